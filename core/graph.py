@@ -1,0 +1,242 @@
+"""The weighted, undirected graph that everything else is computed from."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from . import limits
+from .errors import InputError
+
+SYMMETRY_TOLERANCE = 1e-10  # relative to the largest weight
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """Nodes in named classes: node i is in `names[codes[i]]`. Names keep their first-seen order."""
+
+    names: tuple[str, ...]
+    codes: np.ndarray
+
+    @classmethod
+    def of(cls, values: Sequence[str]) -> Self:
+        code_of = {name: code for code, name in enumerate(dict.fromkeys(values))}
+        codes = np.fromiter(map(code_of.__getitem__, values), np.int32, len(values))
+        return cls(tuple(code_of), codes)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.codes, minlength=len(self.names))
+
+    @cached_property
+    def indicator(self) -> sparse.csr_array:
+        """Shape (classes, n); `indicator @ x` sums x over each class."""
+        n = len(self.codes)
+        return sparse.csr_array((np.ones(n), (self.codes, np.arange(n))), (len(self.names), n))
+
+    def members(self, code: int) -> np.ndarray:
+        return np.flatnonzero(self.codes == code)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Graph:
+    """The family of graphs `W(eps) = H + eps N`, with what is known about its nodes.
+
+    `within` is H and `between` is N: symmetric, non-negative, (n, n), with no stored zeros.
+    Build one with `Graph.from_matrix` or `load`.
+    """
+
+    within: sparse.csr_array
+    between: sparse.csr_array
+    labels: tuple[str, ...]  # what people read
+    ids: tuple[str, ...]  # unique; links and commands name nodes by them
+    groups: tuple[str, ...] | None = None
+    notes: tuple[str, ...] = ()  # what was done to the input, in sentences
+    attributes: Mapping[str, Partition] = field(default_factory=dict)  # such as party
+    coordinates: np.ndarray | None = None  # (n, 2), x then y; NaN where unknown
+    communities: tuple[np.ndarray, ...] = ()  # the known ones, as node indices; they may overlap
+    counties: bool = False  # the ids are five-digit county FIPS codes
+    default_eps: float = 1.0
+    group_noun: str = "group"
+    group_ticks: tuple[str, ...] | None = None  # short axis text for each group, such as its year
+
+    @classmethod
+    def from_matrix(
+        cls,
+        matrix: Any,
+        coupling: Any = None,
+        labels: Iterable[object] | None = None,
+        groups: Iterable[object] | None = None,
+        *,
+        ids: Iterable[object] | None = None,
+        attributes: Mapping[str, Iterable[object]] | None = None,
+        notes: Iterable[str] = (),
+        **details: Any,
+    ) -> Self:
+        """Make a graph from symmetric SciPy sparse or NumPy matrices, which are copied.
+
+        With `groups` and no `coupling`, the edges between groups become N, so `eps = 1` gives
+        `matrix` back. `details` are the remaining fields of `Graph`.
+
+        >>> path = [[0, 1, 0], [1, 0, 2], [0, 2, 0]]
+        >>> float(Graph.from_matrix(path, groups="aab").weights(0.5)[1, 2])
+        1.0
+        """
+        within = _weight_matrix(matrix, "matrix")
+        n = within.shape[0]
+        group_names = None if groups is None else _texts(groups, n, "groups")
+        if coupling is not None:
+            between = _weight_matrix(coupling, "coupling")
+            if between.shape != within.shape:
+                raise InputError(f"The coupling has {between.shape[0]} rows; the matrix has {n}.")
+        elif group_names is not None:
+            within, between = _split(within, Partition.of(group_names).codes)
+        else:
+            between = sparse.csr_array((n, n))
+        if within.nnz + between.nnz == 0:
+            raise InputError("The graph has no edges.")
+
+        names = _texts(range(n) if labels is None else labels, n, "labels")
+        keys = names if ids is None else _texts(ids, n, "ids")
+        if len(set(keys)) < n:
+            if ids is not None:
+                raise InputError("Two nodes have the same id; give each its own.")
+            keys = _texts(range(n), n, "ids")
+        isolated = np.flatnonzero(np.diff(within.indptr) + np.diff(between.indptr) == 0)
+        return cls(
+            within,
+            between,
+            names,
+            keys,
+            group_names,
+            (*notes, *_isolated_note(isolated, names)),
+            {
+                name: Partition.of(_texts(values, n, f"values of {name}"))
+                for name, values in (attributes or {}).items()
+            },
+            **details,
+        )
+
+    @property
+    def n(self) -> int:
+        return self.within.shape[0]
+
+    @property
+    def coupled(self) -> bool:
+        """Whether eps changes anything."""
+        return self.between.nnz > 0
+
+    @cached_property
+    def partition(self) -> Partition | None:
+        """The groups, as codes."""
+        return None if self.groups is None else Partition.of(self.groups)
+
+    @cached_property
+    def edge_count(self) -> int:
+        weights = self.weights(1.0)
+        return int(weights.nnz + np.count_nonzero(weights.diagonal())) // 2
+
+    @property
+    def nbytes(self) -> int:
+        """About how much memory the graph holds."""
+        return 12 * (self.within.nnz + self.between.nnz) + 200 * self.n
+
+    def checked_eps(self, eps: float | None) -> float:
+        """`eps`, or the data set's own where it is None."""
+        if eps is None:
+            return self.default_eps
+        if not 0 <= eps < np.inf:
+            raise InputError(f"The coupling eps must be zero or positive, not {eps}.", "eps")
+        return float(eps)
+
+    def weights(self, eps: float | None = None) -> sparse.csr_array:
+        """`W = H + eps N`, shape (n, n). It may share memory with the graph: do not write to it."""
+        eps = self.checked_eps(eps)
+        return self.within + eps * self.between if eps and self.coupled else self.within
+
+    def degrees(self, eps: float | None = None) -> np.ndarray:
+        """The row sums of W, shape (n,)."""
+        within, between = self._row_sums
+        return within + self.checked_eps(eps) * between
+
+    def node(self, name: str) -> int:
+        """The index of the node with this id or, failing that, this label."""
+        if name in self._index_of_id:
+            return self._index_of_id[name]
+        matches = [i for i, label in enumerate(self.labels) if label == name]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            ids = ", ".join(self.ids[i] for i in matches[:5])
+            raise InputError(f"{len(matches)} nodes are called {name!r}; use an id: {ids}.")
+        raise InputError(f"No node is called {name!r}. Ids look like {self.ids[0]!r}.")
+
+    @cached_property
+    def _row_sums(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.within.sum(axis=1), self.between.sum(axis=1)
+
+    @cached_property
+    def _index_of_id(self) -> dict[str, int]:
+        return dict(zip(self.ids, range(self.n), strict=True))
+
+    def __repr__(self) -> str:
+        return f"<Graph: {self.n:,} nodes, {self.edge_count:,} edges>"
+
+
+def _weight_matrix(matrix: Any, what: str) -> sparse.csr_array:
+    try:
+        given = matrix if sparse.issparse(matrix) else np.asarray(matrix)
+    except ValueError as error:
+        raise InputError(f"The rows of the {what} differ in length.") from error
+    if given.ndim != 2 or given.shape[0] != given.shape[1]:
+        raise InputError(f"The {what} must be square; its shape is {given.shape}.")
+    if given.dtype.kind not in "biuf":
+        raise InputError(f"The {what} must hold real numbers, not {given.dtype}.")
+    limits.require_within(given.shape[0], limits.NODES, "nodes")
+    weights = sparse.csr_array(given, dtype=np.float64, copy=True)
+    limits.require_within(weights.nnz // 2, limits.EDGES, "edges")
+    weights.sum_duplicates()
+    weights.eliminate_zeros()
+    # Within the limits 32 bits always do, and products with them are faster.
+    weights.indices = weights.indices.astype(np.int32, copy=False)
+    weights.indptr = weights.indptr.astype(np.int32, copy=False)
+    if weights.nnz == 0:
+        return weights
+    if not np.isfinite(weights.data).all():
+        raise InputError(f"The {what} holds a weight that is NaN or infinite.")
+    if weights.data.min() < 0:
+        raise InputError(f"The {what} holds a negative weight; weights must be zero or more.")
+    asymmetry = np.abs((weights - weights.T).data).max(initial=0)
+    if asymmetry > SYMMETRY_TOLERANCE * weights.data.max():
+        raise InputError(f"The {what} is not symmetric. For a directed graph, pass A + A.T.")
+    return ((weights + weights.T) / 2).tocsr() if asymmetry else weights
+
+
+def _split(
+    weights: sparse.csr_array, codes: np.ndarray
+) -> tuple[sparse.csr_array, sparse.csr_array]:
+    inside = np.repeat(codes, np.diff(weights.indptr)) == codes[weights.indices]
+    within, between = weights, weights.copy()
+    within.data[~inside] = 0
+    between.data[inside] = 0
+    within.eliminate_zeros()
+    between.eliminate_zeros()
+    return within, between
+
+
+def _texts(values: Iterable[object], n: int, what: str) -> tuple[str, ...]:
+    texts = tuple(map(str, values))
+    if len(texts) != n:
+        raise InputError(f"There are {len(texts)} {what} for {n} nodes.")
+    return texts
+
+
+def _isolated_note(isolated: np.ndarray, labels: Sequence[str]) -> tuple[str, ...]:
+    if len(isolated) == 0:
+        return ()
+    named = ", ".join(labels[i] for i in isolated[:3]) + (", ..." if len(isolated) > 3 else "")
+    count = "1 isolated node" if len(isolated) == 1 else f"{len(isolated):,} isolated nodes"
+    return (f"{count} ({named}): no edges, so left out of the spectrum.",)

@@ -1,0 +1,18 @@
+"""The sizes past which Eigenlens refuses, before it does the work."""
+
+from .errors import InputError
+
+UPLOAD_BYTES = 200 * 2**20
+UNPACKED_BYTES = 2**30
+NODES = 5_000_000
+EDGES = 50_000_000
+EIGENPAIRS = 2_000
+VECTOR_ENTRIES = 250_000_000  # nodes times eigenpairs: 2 GB of results
+SEEDS = 100
+SWEEP_POINTS = 100_000
+
+
+def require_within(amount: float, limit: int, what: str, setting: str | None = None) -> None:
+    """Refuse `amount` of `what`, a plural noun, if it is past `limit`."""
+    if amount > limit:
+        raise InputError(f"That needs {amount:,.0f} {what}; the limit is {limit:,}.", setting)

@@ -1,0 +1,61 @@
+"""Settings are declared once; controls, links, commands and cache keys read the declaration."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from .errors import InputError
+
+
+def setting(
+    default: Any,
+    title: str,
+    low: float | None = None,
+    high: float | None = None,
+    *,
+    about: str | None = None,
+    **control: Any,
+) -> Any:
+    """Declare a setting with its title in words and its limits.
+
+    A bool becomes a switch, a `Literal` a menu, text a box, and a number with limits a slider.
+    `control` adjusts that: `slider=(low, high, step)` for a range narrower than the limits (None
+    for no slider), `choices={value: words}`, `clears=(names of the settings that a change resets)`
+    and `hidden=True`.
+    """
+    return Field(
+        default, title=title, description=about, ge=low, le=high, json_schema_extra=control
+    )
+
+
+class Settings(BaseModel):
+    """A validated, frozen, hashable set of settings."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def checked(cls, values: Mapping[str, Any]) -> Self:
+        """Validate values, or their text. The first fault raises an `InputError` that names it."""
+        try:
+            return cls(**values)
+        except ValidationError as invalid:
+            fault = invalid.errors()[0]
+            cause = fault.get("ctx", {}).get("error")
+            name = str(fault["loc"][0]) if fault["loc"] else None
+            if isinstance(cause, InputError):
+                raise InputError(str(cause), cause.setting or name) from None
+            if name not in cls.model_fields:
+                known = ", ".join(cls.model_fields) or "none"
+                raise InputError(f"There is no setting {name!r}. Settings: {known}.") from None
+            demand = fault["msg"].removeprefix("Input ").split(", unable")[0]
+            title = cls.model_fields[name].title
+            raise InputError(f"{title} {demand}, not {fault['input']!r:.40}.", name) from None
+
+    def applies(self, name: str) -> bool:
+        """Whether the setting has any effect, given the others. The page hides the rest."""
+        return True
+
+    def shown(self, name: str) -> Any:
+        """The value in force, for a setting whose None stands for a derived value."""
+        return getattr(self, name)

@@ -1,0 +1,41 @@
+"""The data sets. To add one, write its `Source` in a module here and list it in `SOURCES`."""
+
+from typing import Any
+
+from ..errors import InputError
+from ..graph import Graph
+from .migration import Migration
+from .senate import Senate
+from .source import Source
+from .twolevel import TwoLevel
+
+SOURCES: dict[str, type[Source]] = {
+    source.name: source
+    for source in (
+        TwoLevel,
+        Senate,
+        Migration,
+    )
+}
+
+
+def source_named(name: str, preset: str | None = None, **settings: Any) -> Source:
+    """A built-in data set with validated settings, which override those of `preset`."""
+    if name not in SOURCES:
+        raise InputError(f"There is no data set {name!r}. Choose {', '.join(SOURCES)}.", "source")
+    source = SOURCES[name]
+    if preset is None:
+        return source.checked(settings)
+    if preset not in source.presets:
+        known = ", ".join(source.presets) or "none"
+        raise InputError(f"{name} has no preset {preset!r}. Presets: {known}.", "preset")
+    return source.checked({**source.presets[preset].settings, **settings})
+
+
+def load(source: Any, **settings: Any) -> Graph:
+    """The graph of a built-in data set.
+
+    >>> load("twolevel", beads="EE2E2", seed=3).n
+    500
+    """
+    return source_named(source, **settings).build()

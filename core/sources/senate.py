@@ -1,0 +1,149 @@
+"""The U.S. Senate: a node for each senator in each Congress, joined by agreement in roll calls."""
+
+from collections.abc import Mapping
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import model_validator
+from scipy import sparse
+
+from ..errors import InputError
+from ..graph import Graph
+from ..progress import report
+from ..settings import setting
+from .source import Preset, Source
+from .voteview import RollCalls, files_of, roll_calls
+
+LAST_CONGRESS = 119
+PARTIES = {
+    1: "Federalist",
+    13: "Democratic-Republican",
+    22: "Adams",
+    29: "Whig",
+    100: "Democrat",
+    200: "Republican",
+    555: "Jacksonian",
+    1275: "Anti-Jacksonian",
+    4000: "Anti-Administration",
+    5000: "Pro-Administration",
+}
+
+
+class Senate(Source):
+    name = "senate"
+    title = "U.S. Senate votes"
+    credit = (
+        "Data: Lewis, Poole, Rosenthal, Boche, Rudkin and Sonnet, "
+        "Voteview: Congressional Roll-Call Votes Database"
+    )
+    presets: ClassVar[Mapping[str, Preset]] = {
+        "paper": Preset("1927-2008, as in the paper", {}),
+        "cone": Preset("1789-2008, the ice cream cone", {"first": 1}),
+        "recent": Preset("1989-2022", {"first": 101, "last": 117}),
+    }
+
+    first: int = setting(70, "First Congress", 1, LAST_CONGRESS)
+    last: int = setting(110, "Last Congress", 1, LAST_CONGRESS)
+    coupling: Literal["all", "adjacent"] = setting(
+        "all",
+        "Join a senator's terms",
+        choices={"all": "all pairs", "adjacent": "adjacent Congresses"},
+    )
+    minority: float = setting(
+        0.03,
+        "Least minority share",
+        0,
+        0.5,
+        about="Roll calls with a smaller share on the losing side are left out.",
+        slider=(0, 0.5, 0.005),
+    )
+    min_votes: int = setting(1, "Least votes cast", 1, 10_000, slider=(1, 200, 1))
+
+    @model_validator(mode="after")
+    def _range_runs_forward(self) -> Self:
+        if self.first > self.last:
+            raise InputError(f"The first Congress is after the last, {self.last}.", "first")
+        return self
+
+    def fetch(self) -> None:
+        files_of(range(self.first, self.last + 1))
+
+    def build(self) -> Graph:
+        congresses = range(self.first, self.last + 1)
+        senates, roll_calls_cast = [], 0
+        for done, paths in enumerate(files_of(congresses)):
+            report("Reading roll calls", done / len(congresses))
+            everything = roll_calls(paths)
+            roll_calls_cast += everything.votes.shape[1]
+            senates.append(self._filtered(everything, congresses[done]))
+
+        congress = np.repeat(congresses, [len(senate.icpsr) for senate in senates])
+        icpsr = np.concatenate([senate.icpsr for senate in senates])
+        people = [
+            (name, state, PARTIES.get(party, "other"))
+            for senate in senates
+            for name, state, party in zip(senate.names, senate.states, senate.parties, strict=True)
+        ]
+        terms = [ordinal(number) for number in congress]
+        kept = sum(senate.votes.shape[1] for senate in senates)
+        return Graph.from_matrix(
+            sparse.block_diag([_agreement(senate.votes) for senate in senates], format="csr"),
+            _same_person(icpsr, congress, adjacent=self.coupling == "adjacent"),
+            labels=(
+                f"{name} ({party}, {state}), {term} Congress"
+                for (name, state, party), term in zip(people, terms, strict=True)
+            ),
+            groups=(f"{term} Congress" for term in terms),
+            ids=(f"{person}-{number}" for person, number in zip(icpsr, congress, strict=True)),
+            attributes={"party": (p[2] for p in people), "state": (p[1] for p in people)},
+            notes=[f"{len(set(icpsr)):,} senator ids; {kept:,} of {roll_calls_cast:,} roll calls."],
+            default_eps=0.1,
+            group_noun="Congress",
+            group_ticks=tuple(str(1787 + 2 * number) for number in congresses),
+        )
+
+    def _filtered(self, senate: RollCalls, congress: int) -> RollCalls:
+        """The contested roll calls, and the senators who voted in them, seated by party."""
+        yeas, nays = (senate.votes > 0).sum(axis=0), (senate.votes < 0).sum(axis=0)
+        share = np.minimum(yeas, nays) / np.maximum(yeas + nays, 1)
+        votes = senate.votes[:, share >= self.minority]
+        seats = np.lexsort((senate.icpsr, senate.parties))
+        seats = seats[np.count_nonzero(votes[seats], axis=1) >= self.min_votes]
+        if len(seats) < 2:
+            raise InputError(
+                f"That leaves the {ordinal(congress)} Congress without senators; lower it.",
+                "min_votes" if votes.size else "minority",
+            )
+        return RollCalls(
+            senate.icpsr[seats],
+            senate.names[seats],
+            senate.states[seats],
+            senate.parties[seats],
+            votes[seats],
+        )
+
+
+def ordinal(number: int) -> str:
+    suffix = (
+        "th" if 11 <= number % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    )
+    return f"{number}{suffix}"
+
+
+def _agreement(votes: np.ndarray) -> sparse.csr_array:
+    """Agreements over roll calls on which both voted; zero on the diagonal."""
+    signed = votes.astype(np.float32)  # counts this small are exact
+    present = np.abs(signed)
+    both = (present @ present.T).astype(np.float64)
+    share = (both + signed @ signed.T) / (2 * np.maximum(both, 1))
+    np.fill_diagonal(share, 0)
+    return sparse.csr_array(share)
+
+
+def _same_person(icpsr: np.ndarray, congress: np.ndarray, adjacent: bool) -> sparse.csr_array:
+    n = len(icpsr)
+    is_person = sparse.csr_array((np.ones(n), (np.arange(n), icpsr)))
+    pairs = (is_person @ is_person.T).tocoo()
+    apart = np.abs(congress[pairs.row] - congress[pairs.col])
+    joined = apart == 1 if adjacent else apart > 0
+    return sparse.csr_array((pairs.data[joined], (pairs.row[joined], pairs.col[joined])), (n, n))

@@ -1,0 +1,131 @@
+"""Voteview's files, read into one table of votes for each Congress."""
+
+import contextlib
+import hashlib
+import io
+import tempfile
+import zipfile
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import InputError
+from .files import Remote, cache_folder, data_folder, fetch
+
+ADDRESS = "https://voteview.com/static/data/out"
+PRESIDENT_STATE = "99"
+VOTE_OF_CAST_CODE = np.array([0, 1, 1, 1, -1, -1, -1, 0, 0, 0], dtype=np.int8)
+MEMBER_COLUMNS = ["chamber", "icpsr", "state_abbrev", "party_code", "bioname"]
+VOTE_COLUMNS = ["rollnumber", "icpsr", "cast_code"]
+
+
+@dataclass(frozen=True)
+class RollCalls:
+    """One Senate. `votes` is (senators, roll calls): 1 for yea, -1 for nay, 0 for no vote."""
+
+    icpsr: np.ndarray
+    names: np.ndarray
+    states: np.ndarray
+    parties: np.ndarray
+    votes: np.ndarray
+
+
+def files_of(congresses: range) -> list[list[Path]]:
+    """For each Congress, its members and votes files, or its `.ord` file; downloaded if absent."""
+    folder = data_folder()
+    found, needed = [], []
+    for congress in congresses:
+        remotes = [
+            Remote(f"senate/{name}", f"{ADDRESS}/{kind}/{name}", check=check)
+            for kind, check in (("members", _members), ("votes", _votes))
+            for name in [f"S{congress:03}_{kind}.csv"]
+        ]
+        paths = [folder / remote.name for remote in remotes]
+        fixed_width = folder / "senate" / f"sen{congress:02}kh.ord"
+        if fixed_width.is_file() and not all(path.is_file() for path in paths):
+            paths = [fixed_width]
+        else:
+            needed += remotes
+        found.append(paths)
+    fetch(needed)
+    return found
+
+
+def roll_calls(paths: list[Path]) -> RollCalls:
+    """Read one Congress, through a cache on disk that is rebuilt when stale or damaged."""
+    stamp = repr([(path, path.stat().st_size, path.stat().st_mtime_ns) for path in paths])
+    cached = cache_folder() / "derived" / f"{hashlib.sha256(stamp.encode()).hexdigest()[:24]}.npz"
+    with (
+        contextlib.suppress(OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile),
+        cached.open("rb") as stored,
+    ):
+        return RollCalls(**np.load(stored))
+    try:
+        read = _from_ord(*paths) if len(paths) == 1 else _from_csv(*paths)
+    except (ValueError, IndexError) as error:
+        names = " or ".join(path.name for path in paths)
+        raise InputError(
+            f"{names} in {paths[0].parent} is not a Voteview file. Delete it to download it again."
+        ) from error
+    with contextlib.suppress(OSError):  # a full or read-only disk only costs time
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cached.parent) as scratch:
+            np.savez(Path(scratch) / cached.name, **asdict(read))
+            (Path(scratch) / cached.name).replace(cached)
+    return read
+
+
+def _members(path: Path) -> dict[str, np.ndarray]:
+    import pandas as pd  # slow to import, and not needed once the cache is warm
+
+    members = pd.read_csv(path, usecols=MEMBER_COLUMNS)
+    senators = members[members["chamber"] == "Senate"].drop_duplicates("icpsr")
+    if senators.empty:
+        raise ValueError("no senators")
+    return {
+        "icpsr": senators["icpsr"].astype(int).to_numpy(),
+        "names": senators["bioname"].to_numpy(str),
+        "states": senators["state_abbrev"].to_numpy(str),
+        "parties": senators["party_code"].astype(int).to_numpy(),
+    }
+
+
+def _votes(path: Path) -> np.ndarray:
+    import pandas as pd
+
+    # Through floats, since some Congresses write 14226.0.
+    votes = pd.read_csv(path, usecols=VOTE_COLUMNS, dtype=float)[VOTE_COLUMNS].astype(int)
+    if votes.empty or not votes["cast_code"].between(0, 9).all():
+        raise ValueError("no votes")
+    return votes.to_numpy().T
+
+
+def _from_csv(members_file: Path, votes_file: Path) -> RollCalls:
+    members = _members(members_file)
+    roll, voter, cast = _votes(votes_file)
+    seated = np.isin(voter, members["icpsr"])  # the President's positions are in the file too
+    order = np.argsort(members["icpsr"])
+    row = order[np.searchsorted(members["icpsr"], voter[seated], sorter=order)]
+    rolls, column = np.unique(roll[seated], return_inverse=True)
+    votes = np.zeros((len(order), len(rolls)), np.int8)
+    votes[row, column] = VOTE_OF_CAST_CODE[cast[seated]]
+    return RollCalls(votes=votes, **members)
+
+
+def _from_ord(path: Path) -> RollCalls:
+    lines = [
+        line.rstrip()
+        for line in io.StringIO(path.read_text(encoding="latin-1"))
+        if len(line.rstrip()) > 36 and line[8:10] != PRESIDENT_STATE
+    ]
+    width = max(map(len, lines))
+    casts = "".join(line.ljust(width)[36:].replace(" ", "0") for line in lines)
+    codes = np.frombuffer(casts.encode("latin-1"), np.uint8).reshape(len(lines), -1) - ord("0")
+    return RollCalls(
+        icpsr=np.array([int(line[3:8]) for line in lines]),
+        names=np.array([line[25:36].strip() for line in lines]),
+        states=np.array([line[12:19].strip().title() for line in lines]),
+        parties=np.array([int(line[19:23]) for line in lines]),
+        votes=VOTE_OF_CAST_CODE[codes],
+    )
