@@ -1,5 +1,6 @@
 """Eigenlens as a library: settings -> `Graph` -> `Spectrum` or `Community`."""
 
+from .community.ritz import ritz_scores
 from .eigenpairs import Spectrum
 from .errors import InputError
 from .graph import Graph
@@ -12,6 +13,7 @@ __all__ = [
     "Spectrum",
     "leverage",
     "load",
+    "ritz_scores",
     "spectra",
     "spectrum",
 ]

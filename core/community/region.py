@@ -1,0 +1,114 @@
+"""The seeds, and the part of a graph around them that local methods work on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from .. import limits
+from ..cuts import ranking
+from ..errors import InputError
+from ..graph import Graph
+from ..progress import report
+
+GROWTH_ROUNDS = 40  # along a thin graph, such as a path, a region ends this many hops out
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """m nodes of a graph of n. A walk that leaves them is lost."""
+
+    nodes: np.ndarray  # (m,) indices in the graph, ascending
+    weights: sparse.csr_array  # (m, m)
+    degrees: np.ndarray  # (m,) in the whole graph; positive
+    seeds: np.ndarray  # indices in the region
+    n: int
+    volume: float  # of the whole graph
+
+    @cached_property
+    def symmetric(self) -> sparse.csr_array:
+        """`D^-1/2 W D^-1/2`, shape (m, m)."""
+        scale, weights = self.degrees**-0.5, self.weights
+        data = weights.data * np.repeat(scale, np.diff(weights.indptr)) * scale[weights.indices]
+        return sparse.csr_array((data, weights.indices, weights.indptr), weights.shape)
+
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """Values on the region, (m,), as values on the graph, (n,), with zeros elsewhere."""
+        everywhere = np.zeros(self.n)
+        everywhere[self.nodes] = values
+        return everywhere
+
+
+def node_indices(graph: Graph, nodes: Iterable[int | str]) -> np.ndarray:
+    """Indices, ids or labels as distinct indices, ascending."""
+    if isinstance(nodes, str) or not isinstance(nodes, Iterable):
+        nodes = [nodes]
+    indices = np.array([graph.node(node) if isinstance(node, str) else node for node in nodes])
+    if indices.size and (indices.dtype.kind not in "iu" or indices.ndim != 1):
+        raise InputError("Name each node by its index, a whole number, or by its id.", "seeds")
+    if (outside := indices[(indices < 0) | (indices >= graph.n)]).size:
+        raise InputError(
+            f"There is no node {outside[0]}; indices run from 0 to {graph.n - 1}.", "seeds"
+        )
+    return np.unique(indices).astype(np.intp)
+
+
+def checked_seeds(graph: Graph, seeds: Iterable[int | str], degrees: np.ndarray) -> np.ndarray:
+    """The seeds as indices, if a walk can start from each."""
+    indices = node_indices(graph, seeds)
+    if len(indices) == 0:
+        raise InputError("Choose at least one seed.", "seeds")
+    limits.require_within(len(indices), limits.SEEDS, "seeds", "seeds")
+    if (isolated := indices[degrees[indices] == 0]).size:
+        raise InputError(
+            f"Seed {graph.labels[isolated[0]]} has no edges, so no walk leaves it. Choose another.",
+            "seeds",
+        )
+    return indices
+
+
+def region_around(graph: Graph, seeds: Iterable[int | str], eps: float | None, size: int) -> Region:
+    """All nodes that have edges if they are at most `size`; else that many near the seeds."""
+    eps = graph.checked_eps(eps)
+    degrees = graph.degrees(eps)
+    seeds = checked_seeds(graph, seeds, degrees)
+    if graph.n <= size:
+        nodes = np.flatnonzero(degrees)
+    else:
+        nodes = _nearest(graph, seeds, eps, degrees, size)
+    whole = len(nodes) == graph.n
+    weights = graph.weights(eps) if whole else _rows(graph, nodes, eps)[:, nodes]
+    return Region(
+        nodes, weights, degrees[nodes], np.searchsorted(nodes, seeds), graph.n, degrees.sum()
+    )
+
+
+def _rows(graph: Graph, nodes: np.ndarray, eps: float) -> sparse.csr_array:
+    rows = graph.within[nodes]
+    return rows + eps * graph.between[nodes] if eps and graph.coupled else rows
+
+
+def _nearest(
+    graph: Graph, seeds: np.ndarray, eps: float, degrees: np.ndarray, size: int
+) -> np.ndarray:
+    """Walk from the seeds, and at each step admit the new nodes with most mass for their degree."""
+    nodes, mass = seeds, np.ones(len(seeds))
+    for _ in range(GROWTH_ROUNDS):
+        report("Walking from the seeds")
+        rows = _rows(graph, nodes, eps)
+        flow = rows.data * np.repeat(mass / degrees[nodes], np.diff(rows.indptr))
+        reached, where = np.unique(np.concatenate([nodes, rows.indices]), return_inverse=True)
+        if len(reached) == len(nodes):
+            break
+        arrived = np.bincount(where, np.concatenate([mass, flow])) / 2
+        order = ranking(arrived / degrees[reached])
+        old = np.zeros(len(reached), bool)
+        old[where[: len(nodes)]] = True
+        room = min(size - len(nodes), max(2 * len(nodes), size // 10))
+        kept = np.sort(np.concatenate([np.flatnonzero(old), order[~old[order]][:room]]))
+        nodes, mass = reached[kept], arrived[kept]
+        if len(nodes) >= size:
+            break
+    return nodes
