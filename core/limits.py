@@ -10,6 +10,10 @@ EIGENPAIRS = 2_000
 VECTOR_ENTRIES = 250_000_000  # nodes times eigenpairs: 2 GB of results
 SEEDS = 100
 SWEEP_POINTS = 100_000
+SWEEP_VALUES = 1_000  # over all varied settings; the plan must fit one cell of a spreadsheet
+EXPLAINED_GROUPS = 1_000
+NULL_GRAPHS = 999
+NULL_EDGES = 2_000_000
 
 
 def require_within(amount: float, limit: int, what: str, setting: str | None = None) -> None:
