@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from .. import limits
-from ..cuts import ranking
+from ..cuts import Sweep, conductance, least, prefix_weights, ranking
 from ..errors import InputError
 from ..graph import Graph
 from ..progress import report
@@ -39,6 +39,20 @@ class Region:
         everywhere = np.zeros(self.n)
         everywhere[self.nodes] = values
         return everywhere
+
+    def sweep(self, scores: np.ndarray, size: int | None = None) -> Sweep:
+        """The seeds, then the other nodes with a positive score, as indices in the graph.
+
+        Without `size`, the cut is at the least conductance among the sets that hold every seed.
+        """
+        order = ranking(scores)
+        is_seed = np.isin(order, self.seeds)
+        order = np.concatenate([order[is_seed], order[~is_seed & (scores[order] > 0)]])
+        volumes = np.cumsum(self.degrees[order])
+        curve = conductance(volumes, prefix_weights(self.weights, order), self.volume)
+        if size is None:
+            size = len(self.seeds) + least(curve[len(self.seeds) - 1 :])
+        return Sweep(self.nodes[order], curve, size)
 
 
 def node_indices(graph: Graph, nodes: Iterable[int | str]) -> np.ndarray:
@@ -79,13 +93,13 @@ def region_around(graph: Graph, seeds: Iterable[int | str], eps: float | None, s
     else:
         nodes = _nearest(graph, seeds, eps, degrees, size)
     whole = len(nodes) == graph.n
-    weights = graph.weights(eps) if whole else _rows(graph, nodes, eps)[:, nodes]
+    weights = graph.weights(eps) if whole else rows_of(graph, nodes, eps)[:, nodes]
     return Region(
         nodes, weights, degrees[nodes], np.searchsorted(nodes, seeds), graph.n, degrees.sum()
     )
 
 
-def _rows(graph: Graph, nodes: np.ndarray, eps: float) -> sparse.csr_array:
+def rows_of(graph: Graph, nodes: np.ndarray, eps: float) -> sparse.csr_array:
     rows = graph.within[nodes]
     return rows + eps * graph.between[nodes] if eps and graph.coupled else rows
 
@@ -97,7 +111,7 @@ def _nearest(
     nodes, mass = seeds, np.ones(len(seeds))
     for _ in range(GROWTH_ROUNDS):
         report("Walking from the seeds")
-        rows = _rows(graph, nodes, eps)
+        rows = rows_of(graph, nodes, eps)
         flow = rows.data * np.repeat(mass / degrees[nodes], np.diff(rows.indptr))
         reached, where = np.unique(np.concatenate([nodes, rows.indices]), return_inverse=True)
         if len(reached) == len(nodes):

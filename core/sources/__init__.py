@@ -4,7 +4,10 @@ from typing import Any
 
 from ..errors import InputError
 from ..graph import Graph
+from .lfr import Lfr
 from .migration import Migration
+from .networks import Dblp, Dolphins, Email, Football, Karate
+from .overlap import Overlap
 from .senate import Senate
 from .source import Source
 from .twolevel import TwoLevel
@@ -15,6 +18,13 @@ SOURCES: dict[str, type[Source]] = {
         TwoLevel,
         Senate,
         Migration,
+        Karate,
+        Football,
+        Dolphins,
+        Email,
+        Dblp,
+        Lfr,
+        Overlap,
     )
 }
 

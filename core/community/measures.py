@@ -1,0 +1,102 @@
+"""How good a set of nodes is: by the graph alone, and against a known community."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..cuts import conductance
+from ..errors import InputError
+from ..graph import Graph
+from .region import node_indices, rows_of
+
+
+def _quotient(formula: str, meaning: str) -> dict[str, str]:
+    return {"formula": formula, "meaning": meaning}
+
+
+@dataclass(frozen=True)
+class Quotients:
+    """Of a set's indicator s, with `L = D - A` and `B = A - d d^T / sum(d)`.
+
+    Each field's metadata holds its formula and its meaning. A set with no edges has 0 for the
+    quotients over `s^T D s`, and conductance 1.
+    """
+
+    internal_degree: float = field(metadata=_quotient("sᵀAs / sᵀs", "mean internal degree"))
+    cut_per_node: float = field(metadata=_quotient("sᵀLs / sᵀs", "edges cut for each member"))
+    internal_share: float = field(metadata=_quotient("sᵀAs / sᵀDs", "share of edges inside"))
+    cut_share: float = field(metadata=_quotient("sᵀLs / sᵀDs", "share of edges cut"))
+    surprise_per_node: float = field(
+        metadata=_quotient("sᵀBs / sᵀs", "mean internal degree beyond chance")
+    )
+    surprise_share: float = field(
+        metadata=_quotient("sᵀBs / sᵀDs", "share of edges inside beyond chance")
+    )
+    conductance: float = field(
+        metadata=_quotient("sᵀLs / min(vol S, vol rest)", "conductance; low is well separated")
+    )
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """Each runs from 0 to 1."""
+
+    precision: float  # the share of the found nodes that are true
+    recall: float  # the share of the true nodes that were found
+    f1: float  # their harmonic mean
+
+
+def quotients(graph: Graph, nodes: Iterable[int | str], eps: float | None = None) -> Quotients:
+    """The six Rayleigh quotients of a set of nodes, and its conductance.
+
+    >>> quotients(Graph.from_matrix(1 - np.eye(4)), [0, 1]).cut_per_node
+    2.0
+    """
+    members = node_indices(graph, nodes)
+    if len(members) == 0:
+        raise InputError("Choose at least one node.")
+    degrees = graph.degrees(eps)
+    volume, total, size = degrees[members].sum(), degrees.sum(), len(members)
+    inside = rows_of(graph, members, graph.checked_eps(eps))[:, members].sum()
+    cut = max(volume - inside, 0)
+    surprise = inside - volume * (volume / (total or 1))
+    values = (
+        *(inside / size, cut / size, inside / (volume or 1), cut / (volume or 1)),
+        *(surprise / size, surprise / (volume or 1), conductance(volume, inside, total)),
+    )
+    return Quotients(*map(float, values))
+
+
+def accuracy(found: np.ndarray, truth: np.ndarray) -> Accuracy:
+    """Compare two sets of distinct node indices.
+
+    >>> accuracy(np.array([0]), np.array([0, 1, 2]))
+    Accuracy(precision=1.0, recall=0.3333333333333333, f1=0.5)
+    """
+    shared = len(np.intersect1d(found, truth))
+    if shared == 0:
+        return Accuracy(0.0, 0.0, 0.0)
+    return Accuracy(
+        shared / len(found), shared / len(truth), 2 * shared / (len(found) + len(truth))
+    )
+
+
+def known_community(
+    graph: Graph, seeds: Iterable[int | str], found: np.ndarray | None = None
+) -> np.ndarray | None:
+    """The one of `graph.communities` that holds most seeds, or None if none holds any.
+
+    Among equals it is the one most like `found`, and then the smallest.
+    """
+    if not graph.communities:
+        return None
+    is_seed = np.zeros(graph.n, bool)
+    is_seed[node_indices(graph, seeds)] = True
+    held = np.array([np.count_nonzero(is_seed[known]) for known in graph.communities])
+    if held.max() == 0:
+        return None
+    return max(
+        (graph.communities[i] for i in np.flatnonzero(held == held.max())),
+        key=lambda known: (0 if found is None else accuracy(found, known).f1, -len(known)),
+    )
