@@ -1,0 +1,216 @@
+"""The effective model: each group's own leading modes, coupled by eps.
+
+Project `S = D^-1/2 W D^-1/2` onto the top eigenvectors of each of its diagonal blocks. The small
+matrix that results has the groups' levels on its diagonal and their couplings off it. A mode stays
+on its group when its level differs from its neighbours' by more than it is coupled to them.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import linalg, sparse
+
+from .. import limits
+from ..eigenpairs import Spectrum
+from ..errors import InputError
+from ..graph import Graph
+from ..progress import report
+from .groups import groups_of, leading_modes
+
+# Mean overlaps of the predicted vectors with the exact ones.
+HOLDS = 0.9
+ROUGH = 0.7
+
+Verdict = Literal["holds", "rough", "fails", "untested"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Levels:
+    """The effective model at one coupling. Arrays have an entry for each of its m modes.
+
+    Mode 0 of a group is nearly constant on it; mode 1 is its best split. A group of one node, or
+    with no inner edge, has only mode 0, and one of isolated nodes has none.
+    """
+
+    eps: float
+    group: np.ndarray  # codes into `graph.partition.names`
+    mode: np.ndarray
+    matrix: np.ndarray  # (m, m): S in the basis of the modes
+    basis: sparse.csr_array  # (n, m), orthonormal
+    floor: float  # the highest level left out; below it, exact ranks include modes that are missing
+
+    @property
+    def level(self) -> np.ndarray:
+        """Each mode's eigenvalue in its own block, from -1 to 1."""
+        return self.matrix.diagonal()
+
+    @property
+    def coupling(self) -> np.ndarray:
+        """How strongly each mode is tied to other groups: `sqrt(sum_j matrix_ij^2)`, j != i."""
+        return np.linalg.norm(self.matrix - np.diag(self.level), axis=1)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prediction:
+    """The model beside the exact spectrum. Arrays run over the ranks that both have.
+
+    A host is the code of the group with the most mass. The `exact_` arrays are for the same rank.
+    `matched_rank` is the exact rank whose eigenspace overlaps the predicted vector most, and
+    `overlap` is that squared cosine, from 0 to 1.
+    """
+
+    levels: Levels
+    mode: np.ndarray  # which of its groups' modes the predicted vector is mostly made of
+    values: np.ndarray
+    exact_values: np.ndarray
+    ipr: np.ndarray
+    exact_ipr: np.ndarray
+    host: np.ndarray
+    exact_host: np.ndarray
+    host_mass: np.ndarray
+    exact_host_mass: np.ndarray
+    matched_rank: np.ndarray
+    overlap: np.ndarray
+    verdict: Verdict
+    sentence: str
+
+    @property
+    def value_error(self) -> np.ndarray:
+        """Predicted minus exact. A projection never overestimates, so this is at most 0."""
+        return self.values - self.exact_values
+
+    @property
+    def ipr_error(self) -> np.ndarray:
+        """`|predicted / exact - 1|`."""
+        return np.abs(self.ipr / self.exact_ipr - 1)
+
+
+class EffectiveModel:
+    """The model of one graph with groups, for any eps. It never changes, so threads can share it.
+
+    >>> from eigenlens.core import load, spectrum
+    >>> graph = load("twolevel")
+    >>> EffectiveModel(graph).predict(spectrum(graph, eps=0.1)).verdict
+    'holds'
+    """
+
+    def __init__(self, graph: Graph, modes: int = 2) -> None:
+        self.graph, self.modes, self.groups = graph, modes, groups_of(graph)
+        if modes < 1:
+            raise InputError(f"The model needs at least one mode a group, not {modes}.", "modes")
+        size = np.minimum(self.groups.sizes, modes).sum()
+        limits.require_within(size, limits.EIGENPAIRS, "modes", "modes")
+        order = np.argsort(self.groups.codes, kind="stable")
+        self._blocks = []
+        for nodes in np.split(order, np.cumsum(self.groups.sizes)[:-1]):
+            report("Cutting out the groups")
+            self._blocks.append(
+                (nodes, graph.within[nodes][:, nodes], graph.between[nodes][:, nodes])
+            )
+
+    @property
+    def nbytes(self) -> int:
+        return sum(12 * (h.nnz + n.nnz) + 16 * len(nodes) for nodes, h, n in self._blocks)
+
+    def levels(self, eps: float | None = None) -> Levels:
+        """The levels and couplings at eps. Degrees grow with eps, so the modes shift with it."""
+        eps = self.graph.checked_eps(eps)
+        degrees = self.graph.degrees(eps)
+        columns: list[tuple[int, int, np.ndarray, np.ndarray]] = []
+        floor = -1.0
+        for code, (nodes, within, between) in enumerate(self._blocks):
+            report("Solving each group", code / len(self._blocks))
+            block = within + eps * between if between.nnz and eps else within
+            if not (linked := degrees[nodes] > 0).all():
+                nodes, block = nodes[linked], block[linked][:, linked]
+            if block.nnz:
+                values, vectors = leading_modes(block, degrees[nodes], self.modes + 1)
+                floor = max([floor, *values[self.modes :]])
+                columns += [(code, m, nodes, u) for m, u in enumerate(vectors.T[: self.modes])]
+            elif len(nodes):
+                # Every vector is a mode of an empty block; the constant one is what matters.
+                columns.append((code, 0, nodes, np.sqrt(degrees[nodes] / degrees[nodes].sum())))
+                floor = max(floor, 0 if len(nodes) > 1 else floor)
+        if not columns:
+            raise InputError("At eps 0 this graph has no edges; raise the coupling.", "eps")
+
+        group, mode, rows, entries = zip(*columns, strict=True)
+        starts = np.cumsum([0, *map(len, rows)])
+        basis = sparse.csc_array(
+            (np.concatenate(entries), np.concatenate(rows), starts), (self.graph.n, len(rows))
+        ).tocsr()
+        walk = sparse.diags_array(_inverse_root(degrees)) @ basis
+        matrix = (walk.T @ (self.graph.weights(eps) @ walk)).toarray()
+        return Levels(eps, np.array(group), np.array(mode), matrix, basis, float(floor))
+
+    def predict(self, exact: Spectrum) -> Prediction:
+        """Solve the model at the coupling of `exact`, a random-walk spectrum of the same graph."""
+        if exact.operator != "walk" or exact.near is not None:
+            raise InputError("The effective model explains the random walk's top ranks only.")
+        if exact.graph.groups != self.graph.groups:
+            raise InputError("That spectrum is of a graph with other groups than the model's.")
+        levels = self.levels(exact.eps)
+        count = min(len(levels.group), len(exact.values))
+        values, mixes = linalg.eigh(levels.matrix, driver="evd")
+        values, mixes = values[::-1][:count], mixes[:, ::-1][:, :count]
+        degrees = self.graph.degrees(exact.eps)
+        symmetric = levels.basis @ mixes
+        squares = (symmetric * _inverse_root(degrees)[:, None]) ** 2
+        squares /= squares.sum(axis=0)
+        mass = self.groups.indicator @ squares
+        exact_mass = exact.group_mass[:, :count]
+
+        # Walk vectors are orthogonal under the degrees, so cosines are taken there.
+        cosines = (symmetric.T * np.sqrt(degrees)) @ exact.vectors / np.sqrt(degrees @ exact.csl)
+        first_ranks = np.flatnonzero(np.diff(exact.eigenspace, prepend=-1))
+        overlaps = np.add.reduceat(cosines**2, first_ranks, axis=1)
+        best, overlap = overlaps.argmax(axis=1), overlaps.max(axis=1)
+        own_space = best == exact.eigenspace[:count]
+        mode = ((levels.mode == np.arange(levels.mode.max() + 1)[:, None]) @ mixes**2).argmax(0)
+        verdict, sentence = _judged(exact, overlap, values - levels.floor, mode)
+        return Prediction(
+            levels=levels,
+            mode=mode,
+            values=values,
+            exact_values=exact.values[:count],
+            ipr=(squares**2).sum(axis=0),
+            exact_ipr=exact.ipr[:count],
+            host=mass.argmax(axis=0),
+            exact_host=exact_mass.argmax(axis=0),
+            host_mass=mass.max(axis=0),
+            exact_host_mass=exact_mass.max(axis=0),
+            matched_rank=np.where(own_space, np.arange(count), first_ranks[best]),
+            overlap=overlap,
+            verdict=verdict,
+            sentence=sentence,
+        )
+
+
+def _inverse_root(degrees: np.ndarray) -> np.ndarray:
+    return np.divide(1, np.sqrt(degrees), out=np.zeros_like(degrees), where=degrees > 0)
+
+
+def _judged(
+    exact: Spectrum, overlap: np.ndarray, clearance: np.ndarray, mode: np.ndarray
+) -> tuple[Verdict, str]:
+    """Judge by the groups' inner modes where there are any: those are the ones that localize."""
+    ranks = np.arange(len(overlap))
+    # An eigenspace that may go on past the last rank cannot be compared with.
+    cut_short = exact.repeated[-1] & (exact.eigenspace[ranks] == exact.eigenspace[-1])
+    testable = (ranks > 0) & ~cut_short
+    clear = testable & (clearance > 0)
+    choices = (clear & (mode > 0), clear, testable)
+    tested = next((ranks[chosen] for chosen in choices if chosen.any()), None)
+    if tested is None:
+        return "untested", "The spectrum has no rank to test the model on; compute more ranks."
+    # A mode just above the floor mixes with those left out, however weak the coupling.
+    mean = np.average(overlap[tested], weights=clearance[tested] if clear.any() else None)
+    span = f"ranks {tested[0]} to {tested[-1]}" if len(tested) > 1 else f"rank {tested[0]}"
+    evidence = f"at {span} the predicted vectors overlap the exact ones by {mean:.1%} on average."
+    opening = f"At eps {exact.eps:g} the coupling is"
+    if mean >= HOLDS:
+        return "holds", f"{opening} weak enough for the prediction to hold: {evidence}"
+    if mean >= ROUGH:
+        return "rough", f"{opening} strong enough to make the prediction rough: {evidence}"
+    return "fails", f"{opening} too strong for the prediction to hold: {evidence}"

@@ -1,0 +1,90 @@
+"""Groups for a graph that has none, and the diagonal blocks that groups cut out of a matrix."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import linalg, sparse
+from scipy.sparse.csgraph import connected_components
+
+from .. import limits
+from ..clustering import latent_clusters
+from ..errors import InputError
+from ..graph import Graph, Partition
+from ..solving import spectrum
+
+RANKS_SEARCHED = 60  # for the number of groups
+SMALL_COMPONENT = 0.05  # of the largest one
+LEFT_OVER = "small components"
+DENSE_BLOCK = 400  # nodes; past this the graph solver is faster than a dense solve
+
+
+def with_groups(graph: Graph, count: int | None = None) -> Graph:
+    """The graph itself if it has groups; otherwise a copy with `count` spectral clusters.
+
+    By default `count` is the transition rank or, failing that, the rank after the widest
+    eigengap. Small components would each use up a cluster, so they share one further group.
+    In the copy eps scales the edges between clusters, and `eps = 1` is the graph as it was.
+
+    >>> triangles = np.kron(np.eye(2), 1 - np.eye(3))
+    >>> with_groups(Graph.from_matrix(triangles)).groups[2:4]
+    ('cluster 1', 'cluster 2')
+    """
+    if graph.groups is not None:
+        return graph
+    weights = graph.weights()
+    _, component = connected_components(weights, directed=False)
+    sizes = np.bincount(component, graph.degrees() > 0)
+    kept = np.flatnonzero(sizes[component] >= SMALL_COMPONENT * sizes.max())
+    most = min(len(kept), limits.EXPLAINED_GROUPS - 1)
+    if count is not None and not 1 <= count <= most:
+        raise InputError(f"Ask for 1 to {most:,} groups, not {count}.", "count")
+
+    codes = _clusters(Graph.from_matrix(weights[kept][:, kept]), count)
+    names = np.full(graph.n, LEFT_OVER, dtype=object)
+    names[kept] = [f"cluster {code + 1}" for code in codes]
+    note = f"The graph has no groups of its own; spectral clustering found {codes.max() + 1}."
+    if len(kept) < graph.n:
+        note += f" The {graph.n - len(kept):,} nodes of small components form one more."
+    split = Graph.from_matrix(weights, groups=names)
+    return replace(
+        graph,
+        within=split.within,
+        between=split.between,
+        groups=split.groups,
+        notes=(*graph.notes, note),
+        default_eps=1.0,
+        group_noun="cluster",
+    )
+
+
+def groups_of(graph: Graph) -> Partition:
+    """The groups, or a refusal if there are none or too many to explain."""
+    if graph.partition is None:
+        raise InputError("The graph has no groups. Find some first, with `with_groups`.")
+    limits.require_within(len(graph.partition.names), limits.EXPLAINED_GROUPS, "groups")
+    return graph.partition
+
+
+def leading_modes(
+    block: sparse.csr_array, degrees: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Up to `count` top eigenpairs of `D^-1/2 block D^-1/2`, largest first. No degree is 0."""
+    size, scale = len(degrees), degrees**-0.5
+    if size <= DENSE_BLOCK:
+        top = (max(0, size - count), size - 1)
+        values, vectors = linalg.eigh(block.toarray() * scale * scale[:, None], subset_by_index=top)
+        return values[::-1], vectors[:, ::-1]
+    found = spectrum(
+        Graph.from_matrix(block * scale * scale[:, None]), count - 1, operator="adjacency"
+    )
+    return found.values, found.vectors
+
+
+def _clusters(graph: Graph, count: int | None) -> np.ndarray:
+    result = spectrum(graph, RANKS_SEARCHED if count is None else max(1, count - 1))
+    if count is None:
+        # A cluster is a place where the walk lingers, so only positive eigenvalues mark one.
+        gaps = -np.diff(result.values)[1:] * (result.values[1:-1] > 0)
+        count = result.transition or (int(gaps.argmax()) + 2 if len(gaps) else 1)
+    orthogonal = result.vectors[:, :count] * np.sqrt(graph.degrees())[:, None]
+    return latent_clusters(orthogonal / np.linalg.norm(orthogonal, axis=0))

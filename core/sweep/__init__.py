@@ -1,0 +1,29 @@
+"""Localization over a grid of settings: plan -> rows -> table, file or summary."""
+
+from .couplings import Crossing, Scan, scan_couplings
+from .measuring import MEASURES, Row
+from .plan import Plan, numeric_settings, plan_sweep
+from .ranges import parse_values
+from .resuming import sweep_to_file
+from .running import local_cores, run_sweep
+from .summary import Summary, summarize
+from .table import read_table, table_bytes
+
+__all__ = [
+    "MEASURES",
+    "Crossing",
+    "Plan",
+    "Row",
+    "Scan",
+    "Summary",
+    "local_cores",
+    "numeric_settings",
+    "parse_values",
+    "plan_sweep",
+    "read_table",
+    "run_sweep",
+    "scan_couplings",
+    "summarize",
+    "sweep_to_file",
+    "table_bytes",
+]

@@ -1,0 +1,110 @@
+"""One point of a sweep.
+
+A row must not depend on where it was computed, or on what was computed before it. So each point
+is solved afresh on one BLAS thread, and its measures are rounded well above the solver's error.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError, MissingDataError
+from ..graph import Graph
+from ..solving import spectrum
+from ..sources import Source
+from .plan import Plan
+
+MEASURES = {
+    "n_ipr": "Mean IPR of the band, times n",
+    "ipr": "Mean IPR of the band",
+    "host_mass": "Mean mass on the host group",
+    "transition": "Transition rank",
+    "f1": "Community F1",
+}
+DIGITS = 6
+QUERIES = 10
+SMALLEST_QUERIED = 5  # members of a community
+
+
+@dataclass(frozen=True)
+class Row:
+    """The measures at one point; None where undefined. An impossible point has only `error`."""
+
+    point: int
+    values: dict[str, float]  # of the varied settings
+    replicate: int
+    ipr: float | None = None
+    n_ipr: float | None = None
+    host_mass: float | None = None
+    transition: int | None = None
+    f1: float | None = None
+    first_rank: int | None = None  # of the band that was measured
+    last_rank: int | None = None
+    repeated: int | None = None  # ranks in it whose IPR depends on the basis
+    error: str | None = None
+
+
+def row_at(plan: Plan, point: int, **results: Any) -> Row:
+    return Row(point, plan.values_at(point), point % plan.replicates, **results)
+
+
+def measure(plan: Plan, point: int) -> Row:
+    try:
+        source = plan.source_at(point)
+        graph = plan.graph if source is None else built(source)
+        assert graph is not None
+        return row_at(plan, point, **_measures(plan, graph, plan.eps_at(point)))
+    except MissingDataError:
+        raise  # a fault of this machine, not of the point; recording it would outlast the cure
+    except InputError as error:
+        return row_at(plan, point, error=" ".join(str(error).split()))
+
+
+@lru_cache(maxsize=1)
+def built(source: Source) -> Graph:
+    """Points that differ only in eps run one after another, and share a graph."""
+    return source.build()
+
+
+def _measures(plan: Plan, graph: Graph, eps: float | None) -> dict[str, Any]:
+    result = spectrum(graph, plan.k, eps)
+    top = len(result.values) - 1
+    groups = len(result.group_mass)
+    # With g groups, ranks below g tell the groups apart and the next g live inside them.
+    first, last = plan.band or ((groups, 2 * groups - 1) if 1 < groups <= top else (1, top))
+    if first > top:
+        raise InputError(f"The band starts at rank {first}, but this graph's last rank is {top}.")
+    band = slice(first, last + 1)
+    ipr = result.ipr[band].mean()
+    return {
+        "ipr": _rounded(ipr),
+        "n_ipr": _rounded(ipr * graph.n),
+        "host_mass": _rounded(result.group_mass[:, band].max(axis=0).mean()) if groups else None,
+        "transition": result.transition,
+        "f1": _mean_f1(graph, result.eps) if plan.f1 else None,
+        "first_rank": first,
+        "last_rank": min(last, top),
+        "repeated": int(result.repeated[band].sum()),
+    }
+
+
+def _mean_f1(graph: Graph, eps: float) -> float | None:
+    """Over seeded queries, each from two members of a known community."""
+    from ..community import accuracy, find_community
+
+    linked = graph.degrees(eps) > 0
+    known = [c for c in graph.communities if np.count_nonzero(linked[c]) >= SMALLEST_QUERIED]
+    if not known:
+        return None
+    random, scores = np.random.default_rng(0), []
+    for chosen in np.resize(random.permutation(len(known)), QUERIES):
+        truth = known[chosen]
+        seeds = random.choice(truth[linked[truth]], 2, replace=False).tolist()
+        scores.append(accuracy(find_community(graph, seeds, eps=eps).members, truth).f1)
+    return _rounded(np.mean(scores))
+
+
+def _rounded(value: Any) -> float:
+    return float(f"{value:.{DIGITS}g}")

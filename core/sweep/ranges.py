@@ -1,0 +1,54 @@
+"""Lists and ranges of values, as people type them."""
+
+import math
+
+import numpy as np
+
+from .. import limits
+from ..errors import InputError
+
+DIGITS = 6  # significant, so that 0:1:11 holds 0.3 and not 0.30000000000000004
+SYNTAX = "Write values as 0.1,1,10, or as FROM:TO:COUNT, or as FROM:TO:COUNT:log."
+
+
+def parse_values(text: str, whole: bool = False) -> list[float]:
+    """Numbers and ranges between commas. A range has both its ends; `whole` rounds its values.
+
+    >>> parse_values("0, 0.01:10:4:log")
+    [0.0, 0.01, 0.1, 1.0, 10.0]
+    >>> parse_values("10:20:4", whole=True)
+    [10, 13, 17, 20]
+    """
+    values: list[float] = []
+    for item in text.split(","):
+        values += _range(item, whole) if ":" in item else [_number(item)]
+        limits.require_within(len(values), limits.SWEEP_VALUES, "varied values", "vary")
+    return values
+
+
+def _number(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"{text.strip()!r:.40} is not a number. {SYNTAX}", "vary")
+    return number
+
+
+def _range(text: str, whole: bool) -> list[float]:
+    parts = [part.strip() for part in text.split(":")]
+    if len(parts) < 3 or parts[3:] not in ([], ["log"]):
+        raise InputError(f"{text.strip()!r:.40} is not a range. {SYNTAX}", "vary")
+    first, last, count = map(_number, parts[:3])
+    if count < 2 or count % 1:
+        raise InputError(f"A range ends with its count of values, 2 or more. {SYNTAX}", "vary")
+    limits.require_within(min(count, 1e18), limits.SWEEP_VALUES, "varied values", "vary")
+    if parts[3:] and min(first, last) <= 0:
+        raise InputError("Both ends of a log range must be above 0.", "vary")
+    if not math.isfinite(last - first):
+        raise InputError("That range is too wide.", "vary")
+    spaced = (np.geomspace if parts[3:] else np.linspace)(first, last, int(count)).tolist()
+    if whole:
+        return [round(value) for value in spaced]
+    return [first, *(float(f"{value:.{DIGITS}g}") for value in spaced[1:-1]), last]

@@ -1,0 +1,152 @@
+"""A sweep as a CSV file: plain UTF-8, a header, and a line for each point.
+
+The last column is empty but for one cell, which holds the format's version and the plan as JSON.
+A comment line would be the usual place, but spreadsheets and `pandas.read_csv` do not skip those.
+"""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Iterable
+from dataclasses import fields
+from typing import Any, get_args
+
+from .. import limits
+from ..errors import InputError
+from .measuring import Row, row_at
+from .plan import Plan
+
+VERSION_KEY = "eigenlens_sweep"
+VERSION = 1
+RESULTS = {field.name: get_args(field.type)[0] for field in fields(Row)[3:]}  # name: type
+NOT_A_SWEEP = "This is not a sweep table"
+
+
+def table_bytes(plan: Plan, rows: Iterable[Row]) -> bytes:
+    """The file for the rows so far, in order of their points."""
+    ordered = sorted(rows, key=lambda row: row.point)
+    if not ordered:
+        raise InputError("No point of the sweep has finished yet.")
+    stored = json.dumps({VERSION_KEY: VERSION, **plan.model_dump()}, separators=(",", ":"))
+    first = _cells(ordered[0], stored)
+    return _lines([_columns(plan), first, *map(_cells, ordered[1:])])
+
+
+def row_bytes(row: Row) -> bytes:
+    """One more line for a file."""
+    return _lines([_cells(row)])
+
+
+def read_table(data: bytes) -> tuple[Plan, list[Row]]:
+    """The plan, and the rows in order. A sweep may be unfinished, and its last line torn.
+
+    Nothing is opened or computed. A fault raises an `InputError` that names it.
+    """
+    limits.require_within(len(data), limits.UPLOAD_BYTES, "bytes")
+    records = _records(data)
+    if not records:
+        raise InputError("The file is empty.")
+    (_, header), *body = records
+    if header[0] != "point" or header[-1] != "plan":
+        raise InputError(f"{NOT_A_SWEEP}: its columns do not run from 'point' to 'plan'.")
+    if body and len(body[-1][1]) < len(header) and not data.endswith(b"\n"):
+        body.pop()  # torn: a whole line has every comma, as its last cell is empty
+    for line, cells in body:
+        if len(cells) != len(header):
+            raise InputError(f"Line {line} has {len(cells)} cells; the header has {len(header)}.")
+    plan = _plan_from({cells[-1] for _, cells in body} - {""})
+    if header != _columns(plan):
+        raise InputError(f"The columns should be {', '.join(_columns(plan))}.")
+    rows: dict[int, Row] = {}
+    for line, cells in body:
+        try:
+            row = _row(plan, dict(zip(header, cells, strict=True)))
+        except InputError as fault:
+            raise InputError(f"Line {line}: {fault}") from None
+        if rows.setdefault(row.point, row) != row:
+            raise InputError(f"Line {line}: point {row.point} comes twice, with other results.")
+    return plan, [rows[point] for point in sorted(rows)]
+
+
+def _columns(plan: Plan) -> list[str]:
+    return ["point", *plan.names, "replicate", *RESULTS, "plan"]
+
+
+def _cells(row: Row, plan: str = "") -> list[Any]:
+    results = (getattr(row, name) for name in RESULTS)
+    return [row.point, *row.values.values(), row.replicate, *results, plan]
+
+
+def _lines(records: Iterable[list[Any]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(records)
+    return text.getvalue().encode()
+
+
+def _records(data: bytes) -> list[tuple[int, list[str]]]:
+    """(line number, cells) for each line that is not blank."""
+    # A tear may split a character, and a power cut may leave zeros.
+    text = data.rstrip(b"\0").decode("utf-8-sig", errors="replace")
+    reader = csv.reader(io.StringIO(text, newline=""))
+    records = []
+    try:
+        for cells in filter(None, reader):
+            records.append((reader.line_num, cells))
+            if len(records) > 2 * limits.SWEEP_POINTS:
+                raise InputError(f"{NOT_A_SWEEP}: it has more lines than a sweep can have points.")
+    except csv.Error as fault:
+        raise InputError(f"{NOT_A_SWEEP}: line {reader.line_num} is not CSV ({fault}).") from None
+    return records
+
+
+def _plan_from(cells: set[str]) -> Plan:
+    if len(cells) != 1:
+        fault = "holds more than one plan" if cells else "is empty; the first row should fill it"
+        raise InputError(f"The column 'plan' {fault}.")
+    try:
+        stored = json.loads(cells.pop())
+    except (ValueError, RecursionError):
+        raise InputError("The plan in the last column is cut short, or is not JSON.") from None
+    if not isinstance(stored, dict) or VERSION_KEY not in stored:
+        raise InputError(f"{NOT_A_SWEEP}: its plan names no version of the format.")
+    if (version := stored.pop(VERSION_KEY)) != VERSION:
+        raise InputError(
+            f"The table is in version {version!r:.20} of the format, and this Eigenlens reads "
+            f"version {VERSION}. Upgrade Eigenlens."
+        )
+    if missing := {"source", "axes"} - stored.keys():
+        raise InputError(f"The plan in the last column has no {min(missing)!r}.")
+    try:
+        return Plan.checked(stored).completed()
+    except InputError as fault:
+        raise InputError(f"The plan in the last column is faulty. {fault}") from None
+
+
+def _row(plan: Plan, cells: dict[str, str]) -> Row:
+    point = _number(cells, "point", int)
+    if not 0 <= point < plan.size:
+        raise InputError(f"there is no point {point:g}; the plan has 0 to {plan.size - 1}.")
+    results = {
+        name: " ".join(cells[name].split()) if kind is str else _number(cells, name, kind)
+        for name, kind in RESULTS.items()
+        if cells[name].strip()
+    }
+    row = row_at(plan, point, **results)
+    for name, planned in {**row.values, "replicate": row.replicate}.items():
+        if not math.isclose(_number(cells, name, float), planned):  # a spreadsheet may round
+            raise InputError(f"{name} is {cells[name]:.20}, but the plan has {planned} there.")
+    if (row.ipr is None) == (row.error is None):
+        raise InputError("a row must have either its ipr or an error.")
+    return row
+
+
+def _number(cells: dict[str, str], name: str, kind: type) -> Any:
+    try:
+        number = float(cells[name])
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number) or (kind is int and number % 1):
+        wanted = "a whole number" if kind is int else "a number"
+        raise InputError(f"{name} should be {wanted}, not {cells[name]!r:.30}.")
+    return kind(number)
