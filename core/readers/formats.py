@@ -1,0 +1,104 @@
+"""Telling a file's format from its content, since names are often wrong."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ..errors import InputError
+from ..graph import Graph
+from . import matrices, networks, saved
+from .delimited import read_text
+from .edges import Edges
+from .options import Decisions
+from .table import Table
+from .unpacking import archive, decoded, unpacked
+from .workbooks import read_workbook
+
+NOT_READ = {
+    b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file. Save it as xlsx or CSV",
+    b"\x80\x04\x95": "a pickle, which could run code. Save it as npz, GraphML or CSV",
+    b"\x80\x05\x95": "a pickle, which could run code. Save it as npz, GraphML or CSV",
+    b"\x89HDF": "an HDF5 file. Save the matrix as npz or Matrix Market",
+    b"PAR1": "a Parquet file. Save it as CSV",
+    b"%PDF": "a PDF, not a graph",
+    b"\x89PNG": "an image, not a graph",
+    b"BZh91AY": "packed with bzip2. Unpack it, or use gzip",
+    b"\xfd7zXZ": "packed with xz. Unpack it, or use gzip",
+}
+_START = r"(?:\s*+(?:[#%]|Creator\b|Version\b).*+){0,1000}\s*+"
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    matrix: Any  # NumPy or SciPy
+    first: int  # the number of its first row, in the language that it came from
+
+
+@dataclass(frozen=True, eq=False)
+class Sheets:
+    table: Table
+    nodes: Table | None = None
+
+
+Content = Sheets | Numbers | Edges | networks.Network | Graph
+
+
+def file_content(data: bytes, name: str, decisions: Decisions, for_nodes: bool = False) -> Content:
+    data, name = unpacked(data), name.lower().removesuffix(".gz")
+    for start, what in NOT_READ.items():
+        if data.startswith(start):
+            raise InputError(f"it is {what}.")
+    if data[257:262] == b"ustar":
+        raise InputError("it is a tar archive. Unpack it, and choose the file with the graph.")
+    if data.startswith(b"PK\x03\x04"):
+        members = archive(data)
+        if "[Content_Types].xml" in members.namelist():
+            return Sheets(*read_workbook(data, members, decisions, for_nodes))
+        if not (arrays := matrices.read_arrays(members)):
+            raise InputError("it is a zip archive, but neither xlsx nor npz. Unpack it first.")
+        if saved.MARK in arrays:
+            return saved.saved_graph(arrays)
+        return Numbers(matrices.chosen_matrix(arrays, decisions), 0)
+    if data.startswith(b"\x93NUMPY"):
+        return Numbers(matrices.read_array(data), 0)
+    if (data.startswith(b"MATLAB") and b"MAT-file" in data[:30]) or (
+        name.endswith(".mat") and b"\0" in data[:4]  # version 4 has no signature
+    ):
+        return Numbers(matrices.chosen_matrix(matrices.read_matlab(data), decisions), 1)
+    return _text_content(decoded(data, decisions), name, decisions)
+
+
+def _text_content(text: str, name: str, decisions: Decisions) -> Content:
+    if re.match(r"\s*%+ ?MatrixMarket", text, re.IGNORECASE):
+        matrix = matrices.read_matrix_market(text.lstrip(" "), decisions)
+        return matrix if isinstance(matrix, Edges) else Numbers(matrix, 1)
+    if re.match(r"\s*<(\?xml|!|graphml|gexf|html)", text):
+        return networks.read_xml(text)
+    if re.match(_START + r"graph\s*\[", text) or name.endswith(".gml"):
+        return networks.read_gml(text)
+    if re.match(_START + r"\*(network|vertices)\b", text, re.IGNORECASE):
+        return networks.read_pajek(text)
+    if name.endswith(".adjlist") or re.match(r"#.*\n# GMT ", text):
+        return networks.read_adjacency_list(text)
+    if name.endswith((".mtx", ".graphml", ".gexf", ".xlsx", ".npz", ".npy")):
+        raise InputError(f"it does not begin as a .{name.rpartition('.')[2]} file does.")
+    if re.match(
+        r'\s*(\{\s*"|\[\s*[\[{]|(strict )?(di)?graph\b.{0,80}\{|# Created by Octave)', text
+    ):
+        raise InputError("JSON, DOT and Octave text are not read. Save it as CSV, GraphML or mat.")
+    return Sheets(read_text(text, decisions))
+
+
+def object_content(source: Any) -> Content:
+    """The content of a DataFrame, a NetworkX graph or a matrix."""
+    if hasattr(source, "iloc") and source.ndim == 2:
+        return Sheets(Table.of_frame(source))
+    if hasattr(source, "is_multigraph"):
+        return networks.from_networkx(source)
+    try:
+        return Numbers(source if sparse.issparse(source) else np.asarray(source), 0)
+    except ValueError as error:
+        raise InputError("its rows differ in length.") from error

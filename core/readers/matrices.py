@@ -1,0 +1,191 @@
+"""Matrices of numbers: Matrix Market, NumPy, SciPy and MATLAB files."""
+
+import io
+import re
+import struct
+import subprocess
+import sys
+import zipfile
+import zlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from .. import limits
+from ..errors import InputError
+from .delimited import split
+from .edges import Edges, checked_weights
+from .numerals import numbers
+from .options import Decisions, counted
+from .unpacking import archive, parsing
+
+MATLAB_SECONDS = 120
+MATLAB_COMPRESSED = 15  # the type of a variable that is stored with zlib
+
+
+def numbered(n: int, first: int) -> Sequence[str]:
+    limits.require_within(n, limits.NODES, "nodes")
+    return list(map(str, range(first, first + n)))
+
+
+def matrix_edges(matrix: Any, first: int) -> Edges:
+    """The entries of a square matrix whose rows are numbered from `first`."""
+    if matrix.shape[0] != matrix.shape[1]:
+        raise InputError(f"a matrix must be square; its shape is {matrix.shape}.", "kind")
+    limits.require_within(matrix.shape[0], limits.NODES, "nodes")
+    count = matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix)
+    limits.require_within(count // 2, limits.EDGES, "edges")
+    entries = sparse.coo_array(matrix if sparse.issparse(matrix) else matrix.astype(np.float64))
+    weights = entries.data.astype(np.float64)
+    if len(bad := np.flatnonzero(~np.isfinite(weights) | (weights < 0))):
+        place = f"row {entries.row[bad[0]] + first}, column {entries.col[bad[0]] + first}"
+        raise InputError(f"{place} is {weights[bad[0]]:g}; weights must be numbers, zero or more.")
+    i, j, kept = entries.row, entries.col, weights > 0
+    return Edges(numbered(matrix.shape[0], first), i[kept], j[kept], weights[kept], named=False)
+
+
+def read_matrix_market(text: str, decisions: Decisions) -> Edges | np.ndarray:
+    """Read as a table: SciPy's reader takes 1,5 for 1, and can crash on a damaged file."""
+    banner, _, rest = text.partition("\n")
+    words = banner.lower().split()
+    if "complex" in words or "hermitian" in words or "skew-symmetric" in words:
+        raise InputError("it holds a complex or skew matrix; weights must be real, zero or more.")
+    body = re.sub(r"\n *%.*", "\n", f"\n{rest}")
+    size = re.match(
+        r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})(?:[ \t]+([0-9]{1,18}))?[ \t]*(?:\n|$)", body
+    )
+    dense = "array" in words
+    if not size or dense != (size[3] is None):
+        raise InputError("the line that gives the numbers of rows, columns and entries is missing.")
+    rows, columns = int(size[1]), int(size[2])
+    limits.require_within(max(rows, columns), limits.NODES, "nodes")
+    triangle = dense and "symmetric" in words
+    promised = rows * (rows + 1) // 2 if triangle else rows * columns if dense else int(size[3])
+    limits.require_within(promised // 2, limits.EDGES, "edges")
+    if rows != columns and (triangle or not dense):
+        raise InputError(f"a matrix must be square; its shape is {(rows, columns)}.")
+    table = split(body[size.end() :], " ", 1 + size[0].count("\n"), 1 if dense else 3)
+    if len(table) != promised:
+        entries = "1 entry" if promised == 1 else f"{promised:,} entries"
+        raise InputError(f"the file promises {entries} and holds {len(table):,}.")
+    if dense:
+        values = numbers(table, [0], "value", decisions, None)[:, 0]
+        if not triangle:
+            return values.reshape(columns, rows).T
+        matrix = np.zeros((rows, rows))
+        i, j = np.triu_indices(rows)
+        matrix[i, j] = matrix[j, i] = values
+        return matrix
+    ends = numbers(table, [0, 1], "index", decisions, None)
+    if len(bad := np.flatnonzero(((ends < 1) | (ends > rows) | (ends % 1 > 0)).any(axis=1))):
+        raise InputError(f"{table.place(bad[0])} has an index outside 1 to {rows}.")
+    weighted = "pattern" not in words or table.cells[:, 2].any()
+    weights = checked_weights(table, [2], decisions, None)[:, 0] if weighted else None
+    i, j = ends.astype(np.int32).T - 1
+    return Edges(numbered(rows, 1), i, j, weights, named=False)
+
+
+def read_array(data: bytes) -> np.ndarray:
+    """The array in an npy file. Pickled objects are refused."""
+    with parsing("NumPy"):
+        array = np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
+    limits.require_within(max(array.size, *array.shape, 0), limits.TABLE_CELLS, "cells")
+    return array
+
+
+def read_arrays(members: zipfile.ZipFile) -> dict[str, np.ndarray]:
+    with parsing("npz"):
+        names = [name for name in members.namelist() if name.endswith(".npy")]
+        return {name[:-4].lstrip("/"): read_array(members.read(name)) for name in names}
+
+
+def sparse_matrix(arrays: Mapping[str, np.ndarray], prefix: str = "") -> Any:
+    """The matrix that `scipy.sparse.save_npz` stored, checked before compiled code follows it."""
+    with parsing("sparse matrix"):
+        part = {
+            name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)
+        }
+        shape = tuple(map(int, part["shape"][:3]))
+        limits.require_within(max(shape), limits.NODES, "nodes")
+        layout = str(part["format"].astype(str).item())
+        if part["data"].dtype.kind not in "biuf" or len(shape) != 2:
+            raise InputError("it must hold a matrix of real numbers.")
+        data = part["data"].astype(np.float64)
+        if layout == "coo":
+            where = tuple(part["coords"]) if "coords" in part else (part["row"], part["col"])
+            return sparse.coo_array((data, where), shape)
+        if layout == "dia":
+            if (np.abs(part["offsets"].astype(np.float64)) > max(shape)).any():
+                raise ValueError("a diagonal lies outside the matrix")
+            return sparse.dia_array((data, part["offsets"]), shape)
+        build = {"csr": sparse.csr_array, "csc": sparse.csc_array, "bsr": sparse.bsr_array}[layout]
+        matrix = build((data, part["indices"], part["indptr"]), shape)
+        matrix.check_format(full_check=True)
+        if (matrix.indptr[1:] < matrix.indptr[:-1]).any():  # not checked above if it has no entries
+            raise ValueError("its rows are out of order")
+        return matrix
+
+
+def chosen_matrix(arrays: Mapping[str, np.ndarray], decisions: Decisions) -> Any:
+    """The one variable that could be the graph, or the one that the user names."""
+    prefixes = [n.removesuffix("format") for n in arrays if n.rpartition("/")[2] == "format"]
+    matrices = {
+        prefix.rstrip("/") or "matrix": sparse_matrix(arrays, prefix) for prefix in prefixes
+    }
+    matrices |= {
+        name: array
+        for name, array in arrays.items()
+        if array.ndim == 2 and array.size > 1 and not name.startswith(tuple(prefixes))
+    }
+    if not matrices:
+        raise InputError("it holds no matrix.")
+    if given := decisions.offer("sheet", matrices):
+        if given not in matrices:
+            raise decisions.ask("sheet", f"there is no matrix {given!r:.40}")
+        return matrices[given]
+    square = [name for name, matrix in matrices.items() if matrix.shape[0] == matrix.shape[1]]
+    wide = [name for name, matrix in matrices.items() if min(matrix.shape) > 1]
+    likely = ["Problem.A"] if "Problem.A" in matrices else square or wide or [*matrices]
+    if len(likely) > 1:
+        raise decisions.ask("sheet", f"{counted(len(likely), 'variable')} could be the graph")
+    if len(matrices) > 1:
+        decisions.notes.append(f"The graph is the variable {likely[0]!r:.60}.")
+    return matrices[decisions.settle("sheet", likely[0])]
+
+
+def read_matlab(data: bytes) -> dict[str, np.ndarray]:
+    if data.startswith(b"MATLAB 7.3"):
+        raise InputError("MATLAB's version 7.3 is not read. Use save(name, 'A', '-v7').")
+    program = [sys.executable, "-P", str(Path(__file__).with_name("matlab.py"))]
+    with parsing("MATLAB"):
+        _require_small_when_unpacked(data)
+    try:
+        done = subprocess.run(
+            [*program, str(limits.UNPACKED_BYTES)],
+            input=data,
+            capture_output=True,
+            timeout=MATLAB_SECONDS,
+            check=True,
+        )
+    except subprocess.SubprocessError as error:
+        raise InputError("it is not a readable MATLAB file (damaged, or too large).") from error
+    return read_arrays(archive(done.stdout))
+
+
+def _require_small_when_unpacked(data: bytes) -> None:
+    """After a header of 128 bytes, each variable is its type, its length and its content."""
+    tag = struct.Struct("<II" if data[126:128] == b"IM" else ">II")
+    start, size = 128, 0
+    while data.startswith(b"MATLAB") and start + tag.size <= len(data):
+        kind, length = tag.unpack_from(data, start)
+        if not length:
+            raise ValueError("a variable is empty")
+        start += tag.size + length
+        if kind == MATLAB_COMPRESSED:
+            stream, packed = zlib.decompressobj(), memoryview(data)[start - length : start]
+            for at in range(0, len(packed), 2**14):
+                size += len(stream.decompress(packed[at : at + 2**14]))
+                limits.require_within(size, limits.UNPACKED_BYTES, "bytes or more when unpacked")

@@ -1,0 +1,152 @@
+"""What a node table says about the nodes: labels, groups, coordinates and attributes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..errors import InputError
+from .edges import Edges, whole_numbers
+from .layout import is_index, with_header
+from .numerals import has_fractions, is_numeric, numbers
+from .options import YES_NO, Decisions, counted
+from .roles import GROUPS, IDS, LABELS, XS, YS, Roles
+from .table import Table, key
+
+NODE_ROLES = ("id_column", "label_column", "group_column", "x_column", "y_column")
+MOST_CLASSES = 60  # an attribute with more values is no use as a colour
+MOST_ATTRIBUTES = 20
+UNKNOWN = "(none)"
+
+
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    """Each field has an entry for every id."""
+
+    ids: Sequence[str]
+    labels: Sequence[str]
+    groups: Sequence[str] | None = None
+    coordinates: np.ndarray | None = None
+    attributes: dict[str, Sequence[str]] = field(default_factory=dict)
+
+
+def with_node_header(table: Table, ids: Sequence[str], decisions: Decisions) -> Table:
+    if not len(table):
+        raise InputError("the node table has no rows.")
+    if table.header is not None:
+        return table
+    first = table.row(0)
+    worded = {*map(key, first)} & {*IDS, *LABELS, *GROUPS}
+    is_node = _matchable(whole_numbers(first[:1]))[0] in set(_matchable(ids))
+    header = not is_node and (worded or len(table) != len(ids) or not first[0])
+    if not header and not is_node:  # the first row may be all that differs from the rest
+        header = not set(_matchable(table.sample(0))).isdisjoint(_matchable(ids))
+    choice = decisions.choose("node_header", YES_NO, "yes" if header else "no")
+    return with_header(table, choice == "yes")
+
+
+def matched(roles: Roles, edges: Edges) -> tuple[list[str], np.ndarray]:
+    """The graph's ids followed by any that only the table has, and each one's row or -1."""
+    table, decisions, n = roles.table, roles.decisions, len(edges.ids)
+    known = _matchable(edges.ids)
+    known_set = set(known)
+
+    def overlap(j: int) -> int:
+        return len(known_set.intersection(_matchable(whole_numbers(table.sample(j)))))
+
+    index = [0] if is_index(table) and not roles.keys[0] else []
+    named = roles.named(IDS)
+    others = [j for j in dict.fromkeys([*roles.named(LABELS), 0, *range(table.width)[:20]])]
+    unique = [j for j in others if j not in index and (j == 0 or table.distinct(j))]
+    candidates = [
+        j for j in [*named, *sorted(unique, key=overlap, reverse=True), *index] if overlap(j)
+    ]
+    by_position = not edges.named and len(table) == n
+    if by_position:
+        candidates = [j for j in candidates if set(_matchable(table.column(j))) == known_set]
+        candidates = candidates or [j for j in named if table.distinct(j)]
+    column = roles.assign("id_column", candidates)
+    if column is None:
+        if len(table) != n or (edges.named and decisions.given.id_column == "auto"):
+            doubt = f"no column of the node table has the graph's ids, such as {edges.ids[0]!r:.40}"
+            raise decisions.ask("id_column", doubt)
+        decisions.notes.append("The node table's rows were matched to the nodes in order.")
+        return list(edges.ids), np.arange(n)
+
+    table.require_filled(column, "id")
+    listed = whole_numbers(table.column(column))
+    keys = _matchable(listed)
+    if len(known_set) < n or len(set(keys)) < len(set(listed)):  # 1 and 01 are two nodes here
+        known, keys, known_set = list(edges.ids), listed, set(edges.ids)
+    row_of: dict[str, int] = {}
+    for row, name in enumerate(keys):
+        if (table.cells[row_of.setdefault(name, row)] != table.cells[row]).any():
+            raise InputError(f"{table.place(row)} repeats the id {listed[row]!r:.40}.", "id_column")
+    if by_position and len(row_of) == n and known_set != set(keys):
+        decisions.notes.append("The node table's rows were matched to the nodes in order.")
+        return listed, np.arange(n)
+    rows = [row_of.get(name, -1) for name in known]
+    if (missing := rows.count(-1)) == n:
+        raise decisions.ask("id_column", f"none of the ids is a node such as {edges.ids[0]!r:.40}")
+    if missing:
+        example = f"{edges.ids[rows.index(-1)]!r:.40}"
+        absent = counted(missing, "node", "is", "are")
+        decisions.notes.append(f"{absent} not in the node table, such as {example}.")
+    extra = [row for name, row in row_of.items() if name not in known_set]
+    return [*edges.ids, *(listed[row] for row in extra)], np.array(rows + extra)
+
+
+def _matchable(ids: Sequence[str]) -> list[str]:
+    """A spreadsheet may have dropped the leading zeros in only one of the two files."""
+    return [name.lstrip("0") or "0" if name.isdecimal() else name for name in ids]
+
+
+def described(roles: Roles, ids: Sequence[str], rows: np.ndarray, features: bool = False) -> Nodes:
+    """The nodes `ids`, which are on `rows` of the table. With `features`, numbers are not classes."""
+    table = roles.table
+
+    def classes(j: int) -> int:
+        return len(np.unique(table.cells[:, j]))
+
+    def values(j: int) -> list[str]:
+        return table.texts[np.where(rows >= 0, table.cells[rows, j], 0)].tolist()
+
+    def class_names(j: int) -> list[str]:
+        names = values(j)
+        distinct = [name for name in dict.fromkeys(names) if name]
+        spelled = dict(zip(distinct, whole_numbers(distinct), strict=True))
+        return [spelled.get(name, UNKNOWN) for name in names]
+
+    labels = roles.named(LABELS)
+    repeating = [j for j in labels if 2 * classes(j) <= len(table) and roles.keys[j] == "label"]
+    label = roles.assign("label_column", [j for j in labels if j not in repeating])
+    x, y = (
+        roles.assign(option, [j for j in roles.named(words) if is_numeric(table.sample(j))])
+        for option, words in (("x_column", XS), ("y_column", YS))
+    )
+    free = [j for j in roles.free() if not (j == 0 and table.header and not roles.keys[0])]
+    numeric = is_numeric if features else has_fractions
+    categories = [j for j in free if not numeric(table.sample(j)) and classes(j) < len(table)]
+    groups = [j for j in roles.named(GROUPS) if not has_fractions(table.sample(j))] + repeating
+    if not groups and len(categories) == 1:
+        j = categories[0]
+        if table.header is None or roles.keys[j] == "value" or not is_numeric(table.sample(j)):
+            groups = categories
+    group = roles.assign("group_column", [j for j in groups if classes(j) > 1])
+    if label is None and table.header is None and roles.decisions.given.label_column == "auto":
+        del roles.column["label_column"]
+        worded = [j for j in roles.free() if table.distinct(j) and not is_numeric(table.sample(j))]
+        label = roles.assign("label_column", worded)
+
+    coordinates = None
+    if x is not None and y is not None:
+        known = numbers(table, [x, y], "coordinate", roles.decisions, np.nan)
+        coordinates = np.where(rows[:, None] >= 0, known[rows], np.nan)
+    shown = [j for j in categories if j != group and 1 < classes(j) <= MOST_CLASSES]
+    return Nodes(
+        ids,
+        ids if label is None else [a or b for a, b in zip(values(label), ids, strict=True)],
+        None if group is None else class_names(group),
+        coordinates,
+        {roles.names[j]: class_names(j) for j in shown[:MOST_ATTRIBUTES]},
+    )

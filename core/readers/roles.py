@@ -1,0 +1,121 @@
+"""Which column plays which role."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from .layout import end_columns, is_index
+from .numerals import has_fractions, is_numeric
+from .options import NONE, Decisions
+from .table import Table, key
+
+# In order of preference, and spelled as `key` gives them.
+WEIGHTS = (
+    "weight", "weights", "edgeweight", "wt", "w", "value", "count", "counts", "freq", "frequency",
+    "flow", "flows", "strength", "similarity", "score", "n",
+)  # fmt: skip
+LAYERS = (
+    "layer", "layerid", "slice", "time", "t", "period", "year", "wave", "snapshot", "season",
+    "quarter", "month", "week", "day", "date", "timestamp",
+)  # fmt: skip
+IDS = ("id", "nodeid", "node", "vertex", "fips", "geoid", "code", "key", "sample", "sampleid")
+LABELS = ("label", "name", "names", "title")
+GROUPS = (
+    "group", "groups", "community", "cluster", "class", "module", "modularityclass", "partition",
+    "block", "category", "club", "gt", "species", "department", "type", "target",
+)  # fmt: skip
+XS = ("x", "lon", "lng", "long", "longitude")
+YS = ("y", "lat", "latitude")
+BOOKKEEPING = ("id", "edgeid", "key", "index", "label", "type", "unnamed0", "timeset", "timestamp")
+
+
+class Roles:
+    """Gives a table's columns their roles: the user's choices first, then the automatic ones."""
+
+    def __init__(self, table: Table, decisions: Decisions, options: Sequence[str]) -> None:
+        self.table, self.decisions, self.names = table, decisions, table.names
+        self.keys = [key(name) for name in table.header or [""] * table.width]
+        given = {}
+        for option in options:
+            needed = option in ("source_column", "target_column")
+            given[option] = decisions.offer(option, self.names + (() if needed else (NONE,)))
+        self.column = {option: self._find(option, v) for option, v in given.items() if v}
+
+    def _find(self, option: str, value: str) -> int | None:
+        if value in self.names:
+            return self.names.index(value)
+        if value.lower() == NONE and NONE in self.decisions.choices[option]:
+            return None
+        if key(value) and key(value) in self.keys:
+            return self.keys.index(key(value))
+        if re.fullmatch("[0-9]{1,6}", value) and 1 <= int(value) <= self.table.width:
+            return int(value) - 1
+        raise self.decisions.ask(option, f"there is no column {value!r:.40}")
+
+    def free(self) -> list[int]:
+        """The columns that hold something and have no role yet."""
+        filled, taken = self.table.cells.any(axis=0), set(self.column.values())
+        return [j for j in range(self.table.width) if filled[j] and j not in taken]
+
+    def named(self, words: Iterable[str]) -> list[int]:
+        free = self.free()
+        return [j for word in words for j in free if self.keys[j] == word]
+
+    def assign(self, option: str, candidates: Sequence[int]) -> int | None:
+        """The user's column for this role, or else the first candidate."""
+        j = self.column.setdefault(option, candidates[0] if candidates else None)
+        self.decisions.settle(option, NONE if j is None else self.names[j])
+        return j
+
+
+def edge_roles(
+    table: Table, decisions: Decisions, guess_weight: bool = True
+) -> tuple[int, int, int | None, int | None]:
+    """The source, target, weight and layer columns."""
+    options = ("source_column", "target_column", "weight_column", "layer_column")
+    roles = Roles(table, decisions, options)
+    named_ends = end_columns(table.header or ())
+    index = [0] if is_index(table) and 0 not in (named_ends or ()) else []
+    ends = []
+    for option, preferred in zip(options, named_ends or (None, None), strict=False):
+        free = [j for j in roles.free() if j not in index]
+        free.sort(key=lambda j: (j != preferred, roles.keys[j] in (*WEIGHTS, *LAYERS)))
+        if (j := roles.assign(option, free)) is None or j in ends:
+            raise decisions.ask(option, "an edge list needs two different columns of nodes")
+        ends.append(j)
+
+    layers = [j for j in roles.named(LAYERS) if guess_weight or table.cells[:, j].all()]
+    weights = roles.named(WEIGHTS) or [j for j in roles.free() if "weight" in roles.keys[j]]
+    rest = [
+        j for j in roles.free() if j not in (*index, *layers) and roles.keys[j] not in BOOKKEEPING
+    ]
+    if not weights and guess_weight and "weight_column" not in roles.column:
+        weights = _unnamed_weights(roles, rest)
+    weight = roles.assign("weight_column", weights)
+    layers = [j for j in layers if j != weight]
+    if layers and "layer_column" not in roles.column:
+        values = table.sample(layers[0])
+        if len(set(values)) > max(20, len(values) / 3) or has_fractions(values):
+            doubt = f"the values of {roles.names[layers[0]]!r:.40} may not be meant as layers"
+            raise decisions.ask("layer_column", doubt)
+    layer = roles.assign("layer_column", layers)
+    if unused := [f"{roles.names[j]:.40}" for j in rest if j not in (weight, layer)]:
+        decisions.notes.append(f"Columns that were not used: {', '.join(unused[:10])}.")
+    return ends[0], ends[1], weight, layer
+
+
+def _unnamed_weights(roles: Roles, rest: list[int]) -> list[int]:
+    table, decisions = roles.table, roles.decisions
+    measures = [j for j in rest[:50] if any(c.isdigit() for c in "".join(table.sample(j)[:50]))]
+    numeric = [j for j in measures if is_numeric(table.sample(j))]
+    if table.header is None and measures and numeric[:1] != measures[:1]:
+        raise decisions.ask("weight_column", f"{roles.names[measures[0]]} is not all numbers")
+    if not numeric:
+        return []
+    name = f"{roles.names[numeric[0]]!r:.40}"
+    if len(numeric) > 1 and table.header is not None:
+        raise decisions.ask("weight_column", "several columns could be the weights")
+    if all(re.fullmatch(r"[89]\d{8}|1\d{9}(\d{3})?", text) for text in table.sample(numeric[0])):
+        raise decisions.ask("weight_column", f"{name} may hold times and not weights")
+    if table.header is not None:
+        decisions.notes.append(f"The column {name} was taken as the weights.")
+    return numeric

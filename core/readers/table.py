@@ -1,0 +1,162 @@
+"""Cells of text in rows and columns, whatever file they came from."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from .. import limits
+from ..errors import InputError
+from .options import AUTO, NONE
+
+PREVIEW_ROWS = 8
+PREVIEW_COLUMNS = 30
+SAMPLE_ROWS = 2000  # what a column is like is judged from these
+
+
+@dataclass(frozen=True)
+class TablePreview:
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]  # the first few
+    row_count: int
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Cell (i, j) holds `texts[cells[i, j]]`, and code 0 is the empty cell.
+
+    Each distinct text is stored, cleaned and parsed once, which is what makes long files fast.
+    """
+
+    texts: np.ndarray  # of distinct str
+    cells: np.ndarray  # (rows, columns)
+    lines: np.ndarray  # (rows,): where each row is in the file, from 1
+    header: tuple[str, ...] | None = None
+    unit: str = "line"  # what `lines` counts
+    separator: str = ""  # empty unless read from text
+
+    @classmethod
+    def of_blocks(cls, blocks: Iterable[np.ndarray], **details: Any) -> Self:
+        """From consecutive blocks of rows, each a 2-D array of str."""
+        import pandas as pd
+
+        coded, texts = [], [""]
+        for block in blocks:
+            codes, distinct = pd.factorize(block.ravel())
+            coded.append((codes + len(texts)).astype(np.int32).reshape(block.shape))
+            texts += [t.strip() if t.isascii() else _plain(t) for t in distinct]
+        merged, distinct = pd.factorize(np.array(texts, dtype=object))
+        cells = merged.astype(np.int32)[np.concatenate(coded or [np.zeros((0, 0), np.int32)])]
+        return cls(distinct, cells, np.arange(1, len(cells) + 1), **details)
+
+    @classmethod
+    def of_rows(cls, rows: Sequence[Sequence[object]], width: int = 0, **details: Any) -> Self:
+        """From rows of values, which may differ in length."""
+        width = max(width, max(map(len, rows), default=0))
+        require_size(len(rows), width)
+        block = np.full((len(rows), width), "", dtype=object)
+        for i, row in enumerate(rows):
+            block[i, : len(row)] = [as_text(value) for value in row]
+        return cls.of_blocks([block], **details)
+
+    @classmethod
+    def of_frame(cls, frame: Any) -> Self:
+        """From a pandas DataFrame. An index that says something comes first."""
+        import pandas as pd
+
+        require_size(*frame.shape)
+        header = [as_text(name) for name in frame.columns]
+        columns = [column for _, column in frame.items()]
+        if frame.index.names != [None] or not frame.index.equals(pd.RangeIndex(len(frame))):
+            header[:0] = map(as_text, frame.index.names)
+            columns[:0] = map(frame.index.get_level_values, range(frame.index.nlevels))
+        block = np.empty((len(frame), len(columns)), dtype=object)
+        for j, column in enumerate(columns):
+            codes, distinct = pd.factorize(column.map(str) if _holds_lists(column) else column)
+            block[:, j] = np.array([*map(as_text, distinct.tolist()), ""], dtype=object)[codes]
+        return cls.of_blocks([block], header=tuple(map(str.strip, header)), unit="row")
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @property
+    def width(self) -> int:
+        return self.cells.shape[1]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """A distinct name for every column."""
+        names: dict[str, None] = {}
+        for number, name in enumerate(self.header or [""] * self.width, 1):
+            while not name or name in names or name in (AUTO, NONE):
+                name = f"{name} column {number}".lstrip()
+            names[name] = None
+        return tuple(names)
+
+    def row(self, i: int) -> list[str]:
+        return self.texts[self.cells[i]].tolist()
+
+    def column(self, j: int) -> list[str]:
+        return self.texts[self.cells[:, j]].tolist()
+
+    def sample(self, j: int) -> list[str]:
+        """The filled cells among a column's first rows."""
+        codes = self.cells[:SAMPLE_ROWS, j]
+        return self.texts[codes[codes > 0]].tolist()
+
+    def distinct(self, j: int) -> bool:
+        """Whether every row has a value of its own in this column."""
+        counts = np.bincount(self.cells[:, j], minlength=1)
+        return bool(counts[0] == 0 and counts.max() <= 1)
+
+    def place(self, i: int) -> str:
+        return f"{self.unit} {self.lines[i]}"
+
+    def rows(self, which: Any) -> Self:
+        return replace(self, cells=self.cells[which], lines=self.lines[which])
+
+    def columns(self, which: Any) -> Self:
+        header = self.header and tuple(np.array(self.header, dtype=object)[which])
+        return replace(self, cells=self.cells[:, which], header=header)
+
+    def require_filled(self, j: int, what: str) -> None:
+        if len(empty := np.flatnonzero(self.cells[:, j] == 0)):
+            raise InputError(f"{self.place(empty[0])} has no {what}.")
+
+    def preview(self) -> TablePreview:
+        first = self.texts[self.cells[:PREVIEW_ROWS, :PREVIEW_COLUMNS]]
+        return TablePreview(self.names[:PREVIEW_COLUMNS], tuple(map(tuple, first)), len(self))
+
+
+def require_size(rows: int, columns: int) -> None:
+    limits.require_within(columns, limits.TABLE_COLUMNS, "columns")
+    limits.require_within(rows, limits.EDGES, "rows")
+    limits.require_within(rows * columns, limits.TABLE_CELLS, "cells")
+
+
+def as_text(value: object) -> str:
+    """A value as a text file would hold it, at full precision."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float):
+        return "" if value != value else str(value).removesuffix(".0")
+    return "" if value is None else str(value).removesuffix(" 00:00:00")
+
+
+def key(name: str) -> str:
+    """A column's name without case, punctuation or a unit in brackets."""
+    name = unicodedata.normalize("NFKC", name).casefold()
+    return re.sub(r"(?<=\w) ?[(\[].{0,40}[)\]]$|[\W_]", "", name)
+
+
+def _plain(text: str) -> str:
+    """One spelling for texts that look the same."""
+    text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
+    return text.replace("\ufeff", "").replace("\u200b", "").strip()
+
+
+def _holds_lists(column: Any) -> bool:
+    return column.dtype == object and any(value.__hash__ is None for value in column)

@@ -1,0 +1,78 @@
+"""From a file's bytes to something that a parser can safely be given."""
+
+import gzip
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from .. import limits
+from ..errors import InputError
+from ..progress import Cancelled
+from .options import Decisions
+
+# Among all code pages a short file is often misjudged, so the others must be asked for.
+USUAL_ENCODINGS = ("utf_8", "utf_16", "utf_32", "cp1252")
+OTHER_ENCODINGS = ("cp1250", "cp1251", "mac_roman", "cp932", "gb18030", "big5", "cp949")
+
+
+@contextmanager
+def parsing(what: str) -> Iterator[None]:
+    """Parsers raise all manner of errors on a damaged file; each becomes an `InputError`."""
+    try:
+        yield
+    except (InputError, Cancelled):
+        raise
+    except Exception as error:
+        cause = " ".join(str(error).split())[:160].rstrip(".") or type(error).__name__
+        raise InputError(f"it is not a readable {what} file ({cause}).") from error
+
+
+def unpacked(data: bytes) -> bytes:
+    """The content of a gzip file; any other file as it is."""
+    limits.require_within(len(data), limits.UPLOAD_BYTES, "bytes")
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    # Measure first, so that a file past the limit costs no memory.
+    with parsing("gzip"), gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+        if stream.seek(limits.UNPACKED_BYTES + 1) > limits.UNPACKED_BYTES:
+            raise InputError(f"it unpacks to more than the limit, {limits.UNPACKED_BYTES:,} bytes.")
+        stream.seek(0)
+        return stream.read()
+
+
+def archive(data: bytes) -> zipfile.ZipFile:
+    """A zip file, such as an xlsx or npz, whose members are within the limit together."""
+    with parsing("xlsx or npz"):
+        opened = zipfile.ZipFile(io.BytesIO(data))
+    members = opened.infolist()
+    # Only with these two methods does zipfile stop at the size that a member declares.
+    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+        raise InputError("it is compressed in an unusual way. Save it again.")
+    size = sum(member.file_size for member in members)
+    limits.require_within(size, limits.UNPACKED_BYTES, "bytes when unpacked")
+    return opened
+
+
+def decoded(data: bytes, decisions: Decisions) -> str:
+    """The text, with every line ending in a line feed."""
+    from charset_normalizer import from_bytes
+
+    given = decisions.offer("encoding", USUAL_ENCODINGS + OTHER_ENCODINGS)
+    match = from_bytes(
+        data,
+        cp_isolation=[given] if given else list(USUAL_ENCODINGS),
+        threshold=100.0,  # tables look like noise to it
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in (text := str(match)):
+        raise decisions.ask("encoding", "it is in no known format, or text in another encoding")
+    if match.encoding == "cp1252" and not given and not data.isascii():
+        decisions.notes.append("The text was read as Western European; if not, set encoding.")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def refuse_entities(xml: str) -> None:
+    """Entities can expand without bound, and no graph or workbook needs them."""
+    if "<!ENTITY" in xml:
+        raise InputError("it declares XML entities, which are not read. Save it without them.")
