@@ -99,6 +99,10 @@ def fit_twolevel(graph: Graph, eps: float | None = None) -> Fit:
         }
     )
     model, link_weight, link_notes = _with_links(model, upper, groups.codes, order, joined)
+    try:
+        model.build()
+    except InputError as fault:  # too large, or so sparse that it draws no edge
+        raise InputError(f"The fitted model cannot be built. {fault}") from None
 
     notes = []
     if weighted:
@@ -128,7 +132,7 @@ def _evened(upper: sparse.coo_array, codes: np.ndarray) -> sparse.coo_array:
     total, squares = (
         np.bincount(np.concatenate(upper.coords), inner**p, len(codes)) for p in (1, 2)
     )
-    typical = np.full(len(codes), squares.sum() / total.sum() if squares.any() else 1)
+    typical = np.full(len(codes), squares.sum() / total.sum() if squares.any() else 1.0)
     root = np.sqrt(np.divide(squares, total, out=typical, where=squares > 0))
     return sparse.coo_array((data / root[upper.row] / root[upper.col], upper.coords), upper.shape)
 

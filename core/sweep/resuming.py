@@ -1,6 +1,7 @@
 """A sweep into a file, which is at every moment a table that the sweep can resume from."""
 
 import os
+import shutil
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -25,7 +26,7 @@ def sweep_to_file(
     rows = _rows_in(path, plan)
     yield from rows
     if len(rows) < plan.size:
-        with _replacing(path) as draft:
+        with _scratch_file(path) as draft:
             draft.touch()  # to find a folder that cannot be written before the work, not after
     done = {row.point for row in rows}
     with closing(run_sweep(plan, workers=workers, scheduler=scheduler, skip=done)) as new_rows:
@@ -35,7 +36,7 @@ def sweep_to_file(
                 _rewrite(path, plan, rows)  # this starts the table, or drops its torn last line
             else:
                 with _file_faults(path), path.open("ab") as file:
-                    file.write(row_bytes(row))
+                    file.write(row_bytes(plan, row))
             yield row
     _rewrite(path, plan, rows)
 
@@ -77,19 +78,21 @@ def _rewrite(path: Path, plan: Plan, rows: Iterable[Row]) -> None:
     # Read again, as another sweep may have taken the name since this one began.
     merged = {row.point: row for row in (*_rows_in(path, plan), *rows)}
     table = table_bytes(plan, merged.values())
-    with _replacing(path) as draft:
+    with _scratch_file(path) as draft:
         if path.exists() and path.read_bytes() == table:
             return
         with draft.open("wb") as file:
             file.write(table)
             file.flush()
             os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
         draft.replace(path)
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
-    """A scratch file beside `path`, so that one rename puts a whole table in its place."""
+def _scratch_file(path: Path) -> Iterator[Path]:
+    """A file beside `path`, so that one rename puts a whole table in its place."""
     draft = path.with_name(f".sweep-{os.urandom(8).hex()}.tmp")
     with _file_faults(path):
         try:

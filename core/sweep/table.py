@@ -1,4 +1,4 @@
-"""A sweep as a CSV file: plain UTF-8, a header, and a line for each point.
+"""A sweep as a CSV file: a header, and a line for each point.
 
 The last column is empty but for one cell, which holds the format's version and the plan as JSON.
 A comment line would be the usual place, but spreadsheets and `pandas.read_csv` do not skip those.
@@ -14,6 +14,7 @@ from typing import Any, get_args
 
 from .. import limits
 from ..errors import InputError
+from ..export import csv_bytes
 from .measuring import Row, row_at
 from .plan import Plan
 
@@ -29,13 +30,14 @@ def table_bytes(plan: Plan, rows: Iterable[Row]) -> bytes:
     if not ordered:
         raise InputError("No point of the sweep has finished yet.")
     stored = json.dumps({VERSION_KEY: VERSION, **plan.model_dump()}, separators=(",", ":"))
-    first = _cells(ordered[0], stored)
-    return _lines([_columns(plan), first, *map(_cells, ordered[1:])])
+    # JSON's own escape keeps the guard against spreadsheet formulas out of a file's name.
+    plans = [stored.replace(";", "\\u003b"), *[None] * (len(ordered) - 1)]
+    return csv_bytes({**_cells(plan, ordered), "plan": plans})
 
 
-def row_bytes(row: Row) -> bytes:
+def row_bytes(plan: Plan, row: Row) -> bytes:
     """One more line for a file."""
-    return _lines([_cells(row)])
+    return csv_bytes({**_cells(plan, [row]), "plan": [None]}).partition(b"\n")[2]
 
 
 def read_table(data: bytes) -> tuple[Plan, list[Row]]:
@@ -56,8 +58,8 @@ def read_table(data: bytes) -> tuple[Plan, list[Row]]:
         if len(cells) != len(header):
             raise InputError(f"Line {line} has {len(cells)} cells; the header has {len(header)}.")
     plan = _plan_from({cells[-1] for _, cells in body} - {""})
-    if header != _columns(plan):
-        raise InputError(f"The columns should be {', '.join(_columns(plan))}.")
+    if header != (columns := [*_cells(plan, []), "plan"]):
+        raise InputError(f"The columns should be {', '.join(columns)}.")
     rows: dict[int, Row] = {}
     for line, cells in body:
         try:
@@ -69,19 +71,12 @@ def read_table(data: bytes) -> tuple[Plan, list[Row]]:
     return plan, [rows[point] for point in sorted(rows)]
 
 
-def _columns(plan: Plan) -> list[str]:
-    return ["point", *plan.names, "replicate", *RESULTS, "plan"]
-
-
-def _cells(row: Row, plan: str = "") -> list[Any]:
-    results = (getattr(row, name) for name in RESULTS)
-    return [row.point, *row.values.values(), row.replicate, *results, plan]
-
-
-def _lines(records: Iterable[list[Any]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(records)
-    return text.getvalue().encode()
+def _cells(plan: Plan, rows: list[Row]) -> dict[str, list[Any]]:
+    return {
+        "point": [row.point for row in rows],
+        **{name: [row.values[name] for row in rows] for name in plan.names},
+        **{name: [getattr(row, name) for row in rows] for name in ("replicate", *RESULTS)},
+    }
 
 
 def _records(data: bytes) -> list[tuple[int, list[str]]]:
