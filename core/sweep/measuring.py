@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from ..community.measures import accuracy
+from ..community.search import find_community
 from ..errors import InputError, MissingDataError
 from ..graph import Graph
 from ..solving import spectrum
@@ -92,8 +94,6 @@ def _measures(plan: Plan, graph: Graph, eps: float | None) -> dict[str, Any]:
 
 def _mean_f1(graph: Graph, eps: float) -> float | None:
     """Over seeded queries, each from two members of a known community."""
-    from ..community import accuracy, find_community
-
     linked = graph.degrees(eps) > 0
     known = [c for c in graph.communities if np.count_nonzero(linked[c]) >= SMALLEST_QUERIED]
     if not known:

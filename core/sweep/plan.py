@@ -121,31 +121,36 @@ def plan_sweep(
     source: str | Path | Source | Graph,
     vary: Mapping[str, Iterable[float]],
     settings: Mapping[str, Any] | None = None,
+    *,
+    name: str | None = None,
     **options: Any,
 ) -> Plan:
     """Plan a sweep of a data set, a file or a graph. On the last two only eps can vary.
 
-    `settings` are the data set's. `options` are `eps` where it is not varied, `replicates`, `k`,
-    `band` (first and last rank) and `f1`.
+    `settings` are as for `load`, and `name` is what the table calls a graph. `options` are `eps`
+    where it is not varied, `replicates`, `k`, `band` (first and last rank) and `f1`.
 
     >>> plan = plan_sweep("twolevel", {"p2": [0.1, 0.3], "eps": [0.1, 1, 10]}, replicates=4)
     >>> plan.size, plan.values_at(5), plan.source_at(5).seed
     (24, {'p2': 0.1, 'eps': 1.0}, 1)
     """
     settings = dict(settings or {})
-    if isinstance(source, Source) and SOURCES.get(source.name) is type(source):
-        source, settings = source.name, {**source.model_dump(), **settings}
     if isinstance(source, str) and source in SOURCES:
-        subject: dict[str, Any] = {"source": source, "settings": settings}
+        source = source_named(source, settings.pop("preset", None))
+    if isinstance(source, Source) and SOURCES.get(source.name) is type(source):
+        subject: dict[str, Any] = {
+            "source": source.name,
+            "settings": source.model_dump() | settings,
+        }
     else:
         if isinstance(source, Graph):
-            name, graph = "graph", source
+            title, graph = "graph", source
         elif isinstance(source, Source):
-            name, graph = source.name, source.build()
+            title, graph = source.name, source.build()
         else:
-            name, graph = Path(source).name, load(source, **settings)
-        subject = {"source": name, "digest": _digest(graph), "graph": graph}
-    axes = [(name, _bounded(values)) for name, values in vary.items()]
+            title, graph = Path(source).name, load(source, **settings)
+        subject = {"source": name or title, "digest": _digest(graph), "graph": graph}
+    axes = [(varied, _bounded(values)) for varied, values in vary.items()]
     return Plan.checked({**options, **subject, "axes": axes}).completed()
 
 

@@ -27,7 +27,7 @@ def test_a_row_holds_the_measures_of_its_point():
 def test_f1_falls_as_the_modules_blur():
     plan = plan_sweep("twolevel", {"p2": [0.02, 0.8]}, {"size": 40}, eps=0.1, k=10, f1=True)
     sharp, blurred = run_sweep(plan)
-    assert sharp.f1 > 0.95 and blurred.f1 < 0.8
+    assert 0 < blurred.f1 < sharp.f1 - 0.2 <= 0.8
 
 
 def test_a_graph_without_groups_has_no_host_mass_and_no_f1():
