@@ -1,54 +1,147 @@
 """From a graph to its `Spectrum`."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from numbers import Integral, Real
 
 import numpy as np
-from scipy.sparse.linalg import eigsh
 
+from . import limits
 from .eigenpairs import Spectrum
+from .errors import InputError
 from .graph import Graph
-from .operators import Operator, symmetric_form
+from .operators import Operator, checked_operator, own_values
+from .solvers.components import Components, Found
+from .solvers.matrix import Family, Matrix
+from .solvers.ritz import column_norms, remoteness
+
+EIGENSPACE_ENTRIES = 10_000_000  # nodes times eigenpairs that `leverage` will solve for
 
 
 class Solver:
-    """Solves one graph at coupling after coupling, sharing the work. For one thread at a time."""
+    """Solves one graph at coupling after coupling, sharing the work. For one thread at a time.
+
+    The arguments are those of `spectrum`. A cancelled solve leaves the solver usable.
+    """
 
     def __init__(
         self, graph: Graph, k: int = 100, operator: Operator = "walk", near: float | None = None
     ) -> None:
-        self.graph, self.k, self.operator, self.near = graph, k, operator, near
+        if not isinstance(k, Integral) or k < 0:
+            raise InputError(f"The last rank k must be a whole number, 0 or more, not {k!r}.", "k")
+        if near is not None and not (isinstance(near, Real) and np.isfinite(near)):
+            raise InputError(f"The eigenvalue to look near must be a number, not {near!r}.", "near")
+        limits.require_within(min(k, graph.n - 1), limits.EIGENPAIRS, "ranks", "k")
+        entries = graph.n * min(int(k) + 1, graph.n)
+        limits.require_within(entries, limits.VECTOR_ENTRIES, "eigenvector entries", "k")
+        self.graph, self.k, self.near = graph, int(k), near
+        self.operator = checked_operator(operator)
+        self._centre = None if near is None else float(own_values(np.array(near), self.operator))
+        self._components: dict[bool, Components] = {}
 
     @property
     def nbytes(self) -> int:
         """The memory held for later solves."""
-        return 0
+        held = sum(components.nbytes for components in list(self._components.values()))
+        return held and held + self._family.nbytes
 
     def at(self, eps: float | None = None) -> Spectrum:
+        """The spectrum at this coupling; the data set's own where it is None."""
         eps = self.graph.checked_eps(eps)
-        degrees = self.graph.degrees(eps)
-        active = np.flatnonzero(degrees)
-        form = symmetric_form(self.graph.weights(eps)[active][:, active], self.operator)
-        if len(active) < 1500 or form.spike is not None:
-            spike = 0 if form.spike is None else np.outer(form.spike, form.spike)
-            values, found = np.linalg.eigh(form.matrix.toarray() - spike)
-        else:
-            values, found = eigsh(form.matrix, self.k + 2, which="LA")
-        values, found = values[::-1][: self.k + 2], found[:, ::-1][:, : self.k + 1]
-        vectors = np.zeros((self.graph.n, found.shape[1]))
-        vectors[active] = (
-            found / np.sqrt(degrees[active, None]) if self.operator == "walk" else found
+        with np.errstate(over="ignore"):
+            degrees = self._family.degrees(eps)
+            if not np.isfinite(2 * degrees.max()):
+                raise InputError(f"At eps {eps:g} the weights overflow; scale them down.", "eps")
+        if not degrees.any():
+            raise InputError(f"The graph has no edges at eps {eps:g}; raise eps.", "eps")
+        matrix, coupled = self._family.at(eps), eps > 0 and self.graph.coupled
+
+        # One pair more than is shown tells whether the last one is repeated.
+        count = self.k + 2
+        while True:
+            if coupled not in self._components or self._components[coupled].count < count:
+                self._components[coupled] = Components(self._family, coupled, count, self._centre)
+            components = self._components[coupled]
+            found = components.solve(matrix, eps)
+            ranking = _Ranking(found, self.k + 1, self._centre)
+            if count >= len(components.nodes) or not ranking.may_lack_a_copy(count):
+                break
+            count *= 2
+
+        active = len(components.nodes)
+        fields = (
+            own_values(ranking.values, self.operator),
+            self._presented(ranking.vectors(self.graph.n), matrix),
+            ranking.eigenspace,
+            ranking.repeated,
         )
-        vectors /= np.linalg.norm(vectors, axis=0)
-        vectors *= np.sign(np.random.default_rng(0).random(self.graph.n) @ vectors)
-        space = np.concatenate([[0], np.cumsum(-np.diff(values) > 1e-10 * np.abs(values).max())])
-        values = {"laplacian": -values, "normalized": 1 - values}.get(self.operator, values)
-        count = vectors.shape[1]
-        repeated = (np.bincount(space) > 1)[space]
-        square_sum = float((form.matrix.data**2).sum())
-        return Spectrum(
-            self.graph, self.operator, eps, values[:count], vectors, space[:count],
-            repeated[:count], square_sum,
-        )  # fmt: skip
+        for array in fields:
+            array.setflags(write=False)
+        square_sum = matrix.square_sum() * matrix.terms.unit * matrix.terms.unit
+        if self.operator == "normalized":
+            square_sum += active - 2 * float(matrix.trace())
+        return Spectrum(self.graph, self.operator, eps, *fields, square_sum, self.near)
+
+    @cached_property
+    def _family(self) -> Family:
+        return Family(self.graph.within, self.graph.between, self.operator)
+
+    @cached_property
+    def _compass(self) -> np.ndarray:
+        """Every vector points its way. It is positive, and random so that no symmetry ties it."""
+        return np.random.default_rng(0).exponential(size=self.graph.n)
+
+    def _presented(self, vectors: np.ndarray, matrix: Matrix) -> np.ndarray:
+        if matrix.stretch is not None:
+            vectors *= matrix.stretch[:, None]
+        vectors *= np.where(self._compass @ vectors < 0, -1, 1) / column_norms(vectors)
+        return vectors
+
+
+class _Ranking:
+    """The `shown` most wanted of the components' pairs, in rank order."""
+
+    def __init__(self, found: list[Found], shown: int, near: float | None) -> None:
+        self.found, self.near = found, near
+        values = np.concatenate([part.values.ravel() for part in found])
+        order = np.argsort(-values, kind="stable")
+        values = values[order]
+        errors = np.concatenate([part.errors.ravel() for part in found])[order]
+        spaces = np.append(0, np.cumsum(-np.diff(values) > errors[1:] + errors[:-1]))
+        # Within an eigenspace rounding must not set the order: larger components come first.
+        order = order[np.lexsort((order, spaces))]
+        shown = min(shown, len(values))
+        sizes = np.bincount(spaces)
+        self.keys = remoteness(values[np.cumsum(sizes) - sizes], near)[spaces]
+        self.blur = 2 * errors.max()
+        self.ranks = np.sort(np.argsort(self.keys, kind="stable")[:shown])
+        self.chosen, self.values = order[self.ranks], values[self.ranks]
+        self.eigenspace = spaces[self.ranks] - spaces[self.ranks[0]]
+        self.repeated = sizes[spaces[self.ranks]] > 1
+
+    def may_lack_a_copy(self, count: int) -> bool:
+        """Whether a window's spare pairs all went to the mirror image of one of its ends."""
+        if self.near is None or self.repeated.all() or count > len(self.keys):
+            return False
+        farthest = self.keys[self.ranks][~self.repeated].max()
+        return bool(np.sort(self.keys)[count - 1] <= farthest + self.blur)
+
+    def vectors(self, n: int) -> np.ndarray:
+        if self.found[0].nodes.shape == (1, n):
+            return self.found[0].vectors[0][:, _as_slice(self.chosen)].copy()
+        vectors = np.zeros((n, len(self.chosen)))
+        first = 0
+        for part in self.found:
+            (ranks,) = np.nonzero((first <= self.chosen) & (self.chosen < first + part.values.size))
+            which, pair = np.divmod(self.chosen[ranks] - first, part.values.shape[1])
+            vectors[part.nodes[which], ranks[:, None]] = part.vectors[which, :, pair]
+            first += part.values.size
+        return vectors
+
+
+def _as_slice(indices: np.ndarray) -> np.ndarray | slice:
+    """Slices copy several times faster."""
+    return slice(len(indices)) if (indices == np.arange(len(indices))).all() else indices
 
 
 def spectrum(
@@ -58,18 +151,52 @@ def spectrum(
     operator: Operator = "walk",
     near: float | None = None,
 ) -> Spectrum:
-    """Ranks 0 to k of the operator at coupling eps; fewer on a small graph."""
+    """Ranks 0 to k of the operator at coupling eps; fewer on a small graph.
+
+    The two Laplacians rank by ascending eigenvalue, the others by descending. With `near`, the
+    result is the k + 1 pairs whose eigenvalues lie closest to it, in the same order.
+
+    >>> path = Graph.from_matrix([[0, 1, 0], [1, 0, 1], [0, 1, 0]])
+    >>> spectrum(path, operator="laplacian").values[1:].round(6).tolist()
+    [1.0, 3.0]
+    """
     return Solver(graph, k, operator, near).at(eps)
 
 
 def spectra(
     graph: Graph, eps_values: Iterable[float], k: int = 100, operator: Operator = "walk"
 ) -> Iterator[Spectrum]:
-    """`spectrum` at each coupling in turn, sharing the work."""
+    """`spectrum` at each coupling in turn, sharing the work. Small steps share the most."""
     return map(Solver(graph, k, operator).at, eps_values)
 
 
 def leverage(result: Spectrum, rank: int) -> np.ndarray:
-    """Each node's leverage in the whole eigenspace of `rank`, shape (n,). It needs no basis."""
-    basis, _ = np.linalg.qr(result.vectors[:, result.eigenspace == result.eigenspace[rank]])
-    return (basis**2).sum(axis=1)
+    """Each node's leverage in the whole eigenspace of `rank`, shape (n,). It needs no basis.
+
+    This is the diagonal of the orthogonal projector on that space: each entry is in [0, 1], and
+    they sum to the multiplicity. Where the space may run past the result, more pairs are solved.
+
+    >>> triangle = Graph.from_matrix(1 - np.eye(3))
+    >>> leverage(spectrum(triangle, k=1), 1).round(3).tolist()
+    [0.667, 0.667, 0.667]
+    """
+    if not isinstance(rank, Integral) or not 0 <= rank < len(result.values):
+        raise InputError(f"The rank must be from 0 to {len(result.values) - 1}.", "rank")
+    graph, value = result.graph, result.values[rank]
+    active = np.count_nonzero(graph.degrees(result.eps))
+    most = min(limits.EIGENPAIRS, EIGENSPACE_ENTRIES // graph.n)
+    while True:
+        inside = result.eigenspace == result.eigenspace[rank]
+        at_an_end = inside[-1] or (inside[0] and result.near is not None)
+        if not (result.repeated[rank] and at_an_end) or len(inside) == active:
+            basis, _ = np.linalg.qr(result.vectors[:, inside])
+            return np.einsum("ij,ij->i", basis, basis)
+        if len(inside) > most:
+            raise InputError(
+                f"The eigenvalue {value:.6g} is repeated past {len(inside):,} ranks: "
+                "too far to follow for its leverage.",
+                "rank",
+            )
+        k = min(3 * len(inside) + 16, most)
+        result = spectrum(graph, k, result.eps, result.operator, result.near)
+        rank = int(np.argmin(np.abs(result.values - value)))

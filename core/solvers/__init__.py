@@ -1,0 +1,1 @@
+"""The methods behind `solving.Solver`. They work on symmetric forms, largest eigenvalue first."""

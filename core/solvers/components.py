@@ -1,0 +1,126 @@
+"""A graph's components, solved apart so that each eigenvector sits on one of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from ..progress import report
+from .matrix import Family, Matrix
+from .ritz import ROUNDING, remoteness
+from .tracking import Tracker
+
+BATCHED = 128  # components up to this size are solved many at a time
+BATCH_ENTRIES = 2**17
+
+
+@dataclass(frozen=True)
+class Found:
+    """c pairs on each of b components of s nodes."""
+
+    nodes: np.ndarray  # (b, s)
+    values: np.ndarray  # (b, c)
+    vectors: np.ndarray  # (b, s, c)
+    errors: np.ndarray  # (b, c)
+
+
+class Components:
+    """The pieces of a family at eps = 0, or at any eps > 0: largest first, without isolates."""
+
+    def __init__(self, family: Family, coupled: bool, count: int, near: float | None) -> None:
+        self.family, self.count, self.near = family, count, near
+        active = np.flatnonzero(family.degrees(float(coupled)))
+        if family.operator == "modularity":  # its rank-one term joins everything
+            labels = np.zeros(len(active), int)
+        else:
+            labels = _labels(family, coupled)[active]
+        sizes = np.bincount(labels)
+        self.nodes = active[np.lexsort((labels, -sizes[labels]))]
+        self.sizes = np.sort(sizes[sizes > 0])[::-1]
+        self.starts = np.cumsum(self.sizes) - self.sizes
+        self.trackers: dict[int, Tracker] = {}
+
+    @property
+    def nbytes(self) -> int:
+        held = self.nodes.nbytes + 2 * self.sizes.nbytes
+        for tracker in self.trackers.values():
+            held += tracker.nbytes
+            if (part := tracker.family) is not self.family:
+                held += part.nbytes + 12 * (part.within.nnz + part.between.nnz)
+        return held
+
+    def solve(self, matrix: Matrix, eps: float) -> list[Found]:
+        """Pairs that include the `count` most wanted of the whole graph."""
+        count = self.count
+        if self.near is None and matrix.terms.trivial is not None:
+            # Each component's trivial pair comes first, and leaves less room for the rest.
+            count -= len(self.sizes) - 1
+            if count <= 1:
+                return [self._trivial(matrix, index) for index in range(self.count)]
+        large = int((self.sizes > BATCHED).sum())
+        found = [self._large(matrix, eps, index, count) for index in range(large)]
+        for size in np.unique(self.sizes[large:])[::-1]:
+            starts = self.starts[self.sizes == size]
+            step = max(1, BATCH_ENTRIES // size**2)
+            for first in range(0, len(starts), step):
+                report("Solving components", first / len(starts))
+                nodes = self.nodes[starts[first : first + step, None] + np.arange(size)]
+                found.append(self._batch(matrix, nodes, count))
+        return found
+
+    def _members(self, index: int) -> np.ndarray:
+        return self.nodes[self.starts[index] : self.starts[index] + self.sizes[index]]
+
+    def _trivial(self, matrix: Matrix, index: int) -> Found:
+        nodes, terms = self._members(index)[None], matrix.terms
+        assert terms.trivial is not None
+        vector = terms.trivial[nodes] / terms.trivial[nodes].max()
+        value, error = np.full((1, 1), terms.top * terms.unit), np.zeros((1, 1))
+        return Found(nodes, value, (vector / np.linalg.norm(vector))[..., None], error)
+
+    def _large(self, matrix: Matrix, eps: float, index: int, count: int) -> Found:
+        report("Finding eigenvectors")
+        nodes, whole = self._members(index), self.family
+        if index not in self.trackers:
+            part = whole
+            if len(nodes) < whole.n:
+                within, between = (m[nodes][:, nodes] for m in (whole.within, whole.between))
+                part = Family(within, between, whole.operator)
+            self.trackers[index] = Tracker(part, count, self.near)
+        tracker = self.trackers[index]
+        pairs = tracker.solve(matrix if tracker.family is whole else tracker.family.at(eps), eps)
+        return Found(nodes[None], pairs.values[None], pairs.vectors[None], pairs.errors[None])
+
+    def _batch(self, matrix: Matrix, nodes: np.ndarray, count: int) -> Found:
+        batch, size = nodes.shape
+        rows = matrix.entries[nodes.ravel()]
+        place = np.zeros(matrix.n, rows.indices.dtype)
+        place[nodes] = np.arange(size)
+        rows = sparse.csr_array((rows.data, place[rows.indices], rows.indptr), (nodes.size, size))
+        stack = rows.toarray().reshape(batch, size, size)
+        norms = np.abs(stack).sum(axis=2).max(axis=1, keepdims=True)
+        if matrix.spike is not None:
+            stack -= matrix.spike[nodes][:, :, None] * matrix.spike[nodes][:, None, :]
+        values, vectors = np.linalg.eigh(stack)
+        values *= matrix.terms.unit
+        chosen = np.argsort(remoteness(values, self.near), axis=1, kind="stable")[:, :count]
+        return Found(
+            nodes,
+            np.take_along_axis(values, chosen, axis=1),
+            np.take_along_axis(vectors, chosen[:, None, :], axis=2),
+            np.broadcast_to(ROUNDING * matrix.terms.unit * norms, chosen.shape),
+        )
+
+
+def _labels(family: Family, coupled: bool) -> np.ndarray:
+    # On a symmetric matrix strong components are the components, and need no transpose.
+    count, labels = csgraph.connected_components(family.within, connection="strong")
+    between = family.between
+    if count == 1 or not (coupled and between.nnz):
+        return labels
+    # Each of those pieces becomes one node, with the rows of its members.
+    rows = between[np.argsort(labels, kind="stable")]
+    indptr = rows.indptr[np.append(0, np.cumsum(np.bincount(labels)))]
+    joins = sparse.csr_array((rows.data, labels.take(rows.indices), indptr), (count, count))
+    return csgraph.connected_components(joins, directed=False)[1][labels]

@@ -1,0 +1,177 @@
+"""An operator's symmetric form at one coupling, stored for fast products with blocks of vectors."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from ..operators import Operator, Terms, scaled, terms_of
+
+DENSE_BLOCK_FILL = 0.25  # past this, BLAS on the zeros too beats a sparse product
+SMALLEST_DENSE_BLOCK = 32  # on average; below it the calls cost more than they save
+NARROW = 5  # SciPy multiplies fewer vectors than this faster one at a time
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """A block diagonal matrix: block a:b is `rows[a:b, : b - a]`, for each (a, b) in `spans`."""
+
+    rows: np.ndarray
+    spans: list[tuple[int, int]]
+    diagonal: tuple[np.ndarray, np.ndarray]  # where in `rows` the diagonal lies
+
+    @classmethod
+    def of(cls, matrix: sparse.csr_array, rest: sparse.csr_array) -> "Blocks | None":
+        """`matrix` as dense blocks, if it is made of them and `rest` lies outside them all."""
+        n, lengths = matrix.shape[0], np.diff(matrix.indptr)
+        if matrix.nnz < n * SMALLEST_DENSE_BLOCK * DENSE_BLOCK_FILL:
+            return None
+        nodes, reach = np.arange(n), np.arange(n)
+        reach[lengths > 0] = np.maximum.reduceat(matrix.indices, matrix.indptr[:-1][lengths > 0])
+        edges = np.append(0, np.flatnonzero(np.maximum.accumulate(reach) <= nodes) + 1)
+        sizes = np.diff(edges)
+        fill = matrix.nnz / (sizes @ sizes)
+        padding = n * sizes.max() / (sizes @ sizes)
+        if fill < DENSE_BLOCK_FILL or sizes.mean() < SMALLEST_DENSE_BLOCK or padding > 3:
+            return None
+        first = np.repeat(edges[:-1], sizes).astype(matrix.indices.dtype)
+        if (np.repeat(first, np.diff(rest.indptr)) == first.take(rest.indices)).any():
+            return None
+        columns = matrix.indices - np.repeat(first, lengths)
+        rows = sparse.csr_array((matrix.data, columns, matrix.indptr), (n, sizes.max())).toarray()
+        return cls(rows, list(pairwise(edges.tolist())), (nodes, nodes - first))
+
+    def scaled(self, scale: np.ndarray, diagonal: np.ndarray | None) -> "Blocks":
+        rows = self.rows * scale[:, None]
+        for a, b in self.spans:
+            rows[a:b, : b - a] *= scale[a:b]
+        if diagonal is not None:
+            rows[self.diagonal] += diagonal
+        return replace(self, rows=rows)
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """`blocks + rest - outer(spike, spike)`: a symmetric form divided by `terms.unit`."""
+
+    blocks: Blocks | None
+    rest: sparse.csr_array
+    spike: np.ndarray | None
+    terms: Terms
+    stretch: np.ndarray | None = None  # what multiplies an eigenvector before it is shown
+
+    @property
+    def n(self) -> int:
+        return self.rest.shape[0]
+
+    @property
+    def cost(self) -> float:
+        """The work in one product, counted in sparse entries."""
+        return self.rest.nnz + 4 * self.n + (self.blocks.rows.size / 6 if self.blocks else 0)
+
+    def __matmul__(self, vectors: np.ndarray) -> np.ndarray:
+        """The product with an (n, b) array."""
+        if vectors.shape[1] < NARROW:
+            product = np.array([self.rest @ vector for vector in vectors.T]).T
+        else:
+            vectors = np.ascontiguousarray(vectors)
+            product = self.rest @ vectors
+        if self.blocks:
+            rows, inside = self.blocks.rows, np.empty_like(product)
+            for a, b in self.blocks.spans:
+                np.matmul(rows[a:b, : b - a], vectors[a:b], out=inside[a:b])
+            product += inside
+        if self.spike is not None:
+            product -= np.outer(self.spike, self.spike @ vectors)
+        return product
+
+    def mapped(self, shift: float, factor: float, dtype: type = np.float32) -> "Matrix":
+        """`factor * (self - shift)`, for products only. The factor is positive."""
+
+        def cast(values: np.ndarray, by: float) -> np.ndarray:
+            return np.multiply(values, by, out=np.empty(values.shape, dtype), casting="same_kind")
+
+        blocks, rest = self.blocks, self.rest
+        rest = sparse.csr_array((cast(rest.data, factor), rest.indices, rest.indptr), rest.shape)
+        if blocks:
+            blocks = replace(blocks, rows=cast(blocks.rows, factor))
+            blocks.rows[blocks.diagonal] -= shift * factor
+        elif shift:
+            rest = rest - sparse.diags_array(np.full(self.n, shift * factor, dtype), format="csr")
+        spike = None if self.spike is None else cast(self.spike, factor**0.5)
+        return replace(self, blocks=blocks, rest=rest, spike=spike)
+
+    @cached_property
+    def entries(self) -> sparse.csr_array:
+        """All but the spike, as one sparse matrix."""
+        if not self.blocks:
+            return self.rest
+        inside = sparse.csr_array(self.blocks.rows)
+        first = np.subtract(*self.blocks.diagonal)
+        columns = inside.indices + np.repeat(first, np.diff(inside.indptr)).astype(np.int32)
+        return self.rest + sparse.csr_array((inside.data, columns, inside.indptr), self.rest.shape)
+
+    def toarray(self) -> np.ndarray:
+        full = self.rest.toarray()
+        if self.blocks:
+            for a, b in self.blocks.spans:
+                full[a:b, a:b] = self.blocks.rows[a:b, : b - a]
+        if self.spike is not None:
+            full -= np.outer(self.spike, self.spike)
+        return full
+
+    def trace(self) -> float:
+        inside = self.blocks.rows[self.blocks.diagonal].sum() if self.blocks else 0
+        return self.rest.trace() + inside - (0 if self.spike is None else self.spike @ self.spike)
+
+    def square_sum(self) -> float:
+        """The sum of the squared entries, which is that of the squared eigenvalues."""
+        total = self.rest.data @ self.rest.data
+        if self.blocks:
+            total += np.vdot(self.blocks.rows, self.blocks.rows)
+        if (spike := self.spike) is not None:
+            total -= 2 * spike @ (self @ spike[:, None])[:, 0] + (spike @ spike) ** 2
+        return float(total)
+
+
+class Family:
+    """The symmetric forms of `within + eps * between`."""
+
+    def __init__(
+        self, within: sparse.csr_array, between: sparse.csr_array, operator: Operator
+    ) -> None:
+        self.within, self.between, self.operator = within, between, operator
+        self.n = within.shape[0]
+        self.row_sums = within @ np.ones(self.n), between @ np.ones(self.n)
+        self.blocks = Blocks.of(within, between)
+
+    @property
+    def nbytes(self) -> int:
+        """The memory held beyond the two matrices."""
+        return 32 * self.n + (self.blocks.rows.nbytes if self.blocks else 0)
+
+    def degrees(self, eps: float) -> np.ndarray:
+        return self.row_sums[0] + eps * self.row_sums[1]
+
+    def at(self, eps: float) -> Matrix:
+        terms = terms_of(self.degrees(eps), self.operator)
+        stretch = terms.scale / terms.scale.max() if self.operator == "walk" else None
+        if self.blocks:
+            blocks = self.blocks.scaled(terms.scale, terms.diagonal)
+            rest = scaled(self.between, terms.scale * eps**0.5)
+            return Matrix(blocks, rest, terms.spike, terms, stretch)
+        coupled = eps and self.between.nnz
+        rest = scaled(self.within + eps * self.between if coupled else self.within, terms.scale)
+        if terms.diagonal is not None:
+            rest = rest + sparse.diags_array(terms.diagonal, format="csr")
+        return Matrix(None, rest, terms.spike, terms, stretch)
+
+    def drift(self, matrix: Matrix, eps: float, other: float) -> float:
+        """How far an eigenvalue of `matrix`, the form at eps, can lie from its value at `other`.
+
+        This is Weyl's inequality with row sums for norms.
+        """
+        moved = abs(eps - other) * self.row_sums[1] * matrix.terms.scale * matrix.terms.scale
+        return (2 if matrix.spike is None else 4) * float(moved.max())

@@ -1,0 +1,144 @@
+"""Lanczos around a shift: for windows, and for top eigenvalues too crowded for polynomials."""
+
+from itertools import islice
+
+import numpy as np
+
+from .lanczos import Product, lanczos, random_rows
+from .matrix import Matrix
+from .ritz import (
+    ROUNDING,
+    Pairs,
+    Ritz,
+    column_norms,
+    may_hide_copies,
+    not_converged,
+    orthonormal,
+    rayleigh_ritz,
+    remoteness,
+)
+from .transforms import factor_width, half_width_holding, inverse, peak
+
+NUDGE = 1e-10  # keeps a shift off an eigenvalue that it names exactly
+TOLERANCE = 1e-12  # for the transformed pairs; the check on the matrix itself follows
+SETTLED = 1e-12  # a larger residual would spoil the pairs that are kept clear of it
+GUARDS = 4
+ROUNDS = 16
+LONGEST_FACTORIZATION = 2e11  # operations: about a minute that cannot be cancelled
+
+
+def top_by_inverse(matrix: Matrix, count: int) -> Pairs:
+    """The top `count` pairs, by shift and invert."""
+    shift = matrix.terms.top + (NUDGE / 100 if matrix.spike is None else NUDGE)
+    search = _Search(matrix, count, None)
+    product = inverse(matrix, shift, definite=True)
+    if (trivial := matrix.terms.trivial) is not None:
+        search.settled = orthonormal(trivial[None] / trivial.max()).T
+    elif ritz := search.settle_on_shift(product):
+        return ritz.pairs
+    for _ in range(ROUNDS):
+        ritz, stalled = search.round(product, looks=6)
+        if search.finished:
+            return ritz.pairs
+        if stalled and not ritz.converged:
+            # The bound is loose, or outliers stand above the crowd: move to the first open pair.
+            first = int(np.argmax(ritz.excess > 1))
+            shift = ritz.values[first] + ritz.norms[first] + NUDGE
+            product = inverse(matrix, shift, definite=False)
+    raise not_converged()
+
+
+def window(matrix: Matrix, count: int, near: float) -> Pairs:
+    """The `count` pairs nearest to `near`, by shift and invert if the factors are affordable."""
+    near = float(np.clip(near, -1, matrix.terms.top))
+    search = _Search(matrix, count, near)
+    operations = matrix.n * factor_width(matrix) ** 2
+    # A polynomial takes a few times n products, since its degree grows as the window narrows.
+    if operations < min(LONGEST_FACTORIZATION, 30 * matrix.n * matrix.cost):
+        product = inverse(matrix, near + NUDGE, definite=False)
+        if ritz := search.settle_on_shift(product):
+            return ritz.pairs
+        for _ in range(ROUNDS):
+            ritz, _ = search.round(product, looks=200)
+            if search.finished:
+                return ritz.pairs
+        raise not_converged()
+
+    krylov = next(lanczos(matrix.__matmul__, random_rows(1, matrix.n, np.float64), 1, 60, 60))
+    slack = 0.01 * (krylov.values[0] - krylov.values[-1])
+    ends = krylov.values[-1] - krylov.norms[-1] - slack, krylov.values[0] + krylov.norms[0] + slack
+    near = search.near = float(np.clip(near, *ends))
+    half_width = half_width_holding(matrix, 2 * count + 30, near, ends)
+    for _ in range(ROUNDS):
+        ritz, _ = search.round(peak(matrix, near, half_width, ends), looks=200)
+        if np.abs(ritz.pairs.values - near).max() >= half_width:
+            half_width *= 2  # the polynomial ranks eigenvalues only inside its peak
+            search = _Search(matrix, count, near)
+        elif search.finished:
+            return ritz.pairs
+    raise not_converged()
+
+
+class _Search:
+    """Rounds of Lanczos, each kept clear of the pairs that earlier ones settled."""
+
+    def __init__(self, matrix: Matrix, count: int, near: float | None) -> None:
+        self.matrix, self.count, self.near = matrix, count, near
+        self.settled = np.empty((matrix.n, 0))
+        self.block, self.rounds, self.finished = 3, 0, False
+
+    def settle_on_shift(self, product: Product) -> Ritz | None:
+        """Settle any eigenvalue on top of the shift, since it would swamp the rest in rounding.
+
+        If its copies are all that is wanted, they are returned.
+        """
+        for width in (1, 8, self.count):
+            rows = random_rows(min(width, self.count), self.matrix.n, np.float64)
+            for _ in range(3):
+                image = product(rows.T)
+                rows = orthonormal(image.T)
+            on_shift = column_norms(image) > 0.01 / NUDGE
+            if not on_shift.all():
+                break
+        if not (found := int(on_shift.sum())):
+            return None
+        ritz = rayleigh_ritz(self.matrix, rows[on_shift].T, found, found, self.near)
+        self.settled = ritz.vectors[:, ritz.norms < SETTLED]
+        return ritz if found == self.count and ritz.converged else None
+
+    def round(self, product: Product, looks: int) -> tuple[Ritz, bool]:
+        """The pairs after one more round, and whether Lanczos ran out of `looks`."""
+        matrix, settled, count = self.matrix, self.settled, self.count
+        self.rounds += 1
+
+        def clear(vectors: np.ndarray) -> np.ndarray:
+            return vectors - settled @ (settled.T @ vectors) if settled.size else vectors
+
+        wanted = min(count, max(count - settled.shape[1], self.block)) + GUARDS
+        start = clear(random_rows(self.block, matrix.n, np.float64, self.rounds).T).T
+        keep = wanted + wanted // 4 + self.block
+        capacity = min(2 * keep + 8 * self.block + 20, matrix.n - count - 2 * self.block)
+        steps = lanczos(lambda x: clear(product(clear(x))), start, keep, capacity, 2 * wanted, True)
+        stalled = True
+        for krylov in islice(steps, looks):
+            if (krylov.norms <= TOLERANCE * np.abs(krylov.values))[:wanted].all():
+                stalled = False
+                break
+        found = krylov.vectors(wanted)
+        del krylov, steps
+        if self.rounds > 1:  # the first round left some residuals: one more product damps them
+            found = clear(product(clear(found)))
+        basis = np.hstack([settled, found])
+        ritz = rayleigh_ritz(matrix, basis, count, count + GUARDS, self.near)
+
+        # Copies hide only where this round filled its block with one eigenvalue.
+        key = remoteness(ritz.values[:count], self.near)
+        new = column_norms(settled.T @ ritz.vectors[:, :count]) ** 2 < 1 - 0.1 / count
+        crowded = may_hide_copies(np.append(key[new], key[-1]), self.block, 50 * ROUNDING)
+        self.finished = ritz.converged and not crowded
+        self.settled = ritz.vectors[:, :count][
+            :, (ritz.excess <= 1) & (ritz.norms[:count] < SETTLED)
+        ]
+        if crowded:
+            self.block = min(4 * self.block, count, matrix.n // 10)
+        return ritz, stalled
