@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csgraph
 
 from .graph import Graph
 from .operators import Operator
@@ -47,6 +48,17 @@ class Spectrum:
     def square_spectrum(self) -> np.ndarray:
         """`lambda_i^2 / sum_j lambda_j^2`, with j over all n eigenvalues; shape (k + 1,)."""
         return self.values**2 / self.square_sum
+
+    @cached_property
+    def group_mass(self) -> np.ndarray:
+        """The CSL summed over each group, shape (groups, k + 1); no rows if there are no groups."""
+        groups = self.graph.partition
+        return np.empty((0, len(self.values))) if groups is None else groups.indicator @ self.csl
+
+    @cached_property
+    def components(self) -> np.ndarray:
+        """Each node's connected component at this coupling, as a number; shape (n,)."""
+        return csgraph.connected_components(self.graph.weights(self.eps), connection="strong")[1]
 
     @cached_property
     def transition(self) -> int | None:

@@ -27,3 +27,18 @@ def watched(watcher: Watcher) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+@contextmanager
+def watched_as(doing: str, done: int, parts: int) -> Iterator[None]:
+    """Pass the enclosed work's reports on as those of one part, out of `parts`, of a larger task."""
+    outer, furthest = _watcher.get(), 0.0
+
+    def relay(step: str, fraction: float | None) -> None:
+        nonlocal furthest
+        furthest = fraction if fraction is not None and step == doing else furthest
+        if outer is not None:
+            outer(doing, (done + furthest) / parts)
+
+    with watched(relay):
+        yield

@@ -105,14 +105,14 @@ class Senate(Source):
     def _filtered(self, senate: RollCalls, congress: int) -> RollCalls:
         """The contested roll calls, and the senators who voted in them, seated by party."""
         yeas, nays = (senate.votes > 0).sum(axis=0), (senate.votes < 0).sum(axis=0)
-        share = np.minimum(yeas, nays) / np.maximum(yeas + nays, 1)
-        votes = senate.votes[:, share >= self.minority]
+        least = np.round(self.minority * (yeas + nays), 9)  # 7 of 100 must pass for 0.07
+        votes = senate.votes[:, np.minimum(yeas, nays) >= least]
         seats = np.lexsort((senate.icpsr, senate.parties))
         seats = seats[np.count_nonzero(votes[seats], axis=1) >= self.min_votes]
         if len(seats) < 2:
             raise InputError(
                 f"That leaves the {ordinal(congress)} Congress without senators; lower it.",
-                "min_votes" if votes.size else "minority",
+                "min_votes" if votes.any() else "minority",
             )
         return RollCalls(
             senate.icpsr[seats],

@@ -1,0 +1,174 @@
+// Turns input into changes of the settings, and shows each frame's readings in the controls.
+"use strict";
+(() => {
+  const lens = (window.eigenlens ??= { actions: {} });
+  const PLAY_STEP_MS = 45;
+  const TOAST_MS = 5000;
+  const byId = (id) => document.getElementById(id);
+  const controlsOf = (name) => document.querySelectorAll(`[data-setting="${CSS.escape(name)}"]`);
+  let playing = false, toastTimer;
+
+  function set(control, text) {
+    const cleared = control.dataset.clears?.split(" ").map((name) => [name, null]) ?? [];
+    lens.change({ ...Object.fromEntries(cleared), [control.dataset.setting]: text || null });
+  }
+
+  function showValue(control, text, except) {
+    for (const field of control.querySelectorAll("input, select")) {
+      if (field === except || field.typing) continue;
+      if (field.type === "checkbox") field.checked = text === "1";
+      else if (field.dataset.ladder) field.value = lens.stopOf(Number(text));
+      else if (field.value !== text) field.value = text;
+      if (field.type === "range") field.ariaValueText = text;
+    }
+  }
+
+  // Readings of an older frame fill only controls that are new.
+  lens.showReadings = (readings, onlyNew) => {
+    for (const [name, { text, hidden, most }] of Object.entries(readings)) {
+      for (const control of controlsOf(name)) {
+        if (onlyNew && control.filled) continue;
+        control.filled = true;
+        control.hidden = Boolean(hidden);
+        if (most) control.querySelector("[type=range]").max = most;
+        showValue(control, text);
+      }
+    }
+  };
+
+  lens.showBanner = (message) => {
+    byId("banner").hidden = !message;
+    lens.setText(byId("banner"), message ?? "");
+  };
+
+  lens.showFault = (error, notice) => {
+    for (const fault of document.querySelectorAll(".control .fault")) lens.setText(fault, "");
+    const beside = [...controlsOf(error?.setting ?? "")].find((control) => control.checkVisibility());
+    lens.showBanner(beside ? null : (error?.message ?? notice));
+    byId("board").classList.toggle("outdated", Boolean(error) && !beside);
+    if (!beside) return;
+    beside.querySelector(".fault").textContent = error.message;
+    if (error.setting in lens.state) showValue(beside, lens.state[error.setting]);
+    beside.scrollIntoView({ block: "nearest" });
+  };
+
+  lens.toast = (message) => {
+    Object.assign(byId("toast"), { textContent: message, hidden: false });
+    clearTimeout(toastTimer);
+    toastTimer = setTimeout(() => (byId("toast").hidden = true), TOAST_MS);
+  };
+
+  document.addEventListener("input", ({ target: field, isTrusted }) => {
+    const control = field.closest?.("[data-setting]");
+    if (!control) return;
+    if (field.type === "range") {
+      if (isTrusted) stop();
+      const text = String(field.dataset.ladder ? lens.ladder()[field.value] : field.value);
+      field.ariaValueText = text;
+      showValue(control, text, field);
+      set(control, text);
+    } else if (field.type === "text") {
+      if ("live" in field.dataset) set(control, field.value);
+      else field.typing = true;
+    }
+  });
+
+  document.addEventListener("change", ({ target: field }) => {
+    const control = field.closest?.("[data-setting]"), patch = field.selectedOptions?.[0]?.dataset.patch;
+    if (!control || field.type === "range" || "live" in field.dataset) return;
+    field.typing = false;
+    if (patch) lens.change(JSON.parse(patch));
+    else set(control, field.type === "checkbox" ? String(Number(field.checked)) : field.value.trim());
+  });
+  document.addEventListener("focusout", ({ target }) => (target.typing = false));
+
+  document.addEventListener("click", ({ target }) => {
+    const element = target.closest?.("[data-patch]:not(option), [data-action]");
+    if (element?.dataset.patch) lens.change(JSON.parse(element.dataset.patch));
+    else if (element) lens.actions[element.dataset.action](element);
+  });
+
+  function stepRank(by) {
+    if (lens.shown?.rank === undefined) return;
+    const { last, rank } = lens.shown, now = Math.min(last, Number(lens.state.rank ?? rank));
+    const next = Math.max(0, Math.min(last, (Number.isInteger(now) ? now : rank) + by));
+    if (next !== now) lens.change({ rank: String(next), flip: null });
+  }
+
+  // Whether the slider could move.
+  function stepEps(by) {
+    const slider = byId("eps"), before = slider?.value;
+    slider?.stepUp(by);
+    if (slider?.value === before) return false;
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+    return true;
+  }
+
+  function stop() {
+    playing = false;
+    if (byId("play")) Object.assign(byId("play"), { textContent: "▶", ariaLabel: "Play" });
+  }
+
+  function play() {
+    if (playing || !byId("eps")) return stop();
+    const [mine, button] = [(playing = {}), byId("play")];
+    Object.assign(button, { textContent: "❚❚", ariaLabel: "Stop" });
+    let [way, due] = [1, 0];
+    requestAnimationFrame(function step(now) {
+      if (playing !== mine) return;
+      if (!button.isConnected) return stop();
+      if (now >= due && lens.caughtUp()) {
+        due = now + (PLAY_STEP_MS * 160) / byId("eps").max - 8;
+        if (!stepEps(way)) way = -way;
+      }
+      requestAnimationFrame(step);
+    });
+  }
+  lens.stopPlaying = stop;
+
+  function applyTheme(theme) {
+    if (theme) document.documentElement.style.colorScheme = theme;
+    lens.restyle?.();
+  }
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  system.addEventListener("change", () => applyTheme());
+  applyTheme(localStorage.getItem("eigenlens-theme"));
+
+  Object.assign(lens.actions, {
+    play,
+    previousRank: () => stepRank(-1),
+    nextRank: () => stepRank(1),
+    showKeys: () => byId("keys").showModal(),
+    closeDialog: (button) => button.closest("dialog").close(),
+    switchTheme() {
+      const now = document.documentElement.style.colorScheme || (system.matches ? "dark" : "light");
+      const theme = now === "dark" ? "light" : "dark";
+      localStorage.setItem("eigenlens-theme", theme);
+      applyTheme(theme);
+    },
+  });
+
+  document.addEventListener("keydown", (event) => {
+    const { key, target } = event, { actions } = lens, presenting = lens.state.present;
+    if (event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]")) return;
+    if (key === "Enter" && target.id === "set-search") return byId("matches").querySelector("button")?.click();
+    // Keys that mean something to the focused control are left to it, except on stage.
+    const typing = target.matches("input:not([type=range]), textarea, select");
+    const sliding = target.matches("[type=range]") && !presenting;
+    const pressing = target.matches("button, summary") && !(presenting && !target.matches(":focus-visible"));
+    const act = {
+      ...(!typing && !sliding && { ArrowLeft: actions.previousRank, ArrowRight: actions.nextRank }),
+      ...(!typing && { "?": actions.showKeys }),
+      ...(!typing && !pressing && byId("eps") && { " ": play }),
+      ...(presenting && {
+        PageDown: actions.nextScene,
+        PageUp: actions.previousScene,
+        ...(!typing && { ArrowUp: () => stepEps(1), ArrowDown: () => stepEps(-1) }),
+        ...(!typing && { p: actions.pin, P: actions.pin, Escape: actions.leaveStage }),
+      }),
+    }[key];
+    if (!act) return;
+    event.preventDefault();
+    act();
+  });
+})();

@@ -1,0 +1,131 @@
+// Sharing and saving: links, figures, animations, tables and scenes.
+"use strict";
+(() => {
+  const lens = (window.eigenlens ??= { actions: {} });
+  const PNG_SCALE = 2;
+  const ANIMATION_STRIDE = 4; // of the slider's stops
+  const HEADLINE_PIXELS = 44;
+  const byId = (id) => document.getElementById(id);
+  let ownFile = "";
+
+  function save(blob, name) {
+    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  }
+  const say = (message) => (byId("export").open ? lens.setText(byId("export-status"), message) : message && lens.toast(message));
+  const named = (what) => `${lens.state.source ?? "twolevel"}-${what}`;
+  const copied = async (text) => navigator.clipboard?.writeText(text).then(() => true, () => false);
+
+  // An action whose failure is shown in words.
+  const reporting = (action) => async (button) => {
+    button.disabled = true;
+    try {
+      say("");
+      await action(button);
+    } catch (error) {
+      say(error.message);
+    } finally {
+      button.disabled = false;
+    }
+  };
+
+  function chosenSize() {
+    const [width, height] = ["width", "height"].map((side) => Number(byId(`export-${side}`).value));
+    if (![width, height].every((side) => Number.isInteger(side) && side >= 200 && side <= 8000)) {
+      throw new Error("The width and height must be whole numbers from 200 to 8000.");
+    }
+    return { width, height };
+  }
+
+  async function picture(panel, options, ask) {
+    const reply = await (await lens.ask("figure", { panel, width: options.width, ...ask })).json();
+    return { ...reply, url: await Plotly.toImage(reply.figure, options) };
+  }
+  const blobOf = async (url) => (await fetch(url)).blob();
+
+  async function saveFigure(format) {
+    const panel = byId("export-panel").value, scale = format === "png" ? PNG_SCALE : 1;
+    const { url } = await picture(panel, { format, scale, ...chosenSize() });
+    save(await blobOf(url), named(`${panel}.${format}`));
+  }
+
+  async function saveAnimation(button) {
+    const stops = lens.ladder().filter((_, at) => at % ANIMATION_STRIDE === 0);
+    if (!stops.length) throw new Error("This graph has no coupling to sweep.");
+    const panels = [...new Set([button.dataset.beside, byId("export-panel").value].filter(Boolean))];
+    const size = chosenSize(), width = Math.floor(size.width / panels.length), height = size.height - HEADLINE_PIXELS;
+    const canvas = new OffscreenCanvas(width * panels.length, size.height), ctx = canvas.getContext("2d");
+    const [start, own, settings, frames] = [lens.shown, lens.stopOf(lens.shown.eps, stops), lens.state, []];
+    // Outwards from the coupling in view, so that each frame continues its neighbour's sign.
+    for (const way of [1, -1]) {
+      for (let at = way > 0 ? own : own - 1, last = start; at in stops; at += way) {
+        if (!byId("export").open) return;
+        say(`Drawing frame ${Object.keys(frames).length + 1} of ${stops.length}…`);
+        const ask = lens.continuing(settings, last, stops[at]);
+        const parts = [];
+        for (const panel of panels) parts.push(await picture(panel, { format: "png", width, height }, ask));
+        Object.assign(ctx, { fillStyle: "white" }).fillRect(0, 0, canvas.width, canvas.height);
+        Object.assign(ctx, { fillStyle: "#18212d", font: "bold 19px Helvetica, Arial, sans-serif" });
+        ctx.fillText(`eps ${stops[at]}`, 16, 30);
+        ctx.fillText(parts[0].headline, 140, 30, canvas.width - 156);
+        for (const [column, { url }] of parts.entries()) {
+          ctx.drawImage(await createImageBitmap(await blobOf(url)), column * width, HEADLINE_PIXELS);
+        }
+        [frames[at], last] = [await canvas.convertToBlob(), parts[0].shown];
+      }
+    }
+    const body = new FormData();
+    for (const frame of frames) body.append("frame", frame);
+    const response = await fetch("api/animation", { method: "POST", body });
+    if (!response.ok) throw new Error((await response.json()).error.message);
+    save(await response.blob(), named("eps.gif"));
+    say("");
+  }
+
+  async function download(what, name, body) {
+    say(what.endsWith(".html") ? "Computing the frames…" : "");
+    save(await (await lens.ask(`download/${what}`, body)).blob(), name);
+    say("");
+  }
+
+  lens.ownTourChanged = (own) => {
+    if (!own) return;
+    [lens.tours.own, ownFile] = [own.scenes, own.file];
+    if (lens.feed) lens.stageChanged();
+  };
+
+  const isUpload = () => lens.state.source === "upload" || lens.state.results;
+
+  Object.assign(lens.actions, {
+    saveSvg: reporting(() => saveFigure("svg")),
+    savePng: reporting(() => saveFigure("png")),
+    saveAnimation: reporting(saveAnimation),
+    download: reporting(({ dataset: { file } }) => download(file, named(file))),
+    downloadTour: reporting(async ({ dataset: { tour } }) => {
+      const text = tour === "own" ? ownFile : await (await fetch(`assets/tours/${tour}.json`)).text();
+      await download("tour.html", `${tour}-tour.html`, { tour: text });
+    }),
+    copyPython: reporting(async () => {
+      const { text } = await (await lens.ask("snippet", { panel: byId("export-panel").value })).json();
+      Object.assign(byId("snippet"), { textContent: text, hidden: false });
+      say((await copied(text)) ? "Copied." : "Select the code to copy it.");
+    }),
+    openExport(button) {
+      const panel = button.closest(".panel")?.dataset.panel;
+      if (panel) byId("export-panel").value = panel;
+      byId("snippet").hidden = true;
+      byId("export").showModal();
+      say("");
+    },
+    async share() {
+      const reach = isUpload() ? " It works only on this server, while that holds your file." : "";
+      lens.toast((await copied(lens.link())) ? `Link copied.${reach}` : `Copy the address bar: it holds this view.${reach}`);
+    },
+    addScene() {
+      const { panels, caption, pin } = lens.state, query = { ...lens.snapshot(), panels, caption, pin };
+      dash_clientside.set_props("new-scene", { data: { query, title: byId("headline").textContent, at: Date.now() } });
+      lens.toast(`Added to your tour, under Tours.${isUpload() ? " After a restart, open your file again before you present it." : ""}`);
+    },
+  });
+})();

@@ -1,0 +1,53 @@
+"""The `eigenlens` command. Each command imports what it needs when it runs, to start quickly."""
+
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from ...core.errors import InputError
+from .community import community
+from .serve import serve
+from .spectrum import spectrum
+from .sweep import sweep
+from .travel import export, fetch
+
+COMMANDS = (
+    serve,
+    spectrum,
+    community,
+    export,
+    fetch,
+    sweep,
+)
+
+app = typer.Typer(
+    help="See where a graph's eigenvectors localize. With no command, serve the dashboard.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in COMMANDS:
+    app.command()(command)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Bad input ends with one line on stderr and the exit status 2."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or words[0] not in ("--help", *(command.__name__ for command in COMMANDS)):
+        words.insert(0, "serve")
+    try:
+        sys.exit(app(words, prog_name="eigenlens", standalone_mode=False))
+    except (InputError, OSError) as error:
+        _refuse(str(error))
+    except MemoryError:
+        _refuse("There is not enough memory for that. Ask for fewer ranks or a smaller graph.")
+    except typer.TyperException as error:
+        _refuse(f"{error.format_message().rstrip('.')}. See --help.")
+
+
+def _refuse(message: str) -> None:
+    from .options import printable
+
+    print(f"eigenlens: {printable(message)}", file=sys.stderr)
+    sys.exit(2)

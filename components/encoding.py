@@ -1,0 +1,27 @@
+"""JSON for the browser, with arrays in Plotly's base64 form."""
+
+import base64
+from typing import Any
+
+import numpy as np
+import orjson
+
+
+def encoded(value: Any) -> bytes:
+    return orjson.dumps(value, default=_plain)
+
+
+def typed(array: np.ndarray) -> tuple[dict[str, str], np.ndarray]:
+    """An array as the browser gets it, and its description. Screens need no more than 7 digits."""
+    dtype = "u1" if array.dtype == np.uint8 else "i4" if array.dtype.kind in "iu" else "f4"
+    shape = {"shape": ", ".join(map(str, array.shape))} if array.ndim > 1 else {}
+    return {"dtype": dtype, **shape}, array.astype(f"<{dtype}", copy=False)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    if not isinstance(value, np.ndarray):
+        raise TypeError(f"cannot send a {type(value).__name__} to the browser")
+    kind, array = typed(value)
+    return {**kind, "bdata": base64.b64encode(array.tobytes()).decode()}

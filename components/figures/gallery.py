@@ -1,0 +1,90 @@
+"""Twelve eigenvectors at once, as tiles of one figure."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...core.eigenpairs import Spectrum
+from . import marks
+from .entries import entry_counts
+from .marks import Figure, Trace
+from .nodes import NodeAxis
+from .outlines import HEIGHT, WIDTH, CountyShapes
+from .places import county_marks
+
+COLUMNS, TILES = 4, 12
+TILE_POINTS = 700
+GAP, LABEL = 0.04, 0.2  # of a tile's width and height
+
+
+def gallery_ranks(result: Spectrum, rank: int) -> list[int]:
+    """The first ranks, those around the transition, the selected one, and the most localized."""
+    count, edge = len(result.values), result.transition
+    around = [] if edge is None else range(edge - 2, edge + 5)
+    further = np.linspace(4, count - 1, 9).astype(int) if edge is None else []
+    wanted = [rank, 1, 2, 3, *around, *further, *np.argsort(-result.ipr)[:1], *range(1, count)]
+    return sorted([*dict.fromkeys(int(r) for r in wanted if 0 <= r < count)][:TILES])
+
+
+def gallery_figure(
+    result: Spectrum,
+    rank: int,
+    selected: np.ndarray,
+    style: str,
+    along: NodeAxis,
+    counties: CountyShapes | None,
+) -> Figure:
+    """`style` is map, trace, csl or histogram; `selected` is the vector at `rank`, as signed."""
+    ranks = gallery_ranks(result, rank)
+    rows = -(-len(ranks) // COLUMNS)
+    # In the map's units, so that small maps keep their shape.
+    width, height = WIDTH / (1 - 2 * GAP), HEIGHT / (1 - LABEL)
+    row, column = np.divmod(np.arange(len(ranks)), COLUMNS)
+    left, top = (column + GAP) * width, (row + LABEL - 0.03) * height
+    traces: list[Trace] = []
+    for at, x, y in zip(ranks, left, top, strict=True):
+        vector = selected if at == rank else np.ascontiguousarray(result.vectors[:, at])
+        frame = x + np.array([0, WIDTH, WIDTH, 0, 0]), y + np.array([0, 0, HEIGHT, HEIGHT, 0])
+        if at == rank or style != "map":
+            traces.append(marks.line(*frame, marks.ORANGE if at == rank else marks.FAINT))
+        if style == "map" and counties is not None:
+            traces += county_marks(vector, counties, (x + 5, y + 3, 0.99))
+        else:
+            traces += _tile(vector, style, along, x, y + HEIGHT)
+    titles = [f"Rank {at}: {1 / result.ipr[at]:,.0f} nodes" for at in ranks]
+    picking = marks.selecting(["rank"], np.array(ranks), titles)
+    return marks.figure(
+        "Gallery of eigenvectors",
+        [
+            *traces,
+            marks.words(left, top, titles),
+            marks.dots(left + WIDTH / 2, top + HEIGHT / 2, "rgba(0,0,0,0)", 1, **picking),
+        ],
+        marks.hidden_axis(0, COLUMNS * width),
+        marks.hidden_axis(rows * height, 0),
+        note="each on its own scale",
+        equal=style == "map",
+        nearest="anywhere",
+    )
+
+
+def _tile(
+    vector: np.ndarray, style: str, along: NodeAxis, left: float, bottom: float
+) -> Iterator[Trace]:
+    if style == "histogram":
+        counts = np.log1p(entry_counts(vector)[1])
+        x = left + WIDTH * (np.arange(len(counts)) + 0.5) / len(counts)
+        heights = -0.95 * HEIGHT * counts / counts.max()
+        yield marks.bars(x, heights, marks.BLUE, 0.8 * WIDTH / len(counts), bottom)
+        return
+    values = vector**2 if style == "csl" else vector
+    places = along.points(values, TILE_POINTS)
+    nodes = along.order[places]
+    x = left + WIDTH * (places - along.start + 0.5) / (along.stop - along.start)
+    heights = -0.95 * HEIGHT * values[nodes] / np.abs(values).max()
+    for code, (colour, _) in enumerate(along.colours.classes):
+        chosen = along.colours.codes[nodes] == code
+        if style == "csl":
+            yield marks.bars(x[chosen], heights[chosen], colour, WIDTH / len(places), bottom)
+        else:
+            yield marks.dots(x[chosen], bottom + (heights[chosen] - HEIGHT) / 2, colour, 2)

@@ -1,0 +1,243 @@
+"""Figures with the nodes along the x axis: the trace, the CSL bars, scores and the spy plot."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from ...core.graph import Graph, Partition
+from . import marks
+from .marks import Figure, Trace
+
+MOST_POINTS = 5_000
+MOST_TICKS = 11
+MOST_BANDS = 250
+SPY_CELLS = 250
+SPY_CONTRAST = 0.28  # an exponent: sparse links must show beside dense blocks
+NAMED_COLOURS = {"Democrat": marks.BLUE, "Republican": marks.ORANGE}
+UNNAMED_CLASSES = ("other", "none", "")
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    """Node i has the colour and legend name `classes[codes[i]]`."""
+
+    classes: tuple[tuple[str, str | None], ...]
+    codes: np.ndarray
+
+    def traces(
+        self, mark: Callable[..., Trace], nodes: np.ndarray, x: np.ndarray, y: np.ndarray, legend: bool
+    ) -> list[Trace]:
+        """`mark(x, y, colour, ...)` for the nodes of each colour. The arrays run over `nodes`."""
+        codes = self.codes[nodes]
+        return [
+            mark(x[chosen], y[chosen], colour, name=name if legend else None, **marks.on_nodes(nodes[chosen]))
+            for code, (colour, name) in enumerate(self.classes)
+            if (chosen := codes == code).any()
+        ]
+
+    def dots(
+        self, nodes: np.ndarray, x: np.ndarray, y: np.ndarray, size: float, legend: bool = True
+    ) -> list[Trace]:
+        return self.traces(partial(marks.dots, size=size), nodes, x, y, legend)
+
+
+def colouring(n: int, attribute: Partition | None) -> Colouring:
+    """Colours for the largest classes of an attribute, and grey for the rest."""
+    if attribute is None:
+        return Colouring(((marks.BLUE, None),), np.zeros(n, np.int8))
+    largest = np.argsort(-attribute.sizes, kind="stable")
+    named = [code for code in largest[:9] if attribute.names[code] not in UNNAMED_CLASSES]
+    named = sorted(named[: len(marks.CLASS_COLOURS)], key=attribute.names.__getitem__)
+    names = [attribute.names[code] for code in named]
+    reserved = {NAMED_COLOURS.get(name) for name in names}
+    free = (colour for colour in marks.CLASS_COLOURS if colour not in reserved)
+    classes = [(NAMED_COLOURS.get(name) or next(free), name) for name in names]
+    recoded = np.full(len(attribute.names), len(named), np.int8)
+    recoded[named] = np.arange(len(named))
+    return Colouring((*classes, (marks.GREY, "other")), recoded[attribute.codes])
+
+
+@dataclass(frozen=True, eq=False)
+class NodeAxis:
+    """The nodes in drawing order, of which the places `start` to `stop` are in view."""
+
+    graph: Graph
+    order: np.ndarray
+    colours: Colouring
+    start: int
+    stop: int
+
+    @cached_property
+    def place(self) -> np.ndarray:
+        """Each node's place on the axis."""
+        place = np.empty(self.graph.n, np.int32)
+        place[self.order] = np.arange(self.graph.n)
+        return place
+
+    @property
+    def dot_size(self) -> float:
+        shown = self.stop - self.start
+        return 7 if shown <= 150 else 4 if shown <= 1500 else 3
+
+    def axis(self, titled: bool = False, most_ticks: int = MOST_TICKS) -> marks.Axis:
+        title = "node" if self.graph.partition is None else f"nodes by {self.graph.group_noun}"
+        ticks = self._group_ticks(most_ticks)
+        return marks.axis(
+            title if titled else "", -0.5, self.graph.n - 0.5, ticks=ticks, showgrid=False
+        ) | {"zeroline": False, "tickangle": 0, "meta": title}
+
+    def bands(self, low: float, high: float) -> list[Trace]:
+        """Every other group, shaded."""
+        if (groups := self._groups_in_view) is None or len(groups[0]) > MOST_BANDS:
+            return []
+        code, centre, size = groups
+        odd = code % 2 == 1
+        height = np.full(odd.sum(), high - low)
+        return [marks.bars(centre[odd], height, marks.FAINT, size[odd], low or -1e-12)]
+
+    def points(self, values: np.ndarray, most: int = MOST_POINTS) -> np.ndarray:
+        """The places to draw: all in view, or the highest and lowest of each stretch."""
+        return self.start + thinned(values[self.order[self.start : self.stop]], most)
+
+    def sample(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The nodes to draw, their places and their values."""
+        places = self.points(values)
+        return self.order[places], places, values[self.order[places]]
+
+    def dots(self, values: np.ndarray, legend: bool = False) -> list[Trace]:
+        return self.colours.dots(*self.sample(values), self.dot_size, legend)
+
+    def seed_rings(self, values: np.ndarray, seeds: Sequence[int]) -> Trace:
+        nodes = np.array(seeds, dtype=np.int64)
+        return seed_rings(self.place[nodes], values[nodes], nodes)
+
+    @cached_property
+    def _groups_in_view(self) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
+        if (groups := self.graph.partition) is None:
+            return None
+        ends = np.cumsum(groups.sizes)
+        code = np.flatnonzero((ends > self.start) & (ends - groups.sizes < self.stop))
+        first = np.maximum((ends - groups.sizes)[code], self.start)
+        size = np.minimum(ends[code], self.stop) - first
+        return code, first + (size - 1) / 2, size
+
+    def _group_ticks(self, most: int) -> dict[float, str] | None:
+        if self.graph.partition is None or self._groups_in_view is None:
+            return None
+        names = self.graph.group_ticks or self.graph.partition.names
+        code, centre, _ = self._groups_in_view
+        longest = min(12, max(len(names[c]) for c in code[:200]))
+        room = (self.stop - self.start) / most * (longest + 2) / 6
+        ticks, at = {}, 0
+        while at < len(code):
+            ticks[centre[at]] = names[code[at]][:12]
+            at = int(np.searchsorted(centre, centre[at] + room))
+        return ticks
+
+
+def thinned(values: np.ndarray, most: int) -> np.ndarray:
+    """At most `most` sorted indices that keep the outline of `values`, spikes and all."""
+    if len(values) <= most:
+        return np.arange(len(values))
+    stretch = math.ceil(2 * len(values) / most)
+    rows = np.pad(values, (0, -len(values) % stretch), mode="edge").reshape(-1, stretch)
+    starts = np.arange(len(rows)) * stretch
+    return np.unique([starts + rows.argmin(axis=1), starts + rows.argmax(axis=1)])
+
+
+def seed_rings(x: np.ndarray, y: np.ndarray, nodes: np.ndarray) -> Trace:
+    return marks.dots(x, y, marks.GREEN, 12, ring=True, name="seed", **marks.on_nodes(nodes))
+
+
+def trace_figure(vector: np.ndarray, along: NodeAxis, title: str) -> Figure:
+    reach = 1.05 * marks.round_up(np.abs(vector).max())
+    return marks.figure(
+        title,
+        [*along.bands(-reach, reach), *along.dots(vector, legend=True)],
+        along.axis(titled=True),
+        marks.axis("entry", -reach, reach, fixedrange=True),
+        zoom="nodes",
+    )
+
+
+def csl_figure(csl: np.ndarray, along: NodeAxis, title: str, note: str = "") -> Figure:
+    top = marks.round_up(csl.max())
+    return marks.figure(
+        title,
+        [*along.bands(0, top), *along.colours.traces(marks.bars, *along.sample(csl), legend=False)],
+        along.axis(),
+        marks.axis("CSL", 0, top, fixedrange=True, nticks=4),
+        note=note,
+        zoom="nodes",
+    )
+
+
+def values_figure(
+    values: np.ndarray,
+    seeds: Sequence[int],
+    along: NodeAxis,
+    title: str,
+    quantity: str = "score",
+    note: str = "",
+    over: Sequence[Trace] = (),
+    legend: bool = True,
+) -> Figure:
+    """Any value on the nodes, with `over` drawn among the dots."""
+    top = marks.round_up(values.max())
+    low, high = min(-0.06 * top, 1.1 * values.min()), 1.08 * top
+    dots = along.dots(values, legend)
+    return marks.figure(
+        title,
+        [*along.bands(low, high), *over, *dots, along.seed_rings(values, seeds)],
+        along.axis(),
+        marks.axis(quantity, low, high, fixedrange=True, nticks=5),
+        note=note,
+        zoom="nodes",
+    )
+
+
+def spy_shades(along: NodeAxis) -> np.ndarray:
+    """H and N in view as images, shape (2, cells, cells), on one scale that puts H near 1."""
+    cell = math.ceil((along.stop - along.start) / SPY_CELLS)
+    count = math.ceil((along.stop - along.start) / cell)
+    in_view = (along.place >= along.start) & (along.place < along.stop)
+    bin_of = np.where(in_view, (along.place - along.start) // cell, count).astype(np.int32)
+    weight = np.zeros((2, count, count), np.float64)
+    for image, part in zip(weight, (along.graph.within, along.graph.between), strict=True):
+        flat = np.repeat(bin_of * (count + 1), np.diff(part.indptr)) + bin_of[part.indices]
+        summed = np.bincount(flat, part.data, (count + 1) ** 2)
+        image[:] = summed.reshape(count + 1, -1)[:count, :count]
+    reference = weight[0] if weight[0].any() else weight[1]
+    full = np.quantile(reference[reference > 0], 0.9) if reference.any() else 1
+    return ((weight / full) ** SPY_CONTRAST).astype(np.float32)
+
+
+def spy_figure(shades: np.ndarray, eps: float, along: NodeAxis) -> Figure:
+    cell = math.ceil((along.stop - along.start) / SPY_CELLS)
+    centre = along.start + (cell - 1) / 2
+    images = [
+        marks.cells(
+            np.rint(255 * np.minimum(shade, 1)).astype(np.uint8),
+            0,
+            255,
+            scale,
+            (centre, centre),
+            (cell, cell),
+        )
+        for shade, scale in (
+            (shades[1] * eps**SPY_CONTRAST, marks.ORANGES),
+            (shades[0], marks.BLUES),
+        )
+        if shade.any()
+    ]
+    keys = [
+        marks.bars([], [], colour, name=name)
+        for name, colour in (("H", marks.BLUE), ("eps N", marks.ORANGE))
+        if along.graph.coupled
+    ]
+    x = along.axis(most_ticks=4) | {"constrain": "domain"}
+    y = x | {"range": x["range"][::-1]}
+    return marks.figure("Spy plot", images + keys, x, y, zoom="nodes", equal=True, mirrored=True)

@@ -1,0 +1,81 @@
+"""County and state outlines, already projected, with y pointing down."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ...core.graph import Graph
+from ...core.sources.counties import CODE_IN_2000, VIRGINIA_HOSTS
+
+ATLAS = Path(__file__).parents[2] / "assets" / "counties-albers-10m.json"
+WIDTH, HEIGHT = 975, 610
+INSET_STATES = ("02", "15")  # Alaska and Hawaii are drawn only for a graph that has them
+
+
+@dataclass(frozen=True, eq=False)
+class Atlas:
+    """Shapes by FIPS code: five digits for a county, two for a state. A shape is a list of rings."""
+
+    codes: list[str]
+    shapes: list[list[np.ndarray]]
+
+
+@dataclass(frozen=True, eq=False)
+class CountyShapes:
+    """A graph on the atlas: shape `shapes[i]` shows node `nodes[i]`."""
+
+    shapes: np.ndarray
+    nodes: np.ndarray
+    states: np.ndarray
+    centres: np.ndarray  # (n, 2); NaN for a node with no outline
+
+    @property
+    def nbytes(self) -> int:
+        return 32 * len(self.centres)
+
+
+@cache
+def atlas() -> Atlas:
+    topology = json.loads(ATLAS.read_bytes())
+    scale, shift = topology["transform"]["scale"], topology["transform"]["translate"]
+    arcs = [np.cumsum(arc, axis=0) * scale + shift for arc in topology["arcs"]]
+
+    def ring(arc_numbers: list[int]) -> np.ndarray:
+        # In TopoJSON, ~i is arc i backwards, and each arc starts where the last one ended.
+        pieces = [arcs[i] if i >= 0 else arcs[~i][::-1] for i in arc_numbers]
+        return np.concatenate([pieces[0][:1], *(piece[1:] for piece in pieces)]).round(2)
+
+    areas = [a for kind in ("counties", "states") for a in topology["objects"][kind]["geometries"]]
+    areas = [area for area in areas if area.get("arcs")]
+    polygons = ([a["arcs"]] if a["type"] == "Polygon" else a["arcs"] for a in areas)
+    shapes = [[ring(numbers) for polygon in each for numbers in polygon] for each in polygons]
+    return Atlas([area["id"] for area in areas], shapes)
+
+
+def rings_for_painting() -> list[list[list[float]]]:
+    return [[ring.ravel().tolist() for ring in shape] for shape in atlas().shapes]
+
+
+def county_shapes(graph: Graph) -> CountyShapes:
+    node_of = dict(zip(graph.ids, range(graph.n), strict=True))
+    stand_in = VIRGINIA_HOSTS | CODE_IN_2000
+    codes, shapes, nodes = atlas().codes, [], []
+    centres = np.full((graph.n, 2), np.nan)
+    for shape, code in enumerate(codes):
+        node = node_of.get(code, node_of.get(stand_in.get(code, "")))
+        if len(code) == 5 and node is not None:
+            shapes.append(shape)
+            nodes.append(node)
+            if code in node_of or np.isnan(centres[node, 0]):
+                outline = max(atlas().shapes[shape], key=len)
+                centres[node] = (outline.min(axis=0) + outline.max(axis=0)) / 2
+    present = {code[:2] for code in graph.ids}
+    states = [
+        shape
+        for shape, code in enumerate(codes)
+        if len(code) == 2 and (code not in INSET_STATES or code in present)
+    ]
+    return CountyShapes(np.array(shapes, int), np.array(nodes, int), np.array(states), centres)

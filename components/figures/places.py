@@ -1,0 +1,110 @@
+"""Figures that put a value where its node is: the county map, a scatter, a node-link drawing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from . import marks
+from .marks import Figure, Trace
+from .nodes import MOST_POINTS, seed_rings
+from .outlines import HEIGHT, WIDTH, CountyShapes
+
+MOST_EDGES = 4_000
+EDGE_COLOUR = "rgba(139,148,161,0.28)"
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    """Where nodes are drawn: `positions` is (n, 2), NaN for a node that is not."""
+
+    positions: np.ndarray
+    counties: CountyShapes | None = None
+    edges: Trace | None = None
+
+    @property
+    def nbytes(self) -> int:
+        return self.positions.nbytes + 48 * MOST_EDGES
+
+
+def drawn_edges(weights: sparse.csr_array, positions: np.ndarray) -> Trace:
+    """The heaviest edges; among equals, an even sample."""
+    edges = sparse.triu(weights, 1, format="coo")
+    shuffled = np.random.default_rng(0).permutation(edges.nnz)
+    kept = shuffled[np.argsort(-edges.data[shuffled], kind="stable")[:MOST_EDGES]]
+    width = 1 if len(kept) < 1000 else 0.5
+    return marks.segments(positions[edges.row[kept]], positions[edges.col[kept]], EDGE_COLOUR, width)
+
+
+def shading(values: np.ndarray) -> tuple[float, float, marks.Colourscale]:
+    """The ends of a colour scale. The few largest values saturate, so that the rest can be seen."""
+    sizes = np.abs(values)
+    largest = np.sort(sizes[sizes >= 0.02 * sizes.max()])
+    reach = float(f"{largest[int(0.9 * len(largest))]:.2g}") or 1.0
+    signed = values.min() < -1e-6 * reach
+    return (-reach, reach, marks.DIVERGING) if signed else (0.0, reach, marks.ORANGES)
+
+
+def county_marks(
+    values: np.ndarray,
+    counties: CountyShapes,
+    placed: tuple[float, float, float] = (0, 0, 1),
+    **rest: Any,
+) -> list[Trace]:
+    """Filled counties under state borders; `placed` shifts them by x and y, and scales them."""
+    filled = marks.dots([], [], marks.scaled(values[counties.nodes], *shading(values)), **rest)
+    filled["meta"] |= {"shapes": counties.shapes, "placed": placed}
+    borders = marks.line([], [], marks.GREY, 0.7 if placed[2] == 1 else 0.35)
+    borders["meta"] |= {"shapes": counties.states, "placed": placed}
+    return [filled, borders]
+
+
+def place_figure(
+    values: np.ndarray,
+    places: Places,
+    seeds: Sequence[int],
+    title: str,
+    *,
+    keyed: bool = True,
+    over: Sequence[Trace] = (),
+) -> Figure:
+    low, high, scale = shading(values)
+    ramp = [f"{low:g}", f"{high:g}"] if keyed else None
+    positions, chosen = places.positions, np.array(seeds, dtype=np.int64)
+    placed = np.flatnonzero(np.isfinite(positions).all(axis=1))
+    if places.counties is not None:
+        on_nodes = marks.on_nodes(places.counties.nodes)
+        traces = county_marks(values, places.counties, ramp=ramp, **on_nodes)
+        x, y = marks.hidden_axis(0, WIDTH), marks.hidden_axis(HEIGHT, 0)
+    else:
+        nodes = _strongest_last(values, placed)
+        at, size = positions[nodes].T, float(np.clip(170 / np.sqrt(len(nodes)), 3, 14))
+        colours = marks.scaled(values[nodes], low, high, scale)
+        traces = [
+            *([places.edges] if places.edges else []),
+            marks.dots(*at, "rgba(139,148,161,0.3)", size),
+            marks.dots(*at, colours, size, ramp=ramp, **marks.on_nodes(nodes)),
+        ]
+        x, y = (marks.hidden_axis(*marks.padded(side)) for side in positions[placed].T)
+    rings = [seed_rings(*positions[chosen].T, chosen)] if len(chosen) else []
+    missing = len(positions) - len(placed)
+    return marks.figure(
+        title,
+        [*traces, *over, *rings],
+        x,
+        y,
+        note=f"{missing:,} nodes not drawn" if missing else "",
+        zoom="map" if places.counties else "drawing" if places.edges else "scatter",
+        equal=places.edges is None,
+    )
+
+
+def _strongest_last(values: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+    """Of too many nodes, the strongest, and an even sample to show the shape of the rest."""
+    if len(nodes) > MOST_POINTS:
+        strongest = np.argpartition(-np.abs(values[nodes]), MOST_POINTS // 2)[: MOST_POINTS // 2]
+        sample = np.linspace(0, len(nodes) - 1, MOST_POINTS // 2).astype(int)
+        nodes = nodes[np.union1d(strongest, sample)]
+    return nodes[np.argsort(np.abs(values[nodes]), kind="stable")]

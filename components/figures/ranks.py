@@ -1,0 +1,136 @@
+"""Figures with rank along the x axis."""
+
+import numpy as np
+
+from ...core.eigenpairs import Spectrum
+from ...core.findings import localized
+from . import marks
+from .marks import Figure, Trace
+
+MOST_HEAT_ROWS = 120
+
+
+def rank_axis(result: Spectrum, titled: bool = True) -> marks.Axis:
+    title = "rank" if result.near is None else f"place in the window around {result.near:g}"
+    last = len(result.values) - 1
+    room = max(0.7, 0.02 * last)
+    whole = {"dtick": 1} if last < 8 else {}
+    return marks.axis(title if titled else "", -room, last + room, zeroline=False, meta=title, **whole)
+
+
+def ipr_axis(n: int, largest: float) -> marks.Axis:
+    return marks.axis("IPR", 0.55 / n, 1.25 * marks.round_up(max(largest, 8 / n)), log=True)
+
+
+def picking_rank(result: Spectrum, ranks: np.ndarray) -> dict[str, object]:
+    hover = [
+        f"Rank {rank}: eigenvalue {value:.6g}, IPR {ipr:.3g} ({1 / ipr:,.0f} nodes)"
+        for rank, value, ipr in zip(
+            ranks.tolist(), result.values[ranks].tolist(), result.ipr[ranks].tolist(), strict=True
+        )
+    ]
+    return marks.selecting(["rank"], ranks, hover)
+
+
+def ipr_marks(result: Spectrum, rank: int) -> list[Trace]:
+    ranks, ipr, is_localized = np.arange(len(result.ipr)), result.ipr, localized(result)
+    size = 8 if len(ranks) <= 50 else 6 if len(ranks) <= 200 else 3
+    classes = (
+        ("spread", marks.GREY, ~is_localized & ~result.repeated),
+        ("localized", marks.BLUE, is_localized & ~result.repeated),
+        ("repeated", marks.PINK, result.repeated),
+    )
+    return [
+        marks.line(ranks, ipr, "rgba(139,148,161,0.4)", 1),
+        *(
+            marks.dots(ranks[chosen], ipr[chosen], colour, size, ring=name == "repeated", name=name,
+                       **picking_rank(result, ranks[chosen]))
+            for name, colour, chosen in classes
+            if chosen.any()
+        ),
+        marks.dots([rank], [ipr[rank]], marks.ORANGE, 16, ring=True),
+    ]  # fmt: skip
+
+
+def ipr_figure(result: Spectrum, rank: int) -> Figure:
+    n, x = result.graph.n, rank_axis(result)
+    y = ipr_axis(n, result.ipr.max())
+    left, right = x["range"]
+    guides = [
+        marks.segments([(left, 1 / n), (left, 3 / n)], [(right, 1 / n), (right, 3 / n)],
+                       marks.GREY, dash="dot"),
+        marks.words([right] * 2, [1 / n, 3 / n], ["1/n: even", "3/n: Gaussian"], "bottom left"),
+    ]  # fmt: skip
+    if (first := result.transition) is not None:
+        bottom, top = (10**end for end in y["range"])
+        side = "bottom left" if first > 0.6 * right else "bottom right"
+        guides += [
+            marks.line([first - 0.5] * 2, [bottom, top], marks.ORANGE, dash="dash"),
+            marks.words([first - 0.5], [top], [f"transition at {first}"], side),
+        ]
+    return marks.figure(
+        "IPR by rank", guides + ipr_marks(result, rank), x, y, zoom="ipr", nearest="x"
+    )
+
+
+def square_spectrum_figure(result: Spectrum, rank: int) -> Figure:
+    ranks, share = np.arange(len(result.values)), 100 * result.square_spectrum
+    return marks.figure(
+        "Square spectrum",
+        [
+            marks.bars(ranks, share, marks.GREY, 0.8, **picking_rank(result, ranks)),
+            marks.bars([rank], [share[rank]], marks.ORANGE, max(0.8, len(ranks) / 70)),
+        ],
+        rank_axis(result, titled=False),
+        marks.axis("% of total", 0, marks.round_up(share.max()), nticks=4),
+        note=f"{share[rank]:.3g}%",
+        zoom="square",
+        nearest="x",
+    )
+
+
+def mass_figure(result: Spectrum, mass: np.ndarray, rank: int, title: str) -> Figure:
+    """`mass` is (groups, ranks). Of very many groups, those that hold the most are drawn."""
+    graph = result.graph
+    assert graph.partition is not None
+    rows = np.sort(np.argsort(-mass.max(axis=1), kind="stable")[:MOST_HEAT_ROWS])
+    names, short = graph.partition.names, graph.group_ticks or graph.partition.names
+    shown, count = mass[rows], mass.shape[1]
+    hover = [
+        f"Rank {column}: {share:.1%} on {names[code]}" if share >= 0.005 else ""
+        for code, row in zip(rows, shown.tolist(), strict=True)
+        for column, share in enumerate(row)
+    ]
+    ticks = {float(at): short[rows[at]][:6] for at in range(0, len(rows), -(-len(rows) // 16))}
+    picking = marks.selecting(["rank"], np.tile(np.arange(count), len(rows)), hover)
+    return marks.figure(
+        title,
+        [
+            marks.cells(shown, 0, 1, marks.BLUES, ramp=["0", "100%"], **picking),
+            marks.line([rank] * 2, [-0.5, len(rows) - 0.5], marks.ORANGE, 1, "dot"),
+        ],
+        rank_axis(result) | {"range": [-0.5, count - 0.5], "showgrid": False},
+        marks.axis(graph.group_noun, len(rows) - 0.5, -0.5, ticks=ticks, showgrid=False,
+                   zeroline=False),
+        note="" if len(rows) == len(names) else f"{len(rows)} of {len(names):,}",
+        zoom="mass",
+    )  # fmt: skip
+
+
+def resident_figure(result: Spectrum, mass: np.ndarray, rank: int, place: str) -> Figure:
+    """How much of each rank lives on one node or group."""
+    ranks = np.arange(len(mass))
+    most = np.argsort(-mass, kind="stable")[:3]
+    hover = [f"Rank {at}: {share:.1%}" for at, share in enumerate(mass)]
+    return marks.figure(
+        f"Ranks that live on {place}",
+        [
+            marks.bars(ranks, 100 * mass, marks.BLUE, 0.8, **marks.selecting(["rank"], ranks, hover)),
+            marks.bars([rank], [100 * mass[rank]], marks.ORANGE, 0.8),
+        ],
+        rank_axis(result),
+        marks.axis("% of mass", 0, marks.round_up(100 * mass.max())),
+        note="most: " + ", ".join(f"rank {at} ({mass[at]:.1%})" for at in most),
+        zoom="residents",
+        nearest="x",
+    )

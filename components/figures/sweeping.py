@@ -1,0 +1,129 @@
+"""Figures over a range of settings: IPR and eigenvalues over eps, and the phase diagram."""
+
+import math
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from ...core.sweep import MEASURES, Plan, Scan, Summary
+from . import marks
+from .marks import Figure
+
+MOST_CURVES = 31
+MOST_CELLS_NAMED = 20_000
+MOST_TICKS = 9
+SPREAD_COLOUR = "rgba(43,127,208,0.2)"
+IN_EXPLORE = ("view", "eps", "rank")
+
+
+def heat_figure(scan: Scan, n: int, eps: float, rank: int) -> Figure:
+    """The couplings are evenly spaced in their logarithm."""
+    logs, shades = np.log10(scan.eps), np.log10(n * scan.ipr.T)
+    step, ranks = logs[1] - logs[0], len(shades)
+    top = marks.round_up(max(10, n * np.nanquantile(scan.ipr, 0.98)))
+    cells = [(r, e) for r in range(ranks) for e in range(len(logs))][:MOST_CELLS_NAMED]
+    picking = marks.selecting(
+        IN_EXPLORE,
+        [[None, float(scan.eps[e]), r] for r, e in cells],
+        [f"eps {scan.eps[e]:g}, rank {r}: IPR {scan.ipr[e, r]:.3g}" for r, e in cells],
+    )
+    edges = [math.nan if first is None else first - 0.5 for first in scan.transitions]
+    decades = {float(e): f"{10.0**e:g}" for e in range(round(logs[0]), round(logs[-1]) + 1)}
+    return marks.figure(
+        "IPR over eps and rank",
+        [
+            marks.cells(shades, 0, math.log10(top), marks.VIRIDIS, (logs[0], 0), (step, 1),
+                        ramp=["1/n", f"{top:g}/n"], **picking),
+            marks.line(logs[: len(edges)], edges, marks.ORANGE, 2, "dash", name="transition"),
+            marks.dots([math.log10(eps) if eps else math.nan], [rank], marks.ORANGE, 14, ring=True),
+        ],
+        marks.axis("eps", logs[0] - step / 2, logs[-1] + step / 2, ticks=decades, zeroline=False),
+        marks.axis("rank", -0.5, ranks - 0.5, zeroline=False),
+        zoom="heat",
+    )  # fmt: skip
+
+
+def curves_figure(scan: Scan, eps: float, rank: int) -> Figure:
+    """The eigenvalues around `rank`, since a hundred curves would hide their crossings."""
+    first = max(0, min(rank - MOST_CURVES // 2, scan.values.shape[1] - MOST_CURVES))
+    ranks = range(first, min(first + MOST_CURVES, scan.values.shape[1]))
+
+    def curve(at: int) -> marks.Trace:
+        picking = marks.selecting(
+            IN_EXPLORE,
+            [[None, float(e), at] for e in scan.eps],
+            [f"Rank {at} at eps {e:g}: {v:.5g}" for e, v in zip(scan.eps, scan.values[:, at], strict=True)],
+        )
+        style = (marks.ORANGE, 2.5) if at == rank else (marks.BLUE, 1)
+        return marks.line(scan.eps, scan.values[:, at], *style, **picking)
+
+    near = [c for c in scan.crossings() if c.rank in ranks and c.rank + 1 in ranks]
+    meetings = marks.selecting(
+        IN_EXPLORE,
+        [[None, c.eps, c.rank] for c in near],
+        [f"Ranks {c.rank} and {c.rank + 1} come within {c.gap:.2g} at eps {c.eps:g}" for c in near],
+    )
+    low, high = marks.padded(scan.values[:, ranks])
+    return marks.figure(
+        f"Eigenvalues {ranks[0]} to {ranks[-1]} over eps",
+        [
+            marks.line([eps] * 2, [low, high], marks.GREY, 1, "dot"),
+            *map(curve, ranks),
+            marks.dots([c.eps for c in near], [c.value for c in near], marks.GREEN, 8, ring=True,
+                       name="avoided crossing", **meetings),
+        ],
+        marks.axis("eps", scan.eps[0], scan.eps[-1], log=True),
+        marks.axis("eigenvalue", low, high),
+        zoom="curves",
+    )  # fmt: skip
+
+
+def phase_figure(
+    plan: Plan,
+    summary: Summary,
+    measure: str,
+    opening: Callable[[int], Mapping[str, str | None]],
+    note: str,
+) -> Figure:
+    """Over one setting a curve with its spread, over two a heat map. `opening` opens a point."""
+    mean, spread = summary.mean.T, summary.spread.T
+    patches = [opening(int(point)) for point in summary.first_point.T.ravel()]
+    names = list(dict.fromkeys(name for patch in patches for name in patch))
+    hover = [
+        ", ".join(f"{name} {value:g}" for name, value in plan.values_at(int(point)).items())
+        + _outcome(*cell)
+        for point, *cell in zip(
+            *(each.T.ravel() for each in (summary.first_point, summary.mean, summary.spread,
+                                          summary.count, summary.finished)),
+            strict=True,
+        )
+    ]  # fmt: skip
+    picking = marks.selecting(names, [[patch.get(name) for name in names] for patch in patches], hover)
+    low, high = (np.nanmin(mean), np.nanmax(mean)) if np.isfinite(mean).any() else (0.0, 1.0)
+    axes = [_value_axis(name, values) for name, values in plan.axes]
+    if len(axes) == 2:
+        ramp = [f"{low:.3g}", f"{high:.3g}"]
+        traces = [marks.cells(mean, low, high if high > low else low + 1, marks.VIRIDIS, ramp=ramp, **picking)]
+    else:
+        at, known, spread = np.arange(len(mean)), np.isfinite(mean), np.nan_to_num(spread)
+        lower, upper = (mean - spread)[known], (mean + spread)[known]
+        name = "± standard deviation" if plan.replicates > 1 else None
+        traces = [
+            marks.band(at[known], lower, upper, SPREAD_COLOUR, name=name),
+            marks.line(at, mean, marks.BLUE, 2),
+            marks.dots(at, mean, marks.BLUE, 8, **picking),
+        ]
+        axes.append(marks.axis(measure.replace("n_ipr", "n IPR"), *marks.padded([low, high, *lower, *upper])))
+    return marks.figure(MEASURES[measure], traces, *axes, note=note, zoom="phase")
+
+
+def _outcome(mean: float, spread: float, count: int, finished: int) -> str:
+    if not count:
+        return ": no value" if finished else ": not computed yet"
+    return f": {mean:.4g}" + (f" ± {spread:.2g} over {count} replicates" if count > 1 else "")
+
+
+def _value_axis(name: str, values: tuple[float, ...]) -> marks.Axis:
+    """The values in the order given, evenly spaced."""
+    ticks = {float(at): f"{values[at]:.3g}" for at in range(0, len(values), -(-len(values) // MOST_TICKS))}
+    return marks.axis(name, -0.5, len(values) - 0.5, ticks=ticks, showgrid=False, zeroline=False)

@@ -1,0 +1,76 @@
+"""The page's figures in a notebook."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..core.community.search import CommunitySettings
+from ..core.errors import InputError
+from . import uploads
+from .lens import Lens
+from .paper import paper_figure
+from .search import Search
+from .state import Presenting, query_for
+from .views import VIEWS, lens_for
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+
+def figure(panel: str, source: str | Path = "twolevel", **settings: Any) -> "go.Figure":
+    """A panel of the page as a Plotly figure.
+
+    `source` is a data set or a file, and `settings` are its own and the page's, as in a link.
+
+    >>> figure("vector", "twolevel", eps=0.1, rank=5).layout.title.text
+    'Eigenvector 5'
+    """
+    import plotly.graph_objects as go
+
+    view = next((v.name for v in VIEWS.values() if panel in (p.name for p in (*v.screen, *v.below))), None)
+    lens = lens_for(query_for(str(source), {"view": view or "explore", **settings}))
+    return go.Figure(paper_figure(lens, panel))
+
+
+def snippet(lens: Lens, panel: str) -> str:
+    """Python that computes the view's numbers, and draws one of its panels."""
+    own = lens.source.model_dump(exclude_defaults=True)
+    source = lens.source.name
+    if isinstance(lens.source, uploads.Upload):
+        source = uploads.stored(own.pop("file")).name
+        own |= {"nodes": uploads.stored(own["nodes"]).name} if "nodes" in own else {}
+    page = lens.page.model_dump(exclude_defaults=True, exclude={*Presenting.model_fields, "view", "search"})
+    if "results" in page:
+        raise InputError("This diagram is of a sweep file; read that with pandas.read_csv.")
+
+    def call(function: str, *given: str, **keywords: object) -> str:
+        return f"{function}({', '.join([*given, *(f'{k}={v!r}' for k, v in keywords.items())])})"
+
+    graph = call("load", repr(source), **own)
+    if lens.page.view == "communities":
+        search, needed = Search(lens), "find_community"
+        settings = {name: value for name, value in page.items() if name in CommunitySettings.model_fields}
+        found = call(needed, "graph", repr([lens.graph.ids[seed] for seed in lens.seeds]), eps=lens.eps, **settings)
+        numbers = [
+            f"community = {found}",
+            f"members = community.rounds[{search.round_number}].sweep.cut({search.size})",
+            "print([graph.labels[node] for node in members])",
+        ]
+    else:
+        needed, page["rank"] = "spectrum", lens.rank
+        solve = {name: page[name] for name in ("operator", "near") if name in page}
+        numbers = [
+            f"result = {call(needed, 'graph', k=lens.k, eps=lens.eps, **solve)}",
+            f"print(result.values[{lens.rank}], result.ipr[{lens.rank}], result.transition)",
+        ]
+    return "\n".join(
+        [
+            "from eigenlens.components.notebook import figure",
+            f"from eigenlens.core import {', '.join(sorted(['load', needed]))}",
+            *(["from eigenlens.core.explain import with_groups"] if lens.clustered else []),
+            "",
+            f"graph = with_groups({graph})" if lens.clustered else f"graph = {graph}",
+            *numbers,
+            f"fig = {call('figure', repr(panel), repr(source), **own, **page)}",
+            "fig  # or fig.show(), outside a notebook",
+        ]
+    )

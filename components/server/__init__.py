@@ -1,0 +1,104 @@
+"""The Dash app, and the server that runs it."""
+
+import ipaddress
+import logging
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import plotly
+import waitress
+from dash import Dash, Input
+from flask import Response, abort, request
+from threadpoolctl import threadpool_limits
+
+from ...core import limits
+from ...core.errors import InputError
+from ..layout import shell
+from ..state import Query
+from ..views import tour_editor
+from .api import api
+
+ASSETS = Path(__file__).parents[2] / "assets"
+LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
+THREADS = 48  # most of them wait for a solve, and must not leave a classroom without one
+# The page loads nothing from anywhere else, and the browser is told to hold it to that.
+CONTENT_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
+INDEX = """<!DOCTYPE html>
+<html lang="en"><head>{%metas%}<title>{%title%}</title>{%favicon%}{%css%}</head>
+<body>{%app_entry%}{%config%}{%scripts%}{%renderer%}</body></html>"""
+
+
+def create_app(
+    hosts: tuple[str, ...] | None = LOOPBACK_NAMES, prefix: str = "/", start: Query | None = None
+) -> Dash:
+    """The dashboard; its `server` is a WSGI application.
+
+    It answers only requests addressed to one of `hosts` (None for any), so that a web site cannot
+    reach it by pointing its own name at this machine. `prefix` is the path under which a proxy
+    shows it, and `start` what a bare URL opens.
+    """
+    app = Dash(
+        __name__,
+        title="Eigenlens",
+        update_title=None,
+        index_string=INDEX,
+        assets_folder=str(ASSETS),
+        assets_ignore=r"offline\.js",
+        external_scripts=[f"api/plotly.js?{plotly.__version__}"],
+        requests_pathname_prefix=f"/{prefix.strip('/')}/".replace("//", "/"),
+        routes_pathname_prefix="/",
+        enable_mcp=False,
+    )
+    app.layout = shell(start or {})
+    app.clientside_callback("start => { eigenlens.connect(start); }", Input("start", "data"))
+    tour_editor.register(app)
+    server = app.server
+    server.config["MAX_CONTENT_LENGTH"] = limits.UPLOAD_BYTES
+    server.register_blueprint(api)
+
+    @server.before_request
+    def refuse_strangers() -> None:
+        if hosts is not None and urlsplit(f"//{request.host}").hostname not in hosts:
+            abort(400, "This server answers only at its own address. See --allow-host.")
+        if request.method == "POST" and request.headers.get("Sec-Fetch-Site") == "cross-site":
+            abort(403)
+
+    @server.after_request
+    def keep_to_itself(response: Response) -> Response:
+        response.headers["Content-Security-Policy"] = CONTENT_POLICY
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        return response
+
+    return app
+
+
+def serve(
+    host: str, port: int, allowed: tuple[str, ...], prefix: str, start: Query | None = None
+) -> None:
+    """Run until interrupted. On a loopback address, or given names, other hosts are refused."""
+    hosts = (*LOOPBACK_NAMES, host, *allowed) if allowed or _is_loopback(host) else None
+    app = create_app(hosts, prefix, start)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    try:
+        server = waitress.create_server(
+            app.server,
+            host=host,
+            port=port,
+            threads=THREADS,
+            connection_limit=400,
+            max_request_body_size=limits.UPLOAD_BYTES + 1,
+        )
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from error
+    shown = f"[{host}]" if ":" in host else host
+    print(f"Eigenlens is at http://{shown}:{getattr(server, 'effective_port', port)}/", flush=True)
+    # Requests already run side by side; BLAS threads would only spin against them and the browser.
+    with threadpool_limits(1):
+        server.run()
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

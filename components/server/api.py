@@ -1,0 +1,175 @@
+"""The routes that the page calls.
+
+Frames do not go through Dash callbacks: Dash discards a reply once a newer request is out, so a
+drag would draw nothing until it ends, and a callback cannot be asked for frames ahead of time.
+"""
+
+import hashlib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import orjson
+from flask import Blueprint, Response, request, send_file
+from pydantic import Field
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from ...core import limits
+from ...core.errors import InputError
+from ...core.progress import Cancelled
+from ...core.settings import Settings
+from .. import frames, notebook, offline, paper, tours, uploads
+from ..encoding import encoded
+from ..figures.outlines import rings_for_painting
+from ..state import Page
+from ..views import VIEWS, lens_for
+from ..views.seeds import described, toggled
+from ..views.view import Pace
+from .jobs import Job, Jobs
+
+MESSAGE_BYTES = 2**20
+A_DAY = 24 * 3600
+SOLVE_SETTINGS = ("view", "eps", "k", "operator", "near", "review")
+
+api = Blueprint("api", __name__, url_prefix="/api")
+JOBS = Jobs()
+
+
+class Asked(Settings):
+    query: dict[str, str]
+    tab: str = Field("", max_length=64)
+    paces: frozenset[Pace] = frozenset((Pace.AHEAD, Pace.LIVE))
+    came_from: float | None = Field(None, ge=0)
+    ahead: bool = False
+    first: bool = False
+    panel: str = ""
+    width: int = Field(900, ge=200, le=8000, title="The width")
+    tour: str = ""
+
+
+def answer(value: Any, status: int = 200) -> Response:
+    return Response(encoded(value), status, mimetype="application/json")
+
+
+def asked() -> Asked:
+    request.max_content_length = MESSAGE_BYTES
+    body = request.get_json(silent=True)
+    if not isinstance(body, dict):
+        raise InputError("The request must be a JSON object.")
+    return Asked.checked(body)
+
+
+@api.errorhandler(InputError)
+def refuse(error: InputError) -> Response:
+    return answer({"error": {"message": str(error)}}, 400)
+
+
+@api.errorhandler(RequestEntityTooLarge)
+def refuse_size(error: Exception) -> Response:
+    message = f"That is too large; the limit is {limits.UPLOAD_BYTES // 2**20} MB for a file."
+    return answer({"error": {"message": message}}, 413)
+
+
+@api.errorhandler(Cancelled)
+def dropped(error: Cancelled) -> Response:
+    return Response(status=204)
+
+
+@api.errorhandler(MemoryError)
+def out_of_memory(error: MemoryError) -> Response:
+    return refuse(InputError("The server ran out of memory. Ask for fewer ranks or a smaller graph."))
+
+
+@api.post("/frame")
+def frame() -> Response:
+    ask = asked()
+    problem = {k: v for k, v in ask.query.items() if k not in Page.model_fields or k in SOLVE_SETTINGS}
+    with JOBS.running(Job(ask.tab, frozenset(problem.items()), waited_for=not ask.ahead)):
+        if ask.first:
+            made = frames.first_frame(ask.query, ask.paces)
+        else:
+            made = frames.frame(ask.query, ask.paces, ask.came_from)
+    for name, panel in made.get("panels", {}).items():
+        content = encoded(panel)
+        stamp = hashlib.blake2b(content, digest_size=8).hexdigest()  # spares an unchanged repaint
+        made["panels"][name] = {"stamp": stamp, "content": orjson.Fragment(content)}
+    return answer(made)
+
+
+@api.get("/progress/<tab>")
+def progress(tab: str) -> Response:
+    return answer(JOBS.progress(tab))
+
+
+@api.post("/cancel/<tab>")
+def cancel(tab: str) -> Response:
+    JOBS.cancel(tab)
+    return answer({})
+
+
+@api.post("/node/<int:index>")
+def node(index: int) -> Response:
+    """What to say of a node under the pointer, and what a click on it changes."""
+    lens = lens_for(asked().query)
+    if index >= lens.graph.n:
+        return answer({"text": "", "patch": {}})
+    return answer({"text": described(lens.graph, index), "patch": toggled(lens, index)})
+
+
+@api.post("/upload")
+def upload() -> Response:
+    return answer({"token": uploads.store(request.get_data(), request.args.get("name", "file"))})
+
+
+@api.post("/download/<what>")
+def download(what: str) -> Response:
+    ask = asked()
+    makers = {name: make for view in VIEWS.values() for name, make in view.downloads.items()}
+    with JOBS.running(Job(ask.tab, what, waited_for=True, errand=True)):
+        if what == "view.html":
+            content = offline.view_file(ask.query)
+        elif what == "tour.html":
+            content = offline.tour_file(tours.read_tour(ask.tour.encode()))
+        elif what in makers:
+            content = makers[what](lens_for(ask.query))
+        else:
+            raise InputError(f"There is no download {what!r:.40}.")
+    return Response(content, mimetype="application/octet-stream")
+
+
+@api.post("/figure")
+def figure() -> Response:
+    """One panel, complete in itself, for the browser to save."""
+    ask = asked()
+    with JOBS.running(Job(ask.tab, "figure", waited_for=True, errand=True)):
+        lens = lens_for(ask.query, ask.came_from)
+        board = frames.Board(lens)
+        made = paper.paper_figure(lens, ask.panel, ask.width)
+        return answer({"figure": made, "shown": board.shown(), "headline": board.texts()["headline"]})
+
+
+@api.post("/snippet")
+def snippet() -> Response:
+    ask = asked()
+    return answer({"text": notebook.snippet(lens_for(ask.query), ask.panel)})
+
+
+@api.post("/animation")
+def animation() -> Response:
+    pictures = [each.read() for each in request.files.getlist("frame")]
+    return Response(paper.animation(pictures), mimetype="image/gif")
+
+
+@api.get("/outlines")
+def outlines() -> Response:
+    return Response(_outlines(), mimetype="application/json", headers={"Cache-Control": f"max-age={A_DAY}"})
+
+
+@api.get("/plotly.js")
+def plotly_js() -> Response:
+    return send_file(str(files("plotly") / "package_data" / "plotly.min.js"), max_age=A_DAY)
+
+
+@cache
+def _outlines() -> bytes:
+    return encoded(rings_for_painting())

@@ -1,0 +1,34 @@
+"""The views. To add a panel, write its `Panel` and list it in its view."""
+
+from ...core.errors import InputError
+from ..lens import Lens
+from ..state import Query
+from .communities import COMMUNITIES
+from .explain import EXPLAIN
+from .explore import EXPLORE
+from .sweep import SWEEP
+from .view import Panel, View
+
+VIEWS = {view.name: view for view in (EXPLORE, COMMUNITIES, EXPLAIN, SWEEP)}
+PANELS = {panel.name: panel for view in VIEWS.values() for panel in (*view.screen, *view.below)}
+TOURS = "tours"  # has no panels of its own; Explore waits behind it
+
+
+def lens_for(query: Query, came_from: float | None = None) -> Lens:
+    """With `came_from`, the query's rank and sign are those at that coupling, and are continued."""
+    lens = Lens.of(query)
+    view = view_named(lens.page.view)
+    lens = view.adjust(lens)
+    return lens.followed_from(came_from) if came_from is not None and view.ranked else lens
+
+
+def view_named(name: str) -> View:
+    if name not in (*VIEWS, TOURS):
+        raise InputError(f"There is no view {name!r:.40}. Choose {', '.join(VIEWS)}.", "view")
+    return VIEWS.get(name, EXPLORE)
+
+
+def panel_named(name: str) -> Panel:
+    if name not in PANELS:
+        raise InputError(f"There is no panel {name!r:.40}. Choose {', '.join(PANELS)}.", "panels")
+    return PANELS[name]

@@ -1,0 +1,150 @@
+"""The Communities view: the community around the seeds, and where to cut it."""
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from ...core import arrangement, export
+from ...core.community.measures import quotients
+from ...core.community.walks import heat_scores, pagerank_scores
+from ...core.findings import node_phrase
+from ...core.tables import members_table
+from ..controls import control, controls, reading
+from ..figures import nodes, places, seeking
+from ..figures.marks import Figure
+from ..lens import Lens
+from ..markup import download_button, patch_button, table
+from ..search import Search
+from ..state import Page
+from . import walks
+from .seeds import described, seed_section, toggled
+from .view import Panel, View, section
+
+MOST_LISTED = 300
+NEIGHBOURHOOD = 250  # nodes drawn around the community, of a graph too large to draw whole
+BESIDE = {"pagerank": ("PageRank", pagerank_scores), "heat": ("heat kernel", heat_scores)}
+
+
+def headline(lens: Lens) -> str:
+    search, seeds = Search(lens), lens.seeds
+    around = node_phrase(lens.graph, seeds[0]) if len(seeds) == 1 else f"the {len(seeds)} seeds"
+    sentence = f"The community around {around} has {search.size:,} members"
+    if (scores := search.accuracy) is None:
+        return sentence
+    return f"{sentence}: precision {scores.precision:.2f}, recall {scores.recall:.2f}, F1 {scores.f1:.2f}"
+
+
+def scores_figure(lens: Lens) -> Figure:
+    search = Search(lens)
+    scores, along = search.round.scores, search.along
+    over = [seeking.found_marks(scores, search.members, along)]
+    if lens.page.beside in BESIDE:
+        name, scoring = BESIDE[lens.page.beside]
+        other = lens.kept(
+            (name, lens.eps, tuple(lens.seeds)), lambda: scoring(lens.graph, lens.seeds, lens.eps)
+        )
+        over.append(seeking.beside_marks(other, along, name))
+    seeds = search.round.seeds.tolist()
+    return nodes.values_figure(scores, seeds, along, "Ritz scores", "score", search.round.title, over)
+
+
+def set_figure(lens: Lens) -> Figure:
+    search, graph = Search(lens), lens.graph
+    if drawing := next((way for way in lens.drawings if way != "trace"), None):
+        where, title = lens.places(drawing), "The community"
+    else:
+
+        def neighbourhood() -> places.Places:
+            last = search.community.sweep
+            near = last.order[: min(max(40, 3 * last.size), NEIGHBOURHOOD)]
+            weights = graph.within[near][:, near] + lens.eps * graph.between[near][:, near]
+            positions = np.full((graph.n, 2), np.nan, np.float32)
+            positions[near] = arrangement.node_link_positions(weights)
+            return places.Places(positions, edges=places.drawn_edges(weights, positions[near]))
+
+        where = lens.kept(("neighbourhood", search.key, search.which), neighbourhood)
+        title = "Its neighbourhood"
+    return seeking.set_figure(search.members, search.truth, where, lens.seeds, title)
+
+
+def member_list(lens: Lens) -> list[Any]:
+    search, graph = Search(lens), lens.graph
+    ranked, scores = search.round.sweep.order[: min(search.size, MOST_LISTED)], search.round.scores
+    true = None if search.truth is None else np.isin(ranked, search.truth)
+    rows = [
+        [
+            patch_button(described(graph, node), toggled(lens, node), title="Seed this node"),
+            *([] if true is None else ["yes" if true[at] else "no"]),
+            f"{scores[node]:.2f}",
+        ]
+        for at, node in enumerate(ranked)
+    ]
+    heads = ["Member", *([] if true is None else ["True"]), "Score"]
+    rest = search.size - len(ranked)
+    return [
+        *map(html.P, search.community.notes),
+        table(heads, rows, numeric=1),
+        html.P(f"The download has {rest:,} more.") if rest else None,
+    ]
+
+
+def quotient_table(lens: Lens) -> html.Table:
+    measured = quotients(lens.graph, Search(lens).members, lens.eps)
+    rows = [
+        [each.metadata["formula"], each.metadata["meaning"], f"{getattr(measured, each.name):.3g}"]
+        for each in fields(measured)
+    ]
+    return table(["Quotient", "Meaning", "Value"], rows, numeric=1)
+
+
+def sidebar(lens: Lens) -> list[Any]:
+    result = [*controls(Page, ["which", "round", "cut"])]
+    buttons = [patch_button("Automatic cut", {"cut": None}), download_button("Save CSV", "members.csv")]
+    return [
+        seed_section(),
+        section("Method", controls(Page, ["method", "laziness", "steps", "vectors", "reseeds"])),
+        section("Result", [*result, html.Div(buttons, className="row")]),
+        None if walks.is_small(lens) else section("Below the fold", [control(Page, "whole")]),
+    ]
+
+
+def readings(lens: Lens) -> dict[str, Any]:
+    search = Search(lens)
+    rounds, curve = len(search.community.rounds), search.round.sweep
+    return {
+        "which": reading(search.which, len(search.found) > 1, len(search.found)),
+        "round": reading(search.round_number, rounds > 1, rounds - 1),
+        "cut": reading(search.size, most=min(len(curve.order), max(50, 4 * curve.size))),
+        "dimensions": reading(walks.dimensions(lens)),
+    }
+
+
+def members_csv(lens: Lens) -> bytes:
+    search = Search(lens)
+    return export.csv_bytes(members_table(lens.graph, search.members, search.round.scores))
+
+
+COMMUNITIES = View(
+    "communities",
+    "Communities",
+    headline,
+    screen=(
+        Panel("scores", "Ritz scores", scores_figure, options=lambda lens: {"beside": None}),
+        Panel("set", "The community", set_figure),
+        Panel(
+            "cut",
+            "Sweep curve",
+            lambda lens: seeking.sweep_figure((s := Search(lens)).round.sweep, s.size, s.truth),
+        ),
+        Panel("quotients", "Rayleigh quotients", quotient_table, text=True),
+        Panel("members", "Members", member_list, text=True),
+    ),
+    below=walks.PANELS,
+    sidebar=sidebar,
+    readings=readings,
+    ranked=False,
+    adjust=lambda lens: lens.changed(operator="walk", near=None),
+    downloads={"members.csv": members_csv},
+)

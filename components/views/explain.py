@@ -1,0 +1,165 @@
+"""The Explain view: why these eigenvectors localize, and whether chance would do the same."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from ...core.errors import InputError
+from ...core.explain import EffectiveModel, Fit, NullBand, Prediction, fit_twolevel, null_bands
+from ...core.explain.null import DRAWS
+from ...core.solving import spectrum
+from ..controls import controls
+from ..figures import explaining
+from ..figures.marks import Figure
+from ..gradual import Gradual, gradual
+from ..lens import Lens
+from ..markup import patch_button
+from ..state import Page, Patch, query_of, text_of
+from .details import rank_row
+from .view import Panel, View, section
+
+MOST_ROWS = 200
+
+
+def adjust(lens: Lens) -> Lens:
+    """The models are of the random walk's top ranks, on a graph with groups."""
+    return replace(lens.changed(operator="walk", near=None), clustered=lens.graph.groups is None)
+
+
+def prediction(lens: Lens) -> Prediction:
+    model = lens.kept("effective model", lambda: EffectiveModel(lens.graph))
+    return lens.kept(("prediction", lens.problem, lens.eps), lambda: model.predict(lens.spectrum))
+
+
+def nulls(lens: Lens) -> Gradual[NullBand]:
+    name = ("null", lens.problem, lens.eps)
+    return gradual(lens, name, lambda _: null_bands(lens.spectrum))
+
+
+def advance_nulls(lens: Lens) -> Patch | None:
+    return {"null": "0"} if lens.page.null and nulls(lens).advance() else None
+
+
+def fitted(lens: Lens) -> Gradual[tuple[Fit, np.ndarray]]:
+    def steps(_: object) -> Iterator[tuple[Fit, np.ndarray]]:
+        fit = fit_twolevel(lens.graph, lens.eps)
+        yield fit, spectrum(fit.model.build(), lens.k, fit.eps).ipr
+
+    return gradual(lens, ("fit", lens.problem, lens.eps), steps)
+
+
+def null_figure(lens: Lens, of_ipr: bool) -> Figure:
+    band, result = nulls(lens).result(), lens.spectrum
+    if band is None:
+        note = "drawing…" if lens.page.null else "switched off"
+    else:
+        note = f"{band.rate:.0%} band" if nulls(lens).finished else f"{band.draws} of {DRAWS}"
+    if of_ipr:
+        null, observed, title = band and band.ipr, result.ipr, "IPR against chance"
+    else:
+        null, observed = band and band.host_mass, result.group_mass.max(axis=0)
+        title = f"Mass on one {lens.graph.group_noun}, against chance"
+    return explaining.null_figure(result, lens.rank, observed, null, title, note)
+
+
+def fit_figure(lens: Lens) -> Figure:
+    fit = fitted(lens).result()
+    return explaining.overlay_figure(
+        lens.spectrum, lens.rank, fit and fit[1], "Fitted TwoLevel", "model", "" if fit else "fitting…"
+    )
+
+
+def predicted_figure(lens: Lens) -> Figure:
+    ipr = prediction(lens).ipr
+    title = "IPR of the effective model"
+    return explaining.overlay_figure(lens.spectrum, lens.rank, ipr, title, "predicted")
+
+
+def prediction_table(lens: Lens) -> html.Table:
+    model, graph = prediction(lens), lens.graph
+    assert graph.partition is not None
+    names = graph.group_ticks or graph.partition.names
+    if graph.group_noun == "Congress":
+        names = tuple(name.split()[0] for name in graph.partition.names)
+    first = max(0, min(lens.rank - 2, len(model.ipr) - 10))
+    # From the selected rank on, and then the ranks before it.
+    order = np.roll(np.arange(len(model.ipr)), -first)[:MOST_ROWS]
+    rows = [
+        rank_row(
+            lens,
+            int(rank),
+            [
+                model.matched_rank[rank],
+                f"{names[model.host[rank]]} / {names[model.exact_host[rank]]}",
+                f"{model.ipr[rank]:.3g} / {model.exact_ipr[rank]:.3g}",
+                f"{model.ipr_error[rank]:.1%}",
+            ],
+        )
+        for rank in order
+    ]
+    heads = html.Tr([html.Th(head) for head in ("Rank", "Exact", "Host", "IPR", "Error")])
+    return html.Table([html.Thead(heads), html.Tbody(rows)])
+
+
+def methods(lens: Lens) -> list[Any]:
+    parts: list[Any] = [html.P(lens.graph.notes[-1]) if lens.clustered else None]
+    try:
+        if (fit := fitted(lens).result()) is not None:
+            model, eps = query_of(fit[0].model), text_of(fit[0].eps)
+            opening: Patch = {"*": None, "view": None, **model, "eps": eps}
+            parts.append(html.P(patch_button("Open the fitted model", opening, className="primary")))
+            settings = ", ".join(f"{k} {v:.24}" for k, v in opening.items() if v and k != "source")
+            parts.append(html.P(" ".join([f"Fitted: {settings}.", *fit[0].notes])))
+    except InputError as error:
+        parts.append(html.P(f"No fit. {error}"))
+    if (band := nulls(lens).latest) is not None:
+        parts.append(html.P(" ".join(band.notes)))
+    return parts
+
+
+def headline(lens: Lens) -> str:
+    return prediction(lens).sentence.removesuffix(".")
+
+
+EXPLAIN = View(
+    "explain",
+    "Explain",
+    headline,
+    screen=(
+        Panel(
+            "levels",
+            "Level diagram",
+            lambda lens: explaining.level_figure(lens.spectrum, prediction(lens), lens.rank),
+        ),
+        Panel(
+            "coupling",
+            "Level against coupling",
+            lambda lens: explaining.coupling_figure(lens.spectrum, prediction(lens), lens.rank),
+        ),
+        Panel("prediction", "Predicted / exact", prediction_table, text=True),
+        Panel(
+            "null", "IPR against chance", lambda lens: null_figure(lens, True), advance=advance_nulls
+        ),
+        Panel(
+            "fit",
+            "Fitted TwoLevel",
+            fit_figure,
+            advance=lambda lens: {} if fitted(lens).advance() else None,
+        ),
+        Panel("methods", "The fit and the null", methods, text=True),
+    ),
+    below=(
+        Panel("predicted", "IPR of the effective model", predicted_figure),
+        Panel(
+            "null-mass",
+            "Mass on one group, against chance",
+            lambda lens: null_figure(lens, False),
+            advance=advance_nulls,
+        ),
+    ),
+    sidebar=lambda lens: [section("Explain", controls(Page, ["null", "k", "follow"]))],
+    adjust=adjust,
+)

@@ -1,0 +1,74 @@
+"""Choosing seeds, by search and by click."""
+
+from itertools import islice
+from typing import Any
+
+from dash import html
+
+from ...core.findings import group_phrase, node_phrase
+from ...core.graph import Graph
+from ..controls import control
+from ..lens import Lens
+from ..markup import attrs, patch_button
+from ..state import Page, Patch, seed_ids, seeds_text
+from .view import section
+
+MOST_MATCHES = 8
+
+
+def seed_section() -> html.Details:
+    lists = [html.Div(id="matches", className="matches"), html.Div(id="seeds", className="chips")]
+    return section("Seeds", [control(Page, "search"), *lists])
+
+
+def toggled(lens: Lens, node: int) -> Patch:
+    """The change that makes a node a seed or, if it is one, no longer a seed."""
+    chosen = lens.chosen_seeds
+    seeds = [seed for seed in chosen if seed != node] if node in chosen else [*chosen, node]
+    text = seeds_text(lens.graph.ids[seed] for seed in seeds)
+    return {"seeds": text or None, "search": None, "cut": None}
+
+
+def described(graph: Graph, node: int) -> str:
+    """A node's name, with whatever else is known of it that the name does not say."""
+    name = node_phrase(graph, node)
+    facts = [each.names[each.codes[node]] for each in list(graph.attributes.values())[:4]]
+    if graph.groups is not None and not graph.counties:
+        facts.insert(0, group_phrase(graph, graph.groups[node]).removeprefix("the "))
+    return ", ".join([name, *(fact for fact in facts if fact not in name and fact != "none")])
+
+
+def matching(lens: Lens, search: str, most: int) -> list[int]:
+    """Nodes whose id is `search`, then those whose label holds all its words."""
+    graph, wanted = lens.graph, search.casefold().split()
+
+    def find() -> list[int]:
+        exact = [graph.ids.index(search.strip())] if search.strip() in graph.ids else []
+        labels = enumerate(map(str.casefold, graph.labels))
+        found = (n for n, label in labels if wanted[0] in label and all(w in label for w in wanted))
+        return list(dict.fromkeys([*exact, *islice(found, most)]))[:most]
+
+    return lens.kept(("search", search, most), find) if wanted else []
+
+
+def seed_regions(lens: Lens) -> dict[str, Any]:
+    graph, chosen = lens.graph, lens.chosen_seeds
+    found = matching(lens, lens.page.search, MOST_MATCHES + 1)
+    matches: list[Any] = [
+        patch_button(described(graph, node), toggled(lens, node)) for node in found[:MOST_MATCHES]
+    ]
+    if len(found) > MOST_MATCHES:
+        matches.append(html.P("More match; add a word.", className="hint"))
+    elif lens.page.search.strip() and not found:
+        matches.append(html.P("No node matches.", className="hint"))
+    chips: list[Any] = [
+        patch_button(name, toggled(lens, node), title=name, **attrs(aria_label=f"Remove {name}"))
+        for node in chosen
+        for name in [node_phrase(graph, node)]
+    ]
+    if absent := len(seed_ids(lens.page.seeds)) - len(chosen):
+        chips.append(html.P(f"{absent} of the seeds: not in this graph.", className="hint"))
+    if not chosen:
+        example = " and ".join(node_phrase(graph, node) for node in lens.seeds)
+        chips.append(html.P(f"Example: {example}", className="hint"))
+    return {"matches": matches, "seeds": chips}

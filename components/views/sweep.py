@@ -1,0 +1,258 @@
+"""The Sweep view: localization over eps, and over any one or two settings."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from ...core import limits, sweep
+from ...core.errors import InputError
+from ...core.sources import SOURCES
+from ...core.sweep import MEASURES, Plan, Row, Scan
+from ..controls import control, controls, reading, slider_stops
+from ..figures import sweeping
+from ..figures.marks import Figure
+from ..gradual import Gradual, gradual
+from ..lens import Lens
+from ..markup import action_button, attrs, download_button, patch_button
+from ..state import EPS_LADDER, Page, Patch, query_of, text_of
+from ..uploads import stored
+from .view import Panel, View, section
+
+SCANNED = EPS_LADDER[::2]
+NOTHING = "nothing else"
+DEFAULT_STEPS = 7
+PREFERRED = ("p2", "minority", "mixing")
+MOST_CELLS = 10_000
+
+
+def scanning(lens: Lens) -> bool:
+    """A graph that is slow to solve is scanned only on request."""
+    return not lens.heavy if lens.page.scan is None else lens.page.scan
+
+
+def scans(lens: Lens) -> Gradual[Scan]:
+    k, operator, _ = lens.problem
+    return gradual(
+        lens, ("scan", k, operator), lambda _: sweep.scan_couplings(lens.graph, SCANNED, k, operator)
+    )
+
+
+def scan(lens: Lens) -> Scan:
+    if (latest := scans(lens).result()) is None:
+        raise InputError("Scanning…" if scanning(lens) else "Switch on Scan eps to draw this.")
+    return latest
+
+
+def advance_scan(lens: Lens) -> Patch | None:
+    return {"scan": "0"} if scanning(lens) and scans(lens).advance() else None
+
+
+def variables(lens: Lens) -> dict[str, type]:
+    numeric = sweep.numeric_settings(lens.source.name if lens.source.name in SOURCES else None)
+    return {
+        name: kind
+        for name, kind in numeric.items()
+        if (lens.graph.coupled if name == "eps" else lens.source.applies(name))
+    }
+
+
+def chosen_axes(lens: Lens) -> dict[str, tuple[str, str]]:
+    """For `across` and maybe `up`: the setting that varies, and its values as text."""
+    page, names = lens.page, list(variables(lens))
+    if not names:
+        raise InputError("This graph has no numeric setting to vary. A sweep file can be opened.")
+    across = page.across if page.across in names else "eps" if "eps" in names else names[0]
+    preferred = [name for name in PREFERRED if name in names and page.up is None]
+    up = page.up if page.up in names else next(iter(preferred), None)
+    axes = {"across": (across, page.across_values or _default_values(lens, across))}
+    if up not in (None, across):
+        axes["up"] = (str(up), page.up_values or _default_values(lens, str(up)))
+    return axes
+
+
+def _default_values(lens: Lens, name: str) -> str:
+    if name == "eps":
+        return f"0.01:10:{DEFAULT_STEPS}:log"
+    low, high, _ = slider_stops(type(lens.source), name) or (1, 10, 1)
+    return f"{low:g}:{high:g}:{DEFAULT_STEPS - 1}"
+
+
+def band(lens: Lens) -> tuple[int, int]:
+    """Unless chosen, as many ranks as there are groups, from the transition on."""
+    if lens.page.band is not None:
+        if not (ends := re.fullmatch(r"(\d{1,4})(?:\D+(\d{1,4}))?", lens.page.band)):
+            raise InputError("Write the band as its first and last rank, such as 5-9.", "band")
+        return int(ends[1]), int(ends[2] or ends[1])
+    groups = len(lens.graph.partition.names) if lens.graph.partition else lens.k
+    first, last = (groups, 2 * groups - 1) if groups < lens.k else (1, lens.k)
+    return first, min(last, lens.k, lens.graph.n - 1)
+
+
+def planned(lens: Lens) -> Plan:
+    vary, kinds = {}, variables(lens)
+    for role, (name, values) in chosen_axes(lens).items():
+        try:
+            vary[name] = sweep.parse_values(values, whole=kinds[name] is int)
+        except InputError as error:
+            raise InputError(str(error), f"{role}_values") from error
+    ranks = band(lens)
+    options = {
+        "eps": None if "eps" in vary else lens.eps,
+        "replicates": lens.page.replicates if is_random(lens) and "seed" not in vary else 1,
+        "k": min(max(lens.k, ranks[1]), limits.EIGENPAIRS - 1),
+        "band": ranks,
+        "f1": lens.page.measure == "f1",
+    }
+    name = ("plan", repr((vary, options)))
+    built_in = lens.source.name in SOURCES
+    return lens.kept(name, lambda: sweep.plan_sweep(lens.source if built_in else lens.graph, vary, **options))
+
+
+def is_random(lens: Lens) -> bool:
+    return "seed" in type(lens.source).model_fields
+
+
+def points(lens: Lens, plan: Plan) -> Gradual[list[Row]]:
+    def steps(rows: list[Row] | None) -> Iterator[list[Row]]:
+        rows = rows or []
+        for row in sweep.run_sweep(plan, skip={row.point for row in rows}):
+            rows.append(row)
+            yield rows
+
+    return gradual(lens, ("sweep", plan), steps)
+
+
+@lru_cache(maxsize=4)
+def opened(token: str) -> tuple[Plan, list[Row]]:
+    return sweep.read_table(stored(token).data)
+
+
+def table(lens: Lens) -> tuple[Plan, list[Row]]:
+    if lens.page.results:
+        return opened(lens.page.results)
+    plan = planned(lens)
+    return plan, list(points(lens, plan).result() or ())
+
+
+def advance_sweep(lens: Lens) -> Patch | None:
+    running = lens.page.run and not lens.page.results and points(lens, planned(lens)).advance()
+    return {"run": None} if running else None
+
+
+def measure(lens: Lens) -> str:
+    return lens.page.measure if lens.page.measure in MEASURES else "n_ipr"
+
+
+def phase_figure(lens: Lens) -> Figure:
+    plan, rows = table(lens)
+    if len(plan.axes) > 2:
+        raise InputError(f"This sweep varies {len(plan.axes)} settings; the diagram shows one or two.")
+    limits.require_within(plan.size // plan.replicates, MOST_CELLS, "cells in the diagram")
+    if not rows and not lens.page.run:
+        raise InputError(f"Press Run to fill in the phase diagram: {plan.size:,} points.")
+
+    def opening(point: int) -> Patch:
+        try:
+            source = plan.source_at(point)
+        except InputError:
+            return {"*": None, **query_of(lens.source, lens.page)}
+        eps, rank = plan.eps_at(point), plan.band and plan.band[0]
+        at = {"eps": text_of(eps) or None, "rank": text_of(rank) or None, "k": str(plan.k)}
+        return {"*": None, "view": None, **query_of(source or lens.source), **at}
+
+    summary = sweep.summarize(plan, rows, measure(lens))
+    failed = [row.error for row in rows if row.error]
+    facts = [
+        f"ranks {plan.band[0]} to {plan.band[1]}" if plan.band else "",
+        f"{len(rows):,} of {plan.size:,} points",
+        f"{len(failed):,} impossible: {failed[0]}" if failed else "click one to explore it",
+    ]
+    if lens.page.results:
+        facts.insert(0, f"{stored(lens.page.results).name}, of {plan.source}")
+    return sweeping.phase_figure(plan, summary, measure(lens), opening, "; ".join(filter(None, facts)))
+
+
+def headline(lens: Lens) -> str:
+    latest = scans(lens).latest if lens.graph.coupled else None
+    if latest is None or len(latest.transitions) < len(latest.eps):
+        return "How localization depends on the settings"
+    known = [first for first in latest.transitions if first is not None]
+    if not known:
+        return f"There is no transition at any eps from {SCANNED[0]:g} to {SCANNED[-1]:g}"
+    usual = int(np.bincount(known).argmax())
+    held = latest.eps[[first == usual for first in latest.transitions]]
+    return f"The transition is at rank {usual} for eps from {held[0]:g} to {held[-1]:g}"
+
+
+def sidebar(lens: Lens) -> list[Any]:
+    names = {name: name for name in variables(lens)}
+    measures = {k: v for k, v in MEASURES.items() if k != "f1" or lens.graph.communities or lens.page.results}
+    running = lens.page.run and not lens.page.results
+    buttons = [
+        patch_button("Stop", {"run": None})
+        if running
+        else patch_button("Run", {"run": "1", "results": None}, className="primary", disabled=not names),
+        download_button("Save CSV", "sweep.csv"),
+        action_button("Open…", "chooseFile", title="Open a sweep's CSV", **attrs(data_role="results")),
+    ]
+    varied = [
+        control(Page, "across", names),
+        control(Page, "across_values"),
+        control(Page, "up", {NOTHING: NOTHING, **names}),
+        *controls(Page, ["up_values", "replicates", "band"]),
+    ]
+    diagram = [*(varied if names else []), control(Page, "measure", measures), html.Div(buttons, className="row")]
+    scanned = controls(Page, ["scan", "operator", "k"])
+    return [section("Phase diagram", diagram), section("Over eps", scanned) if lens.graph.coupled else None]
+
+
+def readings(lens: Lens) -> dict[str, Any]:
+    shown = {"scan": reading(scanning(lens)), "measure": reading(measure(lens))}
+    if variables(lens):
+        axes = chosen_axes(lens)
+        up, up_values = axes.get("up", (NOTHING, ""))
+        shown |= {
+            "across": reading(axes["across"][0]),
+            "across_values": reading(axes["across"][1]),
+            "up": reading(up),
+            "up_values": reading(up_values, "up" in axes),
+            "replicates": reading(lens.page.replicates, is_random(lens)),
+            "band": reading(lens.page.band or "{}-{}".format(*band(lens))),
+        }
+    return shown
+
+
+def is_coupled(lens: Lens) -> bool:
+    return lens.graph.coupled
+
+
+SWEEP = View(
+    "sweep",
+    "Sweep",
+    headline,
+    screen=(
+        Panel(
+            "heat",
+            "IPR over eps and rank",
+            lambda lens: sweeping.heat_figure(scan(lens), lens.graph.n, lens.eps, lens.rank),
+            applies=is_coupled,
+            advance=advance_scan,
+        ),
+        Panel(
+            "curves",
+            "Eigenvalues over eps",
+            lambda lens: sweeping.curves_figure(scan(lens), lens.eps, lens.rank),
+            applies=is_coupled,
+            advance=advance_scan,
+        ),
+        Panel("phase", "Phase diagram", phase_figure, advance=advance_sweep),
+    ),
+    sidebar=sidebar,
+    readings=readings,
+    adjust=lambda lens: lens.changed(near=None),
+    downloads={"sweep.csv": lambda lens: sweep.table_bytes(*table(lens))},
+)
