@@ -13,7 +13,7 @@ from .readers.saved import graph_arrays
 
 # Where a cell starts; in many countries Excel also starts one after a semicolon.
 _FORMULA = re.compile(r"(?:^|(?<=;))(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
 
 
 def csv_bytes(columns: Mapping[str, Sequence[Any] | np.ndarray]) -> bytes:

@@ -9,9 +9,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from .. import limits
 from ..errors import InputError
 from ..progress import report
-from .layout import names_both_ends
+from .headings import end_columns, names_both_ends
 from .numerals import is_number
 from .options import YES_NO, Decisions
 from .table import Table, require_size
@@ -21,12 +22,13 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": 
 SAMPLE_LINES = 60
 BLOCK_CELLS = 400_000
 _COMMENT = re.compile(r'\n *(?:[#%](?:[ \t#%].*)?|"[#%] [^"\n]*"[,;\t]*)(?=\n)')
-_DICTIONARY = re.compile(r"(?<=[ \t,;|])\{(?:'.*)?\}(?= *\n)")
+_DICTIONARY = re.compile(r"(?<=[ \t,;|])\{(?:'.{0,2000})?\}(?= *\n)")
 _ENTRY = re.compile(r"[{ ]'([^']{1,80})': (?:np\.\w+\()?(?:'([^']*)'|([^,})]*))")
 
 
 def read_text(text: str, decisions: Decisions) -> Table:
     """The rows of a text file, without its comments. Headers and titles are still rows."""
+    require_size(text.count("\n"), 1)
     text = f"\n{text}\n"  # every line now lies between two line feeds
     opening = re.match(r"(?:\n *(?:[#%].*)?(?=\n)){0,1000}", text)
     comments = opening[0].strip().splitlines() if opening else []
@@ -38,20 +40,24 @@ def read_text(text: str, decisions: Decisions) -> Table:
     with_dictionaries = bool(sample) and all(_DICTIONARY.search(f"{line}\n") for line in sample)
     if with_dictionaries:
         text = _DICTIONARY.sub(lambda found: '"' + found[0].replace('"', "'") + '"', text)
-    if sample and all(re.match(r"\([^()]*,[^()]*\).\(", line) for line in sample):
+    if sample and all(re.match(r"\([^(),]*,[^()]*\).\(", line) for line in sample):
         text = re.sub(r'(?<![\w"])(\([^()"\n]*\))', r'"\1"', text)  # nodes that are tuples
     with parsing("text"):
-        name = decisions.settle("separator", given or _separator(_sample(text)))
+        # Commas within quoted tuples and dictionaries do not count.
+        sample = [re.sub(r'"[({][^"]*"', "-", line) for line in _sample(text)]
+        name = decisions.settle("separator", given or _separator(sample))
     separator = SEPARATORS[name]
     if separator == " " and "#" in text and '"' not in text:
         text = re.sub(r"[ \t]# .*", "", text)
     table = _without_marked_rows(split(text[1:], separator), decisions)
+    if comments and comments[0].startswith("% bip ") and table.width > 1:
+        return _with_sides_apart(table)
     if with_dictionaries:
         return _with_dictionaries_spread(table)
     if comments and len(table):  # SNAP and NumPy put the header in a comment
         names = [n.strip() for n in _fields(comments[-1].lstrip("#% ")[:1000], separator)]
         fits = len(names) == np.count_nonzero(table.cells.any(axis=0)) == table.width
-        if fits and names_both_ends(names) and not names_both_ends(table.row(0)):
+        if fits and end_columns(names) and not names_both_ends(table.row(0)):
             return replace(table, header=tuple(names))
     return table
 
@@ -97,7 +103,7 @@ def split(text: str, separator: str, first_line: int = 1, width: int = 0) -> Tab
         lines += np.cumsum(breaks) - breaks
     if len(long := np.flatnonzero(table.cells[:, -1])):
         raise _too_long(lines[long[0]])
-    table = replace(table, lines=lines).columns(slice(-1))
+    table = replace(table, lines=lines, quoted=text.lstrip().startswith('"')).columns(slice(-1))
     return table.rows(table.cells.any(axis=1))
 
 
@@ -113,7 +119,7 @@ def _sample(text: str) -> list[str]:
 
 def _fields(line: str, separator: str) -> list[str]:
     if '"' not in line:
-        return line.split(None if separator == " " else separator)
+        return line.split(None if separator == " " else separator, limits.TABLE_COLUMNS)
     if separator == " ":
         line = line.replace("\t", " ").strip()
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
@@ -132,7 +138,6 @@ def _separator(sample: list[str]) -> str:
 
     def agreement(name: str) -> int:
         widths = Counter(len(_fields(line, SEPARATORS[name])) for line in sample)
-        # A decimal comma or a title may put a comma on every line, too.
         return max((count for width, count in widths.items() if width > 1), default=0)
 
     marks = [name for name in SEPARATORS if name != "space"]
@@ -142,7 +147,7 @@ def _separator(sample: list[str]) -> str:
                 return name
         if len(line) < 1000 and line.count(" ") < 6 and names_both_ends(line.split()[:3], True):
             return "space"
-    best = max(marks, key=agreement)
+    best = max(marks, key=agreement)  # in a tie the comma loses: it may be a decimal mark
     return best if 2 * agreement(best) >= max(agreement("space"), 1) else "space"
 
 
@@ -161,6 +166,15 @@ def _without_marked_rows(table: Table, decisions: Decisions) -> Table:
     if not given and len(alike := np.flatnonzero(rows & np.isin(filled, filled[~rows]))):
         raise decisions.ask("comments", f"{table.place(alike[0])} may be a comment or data")
     return table if decisions.settle("comments", given or "yes") == "no" else table.rows(~rows)
+
+
+def _with_sides_apart(table: Table) -> Table:
+    """KONECT numbers each side of a bipartite graph from 1."""
+    block = table.texts[table.cells]
+    block[:, :2] = np.where(
+        block[:, :2] == "", "", np.array(["left ", "right "], object) + block[:, :2]
+    )
+    return replace(Table.of_blocks([block]), lines=table.lines)
 
 
 def _with_dictionaries_spread(table: Table) -> Table:

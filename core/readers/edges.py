@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -10,12 +10,13 @@ from scipy import sparse
 from .. import limits
 from ..errors import InputError
 from ..graph import SYMMETRY_TOLERANCE
-from .layout import is_index, same_names
-from .numerals import is_numeric, numbers
+from .headings import same_names
+from .layout import is_index
+from .numerals import MISSING, is_numeric, numbers
 from .options import Decisions, counted
 from .table import Table
 
-_WHOLE = re.compile(r"-?(0|[1-9]\d{0,14})(\.0+|\.\d+[eE]\+\d\d)?|[1-9]e\+\d\d", re.ASCII)
+_WHOLE = re.compile(r"-?(0|[1-9]\d{0,14})(\.0+|\.\d+e\+\d\d|[eE]\+0\d)?", re.ASCII)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,8 @@ def listed_edges(
     if not declared and "".join(ids).isdecimal() and max(map(len, ids)) < 19:
         order = np.argsort(np.fromiter(map(int, ids), np.int64, len(ids)), kind="stable")
         ends, ids = np.argsort(order)[ends], np.array(ids, dtype=object)[order].tolist()
+    if not declared:
+        _note_doubtful_ids(ids, decisions)
     weights = layers = None
     if weight is not None:
         weights = checked_weights(table, [weight], decisions, 1.0 if declared else None)[:, 0]
@@ -71,6 +74,21 @@ def listed_edges(
         merged, names = pd.factorize(np.array(whole_numbers(list(table.texts[codes])), object))
         layers = names.tolist(), merged[position]
     return Edges(ids, ends[0::2], ends[1::2], weights, layers)
+
+
+def _note_doubtful_ids(ids: Sequence[str], decisions: Decisions) -> None:
+    """Ids stay as they are typed, even those that look like slips."""
+    if "".join(ids).isdecimal():
+        return
+    spelling: dict[str, str] = {}
+    for name in ids:
+        if (other := spelling.setdefault(name.lower(), name)) != name:
+            decisions.notes.append(f"{other!r:.40} and {name!r:.40} were read as two nodes.")
+            break
+    for name in sorted(MISSING & spelling.keys()):
+        decisions.notes.append(f"{spelling[name]!r} was read as a node, not as a missing value.")
+    if rounded := re.search(r"\d[.,]\d{1,5}E\+[1-9]\d", " ".join(ids)):
+        decisions.notes.append(f"A spreadsheet may have rounded ids such as {rounded[0]} together.")
 
 
 def checked_weights(
@@ -105,11 +123,15 @@ def tabulated_edges(table: Table, decisions: Decisions) -> Edges:
     for names in filter(None, (rows, columns)):
         if len(set(names)) < len(names) or "" in names:
             raise InputError("each row and column of a matrix needs a name of its own.")
-    weights = checked_weights(table, range(int(labelled), table.width), decisions, 0.0)
     if table.separator == " " and table.cells[:, -1].any() and not table.cells[:, -1].all():
         lengths = np.count_nonzero(table.cells, axis=1)
         if (np.diff(lengths) != 1).any():  # only a lower triangle may have short lines
             table.require_filled(-1, "last entry")
+    if table.width - labelled == n:  # R and pandas often have NA on the diagonal
+        diagonal, cells = (np.arange(n), np.arange(n) + labelled), table.cells.copy()
+        cells[diagonal] *= [text.lower() not in MISSING for text in table.texts[cells[diagonal]]]
+        table = replace(table, cells=cells)
+    weights = checked_weights(table, range(int(labelled), table.width), decisions, 0.0)
     i, j = np.nonzero(weights)
     if rows is None:
         return Edges([str(k + 1) for k in range(n)], i, j, weights[i, j], named=False)

@@ -83,12 +83,12 @@ def _text_content(text: str, name: str, decisions: Decisions) -> Content:
         return networks.read_pajek(text)
     if name.endswith(".adjlist") or re.match(r"#.*\n# GMT ", text):
         return networks.read_adjacency_list(text)
-    if name.endswith((".mtx", ".graphml", ".gexf", ".xlsx", ".npz", ".npy")):
+    if text.strip() and name.endswith((".mtx", ".graphml", ".gexf", ".xlsx", ".npz", ".npy")):
         raise InputError(f"it does not begin as a .{name.rpartition('.')[2]} file does.")
     if re.match(
         r'\s*(\{\s*"|\[\s*[\[{]|(strict )?(di)?graph\b.{0,80}\{|# Created by Octave)', text
     ):
-        raise InputError("JSON, DOT and Octave text are not read. Save it as CSV, GraphML or mat.")
+        raise InputError("it is JSON, DOT or Octave text. Save it as CSV, GraphML or mat.")
     return Sheets(read_text(text, decisions))
 
 

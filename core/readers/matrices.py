@@ -186,6 +186,6 @@ def _require_small_when_unpacked(data: bytes) -> None:
         start += tag.size + length
         if kind == MATLAB_COMPRESSED:
             stream, packed = zlib.decompressobj(), memoryview(data)[start - length : start]
-            for at in range(0, len(packed), 2**14):
-                size += len(stream.decompress(packed[at : at + 2**14]))
+            for at in range(0, len(packed), 2**10):
+                size += len(stream.decompress(packed[at : at + 2**10]))
                 limits.require_within(size, limits.UNPACKED_BYTES, "bytes or more when unpacked")

@@ -73,6 +73,7 @@ def read_xml(text: str) -> Network:
     import networkx as nx
 
     refuse_entities(text)
+    limits.require_within(text.count("<node "), limits.NODES, "nodes")
     text = text.lstrip()
     if "<gexf" in text:
         with parsing("GEXF"):

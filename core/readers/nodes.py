@@ -7,11 +7,12 @@ import numpy as np
 
 from ..errors import InputError
 from .edges import Edges, whole_numbers
-from .layout import is_index, with_header
+from .headings import GROUPS, IDS, LABELS, XS, YS
+from .layout import is_index, with_header, without_totals
 from .numerals import has_fractions, is_numeric, numbers
-from .options import YES_NO, Decisions, counted
-from .roles import GROUPS, IDS, LABELS, XS, YS, Roles
-from .table import Table, key
+from .options import YES_NO, Decisions, ReadOptions, counted
+from .roles import Roles
+from .table import SAMPLE_ROWS, Table, key
 
 NODE_ROLES = ("id_column", "label_column", "group_column", "x_column", "y_column")
 MOST_CLASSES = 60  # an attribute with more values is no use as a colour
@@ -35,6 +36,8 @@ def with_node_header(table: Table, ids: Sequence[str], decisions: Decisions) -> 
         raise InputError("the node table has no rows.")
     if table.header is not None:
         return table
+    if len(table) > 2 and {*map(key, table.row(1))} & {*IDS} - set(map(key, ids[:SAMPLE_ROWS])):
+        table = table.rows(slice(1, None))  # a row of headings over the header
     first = table.row(0)
     worded = {*map(key, first)} & {*IDS, *LABELS, *GROUPS}
     is_node = _matchable(whole_numbers(first[:1]))[0] in set(_matchable(ids))
@@ -42,7 +45,9 @@ def with_node_header(table: Table, ids: Sequence[str], decisions: Decisions) -> 
     if not header and not is_node:  # the first row may be all that differs from the rest
         header = not set(_matchable(table.sample(0))).isdisjoint(_matchable(ids))
     choice = decisions.choose("node_header", YES_NO, "yes" if header else "no")
-    return with_header(table, choice == "yes")
+    own = Decisions(ReadOptions(row_names="yes"), notes=decisions.notes)
+    table = with_header(table, own) if choice == "yes" else table
+    return table if len(table) and table.row(-1)[0] in ids else without_totals(table, own)
 
 
 def matched(roles: Roles, edges: Edges) -> tuple[list[str], np.ndarray]:
@@ -56,7 +61,7 @@ def matched(roles: Roles, edges: Edges) -> tuple[list[str], np.ndarray]:
 
     index = [0] if is_index(table) and not roles.keys[0] else []
     named = roles.named(IDS)
-    others = [j for j in dict.fromkeys([*roles.named(LABELS), 0, *range(table.width)[:20]])]
+    others = dict.fromkeys([*roles.named(LABELS), *range(table.width)[:20]])
     unique = [j for j in others if j not in index and (j == 0 or table.distinct(j))]
     candidates = [
         j for j in [*named, *sorted(unique, key=overlap, reverse=True), *index] if overlap(j)
@@ -93,6 +98,9 @@ def matched(roles: Roles, edges: Edges) -> tuple[list[str], np.ndarray]:
         absent = counted(missing, "node", "is", "are")
         decisions.notes.append(f"{absent} not in the node table, such as {example}.")
     extra = [row for name, row in row_of.items() if name not in known_set]
+    if extra:
+        added = counted(len(extra), "node", "is", "are")
+        decisions.notes.append(f"{added} only in the node table, such as {listed[extra[0]]!r:.40}.")
     return [*edges.ids, *(listed[row] for row in extra)], np.array(rows + extra)
 
 
@@ -102,7 +110,7 @@ def _matchable(ids: Sequence[str]) -> list[str]:
 
 
 def described(roles: Roles, ids: Sequence[str], rows: np.ndarray, features: bool = False) -> Nodes:
-    """The nodes `ids`, which are on `rows` of the table. With `features`, numbers are not classes."""
+    """The nodes `ids`, which are on `rows` of the table. Among `features` no number is a class."""
     table = roles.table
 
     def classes(j: int) -> int:

@@ -36,6 +36,7 @@ class ReadOptions(Settings):
         AUTO, "Separator"
     )
     header: Literal["auto", "yes", "no"] = setting(AUTO, "First row names the columns")
+    row_names: Literal["auto", "yes", "no"] = setting(AUTO, "First column is row names")
     comments: Literal["auto", "yes", "no"] = setting(AUTO, "Lines such as #name are comments")
     decimal: Literal["auto", "point", "comma"] = setting(AUTO, "Decimal mark")
     source_column: str = _column("Source column")

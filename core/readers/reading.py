@@ -17,8 +17,9 @@ from ..progress import report
 from .edges import Edges, listed_edges, tabulated_edges, undirected
 from .fips import county_codes, state_of
 from .formats import Content, Numbers, Sheets, file_content, object_content
+from .kinds import KINDS, table_kind
 from .layers import sliced
-from .layout import KINDS, arranged, trimmed
+from .layout import headed, trimmed
 from .matrices import matrix_edges, numbered
 from .networks import Network
 from .nodes import NODE_ROLES, Nodes, described, matched, with_node_header
@@ -190,8 +191,9 @@ class _Reader:
     def _table_edges(self, table: Table) -> Edges:
         decisions = self.decisions
         self.edge_table = table.preview()
-        table, kind = arranged(table, decisions)
+        table = headed(table, decisions.offer("kind", KINDS), decisions)
         self.edge_table = table.preview()
+        kind = table_kind(table, decisions)
         if kind == "edges":
             return listed_edges(table, edge_roles(table, decisions), decisions)
         if kind == "matrix":
@@ -217,9 +219,8 @@ class _Reader:
         if kind == "matrix" or (kind is None and rows == columns):
             decisions.settle("kind", "matrix")
             return matrix_edges(matrix, content.first)
-        if kind is None and (sparse.issparse(matrix) or columns < 4 or not (matrix % 1).any()):
-            if sparse.issparse(matrix) or not (matrix[:, :2] % 1).any():
-                raise decisions.ask("kind", f"its shape is {matrix.shape}, which is not square")
+        if kind is None and (sparse.issparse(matrix) or not (matrix[:, :2] % 1).any()):
+            raise decisions.ask("kind", f"its shape is {matrix.shape}, which is not square")
         require_size(rows, columns)
         matrix = matrix.toarray() if sparse.issparse(matrix) else np.asarray(matrix)
         if kind == "edges":

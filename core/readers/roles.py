@@ -3,29 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from .layout import end_columns, is_index
+import numpy as np
+
+from .headings import BOOKKEEPING, LAYERS, WEIGHTS
+from .kinds import likely_ends
+from .layout import is_index
 from .numerals import has_fractions, is_numeric
 from .options import NONE, Decisions
 from .table import Table, key
-
-# In order of preference, and spelled as `key` gives them.
-WEIGHTS = (
-    "weight", "weights", "edgeweight", "wt", "w", "value", "count", "counts", "freq", "frequency",
-    "flow", "flows", "strength", "similarity", "score", "n",
-)  # fmt: skip
-LAYERS = (
-    "layer", "layerid", "slice", "time", "t", "period", "year", "wave", "snapshot", "season",
-    "quarter", "month", "week", "day", "date", "timestamp",
-)  # fmt: skip
-IDS = ("id", "nodeid", "node", "vertex", "fips", "geoid", "code", "key", "sample", "sampleid")
-LABELS = ("label", "name", "names", "title")
-GROUPS = (
-    "group", "groups", "community", "cluster", "class", "module", "modularityclass", "partition",
-    "block", "category", "club", "gt", "species", "department", "type", "target",
-)  # fmt: skip
-XS = ("x", "lon", "lng", "long", "longitude")
-YS = ("y", "lat", "latitude")
-BOOKKEEPING = ("id", "edgeid", "key", "index", "label", "type", "unnamed0", "timeset", "timestamp")
 
 
 class Roles:
@@ -73,12 +58,16 @@ def edge_roles(
     """The source, target, weight and layer columns."""
     options = ("source_column", "target_column", "weight_column", "layer_column")
     roles = Roles(table, decisions, options)
-    named_ends = end_columns(table.header or ())
-    index = [0] if is_index(table) and 0 not in (named_ends or ()) else []
+    likely = likely_ends(table)
+    index = [0] if is_index(table) and 0 not in likely else []
+    if table.header is None and table.width == 4 and "source_column" not in roles.column:
+        counts = [np.count_nonzero(np.bincount(column)) for column in table.cells.T]
+        if 3 * counts[0] < min(counts[1:3]) and not has_fractions(table.sample(2)):
+            raise decisions.ask("source_column", "the first column may hold layers and not nodes")
     ends = []
-    for option, preferred in zip(options, named_ends or (None, None), strict=False):
-        free = [j for j in roles.free() if j not in index]
-        free.sort(key=lambda j: (j != preferred, roles.keys[j] in (*WEIGHTS, *LAYERS)))
+    for option, preferred in zip(options, likely, strict=False):
+        taken = roles.column.values()
+        free = [j for j in (preferred, *likely, *roles.free()) if j not in (*taken, *index)]
         if (j := roles.assign(option, free)) is None or j in ends:
             raise decisions.ask(option, "an edge list needs two different columns of nodes")
         ends.append(j)
@@ -94,7 +83,8 @@ def edge_roles(
     layers = [j for j in layers if j != weight]
     if layers and "layer_column" not in roles.column:
         values = table.sample(layers[0])
-        if len(set(values)) > max(20, len(values) / 3) or has_fractions(values):
+        sparse_layers = len(set(values)) > max(20, len(values) / 3)
+        if sparse_layers or (has_fractions(values) and roles.keys[layers[0]] != "layer"):
             doubt = f"the values of {roles.names[layers[0]]!r:.40} may not be meant as layers"
             raise decisions.ask("layer_column", doubt)
     layer = roles.assign("layer_column", layers)

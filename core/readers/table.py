@@ -15,6 +15,8 @@ from .options import AUTO, NONE
 PREVIEW_ROWS = 8
 PREVIEW_COLUMNS = 30
 SAMPLE_ROWS = 2000  # what a column is like is judged from these
+_FULL_WIDTH = {0xFEE0 + code: chr(code) for code in range(128) if chr(code).isalnum()}
+_LOOKALIKES = {**_FULL_WIDTH, 0xA0: " ", 0xFEFF: "", 0x200B: ""}
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Table:
     header: tuple[str, ...] | None = None
     unit: str = "line"  # what `lines` counts
     separator: str = ""  # empty unless read from text
+    quoted: bool = False  # the text starts with a quote, as R writes it
 
     @classmethod
     def of_blocks(cls, blocks: Iterable[np.ndarray], **details: Any) -> Self:
@@ -154,8 +157,7 @@ def key(name: str) -> str:
 
 def _plain(text: str) -> str:
     """One spelling for texts that look the same."""
-    text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
-    return text.replace("\ufeff", "").replace("\u200b", "").strip()
+    return unicodedata.normalize("NFC", text).translate(_LOOKALIKES).strip()
 
 
 def _holds_lists(column: Any) -> bool:

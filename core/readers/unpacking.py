@@ -13,7 +13,7 @@ from .options import Decisions
 
 # Among all code pages a short file is often misjudged, so the others must be asked for.
 USUAL_ENCODINGS = ("utf_8", "utf_16", "utf_32", "cp1252")
-OTHER_ENCODINGS = ("cp1250", "cp1251", "mac_roman", "cp932", "gb18030", "big5", "cp949")
+OTHER_ENCODINGS = ("cp1250", "cp1251", "mac_roman", "cp932", "gb18030", "cp949", "utf_16_le")
 
 
 @contextmanager
@@ -59,14 +59,17 @@ def decoded(data: bytes, decisions: Decisions) -> str:
     from charset_normalizer import from_bytes
 
     given = decisions.offer("encoding", USUAL_ENCODINGS + OTHER_ENCODINGS)
-    match = from_bytes(
+    matches = from_bytes(
         data,
         cp_isolation=[given] if given else list(USUAL_ENCODINGS),
         threshold=100.0,  # tables look like noise to it
         preemptive_behaviour=False,
-    ).best()
-    if match is None or "\0" in (text := str(match)):
-        raise decisions.ask("encoding", "it is in no known format, or text in another encoding")
+    )
+    # Nearly any bytes pass as cp1252, and it may even outscore valid UTF-8.
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+    with parsing("text"):
+        if match is None or "\0" in (text := str(match)):
+            raise decisions.ask("encoding", "it is in no known format, or text in another encoding")
     if match.encoding == "cp1252" and not given and not data.isascii():
         decisions.notes.append("The text was read as Western European; if not, set encoding.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

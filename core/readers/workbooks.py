@@ -7,7 +7,8 @@ from typing import Any
 
 from ..errors import InputError
 from ..progress import report
-from .layout import TITLE_ROWS, names_both_ends
+from .headings import names_both_ends
+from .layout import TITLE_ROWS
 from .options import Decisions
 from .table import Table, as_text, key, require_size
 from .unpacking import parsing, refuse_entities

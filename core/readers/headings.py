@@ -1,0 +1,63 @@
+"""What people and programs call their columns."""
+
+import re
+from collections.abc import Sequence
+
+from .table import key
+
+# In order of preference, and spelled as `key` gives them.
+WEIGHTS = (
+    "weight", "weights", "edgeweight", "wt", "w", "value", "count", "counts", "freq", "frequency",
+    "flow", "flows", "strength", "similarity", "score", "n",
+)  # fmt: skip
+LAYERS = (
+    "layer", "layerid", "slice", "time", "t", "period", "year", "wave", "snapshot", "season",
+    "quarter", "month", "week", "day", "date", "timestamp",
+)  # fmt: skip
+IDS = ("id", "nodeid", "node", "vertex", "fips", "geoid", "code", "key", "sample", "sampleid")
+LABELS = ("label", "name", "names", "title")
+GROUPS = (
+    "group", "groups", "community", "cluster", "class", "module", "modularityclass", "partition",
+    "block", "category", "club", "gt", "species", "department", "type", "target",
+)  # fmt: skip
+XS = ("x", "lon", "lng", "long", "longitude")
+YS = ("y", "lat", "latitude")
+BOOKKEEPING = ("id", "edgeid", "key", "index", "label", "type", "unnamed0", "timeset", "timestamp")
+ENDS = (
+    ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "tgt"), ("src", "dest"),
+    ("src", "trg"), ("source", "destination"), ("source", "dest"), ("source", "sink"),
+    ("origin", "destination"), ("origin", "dest"), ("orig", "dest"), ("sender", "receiver"),
+    ("sender", "recipient"), ("ego", "alter"), ("parent", "child"), ("citing", "cited"),
+    ("tail", "head"), ("start", "end"), ("row", "col"), ("row", "column"),
+    ("node1", "node2"), ("nodea", "nodeb"), ("vertex1", "vertex2"), ("id1", "id2"),
+    ("endnodes1", "endnodes2"), ("u", "v"), ("i", "j"),
+)  # fmt: skip
+_AFFIX = r"(?:node|vertex|id|name|label|fips|county|code|index){0,2}"
+_END = re.compile(f"{_AFFIX}({'|'.join(name for pair in ENDS for name in pair)}){_AFFIX}")
+
+
+def end_columns(names: Sequence[str]) -> tuple[int, int] | None:
+    """The columns that are named as an edge's two ends."""
+    keys = [key(name[:80]) for name in names[:200]]
+    for words in (keys, [found[1] if (found := _END.fullmatch(k)) else "" for k in keys]):
+        for source, target in ENDS:
+            if source in words and target in words:
+                return words.index(source), words.index(target)
+    return None
+
+
+def names_both_ends(names: Sequence[str], at_start: bool = False) -> bool:
+    """Whether these cells must be a header. Single letters could well be nodes."""
+    ends = end_columns(names)
+    return ends is not None and len(names[ends[0]]) > 1 and (not at_start or ends == (0, 1))
+
+
+def same_names(columns: Sequence[str], rows: Sequence[str]) -> bool:
+    """Whether both list the same nodes, allowing for how R rewrites the names of columns."""
+    return set(columns) == set(rows) or (
+        len(columns) == len(rows)
+        and all(
+            key(column) in (key(row), f"x{key(row)}", f"v{row}")
+            for column, row in zip(columns, rows, strict=True)
+        )
+    )
