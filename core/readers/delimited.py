@@ -22,7 +22,7 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": 
 SAMPLE_LINES = 60
 BLOCK_CELLS = 400_000
 _COMMENT = re.compile(r'\n *(?:[#%](?:[ \t#%].*)?|"[#%] [^"\n]*"[,;\t]*)(?=\n)')
-_DICTIONARY = re.compile(r"(?<=[ \t,;|])\{(?:'.{0,2000})?\}(?= *\n)")
+_DICTIONARY = re.compile(r"(\n[^{\n]*[ \t,;|])(\{(?:'.*)?\})(?= *\n)")
 _ENTRY = re.compile(r"[{ ]'([^']{1,80})': (?:np\.\w+\()?(?:'([^']*)'|([^,})]*))")
 
 
@@ -37,9 +37,11 @@ def read_text(text: str, decisions: Decisions) -> Table:
     if declared := re.match(r'\n"?sep=(.)"?[,;\t]*(?=\n)', text):  # a hint meant for Excel
         text = "\n" + text[declared.end() :]
     sample = _sample(text)
-    with_dictionaries = bool(sample) and all(_DICTIONARY.search(f"{line}\n") for line in sample)
+    with_dictionaries = bool(sample) and all(_DICTIONARY.match(f"\n{line}\n") for line in sample)
     if with_dictionaries:
-        text = _DICTIONARY.sub(lambda found: '"' + found[0].replace('"', "'") + '"', text)
+        text = _DICTIONARY.sub(
+            lambda found: found[1] + '"' + found[2].replace('"', "'") + '"', text
+        )
     if sample and all(re.match(r"\([^(),]*,[^()]*\).\(", line) for line in sample):
         text = re.sub(r'(?<![\w"])(\([^()"\n]*\))', r'"\1"', text)  # nodes that are tuples
     with parsing("text"):

@@ -148,7 +148,7 @@ def undirected(edges: Edges, n: int, decisions: Decisions) -> sparse.csr_array:
     note = decisions.notes.append
     i, j = edges.sources.astype(np.int32), edges.targets.astype(np.int32)
     weights = np.ones(len(i)) if edges.weights is None else edges.weights
-    if zeros := np.count_nonzero(weights == 0):
+    if zeros := int((weights == 0).sum()):
         note(f"{counted(zeros, 'edge')} of weight zero: left out.")
     is_loop, positive = i == j, weights > 0
     loops = np.bincount(i[is_loop], weights[is_loop], n)
@@ -169,7 +169,7 @@ def undirected(edges: Edges, n: int, decisions: Decisions) -> sparse.csr_array:
         if repeats:
             note(f"{counted(repeats, 'repeated edge', 'was', 'were')} merged by adding weights.")
         matrix = _both_directions(matrix, decisions)
-    if count := np.count_nonzero(loops):
+    if count := int((loops > 0).sum()):
         keep = decisions.choose("self_loops", ("keep", "drop"), "keep") == "keep"
         note(f"{counted(count, 'self-loop', 'was', 'were')} {'kept' if keep else 'dropped'}.")
         matrix = matrix + sparse.diags_array(loops * keep)

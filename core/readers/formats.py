@@ -1,6 +1,7 @@
 """Telling a file's format from its content, since names are often wrong."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +14,7 @@ from . import matrices, networks, saved
 from .delimited import read_text
 from .edges import Edges
 from .options import Decisions
-from .table import Table
+from .table import Table, as_text
 from .unpacking import archive, decoded, unpacked
 from .workbooks import read_workbook
 
@@ -35,6 +36,7 @@ _START = r"(?:\s*+(?:[#%]|Creator\b|Version\b).*+){0,1000}\s*+"
 class Numbers:
     matrix: Any  # NumPy or SciPy
     first: int  # the number of its first row, in the language that it came from
+    ids: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +75,7 @@ def file_content(data: bytes, name: str, decisions: Decisions, for_nodes: bool =
 
 def _text_content(text: str, name: str, decisions: Decisions) -> Content:
     if re.match(r"\s*%+ ?MatrixMarket", text, re.IGNORECASE):
-        matrix = matrices.read_matrix_market(text.lstrip(" "), decisions)
+        matrix = matrices.read_matrix_market(text, decisions)
         return matrix if isinstance(matrix, Edges) else Numbers(matrix, 1)
     if re.match(r"\s*<(\?xml|!|graphml|gexf|html)", text):
         return networks.read_xml(text)
@@ -95,6 +97,14 @@ def _text_content(text: str, name: str, decisions: Decisions) -> Content:
 def object_content(source: Any) -> Content:
     """The content of a DataFrame, a NetworkX graph or a matrix."""
     if hasattr(source, "iloc") and source.ndim == 2:
+        ids = [as_text(name) for name in source.columns]
+        square = len(set(ids)) == len(source) > 3 and source.index.equals(source.columns)
+        if (
+            square
+            and (matrix := source.to_numpy()).dtype.kind in "biuf"
+            and not np.isnan(matrix).any()
+        ):
+            return Numbers(matrix, 0, ids)  # far quicker than by way of text
         return Sheets(Table.of_frame(source))
     if hasattr(source, "is_multigraph"):
         return networks.from_networkx(source)

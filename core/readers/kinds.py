@@ -56,7 +56,7 @@ def _by_names(table: Table, decisions: Decisions) -> str | None:
     shared = set(columns) & set(rows)
     if shared and 2 * len(shared) >= min(len(rows), len(columns)):
         odd = next((name for name in [*columns, *rows] if name not in shared), None)
-        if len(rows) < 2 * len(columns) or not is_numeric(columns):
+        if 3 < len(columns) > len(rows) / 2 or not is_numeric(columns):
             doubt = f"it is like a matrix, but {odd!r:.40} is not one row and one column"
             raise decisions.ask("kind", doubt)
     one_end = table.width < 4 and {"source", "target", "from", "to"} & set(map(key, header[:2]))
@@ -104,7 +104,8 @@ def _by_columns(table: Table, decisions: Decisions) -> str:
     elif table.header is None:
         # KONECT's fourth column is a Unix time.
         timed = width == 4 and min(map(len, table.sample(3)), default=0) > 8
-        edges = width < 4 or (width == 4 and all(numeric) and (repeats or timed))
+        binary = {*ends[0], *ends[1]} <= {"0", "1"}
+        edges = width < 4 or (width == 4 and all(numeric) and (repeats or timed) and not binary)
     else:
         measures = {key(table.header[j]) for j in (source, target)} & {*WEIGHTS, "x", "y"}
         edges = width < 4 and not measures and (related or repeats or width == 2)

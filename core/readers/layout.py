@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..errors import InputError
 from .headings import WEIGHTS, end_columns, names_both_ends, same_names
 from .numerals import MISSING, has_fractions, is_number, is_numeric, number
 from .options import YES_NO, Decisions, counted
@@ -16,10 +17,14 @@ TITLE_ROWS = 30
 
 
 def trimmed(table: Table, decisions: Decisions) -> Table:
-    """Without titles above the data, and without empty rows and columns."""
+    """Without titles and footnotes, and without empty rows and columns."""
     table = table.rows(table.cells.any(axis=1))
     if table.header is not None:
         return table
+    if footnotes := _footnote_rows(table):
+        skipped = counted(footnotes, table.unit, "was", "were")
+        decisions.notes.append(f"{skipped} skipped as a footnote: {max(table.row(-1))!r:.60}.")
+        table = table.rows(slice(-footnotes))
     if len(table) and (start := _title_rows(table)):
         skipped = counted(start, table.unit, "was", "were")
         decisions.notes.append(f"{skipped} skipped as a title: {table.row(0)[0]!r:.60}.")
@@ -35,17 +40,30 @@ def _title_rows(table: Table) -> int:
     headers = [i for i in top if _is_edge_header(table, i)]
     if headers:  # a title may well say "from" and "to", but not with the data's width
         return min(headers, key=lambda i: (filled[i] < usual, filled[i] > usual, i))
+    captions = [table.row(i)[0].endswith(":") for i in top]  # as in "Author:"
     start = 0
     for i in top[:-1]:
-        first = table.row(i)[0]
-        apart = table.lines[i + 1] > table.lines[i] + 1
         if not worded[i]:
             break
-        if (filled[i] == 1 < usual and first) or first.endswith(":"):
+        # A title is narrower than the data, unless it was cut up at its spaces.
+        widths = filled[start : i + 1] - filled[i + 1]
+        unlike = (widths != 0).all() if table.separator == " " else (widths < 0).all()
+        if (filled[i] == 1 < usual and table.cells[i, 0]) or (captions[i] and not captions[-1]):
             start += start == i
-        elif apart and i < 8 and (filled[start : i + 1] != filled[i + 1]).all():
+        elif unlike and i < 8 and table.lines[i + 1] > table.lines[i] + 1:
             return start if _matrix_header(table.rows(slice(start, None))) else i + 1
     return start
+
+
+def _footnote_rows(table: Table) -> int:
+    """How many single cells of text end the table, after an empty line."""
+    for count in range(1, min(len(table), TITLE_ROWS)):
+        cells = [cell for cell in table.row(-count) if cell]
+        if len(cells) > 1 or is_number(cells[0]):
+            break
+        if table.lines[-count] > table.lines[-count - 1] + 1:
+            return count if np.count_nonzero(table.cells[-count - 1]) > 1 else 0
+    return 0
 
 
 def with_header(table: Table, decisions: Decisions) -> Table:
@@ -56,6 +74,15 @@ def with_header(table: Table, decisions: Decisions) -> Table:
     body = table.rows(slice(1, None))
     if len(body) and names[0] and not names[-1] and _has_row_names(body, names, decisions):
         names = ["", *names[:-1]]
+    elif table.separator and not names[-1]:
+        # An unquoted "North, Upper" or 0,5 spills over; only a column of weights may lack a name.
+        weights = body.width == 3 and body.cells[:, 2].all() and is_numeric(body.sample(2))
+        unnamed = len(names) - [bool(name) for name in names[::-1]].index(True)
+        if not weights and len(long := np.flatnonzero(body.cells[:, unnamed])):
+            raise InputError(
+                f"{body.place(long[0])} has more cells than the header. Name the last column, "
+                "or put quotes around cells that hold the separator."
+            )
     if not any(map(is_number, names)):
         body = body.rows((body.cells != table.cells[0]).any(axis=1))
     return replace(body, header=tuple(names))
@@ -63,16 +90,24 @@ def with_header(table: Table, decisions: Decisions) -> Table:
 
 def _has_row_names(body: Table, names: Sequence[str], decisions: Decisions) -> bool:
     """A header is one cell short where R wrote row names, or where the last column is unnamed."""
-    if body.width < 3 or not body.distinct(0):
+    ragged = 2 * np.count_nonzero(body.cells[:, -1]) <= len(body)
+    if body.width < 3 or ragged or not body.distinct(0):
         return False
     if not (given := decisions.offer("row_names", YES_NO)):
         first, second, last = (is_numeric(body.sample(j)) for j in (0, 1, -1))
-        if first and second and body.width < 6 and not body.quoted:
-            from_r = all(re.fullmatch(r"[VX]\d+", name) for name in names[:-1])
-            if not from_r and not same_names(names[:-1], body.column(0)):
-                doubt = "the header is one cell short, so the first column may only name the rows"
-                raise decisions.ask("row_names", doubt)
-        given = "no" if body.width == 3 and last and not (first or second) else "yes"
+        from_r = (
+            body.quoted
+            or all(re.fullmatch(r"[VX]\d+", name) for name in names[:-1])
+            or same_names(names[:-1], body.column(0))
+        )
+        measurements = last and not end_columns(names) and (not first or body.width > 5)
+        if body.width == 3 and last and not (first or second):
+            given = "no"  # two names and a weight
+        elif from_r or measurements or (first and not second):
+            given = "yes"
+        else:
+            doubt = f"{body.place(0)} has a cell more than the header, perhaps the row's name"
+            raise decisions.ask("row_names", doubt)
     return decisions.settle("row_names", given) == "yes"
 
 
@@ -127,6 +162,7 @@ def _has_header(table: Table, kind: str | None, decisions: Decisions) -> bool:
     if not first[0] and body.cells[:, 0].all():  # the corner above an index
         return True
     counts_edges = len(body) > 3 and first[1:] in ([str(len(body))], [str(len(body)), ""])
+    counts_edges |= first == [first[0], first[0], str(len(body))]  # Matrix Market's size line
     if counts_edges and first[0] == str(len(np.unique(body.cells[:, :2]))):
         raise decisions.ask("header", f"{table.place(0)} may count the nodes and edges")
     if _counts(first):  # what pandas calls nameless columns

@@ -31,12 +31,12 @@ def numbered(n: int, first: int) -> Sequence[str]:
     return list(map(str, range(first, first + n)))
 
 
-def matrix_edges(matrix: Any, first: int) -> Edges:
+def matrix_edges(matrix: Any, first: int, ids: Sequence[str] = ()) -> Edges:
     """The entries of a square matrix whose rows are numbered from `first`."""
     if matrix.shape[0] != matrix.shape[1]:
         raise InputError(f"a matrix must be square; its shape is {matrix.shape}.", "kind")
     limits.require_within(matrix.shape[0], limits.NODES, "nodes")
-    count = matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix)
+    count = matrix.nnz if sparse.issparse(matrix) else int(np.count_nonzero(matrix))
     limits.require_within(count // 2, limits.EDGES, "edges")
     entries = sparse.coo_array(matrix if sparse.issparse(matrix) else matrix.astype(np.float64))
     weights = entries.data.astype(np.float64)
@@ -44,16 +44,17 @@ def matrix_edges(matrix: Any, first: int) -> Edges:
         place = f"row {entries.row[bad[0]] + first}, column {entries.col[bad[0]] + first}"
         raise InputError(f"{place} is {weights[bad[0]]:g}; weights must be numbers, zero or more.")
     i, j, kept = entries.row, entries.col, weights > 0
-    return Edges(numbered(matrix.shape[0], first), i[kept], j[kept], weights[kept], named=False)
+    return Edges(
+        ids or numbered(matrix.shape[0], first), i[kept], j[kept], weights[kept], named=bool(ids)
+    )
 
 
 def read_matrix_market(text: str, decisions: Decisions) -> Edges | np.ndarray:
     """Read as a table: SciPy's reader takes 1,5 for 1, and can crash on a damaged file."""
-    banner, _, rest = text.partition("\n")
-    words = banner.lower().split()
+    words = text.lstrip().partition("\n")[0].lower().split()
     if "complex" in words or "hermitian" in words or "skew-symmetric" in words:
         raise InputError("it holds a complex or skew matrix; weights must be real, zero or more.")
-    body = re.sub(r"\n *%.*", "\n", f"\n{rest}")
+    body = re.sub(r"\n *%.*", "\n", f"\n{text}")
     size = re.match(
         r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})(?:[ \t]+([0-9]{1,18}))?[ \t]*(?:\n|$)", body
     )
@@ -67,7 +68,7 @@ def read_matrix_market(text: str, decisions: Decisions) -> Edges | np.ndarray:
     limits.require_within(promised // 2, limits.EDGES, "edges")
     if rows != columns and (triangle or not dense):
         raise InputError(f"a matrix must be square; its shape is {(rows, columns)}.")
-    table = split(body[size.end() :], " ", 1 + size[0].count("\n"), 1 if dense else 3)
+    table = split(body[size.end() :], " ", size[0].count("\n"), 1 if dense else 3)
     if len(table) != promised:
         entries = "1 entry" if promised == 1 else f"{promised:,} entries"
         raise InputError(f"the file promises {entries} and holds {len(table):,}.")

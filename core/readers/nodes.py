@@ -14,7 +14,6 @@ from .options import YES_NO, Decisions, ReadOptions, counted
 from .roles import Roles
 from .table import SAMPLE_ROWS, Table, key
 
-NODE_ROLES = ("id_column", "label_column", "group_column", "x_column", "y_column")
 MOST_CLASSES = 60  # an attribute with more values is no use as a colour
 MOST_ATTRIBUTES = 20
 UNKNOWN = "(none)"
@@ -53,7 +52,7 @@ def with_node_header(table: Table, ids: Sequence[str], decisions: Decisions) -> 
 def matched(roles: Roles, edges: Edges) -> tuple[list[str], np.ndarray]:
     """The graph's ids followed by any that only the table has, and each one's row or -1."""
     table, decisions, n = roles.table, roles.decisions, len(edges.ids)
-    known = _matchable(edges.ids)
+    known = _matchable(whole_numbers(list(edges.ids)))
     known_set = set(known)
 
     def overlap(j: int) -> int:

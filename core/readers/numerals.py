@@ -69,13 +69,9 @@ def numbers(
     if empty is None and not cells.all():
         raise InputError(f"{first(np.array([0]))[0]} has no {what}.")
     mark = decisions.offer("decimal", _SPELLINGS)
-    if mark == "comma" and not table.separator:  # cells that were numbers are written with a point
-        values = _values(texts, "point")
-        values = np.where(["," in text for text in texts], _values(texts, "comma"), values)
-    else:
-        values = _values(texts, mark or "point")
+    values = _values(texts, mark or "point", table.separator)
     if not mark and _comma_is_possible(texts, table.separator):
-        other = _values(texts, "comma")
+        other = _values(texts, "comma", table.separator)
         faults, other_faults = np.isnan(values).sum(), np.isnan(other).sum()
         if faults == other_faults == 0 and (values != other).any():
             place, text = first(used[values != other])
@@ -94,11 +90,13 @@ def numbers(
     return value_of[cells]
 
 
-def _values(texts: np.ndarray, mark: str) -> np.ndarray:
+def _values(texts: np.ndarray, mark: str, separator: str) -> np.ndarray:
     if mark == "point" and "_" not in "".join(texts):  # Python would read 1_0 as ten
         with suppress(ValueError):
             return texts.astype(np.float64)
-    return np.array([number(text, mark) for text in texts], dtype=np.float64)
+    # In a workbook or a frame, the cells that held true numbers were written with a point.
+    marks = (mark if separator or "," in text else "point" for text in texts)
+    return np.fromiter(map(number, texts, marks), np.float64, len(texts))
 
 
 def _comma_is_possible(texts: np.ndarray, separator: str) -> bool:

@@ -11,9 +11,9 @@ from ..progress import report
 from .edges import Edges, whole_numbers
 from .headings import IDS, LABELS
 from .layout import is_index
-from .nodes import NODE_ROLES, Nodes, described
+from .nodes import Nodes, described
 from .numerals import has_fractions, is_numeric, numbers
-from .options import YES_NO, Decisions, counted
+from .options import NODE_ROLES, YES_NO, Decisions, counted
 from .roles import Roles
 from .table import Table
 

@@ -10,6 +10,9 @@ from ..settings import Settings, setting
 AUTO = "auto"
 NONE = "none"
 YES_NO = ("yes", "no")
+EDGE_ROLES = ("source_column", "target_column", "weight_column", "layer_column")
+NODE_ROLES = ("id_column", "label_column", "group_column", "x_column", "y_column")
+_LAYOUT = ("kind", *EDGE_ROLES, *NODE_ROLES)  # what hangs on how the cells are cut and headed
 
 
 def _column(title: str) -> Any:
@@ -28,15 +31,21 @@ class ReadOptions(Settings):
             "matrix": "An adjacency matrix",
             "observations": "Observations by features",
         },
-        clears=("source_column", "target_column", "weight_column", "layer_column", "id_column"),
+        clears=EDGE_ROLES + NODE_ROLES,
     )
-    sheet: str = setting(AUTO, "Sheet or variable", about="Of an xlsx, npz or mat file.")
+    sheet: str = setting(
+        AUTO, "Sheet or variable", about="Of an xlsx, npz or mat file.", clears=("header", *_LAYOUT)
+    )
     encoding: str = setting(AUTO, "Text encoding", about="Such as cp1251 or shift_jis.")
     separator: Literal["auto", "tab", "semicolon", "comma", "bar", "space"] = setting(
-        AUTO, "Separator"
+        AUTO, "Separator", clears=("header", *_LAYOUT)
     )
-    header: Literal["auto", "yes", "no"] = setting(AUTO, "First row names the columns")
-    row_names: Literal["auto", "yes", "no"] = setting(AUTO, "First column is row names")
+    header: Literal["auto", "yes", "no"] = setting(
+        AUTO, "First row names the columns", clears=_LAYOUT
+    )
+    row_names: Literal["auto", "yes", "no"] = setting(
+        AUTO, "First column is row names", clears=_LAYOUT
+    )
     comments: Literal["auto", "yes", "no"] = setting(AUTO, "Lines such as #name are comments")
     decimal: Literal["auto", "point", "comma"] = setting(AUTO, "Decimal mark")
     source_column: str = _column("Source column")
@@ -49,7 +58,9 @@ class ReadOptions(Settings):
         choices={"auto": "Automatic", "all": "All pairs of layers", "adjacent": "Adjacent layers"},
     )
     self_loops: Literal["auto", "keep", "drop"] = setting(AUTO, "Self-loops")
-    node_header: Literal["auto", "yes", "no"] = setting(AUTO, "Node table names its columns")
+    node_header: Literal["auto", "yes", "no"] = setting(
+        AUTO, "Node table names its columns", clears=NODE_ROLES
+    )
     id_column: str = _column("Id column")
     label_column: str = _column("Label column")
     group_column: str = _column("Group column")

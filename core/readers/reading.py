@@ -22,9 +22,9 @@ from .layers import sliced
 from .layout import headed, trimmed
 from .matrices import matrix_edges, numbered
 from .networks import Network
-from .nodes import NODE_ROLES, Nodes, described, matched, with_node_header
+from .nodes import Nodes, described, matched, with_node_header
 from .observations import neighbour_edges, observed
-from .options import Decisions, ReadOptions
+from .options import NODE_ROLES, Decisions, ReadOptions
 from .roles import Roles, edge_roles
 from .table import PREVIEW_ROWS, Table, TablePreview, require_size
 
@@ -218,7 +218,7 @@ class _Reader:
         rows, columns = matrix.shape
         if kind == "matrix" or (kind is None and rows == columns):
             decisions.settle("kind", "matrix")
-            return matrix_edges(matrix, content.first)
+            return matrix_edges(matrix, content.first, content.ids)
         if kind is None and (sparse.issparse(matrix) or not (matrix[:, :2] % 1).any()):
             raise decisions.ask("kind", f"its shape is {matrix.shape}, which is not square")
         require_size(rows, columns)
@@ -231,7 +231,7 @@ class _Reader:
         decisions.settle("kind", "observations")
         top = Table.of_rows(matrix[:PREVIEW_ROWS].tolist()).preview()
         self.edge_table = replace(top, row_count=rows)
-        ids = numbered(rows, content.first)
+        ids = content.ids or numbered(rows, content.first)
         return neighbour_edges(matrix.astype(np.float64), ids, False, decisions, self.building)
 
 

@@ -9,7 +9,7 @@ from .headings import BOOKKEEPING, LAYERS, WEIGHTS
 from .kinds import likely_ends
 from .layout import is_index
 from .numerals import has_fractions, is_numeric
-from .options import NONE, Decisions
+from .options import EDGE_ROLES, NONE, Decisions
 from .table import Table, key
 
 
@@ -19,6 +19,7 @@ class Roles:
     def __init__(self, table: Table, decisions: Decisions, options: Sequence[str]) -> None:
         self.table, self.decisions, self.names = table, decisions, table.names
         self.keys = [key(name) for name in table.header or [""] * table.width]
+        self.filled: list[int] = np.flatnonzero(table.cells.any(axis=0)).tolist()
         given = {}
         for option in options:
             needed = option in ("source_column", "target_column")
@@ -38,8 +39,8 @@ class Roles:
 
     def free(self) -> list[int]:
         """The columns that hold something and have no role yet."""
-        filled, taken = self.table.cells.any(axis=0), set(self.column.values())
-        return [j for j in range(self.table.width) if filled[j] and j not in taken]
+        taken = set(self.column.values())
+        return [j for j in self.filled if j not in taken]
 
     def named(self, words: Iterable[str]) -> list[int]:
         free = self.free()
@@ -56,8 +57,7 @@ def edge_roles(
     table: Table, decisions: Decisions, guess_weight: bool = True
 ) -> tuple[int, int, int | None, int | None]:
     """The source, target, weight and layer columns."""
-    options = ("source_column", "target_column", "weight_column", "layer_column")
-    roles = Roles(table, decisions, options)
+    roles = Roles(table, decisions, EDGE_ROLES)
     likely = likely_ends(table)
     index = [0] if is_index(table) and 0 not in likely else []
     if table.header is None and table.width == 4 and "source_column" not in roles.column:
@@ -65,7 +65,7 @@ def edge_roles(
         if 3 * counts[0] < min(counts[1:3]) and not has_fractions(table.sample(2)):
             raise decisions.ask("source_column", "the first column may hold layers and not nodes")
     ends = []
-    for option, preferred in zip(options, likely, strict=False):
+    for option, preferred in zip(EDGE_ROLES, likely, strict=False):
         taken = roles.column.values()
         free = [j for j in (preferred, *likely, *roles.free()) if j not in (*taken, *index)]
         if (j := roles.assign(option, free)) is None or j in ends:
@@ -100,6 +100,10 @@ def _unnamed_weights(roles: Roles, rest: list[int]) -> list[int]:
     if table.header is None and measures and numeric[:1] != measures[:1]:
         raise decisions.ask("weight_column", f"{roles.names[measures[0]]} is not all numbers")
     if not numeric:
+        spilled = table.header is None and rest and not table.cells[:, rest[0]].all()
+        if spilled:  # such as by a name with the separator in it
+            place = table.place(int(np.argmax(table.cells[:, rest[0]] > 0)))
+            raise decisions.ask("weight_column", f"{place} has more cells than other lines")
         return []
     name = f"{roles.names[numeric[0]]!r:.40}"
     if len(numeric) > 1 and table.header is not None:

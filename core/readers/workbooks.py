@@ -23,7 +23,8 @@ def read_workbook(
     """The chosen sheet, and the sheet of nodes if there is one besides."""
     import openpyxl
 
-    with parsing("xlsx"), warnings.catch_warnings(action="ignore"):  # they concern styles
+    warnings.filterwarnings("ignore", module="openpyxl")  # they concern styles and extensions
+    with parsing("xlsx"):
         for member in members.infolist():
             refuse_entities(members.read(member).replace(b"\0", b"").decode("latin-1"))
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)

@@ -172,6 +172,11 @@ def test_sheets_and_variables_are_asked_for():
         assert np.array_equal(read(data, sheet="fall").weights().toarray(), MATRIX)
 
 
+def test_a_sheet_may_mix_numbers_and_typed_text():
+    frame = pd.DataFrame({"from": ["a", "b"], "to": ["b", "c"], "weight": [1.234, "0,5"]})
+    assert edges_of(read(written(frame.to_excel))) == {"a-b": 1.234, "b-c": 0.5}
+
+
 def test_a_sheet_of_nodes_is_the_node_table():
     nodes = pd.DataFrame({"Id": list("abcde"), "Group": list("xxyyy")})
     result = reading(written(lambda f: workbook(f, Nodes=nodes, Edges=FRAME)))
