@@ -21,6 +21,8 @@ from .groups import groups_of, leading_modes
 # Mean overlaps of the predicted vectors with the exact ones.
 HOLDS = 0.9
 ROUGH = 0.7
+LEVEL_TOLERANCE = 1e-9
+CROWDED = 0.9  # the highest level left out, over a typical group's top level
 
 Verdict = Literal["holds", "rough", "fails", "untested"]
 
@@ -168,7 +170,7 @@ class EffectiveModel:
         best, overlap = overlaps.argmax(axis=1), overlaps.max(axis=1)
         own_space = best == exact.eigenspace[:count]
         mode = ((levels.mode == np.arange(levels.mode.max() + 1)[:, None]) @ mixes**2).argmax(0)
-        verdict, sentence = _judged(exact, overlap, values - levels.floor, mode)
+        verdict, sentence = _judged(exact, levels, values, overlap, mode)
         return Prediction(
             levels=levels,
             mode=mode,
@@ -192,25 +194,32 @@ def _inverse_root(degrees: np.ndarray) -> np.ndarray:
 
 
 def _judged(
-    exact: Spectrum, overlap: np.ndarray, clearance: np.ndarray, mode: np.ndarray
+    exact: Spectrum, levels: Levels, values: np.ndarray, overlap: np.ndarray, mode: np.ndarray
 ) -> tuple[Verdict, str]:
-    """Judge by the groups' inner modes where there are any: those are the ones that localize."""
+    """Judge the ranks that tell groups apart and those inside groups, and report the worse."""
     ranks = np.arange(len(overlap))
     # An eigenspace that may go on past the last rank cannot be compared with.
     cut_short = exact.repeated[-1] & (exact.eigenspace[ranks] == exact.eigenspace[-1])
     testable = (ranks > 0) & ~cut_short
-    clear = testable & (clearance > 0)
-    choices = (clear & (mode > 0), clear, testable)
-    tested = next((ranks[chosen] for chosen in choices if chosen.any()), None)
-    if tested is None:
+    if not testable.any():
         return "untested", "The spectrum has no rank to test the model on; compute more ranks."
     # A mode just above the floor mixes with those left out, however weak the coupling.
-    mean = np.average(overlap[tested], weights=clearance[tested] if clear.any() else None)
-    span = f"ranks {tested[0]} to {tested[-1]}" if len(tested) > 1 else f"rank {tested[0]}"
+    clearance = values - levels.floor
+    clear = testable & (clearance > LEVEL_TOLERANCE)
+    weights = clear * clearance if clear.any() else testable
+    kinds = (ranks[(weights > 0) & kind] for kind in (mode == 0, mode > 0))
+    mean, first, last = min(
+        (np.average(overlap[kind], weights=weights[kind]), kind[0], kind[-1])
+        for kind in kinds
+        if len(kind)
+    )
+    span = f"ranks {first} to {last}" if last > first else f"rank {first}"
     evidence = f"at {span} the predicted vectors overlap the exact ones by {mean:.1%} on average."
     opening = f"At eps {exact.eps:g} the coupling is"
     if mean >= HOLDS:
         return "holds", f"{opening} weak enough for the prediction to hold: {evidence}"
+    if levels.floor > CROWDED * np.median(levels.level[levels.mode == 0]):
+        evidence += " Some groups have slow modes that the model leaves out, at any coupling."
     if mean >= ROUGH:
         return "rough", f"{opening} strong enough to make the prediction rough: {evidence}"
     return "fails", f"{opening} too strong for the prediction to hold: {evidence}"

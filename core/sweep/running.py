@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import re
 import signal
+import sys
 import threading
 from collections.abc import Callable, Collection, Generator, Iterator
 from concurrent import futures
@@ -106,8 +107,13 @@ def _processes(plan: Plan, workers: int) -> Iterator[Submit]:
     context = multiprocessing.get_context("spawn")  # the same everywhere, and safe with threads
     watched_end, our_end = context.Pipe(duplex=False)
     pool = futures.ProcessPoolExecutor(workers, context, _start_worker, (plan, watched_end))
+
+    def submit(point: int) -> futures.Future[Row]:
+        with _ctrl_c_deferred():
+            return pool.submit(_in_process, point)
+
     try:
-        yield lambda point: pool.submit(_in_process, point)
+        yield submit
     except BrokenProcessPool:
         raise InputError(
             "A worker process died, perhaps for want of memory. Try fewer workers.", "workers"
@@ -116,6 +122,19 @@ def _processes(plan: Plan, workers: int) -> Iterator[Submit]:
         our_end.close()
         pool.shutdown(cancel_futures=True)
         watched_end.close()
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """A process started in here does not see Ctrl-C, even before it can choose to ignore it."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker(plan: Plan, lifeline: Any) -> None:

@@ -75,6 +75,12 @@ def test_an_eigenspace_cut_short_is_not_blamed_on_the_coupling():
     assert predicted(load("twolevel", count=30, size=20), eps=0, k=10).verdict == "untested"
 
 
+def test_nor_are_modes_that_the_model_leaves_out():
+    graph = load("twolevel", beads="444", size=40, p1=1, p2=0)
+    assert "slow modes that the model leaves out" in predicted(graph, 0.01).sentence
+    assert predicted(graph, 0.01, modes=4).verdict == "holds"
+
+
 def test_large_groups_give_what_a_dense_solve_gives(monkeypatch):
     model = EffectiveModel(load("twolevel"))
     dense = model.levels(0.5)
