@@ -68,9 +68,9 @@
   };
 
   // The request for the frame at another coupling that continues a shown one's rank and sign.
-  lens.continuing = (state, { eps, rank, flip }, to) => ({
+  lens.continuing = (state, { eps, rank, flip, anchor = null }, to) => ({
     query: patched(state, { eps: String(to), rank: rank?.toString(), flip: flip ? "1" : null }),
-    came_from: eps,
+    came_from: [eps, anchor],
   });
 
   function guideFor(eps) {

@@ -3,7 +3,7 @@
 "use strict";
 (() => {
   const lens = (window.eigenlens ??= { actions: {} });
-  const ARRAYS = { u1: Uint8Array, i4: Int32Array, f4: Float32Array };
+  const ARRAYS = { u1: Uint8Array, i1: Int8Array, i4: Int32Array, f4: Float32Array };
   const DASHES = { solid: [], dot: [2, 3], dash: [6, 4] };
   const REACH = 14; // pixels
   const palettes = new Map();
@@ -12,8 +12,11 @@
   lens.bytes = (base64) =>
     Uint8Array.fromBase64?.(base64) ?? Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
 
-  lens.typedArray = ({ dtype, shape }, buffer) =>
-    Object.assign(new ARRAYS[dtype](buffer), { columns: Number(shape?.split(",")[1]) });
+  lens.typedArray = ({ dtype, shape, step }, buffer) => {
+    const stored = new ARRAYS[dtype](buffer);
+    const array = step ? new Float32Array(stored).map((level) => level * step) : stored;
+    return Object.assign(array, { columns: Number(shape?.split(",")[1]) });
+  };
 
   // Turns base64 arrays into typed arrays, in place.
   lens.decode = (value) => {

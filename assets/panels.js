@@ -56,20 +56,33 @@
       const down = Math.round((height - t - b - unit * span(yaxis)) / 2);
       [l, r, t, b] = [l + across, r + across, t + down, b + down];
     }
-    const styled = (axis) => ({
+    // Of ticks that Python chose, as many as there is room for.
+    const spaced = ({ tickvals, ticktext, range }, pixels, level) => {
+      if (!tickvals?.length) return {};
+      const need = FONT_PIXELS * scale * (level ? 0.6 * (Math.max(...ticktext.map((text) => text.length)) + 1) : 1.2);
+      const at = (value) => (pixels * value) / Math.abs(range[1] - range[0]);
+      const kept = [];
+      for (const [i, value] of tickvals.entries()) {
+        if (!kept.length || Math.abs(at(value - tickvals[kept.at(-1)])) >= need) kept.push(i);
+      }
+      return { tickvals: kept.map((i) => tickvals[i]), ticktext: kept.map((i) => ticktext[i]), tickangle: 0 };
+    };
+    const styled = (axis, pixels, level) => ({
       gridcolor: grid,
       zerolinecolor: grid,
       exponentformat: "SI",
       minexponent: 4,
+      ticklabelstandoff: Math.round(2 * scale),
       ...axis,
+      ...(axis.type === "linear" && spaced(axis, pixels, level)),
       title: { ...axis.title, font: { size: FONT_PIXELS * scale } },
     });
     return {
       width,
       height,
       margin: { l, r, t, b, autoexpand: false },
-      xaxis: styled(xaxis),
-      yaxis: styled(yaxis),
+      xaxis: styled(xaxis, width - l - r, true),
+      yaxis: styled(yaxis, height - t - b, false),
       font: { family, size: (FONT_PIXELS - 1) * scale, color: ink },
       paper_bgcolor: "rgba(0,0,0,0)",
       plot_bgcolor: "rgba(0,0,0,0)",

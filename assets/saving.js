@@ -2,7 +2,6 @@
 "use strict";
 (() => {
   const lens = (window.eigenlens ??= { actions: {} });
-  const PNG_SCALE = 2;
   const ANIMATION_STRIDE = 4; // of the slider's stops
   const HEADLINE_PIXELS = 44;
   const byId = (id) => document.getElementById(id);
@@ -45,8 +44,8 @@
   const blobOf = async (url) => (await fetch(url)).blob();
 
   async function saveFigure(format) {
-    const panel = byId("export-panel").value, scale = format === "png" ? PNG_SCALE : 1;
-    const { url } = await picture(panel, { format, scale, ...chosenSize() });
+    const panel = byId("export-panel").value;
+    const { url } = await picture(panel, { format, ...chosenSize() });
     save(await blobOf(url), named(`${panel}.${format}`));
   }
 

@@ -10,6 +10,7 @@ from .lens import Lens
 from .search import Search
 from .state import text_of
 from .uploads import Upload, stored
+from .views.walks import dimensions
 
 
 def _host(lens: Lens) -> int:
@@ -40,11 +41,14 @@ FACTS: dict[str, Callable[[Lens], object]] = {
     "host": _host_name,
     "mass": lambda lens: percent(mass_by_group(lens.spectrum)[_host(lens), lens.rank]),
     "l1_mass": lambda lens: percent(mass_by_group(lens.spectrum, 1)[_host(lens), lens.rank]),
-    "difference": lambda lens: f"{compare_with_host(lens.spectrum, lens.rank).largest_difference:.2g}",
+    "difference": lambda lens: (
+        f"{compare_with_host(lens.spectrum, lens.rank).largest_difference:.2g}"
+    ),
     "seeds": lambda lens: " and ".join(node_phrase(lens.graph, seed) for seed in lens.seeds),
     "members": lambda lens: f"{Search(lens).size:,}",
     "f1": lambda lens: f"{scores.f1:.2f}" if (scores := Search(lens).accuracy) else "?",
     "communities": lambda lens: len(lens.graph.communities),
+    "dimensions": dimensions,
 }
 
 

@@ -47,7 +47,11 @@ def control(
 def controls(model: type[Settings], names: Iterable[str] | None = None) -> list[html.Div]:
     if names is None:
         hints = {name: field.json_schema_extra for name, field in model.model_fields.items()}
-        names = [name for name, hint in hints.items() if not (isinstance(hint, dict) and hint.get("hidden"))]
+        names = [
+            name
+            for name, hint in hints.items()
+            if not (isinstance(hint, dict) and hint.get("hidden"))
+        ]
     return [control(model, name) for name in names]
 
 
@@ -56,7 +60,9 @@ def patch_menu(
 ) -> html.Div:
     """A menu whose every option changes several settings."""
     entries = [
-        html.Option(words, value=value, **applying(patch), disabled=not patch, selected=value == selected)
+        html.Option(
+            words, value=value, **applying(patch), disabled=not patch, selected=value == selected
+        )
         for value, (words, patch) in options.items()
     ]
     parts = [html.Label(title, htmlFor=f"set-{name}"), html.Select(entries, id=f"set-{name}")]
@@ -103,7 +109,9 @@ def slider_stops(model: type[Settings], name: str) -> tuple[float, float, float]
     hints: Any = field.json_schema_extra or {}
     if "slider" in hints:
         return hints["slider"]
-    bounds = {end: getattr(c, end) for c in field.metadata for end in ("ge", "le") if hasattr(c, end)}
+    bounds = {
+        end: getattr(c, end) for c in field.metadata for end in ("ge", "le") if hasattr(c, end)
+    }
     if len(bounds) < 2:
         return None
     whole = int in (field.annotation, *get_args(field.annotation))

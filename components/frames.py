@@ -8,7 +8,7 @@ from typing import Any
 
 from ..core.errors import InputError
 from . import captions
-from .lens import Lens
+from .lens import Anchor, Lens
 from .markup import markup
 from .state import EPS_LADDER, Patch, Query, parse, patched, unpacked
 from .views import chrome, lens_for, panel_named, review, view_named
@@ -103,7 +103,12 @@ class Board:
         worth = lens.graph.coupled and any(self.pace(p) == Pace.AHEAD for p in self.screen)
         shown: dict[str, Any] = {"eps": lens.eps, "reach": reach if worth else 0}
         if self.view.ranked:
-            shown |= {"rank": lens.rank, "flip": lens.page.flip, "last": len(lens.spectrum.values) - 1}
+            shown |= {
+                "rank": lens.rank,
+                "flip": lens.page.flip,
+                "anchor": lens.anchor,
+                "last": len(lens.spectrum.values) - 1,
+            }
         return shown
 
     def _applying(self, panels: Collection[Panel]) -> list[Panel]:
@@ -126,7 +131,9 @@ def completed(panel: Panel, lens: Lens) -> None:
             pass
 
 
-def frame(query: Query, paces: Collection[Pace], came_from: float | None = None) -> Frame:
+def frame(
+    query: Query, paces: Collection[Pace], came_from: tuple[float, Anchor | None] | None = None
+) -> Frame:
     """The panels of these paces, and with the live ones the rest of the page.
 
     Settings that cannot be used give an `error`, and no panels.
@@ -150,7 +157,9 @@ def frame(query: Query, paces: Collection[Pace], came_from: float | None = None)
             made["regions"] |= board.regions()
             made["controls"] |= chrome.page_readings(lens, board.view)
             made["mode"] = "presenting" if lens.page.present else lens.page.view
-            made["later"] = any(board.pace(p) == Pace.AT_REST for p in (*board.screen, *board.below))
+            made["later"] = any(
+                board.pace(p) == Pace.AT_REST for p in (*board.screen, *board.below)
+            )
     except InputError as error:
         made = {key: made[key] for key in ("patch", "regions", "controls")}
         made["error"] = {"setting": error.setting, "message": str(error)}

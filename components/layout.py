@@ -59,7 +59,11 @@ def shell(start: Query) -> html.Div:
 
 
 def main_area(*extras: Any) -> html.Main:
-    progress = [html.Progress(**attrs(aria_label="Progress")), html.Span(), action_button("Cancel", "cancel")]
+    progress = [
+        html.Progress(**attrs(aria_label="Progress")),
+        html.Span(),
+        action_button("Cancel", "cancel"),
+    ]
     return html.Main(
         [
             html.Div(
@@ -88,15 +92,22 @@ def overlays() -> list[Any]:
 
 
 def theme_button() -> html.Button:
-    return action_button("◐", "switchTheme", title="Light or dark", **attrs(aria_label="Light or dark"))
+    return action_button(
+        "◐", "switchTheme", title="Light or dark", **attrs(aria_label="Light or dark")
+    )
 
 
 def scene_buttons() -> html.Div:
     def button(sign: str, action: str, words: str) -> html.Button:
         return action_button(sign, action, title=words, **attrs(aria_label=words))
 
-    back, on = button("‹", "previousScene", "Previous scene"), button("›", "nextScene", "Next scene")  # noqa: RUF001
-    return html.Div([back, html.Span(id="scene-count"), on], id="scenes", className="row", hidden=True)
+    back, on = (
+        button("‹", "previousScene", "Previous scene"),
+        button("›", "nextScene", "Next scene"),
+    )  # noqa: RUF001
+    return html.Div(
+        [back, html.Span(id="scene-count"), on], id="scenes", className="row", hidden=True
+    )
 
 
 def _stage_tools() -> html.Div:
@@ -134,7 +145,9 @@ def _export_dialog() -> html.Dialog:
         ),
         row(
             action_button("Save eps sweep (GIF)", "saveAnimation"),
-            action_button("The same, beside the IPR plot", "saveAnimation", **attrs(data_beside="ipr")),
+            action_button(
+                "The same, beside the IPR plot", "saveAnimation", **attrs(data_beside="ipr")
+            ),
         ),
         html.Pre(id="snippet", hidden=True, tabIndex=0),
         html.H3("The whole view"),

@@ -14,7 +14,7 @@ from ..core.community.ritz import ritz_scores
 from ..core.eigenpairs import Spectrum
 from ..core.errors import InputError
 from ..core.explain import with_groups
-from ..core.findings import Kind, finding, localized
+from ..core.findings import localized
 from ..core.graph import Graph
 from ..core.solving import Solver, leverage
 from ..core.sources.source import Source
@@ -24,8 +24,12 @@ from .figures import nodes, outlines, places
 from .state import Page, Query, parse, seed_ids, zoom_ranges
 
 T = TypeVar("T")
+Anchor = tuple[float, int, bool]  # eps, rank and flip
 
+DRAWING_EPS = 0.25  # of the usual coupling, so that groups stand apart in a drawing
 LARGE_GRAPH = 50_000  # nodes; above this the page starts with few ranks
+RESEMBLANCE = 0.6  # a cosine; at the middle of a crossing of two vectors it is 0.71
+MOSTLY_HOSTED = 0.4
 HEAVY_ENTRIES = 5_000_000  # nodes times eigenpairs; such solves take turns, to bound memory
 
 
@@ -34,6 +38,7 @@ class Lens:
     source: Source
     page: Page
     clustered: bool = False  # give a graph that has no groups its spectral clusters
+    anchor: Anchor | None = None
 
     @classmethod
     def of(cls, query: Query) -> Self:
@@ -54,7 +59,9 @@ class Lens:
     @cached_property
     def graph(self) -> Graph:
         if self.clustered:
-            return CACHE.get(self.owner, GRAPH, lambda: with_groups(Lens(self.source, self.page).graph))
+            return CACHE.get(
+                self.owner, GRAPH, lambda: with_groups(Lens(self.source, self.page).graph)
+            )
         return CACHE.get(self.owner, GRAPH, self.source.build)
 
     @cached_property
@@ -94,7 +101,9 @@ class Lens:
         graph, name = self.graph, ("solver", self.problem)
         CACHE.require_room(graph.nbytes + 8 * graph.n * min(self.k + 1, graph.n), "k")
         with CACHE.exclusive("heavy solve" if self.heavy else (self.owner, name, "in use")):
-            solver = self.kept(name, lambda: Solver(graph, self.k, self.page.operator, self.page.near))
+            solver = self.kept(
+                name, lambda: Solver(graph, self.k, self.page.operator, self.page.near)
+            )
             try:
                 yield solver
             finally:
@@ -111,13 +120,9 @@ class Lens:
             return int(np.abs(result.values - result.near).argmin())
         if result.transition is not None:
             return result.transition
-        candidates = np.flatnonzero(localized(result))[:12] if self.graph.partition else []
-        hosted = (
-            int(rank)
-            for rank in candidates
-            if (found := finding(result, rank)).kind == Kind.GROUP and len(found.hosts) == 1
-        )
-        return next(hosted, min(1, last))
+        hosted = localized(result) & (result.group_mass.max(axis=0, initial=0) >= MOSTLY_HOSTED)
+        hosted[0] = False
+        return int(hosted.argmax()) if hosted.any() else min(1, last)
 
     @cached_property
     def vector(self) -> np.ndarray:
@@ -134,12 +139,22 @@ class Lens:
             return self.kept(name, lambda: leverage(result, self.rank))
         return None
 
-    def followed_from(self, eps: float) -> Self:
-        """The rank and sign that continue what these settings showed at another coupling."""
+    def followed_from(self, eps: float, anchor: Anchor | None = None) -> Self:
+        """The rank and sign that continue what these settings showed at another coupling.
+
+        Small steps would carry a vector round an avoided crossing and never across it. So a vector
+        is matched with the one at `anchor`, where following began, for as long as it resembles it.
+        """
         before = self.changed(eps=eps)
-        keep = before.rank if self.page.follow == "rank" else None
-        rank, flip = follow(before.vector, self.spectrum, keep)
-        return self.changed(rank=rank, flip=flip)
+        if self.page.follow == "rank":
+            rank, cosine = follow(before.vector, self.spectrum, before.rank)
+            return self.changed(rank=rank, flip=cosine < 0)
+        for start in filter(None, (anchor, (before.eps, before.rank, before.page.flip))):
+            origin = self.changed(**dict(zip(("eps", "rank", "flip"), start, strict=True)))
+            rank, cosine = follow(origin.vector, self.spectrum)
+            if abs(cosine) >= RESEMBLANCE:
+                break
+        return replace(self.changed(rank=rank, flip=cosine < 0), anchor=start)
 
     @cached_property
     def chosen_seeds(self) -> list[int]:
@@ -203,7 +218,7 @@ class Lens:
                 return places.Places(counties.centres, counties)
             if drawing == "scatter" and graph.coordinates is not None:
                 return places.Places(graph.coordinates)
-            weights = graph.weights(graph.default_eps or 1)
+            weights = graph.weights(DRAWING_EPS * (graph.default_eps or 1))
             positions = arrangement.node_link_positions(weights)
             return places.Places(positions, edges=places.drawn_edges(weights, positions))
 

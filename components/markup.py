@@ -40,7 +40,8 @@ def markup(content: Any) -> str:
     node = content.to_plotly_json()
     tag, props = node["type"].lower(), node["props"]
     attributes = "".join(
-        f" {HTML_NAMES.get(name, name.lower())}" + ("" if value is True else f'="{escape(str(value))}"')
+        f" {HTML_NAMES.get(name, name.lower())}"
+        + ("" if value is True else f'="{escape(str(value))}"')
         for name, value in props.items()
         if name != "children" and value is not None and value is not False
     )
@@ -83,4 +84,6 @@ def table(heads: list[Any], rows: list[list[Any]], numeric: int = 0) -> html.Tab
             ]
         )
 
-    return html.Table([html.Thead(cells(html.Th, heads)), html.Tbody([cells(html.Td, r) for r in rows])])
+    return html.Table(
+        [html.Thead(cells(html.Th, heads)), html.Tbody([cells(html.Td, r) for r in rows])]
+    )

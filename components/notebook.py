@@ -26,7 +26,9 @@ def figure(panel: str, source: str | Path = "twolevel", **settings: Any) -> "go.
     """
     import plotly.graph_objects as go
 
-    view = next((v.name for v in VIEWS.values() if panel in (p.name for p in (*v.screen, *v.below))), None)
+    view = next(
+        (v.name for v in VIEWS.values() if panel in (p.name for p in (*v.screen, *v.below))), None
+    )
     lens = lens_for(query_for(str(source), {"view": view or "explore", **settings}))
     return go.Figure(paper_figure(lens, panel))
 
@@ -38,7 +40,9 @@ def snippet(lens: Lens, panel: str) -> str:
     if isinstance(lens.source, uploads.Upload):
         source = uploads.stored(own.pop("file")).name
         own |= {"nodes": uploads.stored(own["nodes"]).name} if "nodes" in own else {}
-    page = lens.page.model_dump(exclude_defaults=True, exclude={*Presenting.model_fields, "view", "search"})
+    page = lens.page.model_dump(
+        exclude_defaults=True, exclude={*Presenting.model_fields, "view", "search"}
+    )
     if "results" in page:
         raise InputError("This diagram is of a sweep file; read that with pandas.read_csv.")
 
@@ -48,8 +52,16 @@ def snippet(lens: Lens, panel: str) -> str:
     graph = call("load", repr(source), **own)
     if lens.page.view == "communities":
         search, needed = Search(lens), "find_community"
-        settings = {name: value for name, value in page.items() if name in CommunitySettings.model_fields}
-        found = call(needed, "graph", repr([lens.graph.ids[seed] for seed in lens.seeds]), eps=lens.eps, **settings)
+        settings = {
+            name: value for name, value in page.items() if name in CommunitySettings.model_fields
+        }
+        found = call(
+            needed,
+            "graph",
+            repr([lens.graph.ids[seed] for seed in lens.seeds]),
+            eps=lens.eps,
+            **settings,
+        )
         numbers = [
             f"community = {found}",
             f"members = community.rounds[{search.round_number}].sweep.cut({search.size})",

@@ -8,7 +8,6 @@ size is spent.
 import base64
 import gzip
 import hashlib
-import math
 import re
 import struct
 from collections.abc import Iterator, Sequence
@@ -38,11 +37,18 @@ from .views.view import Pace, card
 
 ASSETS = Path(__file__).parents[1] / "assets"
 STYLES = ("style.css", "stage.css")
-SCRIPTS = ("marks.js", "panels.js", "pointer.js", "frames.js", "controls.js", "stage.js", "offline.js")
+SCRIPTS = (
+    "marks.js",
+    "panels.js",
+    "pointer.js",
+    "frames.js",
+    "controls.js",
+    "stage.js",
+    "offline.js",
+)
 FRAME_BYTES = 14_000_000  # compressed; with Plotly and base64 the file stays under 25 MB
 MOST_FRAMES = 4_500
-LEVELS = 200  # between zero and an array's largest value; finer than a plot's pixels show
-LONG_ARRAY = 400
+LONG_ARRAY = 1_000
 
 
 def view_file(query: Query) -> bytes:
@@ -68,17 +74,24 @@ class _Pack:
         self._values: list[bytes] = []
         self._arrays = bytearray()
 
-    def put(self, value: Any) -> Any:
-        if isinstance(value, np.ndarray):
-            kind, array = typed(value)
-            content = array.tobytes()
-            span = [len(self._arrays), len(content)]
-            known = len(self._seen)
-            stored = self._once(content + encoded(kind), encoded({**kind, "span": span}))
-            if len(self._seen) > known:
-                self._arrays += content
-            return stored
-        return self._once(text := encoded(value), text)
+    def put(self, value: Any, coarse: bool = False) -> Any:
+        """A `coarse` array, if long, is stored as bytes to be multiplied by `step`."""
+        if not isinstance(value, np.ndarray):
+            return self._once(text := encoded(value), text)
+        kind: dict[str, Any]
+        kind, array = typed(value)
+        if coarse and array.size >= LONG_ARRAY and (top := float(np.abs(array).max())) > 0:
+            dtype, levels = ("i1", 127) if array.min() < 0 else ("u1", 255)
+            kind, array = (
+                {"dtype": dtype, "step": top / levels},
+                np.rint(array * (levels / top)).astype(dtype),
+            )
+        content, known = array.tobytes(), len(self._seen)
+        span = [len(self._arrays), len(content)]
+        stored = self._once(content + encoded(kind), encoded({**kind, "span": span}))
+        if len(self._seen) > known:
+            self._arrays += content
+        return stored
 
     def close_chunk(self) -> None:
         listed = b"[" + b",".join(self._values) + b"]"
@@ -115,9 +128,14 @@ class _Scene:
             frames[rank] = self.pack.put([self._frame(each) for each in self._along_eps(rank)])
             self.pack.close_chunk()
             sizes = [len(chunk) for chunk in self.pack.chunks[before:]]
-            if sum(sizes) + sizes[-1] > most_bytes or (len(frames) + 1) * len(self.ladder) > most_frames:
+            if (
+                sum(sizes) + sizes[-1] > most_bytes
+                or (len(frames) + 1) * len(self.ladder) > most_frames
+            ):
                 break
-        names = self.pack.put({str(node): described(lens.graph, node) for node in np.flatnonzero(self.named)})
+        names = self.pack.put(
+            {str(node): described(lens.graph, node) for node in np.flatnonzero(self.named)}
+        )
         self.pack.close_chunk()
         strip = [
             eps_control(self.ladder, typed=False) if len(self.ladder) > 1 else None,
@@ -147,7 +165,9 @@ class _Scene:
         ranked, own = self.board.view.ranked, self.ladder.index(self.lens.eps)
         start = self.lens
         if ranked:
-            start = start.changed(rank=rank, flip=start.page.flip and rank == start.rank, follow="rank")
+            start = start.changed(
+                rank=rank, flip=start.page.flip and rank == start.rank, follow="rank"
+            )
 
         def outwards(stops: Sequence[float]) -> Iterator[Lens]:
             last = start
@@ -155,7 +175,11 @@ class _Scene:
                 moved = last.changed(eps=eps)
                 yield (last := moved.followed_from(last.eps) if ranked else moved)
 
-        return [*reversed([*outwards(self.ladder[:own][::-1])]), start, *outwards(self.ladder[own + 1 :])]
+        return [
+            *reversed([*outwards(self.ladder[:own][::-1])]),
+            start,
+            *outwards(self.ladder[own + 1 :]),
+        ]
 
     def _frame(self, lens: Lens) -> dict[str, Any]:
         board = Board(lens)
@@ -164,7 +188,9 @@ class _Scene:
         panels = board.drawn((Pace.AHEAD, Pace.LIVE))
         shown = board.shown() | {"reach": len(self.ladder)}
         return {
-            "panels": {name: self.pack.put(self._panel(each, name)) for name, each in panels.items()},
+            "panels": {
+                name: self.pack.put(self._panel(each, name)) for name, each in panels.items()
+            },
             "texts": board.texts(),
             "shown": shown,
             "controls": {name: reading(shown.get(name)) for name in ("eps", "rank")},
@@ -181,23 +207,17 @@ class _Scene:
                 trace = {key: each for key, each in trace.items() if key != "customdata"}
             elif trace["meta"].get("node"):
                 self.named[trace["customdata"]] = True
-            traces.append(put(self._with_references(trace)))
+            traces.append(put(self._with_references(trace, bool(trace["meta"].get("node")))))
         return {"figure": {"data": traces, "layout": put(figure["layout"])}}
 
-    def _with_references(self, part: Any, key: str = "") -> Any:
+    def _with_references(self, part: Any, of_nodes: bool, key: str = "") -> Any:
         if isinstance(part, dict):
-            return {name: self._with_references(each, name) for name, each in part.items()}
+            return {
+                name: self._with_references(each, of_nodes, name) for name, each in part.items()
+            }
         if isinstance(part, np.ndarray):
-            return self.pack.put(_coarse(part) if key in ("y", "color") else part)
+            return self.pack.put(part, coarse=key in ("y", "color") and of_nodes)
         return self.pack.put(part) if key == "hovertext" else part
-
-
-def _coarse(values: np.ndarray) -> np.ndarray:
-    """Long arrays rounded to a power of two, which leaves mostly zero bytes to compress."""
-    if values.size < LONG_ARRAY or values.dtype.kind != "f" or not (top := np.abs(values).max()) > 0:
-        return values
-    step = 2.0 ** math.floor(math.log2(top / LEVELS))
-    return np.rint(values / step) * step + 0.0  # adding zero turns -0.0 into 0.0
 
 
 def _file(title: str, queries: Sequence[Query], stride: int) -> bytes:
@@ -229,7 +249,9 @@ def _file(title: str, queries: Sequence[Query], stride: int) -> bytes:
             f'<link rel="icon" href="data:,"><title>{escape(title)} - Eigenlens</title>',
             f"<style>{style}</style></head><body>{body}<!-- {licence} -->",
             # Users' text is in the JSON, and must not be able to end its element.
-            '<script type="application/json" id="pack">' + content.replace("<", "\\u003c") + "</script>",
+            '<script type="application/json" id="pack">'
+            + content.replace("<", "\\u003c")
+            + "</script>",
             *("<script>" + re.sub(r"</(?=script)", r"<\\/", each) + "</script>" for each in code),
             "</body></html>",
         ]

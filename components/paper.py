@@ -68,7 +68,14 @@ def paper_figure(lens: Lens, name: str, width: int = 900) -> Figure:
 def _styled(axis: marks.Axis) -> marks.Axis:
     title = {"title": {"text": axis["meta"]}} if "meta" in axis else {}
     own = {key: value for key, value in axis.items() if key not in ("meta", "nticks")}
-    return {"gridcolor": GRID, "zerolinecolor": GRID, "exponentformat": "SI", "minexponent": 4, **title, **own}
+    return {
+        "gridcolor": GRID,
+        "zerolinecolor": GRID,
+        "exponentformat": "SI",
+        "minexponent": 4,
+        **title,
+        **own,
+    }
 
 
 def _standing_alone(trace: Trace, lens: Lens) -> list[Trace]:
@@ -96,17 +103,27 @@ def _standing_alone(trace: Trace, lens: Lens) -> list[Trace]:
     shade = np.rint(np.clip(share, 0, 1) * (MAP_SHADES - 1))
     # One filled trace for each shade, since a trace has a single fill.
     areas = [
-        {"type": "scatter", "mode": "none", "fill": "toself", "fillcolor": colour, "hoverinfo": "skip"}
+        {
+            "type": "scatter",
+            "mode": "none",
+            "fill": "toself",
+            "fillcolor": colour,
+            "hoverinfo": "skip",
+        }
         | {"showlegend": False, **_outline(meta["shapes"][shade == each], meta["placed"])}
         for each in np.unique(shade)
-        if not (colour := _colour_at(marker["colorscale"], each / (MAP_SHADES - 1))).endswith(",0.00)")
+        if not (colour := _colour_at(marker["colorscale"], each / (MAP_SHADES - 1))).endswith(
+            ",0.00)"
+        )
     ]
     return [*areas, trace | {"marker": marker | {"color": [marker["cmin"]]}}]
 
 
 def _outline(shapes: np.ndarray, placed: Sequence[float]) -> dict[str, np.ndarray]:
     gap = np.full((1, 2), np.nan)
-    points = np.vstack([part for at in shapes for ring in atlas().shapes[at] for part in (ring, gap)])
+    points = np.vstack(
+        [part for at in shapes for ring in atlas().shapes[at] for part in (ring, gap)]
+    )
     return {"x": placed[0] + placed[2] * points[:, 0], "y": placed[1] + placed[2] * points[:, 1]}
 
 
@@ -128,7 +145,9 @@ def animation(pictures: Sequence[bytes]) -> bytes:
                 f"An animation has up to {MOST_FRAMES} frames of one size, "
                 f"up to {MOST_PIXELS:,} pixels. Choose a smaller size."
             )
-        frames = [frame.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE) for frame in frames]
+        frames = [
+            frame.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE) for frame in frames
+        ]
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise InputError("A frame of the animation is not a PNG picture.") from error
     loop = frames + frames[-2:0:-1]

@@ -105,7 +105,7 @@ class Sweeping(Settings):
     up_values: Text | None = setting(None, "over", about=RANGE_SYNTAX, clears=("results",))
     replicates: int = setting(3, "Replicates", 1, 1000, slider=(1, 20, 1), clears=("results",))
     band: Text | None = setting(None, "Band of ranks", about="Such as 5-9.", clears=("results",))
-    measure: Text = setting("n_ipr", "Measure")
+    measure: Text | None = setting(None, "Measure")
     run: bool = setting(False, "Run the sweep")
     scan: bool | None = setting(None, "Scan eps")
     results: Text = setting("", "Sweep file")
@@ -179,7 +179,13 @@ def unpacked(text: str) -> dict[str, str]:
 def text_of(value: object) -> str:
     if isinstance(value, bool):
         return str(int(value))
-    return "" if value is None else repr(value).removesuffix(".0") if type(value) is float else str(value)
+    return (
+        ""
+        if value is None
+        else repr(value).removesuffix(".0")
+        if type(value) is float
+        else str(value)
+    )
 
 
 def seed_ids(seeds: str) -> list[str]:
@@ -203,7 +209,9 @@ def zoom_ranges(zoom: str) -> dict[str, list[float]]:
         except ValueError:
             ranges[name] = []
         if len(ranges[name]) not in (2, 4) or not all(map(math.isfinite, ranges[name])):
-            raise InputError(f"The zoom {part!r:.40} is not a name and two or four numbers.", "zoom")
+            raise InputError(
+                f"The zoom {part!r:.40} is not a name and two or four numbers.", "zoom"
+            )
     return ranges
 
 

@@ -33,7 +33,7 @@ def node_order(graph: Graph) -> np.ndarray:
         return np.log1p(np.abs(place[edges.row] - place[edges.col])) @ edges.data
 
     # The order given may mean something, so another must be clearly better.
-    spans = np.array([span(order) for order in orders]) * [0.93, 1, 1][: len(orders)]
+    spans = np.array([span(order) for order in orders]) * [0.85, 1, 1][: len(orders)]
     return orders[spans.argmin()]
 
 

@@ -23,6 +23,7 @@ NODES_PER_CLASS = 4  # below this, an attribute matches any signs by chance
 class Kind(StrEnum):
     SPREAD = "spread out"
     GROUP = "on a group"
+    GROUPS = "on several groups"
     FEW_NODES = "on a few nodes"
     ONE_NODE = "on one node"
     COMPONENT = "on a separate component"
@@ -39,6 +40,10 @@ class Finding:
     sign_follows: str | None  # an attribute, such as party
     top_node: int
     top_mass: float
+
+    @property
+    def hosts_text(self) -> str:
+        return ", ".join(f"{name} ({mass:.0%})" for name, mass in self.hosts)
 
     @property
     def nodes(self) -> float:
@@ -106,6 +111,8 @@ def headline(result: Spectrum, rank: int) -> str:
         return f"{subject} is spread out: {taking_part} take part"
     if found.kind == Kind.ONE_NODE:
         return f"{subject} has {percent(found.top_mass)} of its mass on {top}"
+    if found.kind == Kind.GROUPS:
+        return f"{subject} is localized on {taking_part}, most of all on {group_phrase(graph, found.hosts[0][0])}"
     if found.kind == Kind.FEW_NODES:
         return f"{subject} is localized on {taking_part}, led by {top}"
     if found.kind == Kind.COMPONENT:
@@ -143,13 +150,13 @@ def _describe(result: Spectrum, rank: int, is_localized: bool) -> Finding:
     top_mass = float(vector[top_node] ** 2)
     hosts: tuple[tuple[str, float], ...] = ()
     home: slice | np.ndarray = slice(None)
-    group_quarter = 1.0
+    host_size = graph.n
     if (groups := graph.partition) is not None:
         mass = result.group_mass[:, rank]
         order = np.argsort(-mass, kind="stable")[:MOST_HOSTS]
         order = order[mass[order] >= mass[order[0]] / 4]
         hosts = tuple((groups.names[code], float(mass[code])) for code in order)
-        home, group_quarter = groups.members(order[0]), groups.sizes[order[0]] / 4
+        home, host_size = groups.members(order[0]), groups.sizes[order[0]]
 
     if _is_on_minor_component(result, vector, top_node):
         kind = Kind.COMPONENT
@@ -159,10 +166,10 @@ def _describe(result: Spectrum, rank: int, is_localized: bool) -> Finding:
         kind = Kind.REPEATED
     elif top_mass >= ONE_NODE_MASS:
         kind = Kind.ONE_NODE
-    elif sum(m for _, m in hosts) < HOSTED_MASS or 1 / result.ipr[rank] < min(FEW_NODES, group_quarter):
+    elif not hosts or 1 / result.ipr[rank] < min(FEW_NODES, host_size / 4):
         kind = Kind.FEW_NODES
     else:
-        kind = Kind.GROUP
+        kind = Kind.GROUP if sum(mass for _, mass in hosts) >= HOSTED_MASS else Kind.GROUPS
     has_shape = kind in (Kind.GROUP, Kind.FEW_NODES, Kind.COMPONENT)
     follows = _sign_follows(graph, vector, home) if has_shape else None
     value, ipr = float(result.values[rank]), float(result.ipr[rank])

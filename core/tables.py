@@ -28,7 +28,7 @@ def findings_table(found: list[Finding], graph: Graph) -> Columns:
         "eigenvalue": [f.value for f in found],
         "ipr": [f.ipr for f in found],
         "nodes": [f.nodes for f in found],
-        "hosts": [", ".join(f"{name} {mass:.0%}" for name, mass in f.hosts) for f in found],
+        "hosts": [f.hosts_text for f in found],
         "sign_follows": [f.sign_follows or "" for f in found],
         "kind": [str(f.kind) for f in found],
         "top_node": [graph.labels[f.top_node] for f in found],

@@ -11,15 +11,15 @@ from .graph import Graph
 from .solving import spectrum
 
 
-def follow(vector: np.ndarray, after: Spectrum, rank: int | None = None) -> tuple[int, bool]:
-    """Where `vector` went: its rank in `after`, and whether that vector points the other way.
+def follow(vector: np.ndarray, after: Spectrum, rank: int | None = None) -> tuple[int, float]:
+    """Where a unit `vector` went: its rank in `after`, and its cosine with that rank's vector.
 
-    With a `rank`, only the sign is matched. Without, the rank is that of the largest overlap, so
-    the vector is followed through crossings.
+    A negative cosine means that the other sign continues it. Without a `rank`, the rank is that of
+    the largest overlap.
     """
     overlaps = vector @ after.vectors
     rank = int(np.abs(overlaps).argmax()) if rank is None else min(rank, len(overlaps) - 1)
-    return rank, bool(overlaps[rank] < 0)
+    return rank, float(overlaps[rank])
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,9 @@ def compare_with_host(result: Spectrum, rank: int, flip: bool = False) -> HostCo
     fiedler = own.vectors[:, 0 if result.operator == "modularity" else 1]
     restricted = result.vectors[nodes, rank] * (-1 if flip else 1)
     fiedler = -fiedler if fiedler @ restricted < 0 else fiedler
-    sides = [np.isin(np.arange(len(nodes)), sweep(weights, v).members) for v in (fiedler, restricted)]
+    sides = [
+        np.isin(np.arange(len(nodes)), sweep(weights, v).members) for v in (fiedler, restricted)
+    ]
     agree = int((sides[0] == sides[1]).sum())
     order = np.argsort(fiedler)
     return HostComparison(

@@ -28,7 +28,9 @@ def community(
     seeds: Annotated[list[str], typer.Option(metavar="A [B ...]", help="Ids or labels of nodes.")],
     more_seeds: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
     eps: Eps = None,
-    method: Annotated[Literal["auto", "talk"], typer.Option(help="talk: as Bindel gives it.")] = "auto",
+    method: Annotated[
+        Literal["auto", "talk"], typer.Option(help="talk: as Bindel gives it.")
+    ] = "auto",
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write the members as CSV.")
     ] = None,
@@ -50,7 +52,11 @@ def community(
     if output is not None:
         write(output, export.csv_bytes(columns), source, assigned(assignments).get("nodes"))
     if as_json:
-        listed = {"members": columns["id"], "labels": columns["label"], "scores": columns["score"].tolist()}
+        listed = {
+            "members": columns["id"],
+            "labels": columns["label"],
+            "scores": columns["score"].tolist(),
+        }
         print(json.dumps({**listed, **measures, "notes": [*graph.notes, *found.notes]}))
         return
     if output is None:

@@ -93,7 +93,9 @@ def print_table(columns: Mapping[str, Sequence[Any]]) -> None:
 
 def write(path: Path, content: bytes, *inputs: str | None) -> None:
     """Replace `path` in one step, so that a failure leaves what was there. Never an input."""
-    if any(name and Path(name).exists() and path.exists() and path.samefile(name) for name in inputs):
+    if any(
+        name and Path(name).exists() and path.exists() and path.samefile(name) for name in inputs
+    ):
         raise InputError(f"{path.name} is the input; choose another name for the output.")
     try:
         with tempfile.TemporaryDirectory(dir=path.parent) as scratch:

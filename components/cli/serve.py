@@ -7,7 +7,8 @@ from .options import Assignments, DataFolder, assigned
 
 def serve(
     source: Annotated[
-        str | None, typer.Argument(metavar="[SOURCE]", help="A data set or graph file to open with.")
+        str | None,
+        typer.Argument(metavar="[SOURCE]", help="A data set or graph file to open with."),
     ] = None,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8050,

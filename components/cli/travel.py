@@ -33,7 +33,10 @@ def export(
 
     if not output.parent.is_dir():
         raise InputError(f"There is no folder {output.parent}.")
-    settings = {**assigned(assignments), **{n: v for n, v in (("eps", eps), ("k", k)) if v is not None}}
+    settings = {
+        **assigned(assignments),
+        **{n: v for n, v in (("eps", eps), ("k", k)) if v is not None},
+    }
     with showing_progress():
         if source.startswith("tour:") or source.lower().endswith(".json"):
             if settings:

@@ -25,7 +25,9 @@ def histogram_figure(vector: np.ndarray) -> Figure:
     return marks.figure(
         "Histogram of entries",
         [marks.bars(centres[filled], counts[filled], marks.BLUE, 0.85 * width, hover=hover)],
-        marks.axis("", centres[0] - width, centres[-1] + width, nticks=4, tickangle=0, meta="entry"),
+        marks.axis(
+            "", centres[0] - width, centres[-1] + width, nticks=4, tickangle=0, meta="entry"
+        ),
         marks.axis("nodes", 0.5, 1.2 * len(vector), log=True, ticks=decades),
         zoom="histogram",
         nearest="x",

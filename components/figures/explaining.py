@@ -34,7 +34,9 @@ def _levels_of(
     return mode, group, level, coupling, marks.selecting(["rank"], best, hover)
 
 
-def _host_ring(result: Spectrum, rank: int, group: np.ndarray, x: np.ndarray, y: np.ndarray) -> Trace:
+def _host_ring(
+    result: Spectrum, rank: int, group: np.ndarray, x: np.ndarray, y: np.ndarray
+) -> Trace:
     host = group == result.group_mass[:, rank].argmax()
     return marks.dots(x[host], y[host], marks.ORANGE, 16, ring=True)
 
@@ -48,14 +50,23 @@ def level_figure(result: Spectrum, model: Prediction, rank: int) -> Figure:
     ticks = {float(code): names[code][:9] for code in range(0, count, stride)}
     ends = [np.column_stack([group, level + side * coupling]) for side in (-1, 1)]
     return marks.figure(
-        f"Level of each {graph.group_noun}'s {MODE_NAMES[mode]}",
+        f"Levels: {MODE_NAMES[mode]}",
         [
-            marks.line([-0.5, count - 0.5], [value] * 2, marks.ORANGE, 1, "dash", name=f"rank {rank}"),
+            marks.line(
+                [-0.5, count - 0.5], [value] * 2, marks.ORANGE, 1, "dash", name=f"rank {rank}"
+            ),
             marks.segments(*ends, marks.GREY, 2, name="± coupling"),
             marks.dots(group, level, marks.BLUE, 8 if count < 20 else 6, **picking),
             _host_ring(result, rank, group, group, level),
         ],
-        marks.axis(graph.group_noun, -0.5, count - 0.5, ticks=ticks, showgrid=False, zeroline=False),
+        marks.axis(
+            f"each {graph.group_noun} alone",
+            -0.5,
+            count - 0.5,
+            ticks=ticks,
+            showgrid=False,
+            zeroline=False,
+        ),
         marks.axis("level", *marks.padded([*(level - coupling), *(level + coupling), value])),
         zoom=f"levels{mode}",
     )
@@ -69,7 +80,9 @@ def coupling_figure(result: Spectrum, model: Prediction, rank: int) -> Figure:
             marks.dots(coupling, level, marks.BLUE, 7, **picking),
             _host_ring(result, rank, group, coupling, level),
         ],
-        marks.axis("coupling to its neighbours", 0, 1.1 * coupling.max() or 1, nticks=4, tickangle=0),
+        marks.axis(
+            "coupling to its neighbours", 0, 1.1 * coupling.max() or 1, nticks=4, tickangle=0
+        ),
         marks.axis("level", *marks.padded(level)),
         zoom=f"coupling{mode}",
     )
@@ -84,7 +97,9 @@ def overlay_figure(
         title,
         [
             marks.line(np.arange(len(other)), other, marks.GREEN, 2, name=name),
-            marks.dots(ranks, result.ipr, marks.BLUE, 5, name="data", **picking_rank(result, ranks)),
+            marks.dots(
+                ranks, result.ipr, marks.BLUE, 5, name="data", **picking_rank(result, ranks)
+            ),
             marks.dots([rank], [result.ipr[rank]], marks.ORANGE, 16, ring=True),
         ],
         rank_axis(result),

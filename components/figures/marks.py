@@ -38,7 +38,7 @@ DIVERGING: Colourscale = [
 VIRIDIS: Colourscale = [
     (0, "#440154"), (0.25, "#3b528b"), (0.5, "#21918c"), (0.75, "#5ec962"), (1, "#fde725"),
 ]  # fmt: skip
-ROUND_LIMITS = (1, 1.5, 2, 3, 5, 7.5, 10)
+ROUND_LIMITS = (1.2, 1.5, 2, 3, 5, 7.5, 10)
 
 
 def plain(text: object) -> str:
@@ -59,7 +59,7 @@ def figure(
 ) -> Figure:
     """Figures with the same `zoom` name zoom together. `equal` gives x and y one scale."""
     margin = {
-        "l": 54 if y.get("title") else 44 if y["visible"] and y["showticklabels"] else 4,
+        "l": 58 if y.get("title") else 44 if y["visible"] and y["showticklabels"] else 4,
         "b": 38 if x.get("title") else 22 if x["visible"] and x["showticklabels"] else 4,
         "r": 10 if x["visible"] else 4,
         "t": 6,
@@ -222,4 +222,8 @@ def _common(
 def _log_ticks(low: float, high: float) -> dict[float, str]:
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     steps = (1,) if high > 1500 * low else (1, 3) if high > 40 * low else (1, 2, 5)
-    return {step * 10.0**e: f"{step * 10.0**e:g}".replace("e-0", "e-") for e in decades for step in steps}
+    return {
+        step * 10.0**e: f"{step * 10.0**e:g}".replace("e-0", "e-")
+        for e in decades
+        for step in steps
+    }

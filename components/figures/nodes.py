@@ -28,12 +28,23 @@ class Colouring:
     codes: np.ndarray
 
     def traces(
-        self, mark: Callable[..., Trace], nodes: np.ndarray, x: np.ndarray, y: np.ndarray, legend: bool
+        self,
+        mark: Callable[..., Trace],
+        nodes: np.ndarray,
+        x: np.ndarray,
+        y: np.ndarray,
+        legend: bool,
     ) -> list[Trace]:
         """`mark(x, y, colour, ...)` for the nodes of each colour. The arrays run over `nodes`."""
         codes = self.codes[nodes]
         return [
-            mark(x[chosen], y[chosen], colour, name=name if legend else None, **marks.on_nodes(nodes[chosen]))
+            mark(
+                x[chosen],
+                y[chosen],
+                colour,
+                name=name if legend else None,
+                **marks.on_nodes(nodes[chosen]),
+            )
             for code, (colour, name) in enumerate(self.classes)
             if (chosen := codes == code).any()
         ]
@@ -82,9 +93,9 @@ class NodeAxis:
         shown = self.stop - self.start
         return 7 if shown <= 150 else 4 if shown <= 1500 else 3
 
-    def axis(self, titled: bool = False, most_ticks: int = MOST_TICKS) -> marks.Axis:
+    def axis(self, titled: bool = False) -> marks.Axis:
         title = "node" if self.graph.partition is None else f"nodes by {self.graph.group_noun}"
-        ticks = self._group_ticks(most_ticks)
+        ticks = self._group_ticks()
         return marks.axis(
             title if titled else "", -0.5, self.graph.n - 0.5, ticks=ticks, showgrid=False
         ) | {"zeroline": False, "tickangle": 0, "meta": title}
@@ -124,13 +135,13 @@ class NodeAxis:
         size = np.minimum(ends[code], self.stop) - first
         return code, first + (size - 1) / 2, size
 
-    def _group_ticks(self, most: int) -> dict[float, str] | None:
+    def _group_ticks(self) -> dict[float, str] | None:
         if self.graph.partition is None or self._groups_in_view is None:
             return None
         names = self.graph.group_ticks or self.graph.partition.names
         code, centre, _ = self._groups_in_view
         longest = min(12, max(len(names[c]) for c in code[:200]))
-        room = (self.stop - self.start) / most * (longest + 2) / 6
+        room = (self.stop - self.start) / MOST_TICKS * (longest + 2) / 6
         ticks, at = {}, 0
         while at < len(code):
             ticks[centre[at]] = names[code[at]][:12]
@@ -238,6 +249,6 @@ def spy_figure(shades: np.ndarray, eps: float, along: NodeAxis) -> Figure:
         for name, colour in (("H", marks.BLUE), ("eps N", marks.ORANGE))
         if along.graph.coupled
     ]
-    x = along.axis(most_ticks=4) | {"constrain": "domain"}
+    x = along.axis() | {"constrain": "domain"}
     y = x | {"range": x["range"][::-1]}
     return marks.figure("Spy plot", images + keys, x, y, zoom="nodes", equal=True, mirrored=True)

@@ -35,14 +35,15 @@ def drawn_edges(weights: sparse.csr_array, positions: np.ndarray) -> Trace:
     shuffled = np.random.default_rng(0).permutation(edges.nnz)
     kept = shuffled[np.argsort(-edges.data[shuffled], kind="stable")[:MOST_EDGES]]
     width = 1 if len(kept) < 1000 else 0.5
-    return marks.segments(positions[edges.row[kept]], positions[edges.col[kept]], EDGE_COLOUR, width)
+    return marks.segments(
+        positions[edges.row[kept]], positions[edges.col[kept]], EDGE_COLOUR, width
+    )
 
 
 def shading(values: np.ndarray) -> tuple[float, float, marks.Colourscale]:
-    """The ends of a colour scale. The few largest values saturate, so that the rest can be seen."""
-    sizes = np.abs(values)
-    largest = np.sort(sizes[sizes >= 0.02 * sizes.max()])
-    reach = float(f"{largest[int(0.9 * len(largest))]:.2g}") or 1.0
+    """The ends of a colour scale: the size of the entries that carry the mass, as one spike may not."""
+    squares = values**2
+    reach = float(f"{np.sqrt(squares @ squares / (squares.sum() or 1)):.2g}") or 1.0
     signed = values.min() < -1e-6 * reach
     return (-reach, reach, marks.DIVERGING) if signed else (0.0, reach, marks.ORANGES)
 

@@ -7,6 +7,7 @@ from ...core.findings import localized
 from . import marks
 from .marks import Figure, Trace
 
+GUTTER = 0.13  # of the width, for the labels of the guide lines
 MOST_HEAT_ROWS = 120
 
 
@@ -15,11 +16,13 @@ def rank_axis(result: Spectrum, titled: bool = True) -> marks.Axis:
     last = len(result.values) - 1
     room = max(0.7, 0.02 * last)
     whole = {"dtick": 1} if last < 8 else {}
-    return marks.axis(title if titled else "", -room, last + room, zeroline=False, meta=title, **whole)
+    return marks.axis(
+        title if titled else "", -room, last + room, zeroline=False, meta=title, **whole
+    )
 
 
 def ipr_axis(n: int, largest: float) -> marks.Axis:
-    return marks.axis("IPR", 0.55 / n, 1.25 * marks.round_up(max(largest, 8 / n)), log=True)
+    return marks.axis("IPR", 0.7 / n, 1.25 * marks.round_up(max(largest, 8 / n)), log=True)
 
 
 def picking_rank(result: Spectrum, ranks: np.ndarray) -> dict[str, object]:
@@ -43,7 +46,7 @@ def ipr_marks(result: Spectrum, rank: int) -> list[Trace]:
     return [
         marks.line(ranks, ipr, "rgba(139,148,161,0.4)", 1),
         *(
-            marks.dots(ranks[chosen], ipr[chosen], colour, size, ring=name == "repeated", name=name,
+            marks.dots(ranks[chosen], ipr[chosen], colour, size, ring=name == "repeated", name=None if name == "spread" else name,
                        **picking_rank(result, ranks[chosen]))
             for name, colour, chosen in classes
             if chosen.any()
@@ -56,18 +59,15 @@ def ipr_figure(result: Spectrum, rank: int) -> Figure:
     n, x = result.graph.n, rank_axis(result)
     y = ipr_axis(n, result.ipr.max())
     left, right = x["range"]
+    x["range"] = [left, right + GUTTER * (right - left)]
     guides = [
         marks.segments([(left, 1 / n), (left, 3 / n)], [(right, 1 / n), (right, 3 / n)],
                        marks.GREY, dash="dot"),
-        marks.words([right] * 2, [1 / n, 3 / n], ["1/n: even", "3/n: Gaussian"], "bottom left"),
+        marks.words([right] * 2, [1 / n, 3 / n], ["1/n", "3/n"], "middle right"),
     ]  # fmt: skip
     if (first := result.transition) is not None:
-        bottom, top = (10**end for end in y["range"])
-        side = "bottom left" if first > 0.6 * right else "bottom right"
-        guides += [
-            marks.line([first - 0.5] * 2, [bottom, top], marks.ORANGE, dash="dash"),
-            marks.words([first - 0.5], [top], [f"transition at {first}"], side),
-        ]
+        ends, name = [10**end for end in y["range"]], f"transition at {first}"
+        guides.append(marks.line([first - 0.5] * 2, ends, marks.ORANGE, dash="dash", name=name))
     return marks.figure(
         "IPR by rank", guides + ipr_marks(result, rank), x, y, zoom="ipr", nearest="x"
     )
@@ -125,7 +125,9 @@ def resident_figure(result: Spectrum, mass: np.ndarray, rank: int, place: str) -
     return marks.figure(
         f"Ranks that live on {place}",
         [
-            marks.bars(ranks, 100 * mass, marks.BLUE, 0.8, **marks.selecting(["rank"], ranks, hover)),
+            marks.bars(
+                ranks, 100 * mass, marks.BLUE, 0.8, **marks.selecting(["rank"], ranks, hover)
+            ),
             marks.bars([rank], [100 * mass[rank]], marks.ORANGE, 0.8),
         ],
         rank_axis(result),

@@ -41,7 +41,11 @@ def sweep_figure(curve: Sweep, size: int, truth: np.ndarray | None) -> Figure:
     count = len(curve.order)
     sizes = np.unique([*np.geomspace(1, count, CURVE_POINTS).round().astype(int), size, curve.size])
     hover = [f"{at:,} nodes: conductance {curve.conductance[at - 1]:.3g}" for at in sizes]
-    true_size = [] if truth is None else [marks.line([len(truth)] * 2, [0, 1.05], marks.RED, 1, "dot", name="true size")]
+    true_size = (
+        []
+        if truth is None
+        else [marks.line([len(truth)] * 2, [0, 1.05], marks.RED, 1, "dot", name="true size")]
+    )
     automatic = [curve.size], [curve.conductance[curve.size - 1]]
     return marks.figure(
         "Sweep curve",
@@ -75,7 +79,9 @@ def mixing_figure(walk: Walk, step: int, groups: Partition | None) -> Figure:
     picking = marks.selecting(
         ["step"], steps, [f"Step {at}: distance {walk.distance[at]:.3g}" for at in steps]
     )
-    traces = [marks.line(steps, walk.distance[1:], marks.BLUE, 2.5, name="from equilibrium", **picking)]
+    traces = [
+        marks.line(steps, walk.distance[1:], marks.BLUE, 2.5, name="from equilibrium", **picking)
+    ]
     if walk.group_mass is not None and groups is not None:
         visited = np.argsort(-walk.group_mass.max(axis=0))[:MOST_GROUP_CURVES]
         traces += [

@@ -10,6 +10,7 @@ from . import marks
 from .marks import Figure
 
 MOST_CURVES = 31
+NEAR_RANKS = 4  # crossings are ringed only this close to the selected rank
 MOST_CELLS_NAMED = 20_000
 MOST_TICKS = 9
 SPREAD_COLOUR = "rgba(43,127,208,0.2)"
@@ -19,7 +20,7 @@ IN_EXPLORE = ("view", "eps", "rank")
 def heat_figure(scan: Scan, n: int, eps: float, rank: int) -> Figure:
     """The couplings are evenly spaced in their logarithm."""
     logs, shades = np.log10(scan.eps), np.log10(n * scan.ipr.T)
-    step, ranks = logs[1] - logs[0], len(shades)
+    step, ranks = (logs[-1] - logs[0]) / (len(logs) - 1), len(shades)
     top = marks.round_up(max(10, n * np.nanquantile(scan.ipr, 0.98)))
     cells = [(r, e) for r in range(ranks) for e in range(len(logs))][:MOST_CELLS_NAMED]
     picking = marks.selecting(
@@ -52,12 +53,19 @@ def curves_figure(scan: Scan, eps: float, rank: int) -> Figure:
         picking = marks.selecting(
             IN_EXPLORE,
             [[None, float(e), at] for e in scan.eps],
-            [f"Rank {at} at eps {e:g}: {v:.5g}" for e, v in zip(scan.eps, scan.values[:, at], strict=True)],
+            [
+                f"Rank {at} at eps {e:g}: {v:.5g}"
+                for e, v in zip(scan.eps, scan.values[:, at], strict=True)
+            ],
         )
         style = (marks.ORANGE, 2.5) if at == rank else (marks.BLUE, 1)
         return marks.line(scan.eps, scan.values[:, at], *style, **picking)
 
-    near = [c for c in scan.crossings() if c.rank in ranks and c.rank + 1 in ranks]
+    near = [
+        c
+        for c in scan.crossings()
+        if c.rank + 1 in ranks[1:] and abs(c.rank + 0.5 - rank) < NEAR_RANKS
+    ]
     meetings = marks.selecting(
         IN_EXPLORE,
         [[None, c.eps, c.rank] for c in near],
@@ -98,12 +106,18 @@ def phase_figure(
             strict=True,
         )
     ]  # fmt: skip
-    picking = marks.selecting(names, [[patch.get(name) for name in names] for patch in patches], hover)
+    picking = marks.selecting(
+        names, [[patch.get(name) for name in names] for patch in patches], hover
+    )
     low, high = (np.nanmin(mean), np.nanmax(mean)) if np.isfinite(mean).any() else (0.0, 1.0)
     axes = [_value_axis(name, values) for name, values in plan.axes]
     if len(axes) == 2:
         ramp = [f"{low:.3g}", f"{high:.3g}"]
-        traces = [marks.cells(mean, low, high if high > low else low + 1, marks.VIRIDIS, ramp=ramp, **picking)]
+        traces = [
+            marks.cells(
+                mean, low, high if high > low else low + 1, marks.VIRIDIS, ramp=ramp, **picking
+            )
+        ]
     else:
         at, known, spread = np.arange(len(mean)), np.isfinite(mean), np.nan_to_num(spread)
         lower, upper = (mean - spread)[known], (mean + spread)[known]
@@ -113,7 +127,11 @@ def phase_figure(
             marks.line(at, mean, marks.BLUE, 2),
             marks.dots(at, mean, marks.BLUE, 8, **picking),
         ]
-        axes.append(marks.axis(measure.replace("n_ipr", "n IPR"), *marks.padded([low, high, *lower, *upper])))
+        axes.append(
+            marks.axis(
+                measure.replace("n_ipr", "n IPR"), *marks.padded([low, high, *lower, *upper])
+            )
+        )
     return marks.figure(MEASURES[measure], traces, *axes, note=note, zoom="phase")
 
 
@@ -125,5 +143,8 @@ def _outcome(mean: float, spread: float, count: int, finished: int) -> str:
 
 def _value_axis(name: str, values: tuple[float, ...]) -> marks.Axis:
     """The values in the order given, evenly spaced."""
-    ticks = {float(at): f"{values[at]:.3g}" for at in range(0, len(values), -(-len(values) // MOST_TICKS))}
+    ticks = {
+        float(at): f"{values[at]:.3g}"
+        for at in range(0, len(values), -(-len(values) // MOST_TICKS))
+    }
     return marks.axis(name, -0.5, len(values) - 0.5, ticks=ticks, showgrid=False, zeroline=False)

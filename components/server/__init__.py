@@ -89,7 +89,9 @@ def serve(
             max_request_body_size=limits.UPLOAD_BYTES + 1,
         )
     except (OSError, ValueError) as error:
-        raise InputError(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from error
+        raise InputError(
+            f"Cannot listen on {host}:{port} ({error}). Try another --port."
+        ) from error
     shown = f"[{host}]" if ":" in host else host
     print(f"Eigenlens is at http://{shown}:{getattr(server, 'effective_port', port)}/", flush=True)
     # Requests already run side by side; BLAS threads would only spin against them and the browser.

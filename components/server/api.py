@@ -11,7 +11,7 @@ from typing import Any
 
 import orjson
 from flask import Blueprint, Response, request, send_file
-from pydantic import Field
+from pydantic import Field, NonNegativeInt
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from ...core import limits
@@ -39,7 +39,7 @@ class Asked(Settings):
     query: dict[str, str]
     tab: str = Field("", max_length=64)
     paces: frozenset[Pace] = frozenset((Pace.AHEAD, Pace.LIVE))
-    came_from: float | None = Field(None, ge=0)
+    came_from: tuple[float, tuple[float, NonNegativeInt, bool] | None] | None = None
     ahead: bool = False
     first: bool = False
     panel: str = ""
@@ -77,13 +77,17 @@ def dropped(error: Cancelled) -> Response:
 
 @api.errorhandler(MemoryError)
 def out_of_memory(error: MemoryError) -> Response:
-    return refuse(InputError("The server ran out of memory. Ask for fewer ranks or a smaller graph."))
+    return refuse(
+        InputError("The server ran out of memory. Ask for fewer ranks or a smaller graph.")
+    )
 
 
 @api.post("/frame")
 def frame() -> Response:
     ask = asked()
-    problem = {k: v for k, v in ask.query.items() if k not in Page.model_fields or k in SOLVE_SETTINGS}
+    problem = {
+        k: v for k, v in ask.query.items() if k not in Page.model_fields or k in SOLVE_SETTINGS
+    }
     with JOBS.running(Job(ask.tab, frozenset(problem.items()), waited_for=not ask.ahead)):
         if ask.first:
             made = frames.first_frame(ask.query, ask.paces)
@@ -145,7 +149,9 @@ def figure() -> Response:
         lens = lens_for(ask.query, ask.came_from)
         board = frames.Board(lens)
         made = paper.paper_figure(lens, ask.panel, ask.width)
-        return answer({"figure": made, "shown": board.shown(), "headline": board.texts()["headline"]})
+        return answer(
+            {"figure": made, "shown": board.shown(), "headline": board.texts()["headline"]}
+        )
 
 
 @api.post("/snippet")
@@ -162,7 +168,9 @@ def animation() -> Response:
 
 @api.get("/outlines")
 def outlines() -> Response:
-    return Response(_outlines(), mimetype="application/json", headers={"Cache-Control": f"max-age={A_DAY}"})
+    return Response(
+        _outlines(), mimetype="application/json", headers={"Cache-Control": f"max-age={A_DAY}"}
+    )
 
 
 @api.get("/plotly.js")

@@ -55,7 +55,9 @@ class Jobs:
                 self._running.discard(job)
 
     def progress(self, tab: str) -> dict[str, object] | None:
-        mine = [job for job in self._all() if job.tab == tab and job.waited_for and not job.cancelled]
+        mine = [
+            job for job in self._all() if job.tab == tab and job.waited_for and not job.cancelled
+        ]
         job = min(mine, key=lambda job: job.started, default=None)
         return job and {"doing": job.doing, "fraction": job.fraction}
 

@@ -1,7 +1,7 @@
 """The views. To add a panel, write its `Panel` and list it in its view."""
 
 from ...core.errors import InputError
-from ..lens import Lens
+from ..lens import Anchor, Lens
 from ..state import Query
 from .communities import COMMUNITIES
 from .explain import EXPLAIN
@@ -14,12 +14,12 @@ PANELS = {panel.name: panel for view in VIEWS.values() for panel in (*view.scree
 TOURS = "tours"  # has no panels of its own; Explore waits behind it
 
 
-def lens_for(query: Query, came_from: float | None = None) -> Lens:
-    """With `came_from`, the query's rank and sign are those at that coupling, and are continued."""
+def lens_for(query: Query, came_from: tuple[float, Anchor | None] | None = None) -> Lens:
+    """With `came_from`, the query's rank and sign are those at its coupling, and are continued."""
     lens = Lens.of(query)
     view = view_named(lens.page.view)
     lens = view.adjust(lens)
-    return lens.followed_from(came_from) if came_from is not None and view.ranked else lens
+    return lens.followed_from(*came_from) if came_from and view.ranked else lens
 
 
 def view_named(name: str) -> View:

@@ -23,6 +23,7 @@ from .seeds import described, seed_section, toggled
 from .view import Panel, View, section
 
 MOST_LISTED = 300
+WHOLE_NODES = 600
 NEIGHBOURHOOD = 250  # nodes drawn around the community, of a graph too large to draw whole
 BESIDE = {"pagerank": ("PageRank", pagerank_scores), "heat": ("heat kernel", heat_scores)}
 
@@ -47,12 +48,19 @@ def scores_figure(lens: Lens) -> Figure:
         )
         over.append(seeking.beside_marks(other, along, name))
     seeds = search.round.seeds.tolist()
-    return nodes.values_figure(scores, seeds, along, "Ritz scores", "score", search.round.title, over)
+    return nodes.values_figure(
+        scores, seeds, along, "Ritz scores", "score", search.round.title, over
+    )
 
 
 def set_figure(lens: Lens) -> Figure:
     search, graph = Search(lens), lens.graph
-    if drawing := next((way for way in lens.drawings if way != "trace"), None):
+    whole = [
+        way
+        for way in lens.drawings
+        if way != "trace" and (way != "graph" or graph.n <= WHOLE_NODES)
+    ]
+    if drawing := next(iter(whole), None):
         where, title = lens.places(drawing), "The community"
     else:
 
@@ -101,7 +109,10 @@ def quotient_table(lens: Lens) -> html.Table:
 
 def sidebar(lens: Lens) -> list[Any]:
     result = [*controls(Page, ["which", "round", "cut"])]
-    buttons = [patch_button("Automatic cut", {"cut": None}), download_button("Save CSV", "members.csv")]
+    buttons = [
+        patch_button("Automatic cut", {"cut": None}),
+        download_button("Save CSV", "members.csv"),
+    ]
     return [
         seed_section(),
         section("Method", controls(Page, ["method", "laziness", "steps", "vectors", "reseeds"])),

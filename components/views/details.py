@@ -38,7 +38,7 @@ COLUMNS: dict[str, tuple[str, Callable[[Finding], Any], Callable[[Finding], str]
     "hosts": (
         "Hosts, with mass",
         lambda f: f.hosts[0][1] if f.hosts else 0,
-        lambda f: ", ".join(f"{name} {mass:.0%}" for name, mass in f.hosts),
+        lambda f: f.hosts_text,
     ),
     "sign": ("Sign follows", lambda f: f.sign_follows or "", lambda f: f.sign_follows or ""),
     "kind": ("Kind", lambda f: f.kind, lambda f: f.kind),
@@ -107,7 +107,9 @@ def tile_style(lens: Lens) -> str:
 def gallery_figure(lens: Lens) -> Figure:
     style = tile_style(lens)
     counties = lens.places("map").counties if style == "map" else None
-    return gallery.gallery_figure(lens.spectrum, lens.rank, lens.vector, style, lens.along, counties)
+    return gallery.gallery_figure(
+        lens.spectrum, lens.rank, lens.vector, style, lens.along, counties
+    )
 
 
 def norm(lens: Lens) -> Literal[1, 2]:
@@ -155,7 +157,11 @@ def summary(lens: Lens) -> Any:
     edges = lens.kept("edge count", lambda: graph.edge_count)
     groups = f", in {len(graph.partition.names):,} groups" if graph.partition else ""
     lines = [f"{graph.n:,} nodes and {edges:,} edges{groups}.", *graph.notes, lens.source.credit]
-    links = [download_button(words, name) for name, words in DOWNLOAD_NAMES.items() if offered(lens, name)]
+    links = [
+        download_button(words, name)
+        for name, words in DOWNLOAD_NAMES.items()
+        if offered(lens, name)
+    ]
     return [html.Ul([html.Li(line) for line in lines if line]), html.Div(links, className="row")]
 
 

@@ -68,7 +68,12 @@ def null_figure(lens: Lens, of_ipr: bool) -> Figure:
 def fit_figure(lens: Lens) -> Figure:
     fit = fitted(lens).result()
     return explaining.overlay_figure(
-        lens.spectrum, lens.rank, fit and fit[1], "Fitted TwoLevel", "model", "" if fit else "fitting…"
+        lens.spectrum,
+        lens.rank,
+        fit and fit[1],
+        "Fitted TwoLevel",
+        "model",
+        "" if fit else "fitting…",
     )
 
 
@@ -107,21 +112,24 @@ def prediction_table(lens: Lens) -> html.Table:
 def methods(lens: Lens) -> list[Any]:
     parts: list[Any] = [html.P(lens.graph.notes[-1]) if lens.clustered else None]
     try:
+        parts.append(html.P(prediction(lens).sentence))
         if (fit := fitted(lens).result()) is not None:
             model, eps = query_of(fit[0].model), text_of(fit[0].eps)
             opening: Patch = {"*": None, "view": None, **model, "eps": eps}
-            parts.append(html.P(patch_button("Open the fitted model", opening, className="primary")))
-            settings = ", ".join(f"{k} {v:.24}" for k, v in opening.items() if v and k != "source")
+            parts.insert(
+                0, html.P(patch_button("Open the fitted model", opening, className="primary"))
+            )
+            settings = ", ".join(f"{k} {v}" for k, v in opening.items() if v and k != "source")
             parts.append(html.P(" ".join([f"Fitted: {settings}.", *fit[0].notes])))
     except InputError as error:
-        parts.append(html.P(f"No fit. {error}"))
+        parts.append(html.P(str(error)))
     if (band := nulls(lens).latest) is not None:
         parts.append(html.P(" ".join(band.notes)))
     return parts
 
 
 def headline(lens: Lens) -> str:
-    return prediction(lens).sentence.removesuffix(".")
+    return prediction(lens).sentence.split(": ")[0].removesuffix(".")
 
 
 EXPLAIN = View(
@@ -141,7 +149,10 @@ EXPLAIN = View(
         ),
         Panel("prediction", "Predicted / exact", prediction_table, text=True),
         Panel(
-            "null", "IPR against chance", lambda lens: null_figure(lens, True), advance=advance_nulls
+            "null",
+            "IPR against chance",
+            lambda lens: null_figure(lens, True),
+            advance=advance_nulls,
         ),
         Panel(
             "fit",
@@ -149,7 +160,7 @@ EXPLAIN = View(
             fit_figure,
             advance=lambda lens: {} if fitted(lens).advance() else None,
         ),
-        Panel("methods", "The fit and the null", methods, text=True),
+        Panel("methods", "The models, in words", methods, text=True),
     ),
     below=(
         Panel("predicted", "IPR of the effective model", predicted_figure),

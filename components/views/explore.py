@@ -60,7 +60,9 @@ def spy_figure(lens: Lens) -> Figure:
 
 def ritz_figure(lens: Lens) -> Figure:
     note = "" if lens.chosen_seeds else "for example seeds; click a node to choose your own"
-    return nodes.values_figure(lens.ritz, lens.seeds, lens.along, "Ritz scores", note=note, legend=False)
+    return nodes.values_figure(
+        lens.ritz, lens.seeds, lens.along, "Ritz scores", note=note, legend=False
+    )
 
 
 def spectrum_section(lens: Lens) -> Any:
@@ -68,7 +70,9 @@ def spectrum_section(lens: Lens) -> Any:
     return section("Spectrum", controls(Page, names))
 
 
-IPR = Panel("ipr", "IPR by rank", lambda lens: ranks.ipr_figure(lens.spectrum, lens.rank), Pace.AHEAD)
+IPR = Panel(
+    "ipr", "IPR by rank", lambda lens: ranks.ipr_figure(lens.spectrum, lens.rank), Pace.AHEAD
+)
 
 EXPLORE = View(
     "explore",
@@ -84,7 +88,9 @@ EXPLORE = View(
             lambda lens: ranks.square_spectrum_figure(lens.spectrum, lens.rank),
         ),
         Panel("csl", "Leverage (CSL)", csl_figure, Pace.AHEAD),
-        Panel("histogram", "Histogram of entries", lambda lens: entries.histogram_figure(lens.vector)),
+        Panel(
+            "histogram", "Histogram of entries", lambda lens: entries.histogram_figure(lens.vector)
+        ),
         Panel("ritz", "Ritz scores", ritz_figure),
     ),
     below=details.PANELS,

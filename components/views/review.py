@@ -51,7 +51,10 @@ def reviewed(query: Query) -> tuple[Patch, Any]:
         if not is_open:
             patch = {"*": None, "view": None, **opened, "review": query["review"]}
     tables = [_table(each) for each in (seen.edge_table, seen.node_table) if each is not None]
-    columns = [html.Div(_roles(candidate, seen)), html.Div(tables, className="previews", tabIndex=0)]
+    columns = [
+        html.Div(_roles(candidate, seen)),
+        html.Div(tables, className="previews", tabIndex=0),
+    ]
     buttons = [action_button("Add a node table…", "chooseFile", **attrs(data_role="nodes"))]
     if candidate.nodes:
         buttons = [patch_button("Remove the node table", _with(candidate, "nodes", None))]
@@ -83,7 +86,9 @@ def _roles(candidate: Upload, seen: Preview) -> list[Any]:
         words = hints.get("choices", {})
         given, resolved = (text_of(getattr(each, name)) for each in (candidate, seen.options))
         automatic = "choose…" if resolved in (AUTO, "") else f"{words.get(resolved, resolved)}"
-        options = {AUTO: (automatic if given in (AUTO, "") else "automatic", _with(candidate, name, None))}
+        options = {
+            AUTO: (automatic if given in (AUTO, "") else "automatic", _with(candidate, name, None))
+        }
         for value in map(text_of, seen.choices[name][:MOST_CHOICES]):
             if given not in (AUTO, "") or value != resolved:
                 options[value] = (words.get(value, value), _with(candidate, name, value))
@@ -102,7 +107,10 @@ def _table(first: TablePreview) -> list[Any]:
         return [cell[:CELL_LETTERS] for cell in row[:MOST_COLUMNS]]
 
     size = f"{first.row_count:,} rows, {len(first.columns):,} columns"
-    return [html.P(size, className="hint"), table(short(first.columns), list(map(short, first.rows)))]
+    return [
+        html.P(size, className="hint"),
+        table(short(first.columns), list(map(short, first.rows))),
+    ]
 
 
 def _card(title: str, body: list[Any], buttons: list[Any]) -> html.Section:

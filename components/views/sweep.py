@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -37,7 +38,9 @@ def scanning(lens: Lens) -> bool:
 def scans(lens: Lens) -> Gradual[Scan]:
     k, operator, _ = lens.problem
     return gradual(
-        lens, ("scan", k, operator), lambda _: sweep.scan_couplings(lens.graph, SCANNED, k, operator)
+        lens,
+        ("scan", k, operator),
+        lambda _: sweep.scan_couplings(lens.graph, SCANNED, k, operator),
     )
 
 
@@ -109,7 +112,9 @@ def planned(lens: Lens) -> Plan:
     }
     name = ("plan", repr((vary, options)))
     built_in = lens.source.name in SOURCES
-    return lens.kept(name, lambda: sweep.plan_sweep(lens.source if built_in else lens.graph, vary, **options))
+    return lens.kept(
+        name, lambda: sweep.plan_sweep(lens.source if built_in else lens.graph, vary, **options)
+    )
 
 
 def is_random(lens: Lens) -> bool:
@@ -144,13 +149,17 @@ def advance_sweep(lens: Lens) -> Patch | None:
 
 
 def measure(lens: Lens) -> str:
-    return lens.page.measure if lens.page.measure in MEASURES else "n_ipr"
+    if lens.page.measure in MEASURES:
+        return str(lens.page.measure)
+    return "host_mass" if lens.graph.partition and not lens.page.results else "n_ipr"
 
 
 def phase_figure(lens: Lens) -> Figure:
     plan, rows = table(lens)
     if len(plan.axes) > 2:
-        raise InputError(f"This sweep varies {len(plan.axes)} settings; the diagram shows one or two.")
+        raise InputError(
+            f"This sweep varies {len(plan.axes)} settings; the diagram shows one or two."
+        )
     limits.require_within(plan.size // plan.replicates, MOST_CELLS, "cells in the diagram")
     if not rows and not lens.page.run:
         raise InputError(f"Press Run to fill in the phase diagram: {plan.size:,} points.")
@@ -173,7 +182,9 @@ def phase_figure(lens: Lens) -> Figure:
     ]
     if lens.page.results:
         facts.insert(0, f"{stored(lens.page.results).name}, of {plan.source}")
-    return sweeping.phase_figure(plan, summary, measure(lens), opening, "; ".join(filter(None, facts)))
+    return sweeping.phase_figure(
+        plan, summary, measure(lens), opening, "; ".join(filter(None, facts))
+    )
 
 
 def headline(lens: Lens) -> str:
@@ -190,14 +201,24 @@ def headline(lens: Lens) -> str:
 
 def sidebar(lens: Lens) -> list[Any]:
     names = {name: name for name in variables(lens)}
-    measures = {k: v for k, v in MEASURES.items() if k != "f1" or lens.graph.communities or lens.page.results}
-    running = lens.page.run and not lens.page.results
+    measures = {
+        k: v
+        for k, v in MEASURES.items()
+        if k != "f1" or lens.graph.communities or lens.page.results
+    }
+    running = False
+    with suppress(InputError):  # the diagram says what is wrong
+        running = lens.page.run and not (lens.page.results or points(lens, planned(lens)).finished)
     buttons = [
         patch_button("Stop", {"run": None})
         if running
-        else patch_button("Run", {"run": "1", "results": None}, className="primary", disabled=not names),
+        else patch_button(
+            "Run", {"run": "1", "results": None}, className="primary", disabled=not names
+        ),
         download_button("Save CSV", "sweep.csv"),
-        action_button("Open…", "chooseFile", title="Open a sweep's CSV", **attrs(data_role="results")),
+        action_button(
+            "Open…", "chooseFile", title="Open a sweep's CSV", **attrs(data_role="results")
+        ),
     ]
     varied = [
         control(Page, "across", names),
@@ -205,9 +226,16 @@ def sidebar(lens: Lens) -> list[Any]:
         control(Page, "up", {NOTHING: NOTHING, **names}),
         *controls(Page, ["up_values", "replicates", "band"]),
     ]
-    diagram = [*(varied if names else []), control(Page, "measure", measures), html.Div(buttons, className="row")]
+    diagram = [
+        *(varied if names else []),
+        control(Page, "measure", measures),
+        html.Div(buttons, className="row"),
+    ]
     scanned = controls(Page, ["scan", "operator", "k"])
-    return [section("Phase diagram", diagram), section("Over eps", scanned) if lens.graph.coupled else None]
+    return [
+        section("Phase diagram", diagram),
+        section("Over eps", scanned) if lens.graph.coupled else None,
+    ]
 
 
 def readings(lens: Lens) -> dict[str, Any]:

@@ -64,18 +64,28 @@ def _shipped(name: str, tour: Tour) -> html.Section:
         action_button("Save as HTML", "downloadTour", **attrs(data_tour=name)),
     ]
     return html.Section(
-        [html.H2(tour.title), html.Div(buttons, className="row"), html.Ol(contents, className="contents")]
+        [
+            html.H2(tour.title),
+            html.Div(buttons, className="row"),
+            html.Ol(contents, className="contents"),
+        ]
     )
 
 
 def _scene_row(at: int, scene: Scene) -> html.Li:
     buttons = [
-        html.Button(sign, id={"edit": edit, "scene": at}, **attrs(aria_label=f"{words} scene {at + 1}"))
+        html.Button(
+            sign, id={"edit": edit, "scene": at}, **attrs(aria_label=f"{words} scene {at + 1}")
+        )
         for edit, (sign, words) in EDITS.items()
     ]
     show = action_button("Show", "startTour", **attrs(data_tour=OWN, data_scene=at + 1))
     caption = dcc.Input(scene.caption, "text", 0.2, "Caption", id={"caption": at}, maxLength=2000)
-    facts = [scene.title, packed({k: str(v) for k, v in scene.settings.items()}), ", ".join(scene.panels)]
+    facts = [
+        scene.title,
+        packed({k: str(v) for k, v in scene.settings.items()}),
+        ", ".join(scene.panels),
+    ]
     return html.Li(
         html.Div(
             [
@@ -121,13 +131,21 @@ def register(app: Dash) -> None:
         },
     )
     def update(
-        added: Any, upload: str, title: str, captions: list[str], _clicks: Any, stored: str, before: str
+        added: Any,
+        upload: str,
+        title: str,
+        captions: list[str],
+        _clicks: Any,
+        stored: str,
+        before: str,
     ) -> dict[str, Any]:
         """Both stores hold the text of a tour file. A fault changes neither."""
         reply = dict.fromkeys(("stored", "before", "queries", "rows", "title"), no_update)
         # Clearing the upload lets the same file be opened again.
         reply |= {"fault": "", "upload": None if upload else no_update}
-        cause: Any = ctx.triggered_id if ctx.triggered and ctx.triggered[0]["value"] is not None else None
+        cause: Any = (
+            ctx.triggered_id if ctx.triggered and ctx.triggered[0]["value"] is not None else None
+        )
         typed = cause == "tour-title" or (isinstance(cause, dict) and "caption" in cause)
         try:
             if cause == "open-tour":
@@ -158,7 +176,9 @@ def register(app: Dash) -> None:
     def save(_clicks: int, stored: str | None) -> dict[str, str]:
         return {"content": stored or Tour().text(), "filename": "tour.json"}
 
-    app.clientside_callback("own => { eigenlens.ownTourChanged(own); }", Input("own-queries", "data"))
+    app.clientside_callback(
+        "own => { eigenlens.ownTourChanged(own); }", Input("own-queries", "data")
+    )
 
 
 def _changed(tour: Tour, cause: Any, title: str, captions: list[str], added: Any) -> Tour:
@@ -170,7 +190,9 @@ def _changed(tour: Tour, cause: Any, title: str, captions: list[str], added: Any
     elif cause != "tour-title" and len(captions) != len(scenes):
         raise InputError("The tour was changed in another window. Reload this one.")
     elif cause != "tour-title":
-        scenes = [s.model_copy(update={"caption": c or ""}) for s, c in zip(scenes, captions, strict=True)]
+        scenes = [
+            s.model_copy(update={"caption": c or ""}) for s, c in zip(scenes, captions, strict=True)
+        ]
         if "edit" in cause:
             scenes = edited(scenes, cause["edit"], cause["scene"])
     limits.require_within(len(scenes), limits.SCENES, "scenes")

@@ -42,13 +42,17 @@ def walk(lens: Lens) -> Walk:
 def forward_figure(lens: Lens) -> Figure:
     step, along = lens.page.step, Search(lens).along
     title = f"Forward walk, step {step}"
-    return nodes.values_figure(walk(lens).forward(step), lens.seeds, along, title, "p", legend=False)
+    return nodes.values_figure(
+        walk(lens).forward(step), lens.seeds, along, title, "p", legend=False
+    )
 
 
 def backward_figure(lens: Lens) -> Figure:
     step, along = lens.page.step, Search(lens).along
     title = f"Backward walk, step {step}"
-    return nodes.values_figure(walk(lens).backward(step), lens.seeds, along, title, "q", legend=False)
+    return nodes.values_figure(
+        walk(lens).backward(step), lens.seeds, along, title, "q", legend=False
+    )
 
 
 def subspace_figure(lens: Lens) -> Figure:
@@ -78,12 +82,21 @@ def bisection_figure(lens: Lens) -> Figure:
 
 def embedding_figure(lens: Lens) -> Figure:
     k = dimensions(lens)
-    clusters = lens.kept(("clusters", lens.eps, k), lambda: spectral_clusters(lens.graph, k, lens.eps))
+    clusters = lens.kept(
+        ("clusters", lens.eps, k), lambda: spectral_clusters(lens.graph, k, lens.eps)
+    )
     return seeking.embedding_figure(clusters)
 
 
 def _panel(name: str, title: str, draw: Callable[[Lens], Figure], *options: str) -> Panel:
-    return Panel(name, title, draw, Pace.AT_REST, applies=solvable, options=lambda lens: dict.fromkeys(options))
+    return Panel(
+        name,
+        title,
+        draw,
+        Pace.AT_REST,
+        applies=solvable,
+        options=lambda lens: dict.fromkeys(options),
+    )
 
 
 PANELS = (

@@ -128,6 +128,9 @@ class TwoLevel(Source):
             groups=names[bead] if grouped else None,
             attributes={"module": module_of} if beads.modules.max() > 1 else None,
             communities=tuple(np.split(np.arange(beads.n), starts)) if grouped else (),
+            coordinates=np.column_stack(np.divmod(bead, _grid_width(beads.n))[::-1]).astype(float)
+            if self.size == 1 and self.scaffold == "grid"
+            else None,
             group_noun="bead",
             group_ticks=tuple(name.removeprefix("bead ") for name in names) if grouped else None,
         )
@@ -167,12 +170,16 @@ def _scaffold(kind: str, count: int) -> np.ndarray:
     if kind == "ring" and count > 2:
         return np.column_stack([neighbours, (0, count - 1)])
     if kind == "grid":
-        side = math.ceil(math.sqrt(count))
-        width = next((w for w in range(side, int(1.5 * side) + 1) if count % w == 0), side)
-        width = side if width == count else width
+        width = _grid_width(count)
         across = neighbours[:, bead[1:] % width > 0]
         return np.hstack([across, [bead[:-width], bead[width:]]])
     return neighbours
+
+
+def _grid_width(count: int) -> int:
+    """That of a nearly square grid, with full rows if there is one."""
+    side = math.ceil(math.sqrt(count))
+    return next((w for w in range(side, min(int(1.5 * side) + 1, count)) if count % w == 0), side)
 
 
 def _require_within_limits(model: TwoLevel, beads: _Beads, joined: np.ndarray) -> None:

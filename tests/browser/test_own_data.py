@@ -1,0 +1,82 @@
+import csv
+import io
+
+import pytest
+from driving import running_server
+
+FLOWS = b"from,to,count,cost\na,b,3,10\nb,a,1,10\nb,c,2,1\nc,d,5,1\n"
+MARKUP = b"source,target\n<b>hub</b>,=1+1\n=1+1,<img src=x onerror=alert(1)>\n"
+
+
+def test_an_upload_opens_says_what_was_read_and_can_be_corrected(app):
+    app.open().upload("flows.csv", FLOWS)
+    review = app.page.inner_text("#review")
+    assert "flows.csv: 4 nodes, 3 edges" in review
+    assert "added" in review
+    assert "cost" in review
+    by_count = app.values("vector")
+    app.choose("role-weight_column", "cost")
+    assert app.query["weight_column"] == "cost"
+    assert app.values("vector") != pytest.approx(by_count, abs=0.01)
+    app.upload(
+        "nodes.csv", b"id,label,group\na,Ann,x\nb,Bo,x\nc,Cy,y\nd,Di,y\n", "Add a node table…"
+    )
+    assert "2 groups" in app.page.inner_text("#review h2")
+    app.click("Close").drag("#eps", 0.75, 0.4)
+    assert app.shown["eps"] < 0.1
+    assert "Ann" in app.page.wait_for_selector("[data-panel=top] table").inner_text()
+
+
+def test_a_dropped_file_opens(app):
+    app.open().page.evaluate(
+        """() => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File(["a b\\nb c\\n"], "dropped.txt"));
+            document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+        }"""
+    )
+    assert "dropped.txt: 3 nodes" in app.page.wait_for_selector("#review h2").inner_text()
+
+
+def test_a_bad_file_names_its_line_and_the_graph_stays(app):
+    before = app.open("rank=6").headline
+    app.upload("bad.csv", b"source,target,weight\na,b,1\nb,c,-2\n")
+    said = app.page.inner_text("#review .fault")
+    assert "line 3" in said
+    assert "negative" in said
+    assert app.headline == before
+    assert app.press("ArrowRight").headline.startswith("Rank 7")
+
+
+def test_names_stay_text_in_plots_tables_and_downloads(app):
+    app.open().upload("<i>.csv", MARKUP).click("Close").type("rank", "2")
+    assert app.tip("vector", 0, app.values("vector")[0]).startswith("<b>hub</b>")
+    assert "<img src=x" in app.page.wait_for_selector("[data-panel=top] table").inner_text()
+    assert app.page.locator("main b, main img").count() == 0
+    rows = csv.DictReader(io.StringIO(app.download("This vector (CSV)").decode("utf-8-sig")))
+    assert {row["label"] for row in rows} >= {"<b>hub</b>", "'=1+1"}
+
+
+def test_after_a_restart_the_page_recovers_and_asks_for_the_file(visit):
+    with running_server() as server:
+        app = visit(server.address).open()
+        app.upload("flows.csv", FLOWS).click("Close").type("rank", "2")
+        link = app.query
+    app.page.keyboard.press("Tab")
+    app.page.evaluate("eigenlens.actions.previousRank()")
+    app.page.wait_for_selector("#banner:has-text('does not answer')")
+    with running_server(port=int(server.address.rstrip("/").rsplit(":", 1)[1])):
+        app.page.wait_for_selector("#banner:has-text('upload it again')")
+        assert app.upload("flows.csv", FLOWS).query["file"] == link["file"]
+        assert app.headline.startswith("Rank 1")
+        app.context.close()
+    app.faults[:] = [fault for fault in app.faults if "net::ERR_" not in fault]
+
+
+def test_a_file_named_on_the_command_line_opens(visit, tmp_path):
+    (tmp_path / "flows.csv").write_bytes(FLOWS)
+    with running_server(str(tmp_path / "flows.csv")) as server:
+        app = visit(server.address).open()
+        assert len(app.values("vector")) == 4
+        assert tmp_path.name not in app.page.content() + app.page.url
+        app.context.close()

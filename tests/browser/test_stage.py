@@ -1,0 +1,199 @@
+import io
+import json
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from eigenlens.components.cli import main
+from eigenlens.components.tours import built_in_tours
+from eigenlens.core import load, spectrum
+
+CLIPPED = """[...document.querySelectorAll("#headline, #caption, .panel h2, .panel .note, html")]
+    .filter(e => e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 2)
+    .map(e => e.textContent.slice(0, 80))"""
+
+
+@pytest.mark.parametrize("name", ["model", "data", "communities"])
+def test_each_tour_can_be_walked_by_keyboard(visit, server, real_data, name):
+    if name != "model":
+        real_data("senate/sen01kh.ord", "migration/adj.npz", "graphs/football.gml")
+    app = visit(server.address, width=1280, height=720).open("view=tours")
+    app.page.focus(f"button.primary[data-tour={name}]")
+    app.press("Enter")
+    scenes = built_in_tours()[name].scenes
+    for number, scene in enumerate(scenes, 1):
+        assert app.page.inner_text("#scene-count") == f"{number} / {len(scenes)}"
+        caption = app.page.inner_text("#caption")
+        assert caption.startswith(scene.caption.split("{")[0].strip())
+        assert not set("{}?") & set(caption)
+        assert app.page.locator(".instead:visible, #banner:visible").count() == 0
+        assert all(app.painted_share(panel) > 0.002 for panel in scene.panels)
+        assert app.page.evaluate(CLIPPED) == []
+        app.press("PageDown")
+    assert app.press("PageUp").page.inner_text("#scene-count").startswith(f"{len(scenes) - 1} /")
+
+
+def test_controls_stay_live_in_a_scene_and_a_view_can_be_pinned(app):
+    app.open("view=tours").click("Turning up the coupling")
+    assert "At eps 0.1, rank 5" in app.page.inner_text("#caption")
+    pinned = app.values("vector")
+    app.press("p", "ArrowRight", "ArrowUp")
+    assert "At eps 0.106, rank 6" in app.page.inner_text("#caption")
+    assert app.values("pinned-vector") == pytest.approx(pinned, abs=1e-6)
+    assert abs(app.values("vector") @ pinned) < 0.1
+    app.page.keyboard.press("Space")
+    app.page.wait_for_function("eigenlens.shown.eps > 0.2")
+    app.press("Space", "?")
+    assert "Page Down" in app.page.inner_text("#keys")
+    assert "present" not in app.press("Escape", "Escape").query
+
+
+def test_the_next_scene_is_painted_before_the_server_answers(app):
+    app.open("view=tours")
+    with app.page.expect_response(
+        lambda reply: '"scene":"2"' in (reply.request.post_data or "")
+    ) as next_scene:
+        app.click("A grid does not localize")
+    next_scene.value.finished()
+    app.page.wait_for_timeout(300)
+    caption = app.page.evaluate("eigenlens.actions.nextScene(), caption.textContent")
+    assert caption.startswith("In a random graph")
+
+
+def test_a_shared_link_restores_the_whole_view(visit, server):
+    app = visit(server.address, permissions=["clipboard-read", "clipboard-write"])
+    app.open("seeds=3,250").choose("preset", "EE2E2").choose("operator", "adjacency")
+    app.drag("#eps", 0.75, 0.5).type("rank", "6").zoom("vector", (100, 0.05), (400, -0.05))
+    app.page.fill("#set-search", "222")
+    app.settled().press("Enter").click("Share")
+    app.page.wait_for_selector("#toast:has-text('Link copied')")
+    other = visit(server.address)
+    other.page.goto(app.page.evaluate("navigator.clipboard.readText()"))
+    assert other.settled().headline == app.headline
+    for panel in ("ipr", "vector", "ritz"):
+        assert other.values(panel) == pytest.approx(app.values(panel), abs=1e-6)
+        assert other.x_range(panel) == app.x_range(panel)
+    app.upload("a.txt", b"a b\nb c\n").click("Share")
+    app.page.wait_for_selector("#toast:has-text('only on this server')")
+
+
+def captions_are(app, expected):
+    listed = "[...document.querySelectorAll('#own-scenes input')].map(box => box.value)"
+    app.page.wait_for_function(
+        f"want => JSON.stringify({listed}) === JSON.stringify(want)", arg=expected
+    )
+
+
+def test_a_tour_is_built_survives_a_reload_and_round_trips_as_a_file(visit, server):
+    app = visit(server.address).open("rank=2").click("Add scene")
+    captions_are(app, [""])
+    app.type("rank", "6").click("Add scene").click("Tours")
+    captions_are(app, ["", ""])
+    app.page.locator("#own-scenes input").nth(1).fill("<b>Rank</b> {rank}")
+    app.click("Move up scene 2")
+    captions_are(app, ["<b>Rank</b> {rank}", ""])
+    app.page.reload()
+    captions_are(app, ["<b>Rank</b> {rank}", ""])
+    saved = app.download("Save as JSON")
+    assert [scene["settings"]["rank"] for scene in json.loads(saved)["scenes"]] == ["6", "2"]
+
+    other = visit(server.address).open("view=tours")
+    for content in (saved, saved.replace(b'"6"', b'"six"')):
+        file = {"name": "tour.json", "mimeType": "application/json", "buffer": content}
+        other.page.set_input_files("#open-tour input", file)
+        captions_are(other, ["<b>Rank</b> {rank}", ""])
+    other.page.wait_for_selector("#tour-fault:has-text('Scene 1: Rank should be')")
+    assert other.download("Save as JSON") == saved
+    other.click("Remove scene 1")
+    captions_are(other, [""])
+    other.click("Undo")
+    captions_are(other, ["<b>Rank</b> {rank}", ""])
+    assert other.click("Show").page.inner_text("#caption") == "<b>Rank</b> 6"
+
+
+def test_figures_save_with_titles_and_settings_at_the_chosen_size(app):
+    app.open("eps=0.5").click("Save Leverage (CSL)")
+    app.page.fill("#export-width", "640")
+    app.page.fill("#export-height", "400")
+    svg = ElementTree.fromstring(app.download("Save SVG"))
+    text = " ".join(svg.itertext())
+    assert (svg.get("width"), svg.get("height")) == ("640", "400")
+    assert all(words in text for words in ("CSL", "nodes by bead", "eps = 0.5", "p1 = 0.8"))
+    assert svg.find(".//{*}image") is None
+    assert Image.open(io.BytesIO(app.download("Save PNG"))).size == (640, 400)
+
+
+def test_an_eps_sweep_saves_as_an_animation(app):
+    app.open("size=20&k=10").click("Export")
+    app.page.fill("#export-width", "400")
+    app.page.fill("#export-height", "300")
+    gif = Image.open(io.BytesIO(app.download("Save eps sweep (GIF)")))
+    assert (gif.format, gif.size, gif.n_frames) == ("GIF", (400, 300), 80)
+
+
+def test_the_python_snippet_gives_the_page_s_numbers(app, capsys):
+    app.open("beads=22E2E&seed=4&operator=normalized&rank=6").drag("#eps", 0.75, 0.6)
+    app.click("Save Eigenvector").click("Copy as Python")
+    names = {}
+    exec(app.page.wait_for_selector("#snippet").inner_text(), names)
+    assert names["result"].ipr == pytest.approx(app.values("ipr"), rel=1e-5)
+    assert float(capsys.readouterr().out.split()[1]) == pytest.approx(
+        app.values("ipr")[6], rel=1e-5
+    )
+    drawn = sorted(
+        (x, y)
+        for t in names["fig"].data
+        if t.type == "scatter"
+        for x, y in zip(t.x, t.y, strict=True)
+    )
+    assert [y for _, y in drawn] == pytest.approx(app.values("vector"), abs=1e-6)
+
+
+def open_file(visit, path):
+    app = visit(path.as_uri(), offline=True)
+    return app.open()
+
+
+def test_the_senate_export_is_small_and_works_with_no_network(visit, senate, tmp_path):
+    with pytest.raises(SystemExit) as ended:
+        main(["export", "senate", "-o", str(tmp_path / "talk.html")])
+    assert not ended.value.code
+    assert (tmp_path / "talk.html").stat().st_size < 25e6
+    app = open_file(visit, tmp_path / "talk.html")
+    assert "108th Congress" in app.headline
+    assert all(
+        app.painted_share(panel) > 0.005 for panel in ("ipr", "vector", "csl", "spy", "ritz")
+    )
+    app.drag("#eps", 0.5, 0.75).press("Tab").page.evaluate("document.activeElement.blur()")
+    app.press("ArrowRight", "ArrowRight")
+    exact, vector = spectrum(senate, eps=app.shown["eps"]), app.values("vector")
+    assert app.shown["eps"] > 0.5
+    assert app.values("ipr") == pytest.approx(exact.ipr, rel=2e-3)
+    assert np.abs(vector) == pytest.approx(
+        np.abs(exact.vectors[:, 43]), abs=np.abs(vector).max() / 250
+    )
+    node = int(vector.argmax())
+    assert "Congress" in app.tip("vector", node, vector[node])
+    assert app.pick("ipr", 100, exact.ipr[100]).headline.startswith("Rank 100")
+    assert app.pick("ipr", 0, exact.ipr[0]).headline.startswith("Rank 0")
+
+
+def test_a_tour_exports_from_the_page(app, visit, tmp_path):
+    caption = "</script><b>{rank}</b>"
+    app.open("size=20&k=8&rank=2").page.evaluate("caption => eigenlens.change({caption})", caption)
+    app.settled().click("Add scene")
+    captions_are(app, [caption])
+    app.choose("source", "karate").click("Communities").click("Add scene").click("Tours")
+    captions_are(app, [caption, ""])
+    with app.page.expect_download() as download:
+        app.page.click("[data-action=downloadTour][data-tour=own]")
+    download.value.save_as(tmp_path / "tour.html")
+    file = open_file(visit, tmp_path / "tour.html")
+    assert file.page.inner_text("#caption") == "</script><b>2</b>"
+    file.drag("#eps", 0.75, 0.25)
+    exact = spectrum(load("twolevel", size=20), k=8, eps=file.shown["eps"])
+    assert file.shown["eps"] < 0.1
+    assert file.values("ipr") == pytest.approx(exact.ipr, rel=1e-5)
+    assert file.press("PageDown").headline.startswith("The community around")

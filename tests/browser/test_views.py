@@ -1,0 +1,86 @@
+import csv
+import io
+
+import pytest
+
+from eigenlens.core import find_community, load, spectrum
+from eigenlens.core.sweep import plan_sweep, read_table, run_sweep, table_bytes
+
+
+def test_the_community_is_shown_and_its_cut_can_be_dragged(app):
+    graph = load("karate")
+    found = find_community(graph, [0, 1])
+    app.open(f"source=karate&seeds={graph.ids[0]},{graph.ids[1]}").click("Communities")
+    assert f"has {len(found.members)} members: precision" in app.headline
+    assert app.values("scores") == pytest.approx(found.scores, abs=1e-5)
+    app.page.mouse.move(*app.point("cut", 20, 0.5))
+    app.page.mouse.down()
+    app.page.mouse.move(*app.point("cut", 5, 0.5), steps=5)
+    app.page.mouse.up()
+    assert "has 5 members" in app.settled().headline
+    rows = csv.DictReader(io.StringIO(app.download("Save CSV").decode("utf-8-sig")))
+    assert {row["id"] for row in rows} == {graph.ids[node] for node in found.sweep.cut(5)}
+    assert f"has {len(found.members)} members" in app.click("Automatic cut").headline
+
+
+def test_the_talk_s_rounds_and_the_walk_can_be_stepped_through(app):
+    graph = load("lfr")
+    rounds = find_community(graph, [500, 501], method="talk").rounds
+    app.open(f"view=communities&source=lfr&seeds={graph.ids[500]},{graph.ids[501]}")
+    app.choose("method", "talk").type("round", "3")
+    assert app.values("scores") == pytest.approx(rounds[3].scores, abs=1e-5)
+    app.type("step", "200")
+    degrees = graph.degrees()
+    assert app.values("forward") == pytest.approx(degrees / degrees.sum(), rel=1e-3)
+
+
+def test_explain_draws_the_null_band_and_opens_the_fitted_model(app):
+    app.open("view=explain&beads=EE2E2&size=60&eps=0.1&k=10")
+    assert "prediction to hold" in app.headline
+    assert app.page.inner_text("[data-panel=null] .note") == "95% band"
+    app.click("Open the fitted model")
+    assert "view" not in app.query
+    assert (app.query["beads"], app.query["size"]) == ("EE2E2", "60")
+
+
+def test_explain_says_when_it_found_the_groups_itself(app):
+    cliques = [f"{b}{i} {b}{j}" for b in "abc" for i in range(8) for j in range(i)]
+    app.open().upload("cliques.txt", "\n".join([*cliques, "a0 b0", "b1 c0"]).encode())
+    app.click("Close").click("Explain")
+    assert "spectral clustering" in app.page.inner_text("[data-panel=methods]")
+    assert app.page.locator("#eps").count() == 1
+
+
+def test_a_phase_diagram_fills_in_and_a_click_opens_the_point(app):
+    app.open("view=sweep&size=40&k=10&scan=0")
+    app.type("across_values", "0.1,1,10").type("up_values", "0.1,0.3").type("replicates", "2")
+    app.click("Run")
+    assert "12 of 12 points" in app.page.inner_text("[data-panel=phase] .note")
+    assert len(read_table(app.download("Save CSV"))[1]) == 12
+    app.pick("phase", 2, 1)
+    assert (app.query["eps"], app.query["p2"], app.query["size"]) == ("10", "0.3", "40")
+    exact = spectrum(load("twolevel", size=40, p2=0.3), k=10, eps=10)
+    assert app.values("ipr") == pytest.approx(exact.ipr, rel=1e-4)
+
+
+def test_a_running_sweep_can_be_stopped_and_keeps_its_points(app):
+    app.page.goto(f"{app.address}?view=sweep&scan=0&replicates=500&run=1")
+    app.page.wait_for_selector("[data-panel=phase] .note:text-matches('[1-9]\\\\d* of 21,000')")
+    note = app.click("Stop").page.inner_text("[data-panel=phase] .note")
+    app.page.wait_for_timeout(400)
+    assert app.page.inner_text("[data-panel=phase] .note") == note
+
+
+def test_a_sweep_file_from_the_shell_opens(app):
+    plan = plan_sweep("twolevel", {"p2": [0.1, 0.2, 0.3]}, {"size": 30}, k=10)
+    rows = list(run_sweep(plan))
+    app.open("view=sweep&source=karate&scan=0").upload("out.csv", table_bytes(plan, rows), "Open…")
+    assert f"p2 0.2: {rows[1].n_ipr:.4g}" == app.tip("phase", 1, rows[1].n_ipr)
+    assert app.pick("phase", 2, rows[2].n_ipr).query["p2"] == "0.3"
+    assert app.query["source"] == "twolevel"
+
+
+@pytest.mark.parametrize("view", ["explore", "communities", "explain", "sweep", "tours"])
+def test_a_narrow_window_needs_no_sideways_scrolling(visit, server, view):
+    app = visit(server.address, width=420, height=800).open(f"view={view}&null=0&scan=0")
+    assert app.page.evaluate("document.documentElement.scrollWidth") <= 420
