@@ -8,6 +8,7 @@ NODES = 5_000_000
 EDGES = 50_000_000
 TABLE_COLUMNS = 50_000
 TABLE_CELLS = 150_000_000
+TABLE_VALUES = 25_000_000  # distinct ones; each is held as text while the table is read
 OBSERVATIONS = 200_000  # rows with many features, where every pair is compared
 EIGENPAIRS = 2_000
 VECTOR_ENTRIES = 250_000_000  # nodes times eigenpairs: 2 GB of results

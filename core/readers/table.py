@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from .. import limits
 from ..errors import InputError
 from .options import AUTO, NONE
 
+MERGE_TEXTS = 1e6
 PREVIEW_ROWS = 8
 PREVIEW_COLUMNS = 30
 SAMPLE_ROWS = 2000  # what a column is like is judged from these
@@ -46,13 +48,21 @@ class Table:
         """From consecutive blocks of rows, each a 2-D array of str."""
         import pandas as pd
 
-        coded, texts = [], [""]
-        for block in blocks:
-            codes, distinct = pd.factorize(block.ravel())
-            coded.append((codes + len(texts)).astype(np.int32).reshape(block.shape))
-            texts += [t.strip() if t.isascii() else _plain(t) for t in distinct]
-        merged, distinct = pd.factorize(np.array(texts, dtype=object))
-        cells = merged.astype(np.int32)[np.concatenate(coded or [np.zeros((0, 0), np.int32)])]
+        done: list[np.ndarray] = []
+        pending: list[np.ndarray] = []
+        texts, most = [""], MERGE_TEXTS
+        for block in chain(blocks, [None]):
+            if block is not None:
+                codes, distinct = pd.factorize(block.ravel())
+                pending.append((codes + len(texts)).reshape(block.shape))
+                texts += [text.strip() if text.isascii() else _plain(text) for text in distinct]
+            if block is None or len(texts) > most:
+                # Blocks repeat each other's texts. Merging them leaves the earlier codes valid.
+                merged, distinct = pd.factorize(np.array(texts, dtype=object))
+                limits.require_within(len(distinct), limits.TABLE_VALUES, "different values")
+                done += [merged[codes].astype(np.int32) for codes in pending]
+                pending, texts, most = [], distinct.tolist(), MERGE_TEXTS + 1.5 * len(distinct)
+        cells = np.concatenate(done or [np.zeros((0, 0), np.int32)])
         return cls(distinct, cells, np.arange(1, len(cells) + 1), **details)
 
     @classmethod

@@ -111,7 +111,7 @@ def test_limits_hold_before_the_memory_is_spent(make, monkeypatch):
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize("limit", ["UPLOAD_BYTES", "NODES", "EDGES"])
+@pytest.mark.parametrize("limit", ["UPLOAD_BYTES", "NODES", "EDGES", "TABLE_CELLS", "TABLE_VALUES"])
 def test_limits_hold_for_plain_files(limit, monkeypatch, tmp_path):
     monkeypatch.setattr(limits, limit, 5)
     (tmp_path / "long.txt").write_text("".join(f"{i} {i + 1}\n" for i in range(9)))

@@ -6,7 +6,7 @@ import pytest
 from reading_helpers import edges_of, read, reading
 
 from eigenlens.core import InputError
-from eigenlens.core.readers import ReadOptions, preview
+from eigenlens.core.readers import ReadOptions, delimited, preview, table
 
 PATH = {"a-b": 1, "b-c": 1}
 WEIGHTED = {"a-b": 0.5, "b-c": 2}
@@ -131,6 +131,16 @@ def test_what_was_done_is_noted(content, expected, note):
 
 def test_self_loops_can_be_dropped():
     assert edges_of(read("a a\na b\n", self_loops="drop")) == {"a-b": 1}
+
+
+def test_a_file_read_in_many_blocks(monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK_CELLS", 1)
+    monkeypatch.setattr(table, "MERGE_TEXTS", 1)
+    rows = [(f"a{i % 97}", f"b{i}", i + 0.5) for i in range(3000)]
+    content = "".join(f"{a},{b},{weight}\n" for a, b, weight in rows)
+    assert edges_of(read(content)) == {f"{a}-{b}": weight for a, b, weight in rows}
+    with pytest.raises(InputError, match="line 3001 has a negative"):
+        read(content + "a,b,-1\n")
 
 
 def test_node_order():
