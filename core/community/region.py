@@ -13,12 +13,15 @@ from ..errors import InputError
 from ..graph import Graph
 from ..progress import report
 
-GROWTH_ROUNDS = 40  # along a thin graph, such as a path, a region ends this many hops out
+GROWTH_ROUNDS = 100  # along a thin graph, such as a path, a region ends this many hops out
 
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """m nodes of a graph of n. A walk that leaves them is lost."""
+    """m nodes of a graph of n. A walk that leaves them is lost.
+
+    Weights are in units of the largest degree of a seed, so their scale plays no part.
+    """
 
     nodes: np.ndarray  # (m,) indices in the graph, ascending
     weights: sparse.csr_array  # (m, m)
@@ -40,16 +43,21 @@ class Region:
         everywhere[self.nodes] = values
         return everywhere
 
-    def sweep(self, scores: np.ndarray, size: int | None = None) -> Sweep:
-        """The seeds, then the other nodes with a positive score, as indices in the graph.
-
-        Without `size`, the cut is at the least conductance among the sets that hold every seed.
-        """
+    def order(self, scores: np.ndarray) -> np.ndarray:
+        """The seeds, then the other nodes that have a positive score, best first."""
         order = ranking(scores)
         is_seed = np.isin(order, self.seeds)
-        order = np.concatenate([order[is_seed], order[~is_seed & (scores[order] > 0)]])
+        return np.concatenate([order[is_seed], order[~is_seed & (scores[order] > 0)]])
+
+    def conductances(self, order: np.ndarray) -> np.ndarray:
+        """Of each prefix of `order`, in the whole graph."""
         volumes = np.cumsum(self.degrees[order])
-        curve = conductance(volumes, prefix_weights(self.weights, order), self.volume)
+        return conductance(volumes, prefix_weights(self.weights, order), self.volume)
+
+    def sweep(self, scores: np.ndarray, size: int | None = None) -> Sweep:
+        """Along `order`, with indices in the graph. The cut is at `size` or least conductance."""
+        order = self.order(scores)
+        curve = self.conductances(order)
         if size is None:
             size = len(self.seeds) + least(curve[len(self.seeds) - 1 :])
         return Sweep(self.nodes[order], curve, size)
@@ -94,8 +102,14 @@ def region_around(graph: Graph, seeds: Iterable[int | str], eps: float | None, s
         nodes = _nearest(graph, seeds, eps, degrees, size)
     whole = len(nodes) == graph.n
     weights = graph.weights(eps) if whole else rows_of(graph, nodes, eps)[:, nodes]
+    unit = degrees[seeds].max()
     return Region(
-        nodes, weights, degrees[nodes], np.searchsorted(nodes, seeds), graph.n, degrees.sum()
+        nodes,
+        weights / unit,
+        degrees[nodes] / unit,
+        np.searchsorted(nodes, seeds),
+        graph.n,
+        degrees.sum() / unit,
     )
 
 

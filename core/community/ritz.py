@@ -1,6 +1,6 @@
 """Scores from the Ritz vectors of short random walks."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -69,23 +69,26 @@ def ritz_basis(region: Region, seeds: np.ndarray, settings: RitzSettings) -> np.
         report("Walking from the seeds")
         start = np.zeros(len(region.nodes))
         start[seed] = 1
-        krylov, projected = lanczos(region, start, settings.steps)
+        krylov, projected = lanczos(region.symmetric.dot, start, settings.steps)
         values, small = np.linalg.eigh(projected)
         slowest = np.argsort(-np.abs(values + settings.laziness).round(10), kind="stable")
         columns.append(krylov.T @ small[:, slowest[: settings.vectors]])
     return np.hstack(columns) / np.sqrt(region.degrees)[:, None]
 
 
-def lanczos(region: Region, start: np.ndarray, steps: int) -> tuple[np.ndarray, np.ndarray]:
-    """Orthonormal rows V, (k, m), that span the Krylov space of `region.symmetric`, and `V S V^T`.
+def lanczos(
+    times: Callable[[np.ndarray], np.ndarray], start: np.ndarray, steps: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Orthonormal rows V, (k, m), that span a Krylov space of S, and `V S V^T`.
 
+    `times` multiplies by S, which is symmetric and of norm at most 1.
     k is `steps`, or less if the space is invariant by then.
     """
     krylov = np.empty((steps, len(start)))
     projected = np.zeros((steps, steps))
     krylov[0] = start / np.linalg.norm(start)
     for k in range(1, steps + 1):
-        residual = region.symmetric @ krylov[k - 1]
+        residual = times(krylov[k - 1])
         projected[:k, k - 1] = projected[k - 1, :k] = krylov[:k] @ residual
         residual -= projected[k - 1, :k] @ krylov[:k]
         residual -= (krylov[:k] @ residual) @ krylov[:k]  # one pass leaves rounding error behind

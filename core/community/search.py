@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 from ..graph import Graph
 from ..settings import setting
-from .region import region_around
+from .automatic import automatic
+from .region import node_indices, region_around
 from .result import Community
 from .ritz import REGION_NODES, RitzSettings
 from .talk import reseeded
@@ -32,5 +33,7 @@ def find_community(
 ) -> Community:
     """The community around `seeds`, which are node indices or ids."""
     chosen = CommunitySettings.checked({"method": method, **settings})
-    region = region_around(graph, seeds, eps, REGION_NODES)
-    return reseeded(region, chosen, chosen.reseeds if method == "talk" else 0)
+    indices = node_indices(graph, seeds)
+    if chosen.method == "auto":
+        return automatic(graph, indices, eps)
+    return reseeded(region_around(graph, indices, eps, REGION_NODES), chosen, chosen.reseeds)
