@@ -3,6 +3,7 @@
 import socket
 import subprocess
 import sys
+import time
 from importlib.util import find_spec
 
 import pytest
@@ -64,9 +65,17 @@ def test_the_table_is_the_local_one_also_when_a_worker_is_killed_half_way(cluste
     assert path.read_bytes() == table_bytes(plan, run_sweep(plan))
 
 
-def test_a_lost_scheduler_gets_a_message(cluster):
+def test_closing_withdraws_the_points_and_a_lost_scheduler_gets_a_message(cluster):
     scheduler, _ = cluster
     plan = plan_sweep("twolevel", {"eps": [1]}, replicates=200)
+    rows = run_sweep(plan, scheduler=scheduler.scheduler_address)
+    next(rows)
+    rows.close()
+    deadline = time.monotonic() + 60
+    while scheduler.scheduler.tasks and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert not scheduler.scheduler.tasks
+
     rows = run_sweep(plan, scheduler=scheduler.scheduler_address)
     next(rows)
     scheduler.close()
