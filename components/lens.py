@@ -16,6 +16,7 @@ from ..core.errors import InputError
 from ..core.explain import with_groups
 from ..core.findings import localized
 from ..core.graph import Graph
+from ..core.operators import Operator
 from ..core.solving import Solver, leverage
 from ..core.sources.source import Source
 from ..core.tracking import follow
@@ -93,7 +94,7 @@ class Lens:
         return self.kept(("spectrum", self.problem, self.eps), solve)
 
     @property
-    def problem(self) -> tuple[int, str, float | None]:
+    def problem(self) -> tuple[int, Operator, float | None]:
         return self.k, self.page.operator, self.page.near
 
     @contextmanager

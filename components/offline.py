@@ -134,7 +134,7 @@ class _Scene:
             ):
                 break
         names = self.pack.put(
-            {str(node): described(lens.graph, node) for node in np.flatnonzero(self.named)}
+            {str(node): described(lens.graph, node) for node in np.flatnonzero(self.named).tolist()}
         )
         self.pack.close_chunk()
         strip = [

@@ -190,7 +190,7 @@ def text_of(value: object) -> str:
 
 def seed_ids(seeds: str) -> list[str]:
     """Ids are listed as one CSV row, since they may hold commas."""
-    return list(dict.fromkeys(name for row in csv.reader(io.StringIO(seeds, None)) for name in row))
+    return list(dict.fromkeys(name for row in csv.reader(io.StringIO(seeds, "")) for name in row))
 
 
 def seeds_text(ids: Iterable[str]) -> str:

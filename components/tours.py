@@ -26,7 +26,7 @@ class Scene(BaseModel):
 
     title: Text = ""
     settings: dict[str, str | int | float | bool]
-    panels: tuple[str, ...] = Field((), max_length=MOST_STAGE_PANELS)
+    panels: tuple[str, ...] = Field(default=(), max_length=MOST_STAGE_PANELS)
     caption: Text = ""
 
     def query(self) -> dict[str, str]:
@@ -41,7 +41,7 @@ class Tour(BaseModel):
     format: Literal["eigenlens-tour"] = "eigenlens-tour"
     version: int = VERSION
     title: Text = "My tour"
-    scenes: tuple[Scene, ...] = Field((), max_length=limits.SCENES)
+    scenes: tuple[Scene, ...] = Field(default=(), max_length=limits.SCENES)
 
     def queries(self) -> list[dict[str, str]]:
         return [scene.query() for scene in self.scenes]

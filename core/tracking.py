@@ -28,7 +28,7 @@ class HostComparison:
 
     host: str
     nodes: np.ndarray  # the group's nodes, in the order of `fiedler`'s values
-    restricted: np.ndarray  # the whole graph's vector on them, not rescaled
+    restricted: np.ndarray  # the whole graph's vector on them, scaled to unit length
     fiedler: np.ndarray  # signed to agree with it
     same_side: int  # how many nodes the two sweep cuts put on the same side
 
@@ -51,6 +51,7 @@ def compare_with_host(result: Spectrum, rank: int, flip: bool = False) -> HostCo
     # Modularity has no trivial vector at the top.
     fiedler = own.vectors[:, 0 if result.operator == "modularity" else 1]
     restricted = result.vectors[nodes, rank] * (-1 if flip else 1)
+    restricted /= np.linalg.norm(restricted)
     fiedler = -fiedler if fiedler @ restricted < 0 else fiedler
     sides = [
         np.isin(np.arange(len(nodes)), sweep(weights, v).members) for v in (fiedler, restricted)

@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 CONSTANT_ON_GROUPS = 0.7
 CONSTANT_ON_FOUND_CLUSTERS = 0.9  # stricter: half a cosine is 0.81 constant on its own two signs
 INSIDE_GROUPS = 0.3
-# How far the new band must go from the old band's concentration towards a single group's.
-LEAST_STEP = 0.1
+# How far the new band must go from the old band's concentration towards a single group's. Waves
+# along many groups differ a little among themselves; on two groups they are exactly even.
+LEAST_STEP, LEAST_STEP_ON_TWO = 0.03, 1e-4
 GAPS_TRIED = 4
 
 
@@ -55,4 +56,5 @@ def _transition_on(result: "Spectrum", groups: Partition, constant: float) -> in
     mass = (groups.indicator @ vectors**2) @ (same_space / same_space.sum(axis=0))
     concentration = (mass**2 / groups.sizes[:, None]).sum(axis=0) * groups.sizes.mean()
     before, after = concentration[:rank].mean(), concentration[rank : rank + count].mean()
-    return rank if after - before > LEAST_STEP * (1 - before) else None
+    least = LEAST_STEP if count > 2 else LEAST_STEP_ON_TWO
+    return rank if after - before > least * (1 - before) else None

@@ -46,7 +46,7 @@ class Driver:
         self.address, self.faults = address, []
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(int(os.environ.get("T", 90_000)))
+        self.page.set_default_timeout(90_000)
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("console", lambda said: said.type == "error" and self.faults.append(said.text))
         self.page.on("request", self._check_request)

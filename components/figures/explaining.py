@@ -1,6 +1,7 @@
 """Figures of the effective model, the null band and the fitted model."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,7 @@ BAND_COLOUR = "rgba(139,148,161,0.3)"
 
 def _levels_of(
     result: Spectrum, model: Prediction, rank: int
-) -> tuple[int, np.ndarray, np.ndarray, np.ndarray, dict[str, object]]:
+) -> tuple[int, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
     """For the mode that `rank` is made of: its number, groups, levels, couplings and pointer marks."""
     levels, groups = model.levels, result.graph.partition
     assert groups is not None
@@ -48,14 +49,14 @@ def level_figure(result: Spectrum, model: Prediction, rank: int) -> Figure:
     names, value = graph.group_ticks or graph.partition.names, result.values[rank]
     count, stride = len(names), -(-len(names) // MOST_TICKS)
     ticks = {float(code): names[code][:9] for code in range(0, count, stride)}
-    ends = [np.column_stack([group, level + side * coupling]) for side in (-1, 1)]
+    lower, upper = (np.column_stack([group, level + side * coupling]) for side in (-1, 1))
     return marks.figure(
         f"Levels: {MODE_NAMES[mode]}",
         [
             marks.line(
                 [-0.5, count - 0.5], [value] * 2, marks.ORANGE, 1, "dash", name=f"rank {rank}"
             ),
-            marks.segments(*ends, marks.GREY, 2, name="± coupling"),
+            marks.segments(lower, upper, marks.GREY, 2, name="± coupling"),
             marks.dots(group, level, marks.BLUE, 8 if count < 20 else 6, **picking),
             _host_ring(result, rank, group, group, level),
         ],

@@ -21,7 +21,7 @@ def gallery_ranks(result: Spectrum, rank: int) -> list[int]:
     """The first ranks, those around the transition, the selected one, and the most localized."""
     count, edge = len(result.values), result.transition
     around = [] if edge is None else range(edge - 2, edge + 5)
-    further = np.linspace(4, count - 1, 9).astype(int) if edge is None else []
+    further = np.linspace(4, count - 1, 9).astype(int).tolist() if edge is None else []
     wanted = [rank, 1, 2, 3, *around, *further, *np.argsort(-result.ipr)[:1], *range(1, count)]
     return sorted([*dict.fromkeys(int(r) for r in wanted if 0 <= r < count)][:TILES])
 

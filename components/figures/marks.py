@@ -87,7 +87,7 @@ def axis(
     if log:
         ticks = ticks or _log_ticks(low, high)
         low, high = math.log10(low), math.log10(high)
-    made = {
+    made: Axis = {
         "type": "log" if log else "linear",
         "range": [float(low), float(high)],
         "visible": True,
@@ -106,7 +106,7 @@ def hidden_axis(low: float, high: float) -> Axis:
 
 def padded(values: ArrayLike, share: float = 0.06) -> tuple[float, float]:
     """A range that holds the values with room to spare."""
-    low, high = float(np.nanmin(values)), float(np.nanmax(values))  # type: ignore[arg-type]
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
     room = share * (high - low) or share * abs(high) or 1
     return low - room, high + room
 

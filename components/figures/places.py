@@ -81,15 +81,15 @@ def place_figure(
         x, y = marks.hidden_axis(0, WIDTH), marks.hidden_axis(HEIGHT, 0)
     else:
         nodes = _strongest_last(values, placed)
-        at, size = positions[nodes].T, float(np.clip(170 / np.sqrt(len(nodes)), 3, 14))
+        (east, north), size = positions[nodes].T, float(np.clip(170 / np.sqrt(len(nodes)), 3, 14))
         colours = marks.scaled(values[nodes], low, high, scale)
         traces = [
             *([places.edges] if places.edges else []),
-            marks.dots(*at, "rgba(139,148,161,0.3)", size),
-            marks.dots(*at, colours, size, ramp=ramp, **marks.on_nodes(nodes)),
+            marks.dots(east, north, "rgba(139,148,161,0.3)", size),
+            marks.dots(east, north, colours, size, ramp=ramp, **marks.on_nodes(nodes)),
         ]
         x, y = (marks.hidden_axis(*marks.padded(side)) for side in positions[placed].T)
-    rings = [seed_rings(*positions[chosen].T, chosen)] if len(chosen) else []
+    rings = [seed_rings(positions[chosen, 0], positions[chosen, 1], chosen)] if len(chosen) else []
     missing = len(positions) - len(placed)
     return marks.figure(
         title,

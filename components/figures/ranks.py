@@ -1,5 +1,7 @@
 """Figures with rank along the x axis."""
 
+from typing import Any
+
 import numpy as np
 
 from ...core.eigenpairs import Spectrum
@@ -15,7 +17,7 @@ def rank_axis(result: Spectrum, titled: bool = True) -> marks.Axis:
     title = "rank" if result.near is None else f"place in the window around {result.near:g}"
     last = len(result.values) - 1
     room = max(0.7, 0.02 * last)
-    whole = {"dtick": 1} if last < 8 else {}
+    whole: dict[str, Any] = {"dtick": 1} if last < 8 else {}
     return marks.axis(
         title if titled else "", -room, last + room, zeroline=False, meta=title, **whole
     )
@@ -25,7 +27,7 @@ def ipr_axis(n: int, largest: float) -> marks.Axis:
     return marks.axis("IPR", 0.7 / n, 1.25 * marks.round_up(max(largest, 8 / n)), log=True)
 
 
-def picking_rank(result: Spectrum, ranks: np.ndarray) -> dict[str, object]:
+def picking_rank(result: Spectrum, ranks: np.ndarray) -> dict[str, Any]:
     hover = [
         f"Rank {rank}: eigenvalue {value:.6g}, IPR {ipr:.3g} ({1 / ipr:,.0f} nodes)"
         for rank, value, ipr in zip(

@@ -69,8 +69,8 @@ def set_figure(
     inside[members] = -1  # the blue end of the scale
     keys = [marks.bars([], [], marks.BLUE, name="found")]
     if truth is not None:
-        at = places.positions[truth[:MOST_POINTS]].T
-        keys.append(marks.dots(*at, marks.RED, 9 if len(truth) < 60 else 6, ring=True, name="true"))
+        x, y = places.positions[truth[:MOST_POINTS]].T
+        keys.append(marks.dots(x, y, marks.RED, 9 if len(truth) < 60 else 6, ring=True, name="true"))
     return place_figure(inside, places, seeds, title, keyed=False, over=keys)
 
 
@@ -138,7 +138,7 @@ def embedding_figure(clusters: Clusters) -> Figure:
     placed = np.flatnonzero(clusters.codes >= 0)
     nodes = placed[np.unique(np.linspace(0, len(placed) - 1, MOST_POINTS).astype(int))]
     count = clusters.embedding.shape[1]
-    across, up = (1, 2) if count > 2 else (1, 0)
+    across, up = (1, 2) if count > 2 else (count - 1, 0)
     x, y = clusters.embedding[nodes, across], clusters.embedding[nodes, up]
     palette = tuple((colour, None) for colour in marks.CLASS_COLOURS)
     colours = Colouring(palette, clusters.codes % len(palette))

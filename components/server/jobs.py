@@ -12,6 +12,11 @@ from ..cache import WAITING
 # Work ahead gives way to a request this young. An older one is a long solve, which it cannot slow
 # by much, and which must not stop everybody else's work ahead.
 URGENT_SECONDS = 2.0
+# Work that has run this long goes on only in one of a few lanes. However many visitors ask for
+# something huge, memory then stays bounded and quick requests still get a core.
+LONG_SECONDS = 3.0
+LANES = 2
+QUEUED = "Waiting for other visitors' long work"
 
 
 @dataclass(eq=False)
@@ -25,6 +30,7 @@ class Job:
     fraction: float | None = None
     superseded: bool = False
     cancelled: bool = False
+    in_lane: bool = False
 
     @property
     def is_frame(self) -> bool:
@@ -35,6 +41,7 @@ class Jobs:
     def __init__(self) -> None:
         self._guard = threading.Lock()
         self._running: set[Job] = set()
+        self._lanes = threading.Semaphore(LANES)
 
     @contextmanager
     def running(self, job: Job) -> Iterator[None]:
@@ -51,6 +58,7 @@ class Jobs:
                 self._heard(job, job.doing, None)
                 yield
         finally:
+            self._leave_lane(job)
             with self._guard:
                 self._running.discard(job)
 
@@ -59,20 +67,35 @@ class Jobs:
             job for job in self._all() if job.tab == tab and job.waited_for and not job.cancelled
         ]
         job = min(mine, key=lambda job: job.started, default=None)
-        return job and {"doing": job.doing, "fraction": job.fraction}
+        return None if job is None else {"doing": job.doing, "fraction": job.fraction}
 
     def cancel(self, tab: str) -> None:
         for job in self._all():
             job.cancelled |= job.tab == tab
 
     def _heard(self, job: Job, doing: str, fraction: float | None) -> None:
+        self._stop_if_unwanted(job, doing)
+        if doing == WAITING:
+            self._leave_lane(job)  # the work that it waits for may need one
+        elif not job.in_lane and time.monotonic() - job.started > LONG_SECONDS:
+            while not self._lanes.acquire(timeout=0.1):
+                job.doing, job.fraction = QUEUED, None
+                self._stop_if_unwanted(job, doing)
+            job.in_lane = True
         job.doing, job.fraction = doing, fraction
+
+    def _stop_if_unwanted(self, job: Job, doing: str) -> None:
         if job.cancelled or (job.superseded and doing == WAITING):
             raise Cancelled
         if not job.waited_for:
             young = time.monotonic() - URGENT_SECONDS
             if any(other.waited_for and other.started > young for other in self._all()):
                 raise Cancelled
+
+    def _leave_lane(self, job: Job) -> None:
+        if job.in_lane:
+            job.in_lane = False
+            self._lanes.release()
 
     def _all(self) -> list[Job]:
         with self._guard:

@@ -94,10 +94,10 @@ def stage(lens: Lens, panels: list[Panel], pinned: Lens | None) -> html.Div:
     if pinned is None:
         cards = [card(panel, lens, bare=True) for panel in panels]
         return html.Div(cards, className=f"screen stage of-{len(panels)}")
-    cards = [html.P(id="pinned-settings"), html.P(id="live-settings")]
+    rows: list[Any] = [html.P(id="pinned-settings"), html.P(id="live-settings")]
     for panel in panels:
-        cards += [card(panel, pinned, f"pinned-{panel.name}", True), card(panel, lens, bare=True)]
-    return html.Div(cards, className="screen stage pinned")
+        rows += [card(panel, pinned, f"pinned-{panel.name}", True), card(panel, lens, bare=True)]
+    return html.Div(rows, className="screen stage pinned")
 
 
 def export_form(panels: list[Panel]) -> list[Any]:

@@ -1,5 +1,6 @@
 """The Communities view: the community around the seeds, and where to cut it."""
 
+from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
@@ -25,7 +26,7 @@ from .view import Panel, View, section
 MOST_LISTED = 300
 WHOLE_NODES = 600
 NEIGHBOURHOOD = 250  # nodes drawn around the community, of a graph too large to draw whole
-BESIDE = {"pagerank": ("PageRank", pagerank_scores), "heat": ("heat kernel", heat_scores)}
+BESIDE: dict[str, tuple[str, Callable[..., np.ndarray]]] = {"pagerank": ("PageRank", pagerank_scores), "heat": ("heat kernel", heat_scores)}
 
 
 def headline(lens: Lens) -> str:

@@ -58,9 +58,9 @@ def null_figure(lens: Lens, of_ipr: bool) -> Figure:
     else:
         note = f"{band.rate:.0%} band" if nulls(lens).finished else f"{band.draws} of {DRAWS}"
     if of_ipr:
-        null, observed, title = band and band.ipr, result.ipr, "IPR against chance"
+        null, observed, title = band.ipr if band else None, result.ipr, "IPR against chance"
     else:
-        null, observed = band and band.host_mass, result.group_mass.max(axis=0)
+        null, observed = band.host_mass if band else None, result.group_mass.max(axis=0)
         title = f"Mass on one {lens.graph.group_noun}, against chance"
     return explaining.null_figure(result, lens.rank, observed, null, title, note)
 

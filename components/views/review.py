@@ -102,7 +102,7 @@ def _roles(candidate: Upload, seen: Preview) -> list[Any]:
     return [shown, html.Details(more) if folded else None]
 
 
-def _table(first: TablePreview) -> list[Any]:
+def _table(first: TablePreview) -> Any:
     def short(row: tuple[str, ...]) -> list[str]:
         return [cell[:CELL_LETTERS] for cell in row[:MOST_COLUMNS]]
 

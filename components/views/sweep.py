@@ -103,17 +103,17 @@ def planned(lens: Lens) -> Plan:
         except InputError as error:
             raise InputError(str(error), f"{role}_values") from error
     ranks = band(lens)
-    options = {
+    options: dict[str, Any] = {
         "eps": None if "eps" in vary else lens.eps,
         "replicates": lens.page.replicates if is_random(lens) and "seed" not in vary else 1,
         "k": min(max(lens.k, ranks[1]), limits.EIGENPAIRS - 1),
         "band": ranks,
         "f1": lens.page.measure == "f1",
     }
-    name = ("plan", repr((vary, options)))
+    key = ("plan", repr((vary, options)))
     built_in = lens.source.name in SOURCES
     return lens.kept(
-        name, lambda: sweep.plan_sweep(lens.source if built_in else lens.graph, vary, **options)
+        key, lambda: sweep.plan_sweep(lens.source if built_in else lens.graph, vary, **options)
     )
 
 

@@ -140,7 +140,7 @@ def register(app: Dash) -> None:
         before: str,
     ) -> dict[str, Any]:
         """Both stores hold the text of a tour file. A fault changes neither."""
-        reply = dict.fromkeys(("stored", "before", "queries", "rows", "title"), no_update)
+        reply: dict[str, Any] = dict.fromkeys(("stored", "before", "queries", "rows", "title"), no_update)
         # Clearing the upload lets the same file be opened again.
         reply |= {"fault": "", "upload": None if upload else no_update}
         cause: Any = (

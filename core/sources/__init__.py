@@ -31,7 +31,7 @@ SOURCES: dict[str, type[Source]] = {
 }
 
 
-def source_named(name: str, preset: str | None = None, **settings: Any) -> Source:
+def source_named(name: str, /, preset: str | None = None, **settings: Any) -> Source:
     """A built-in data set with validated settings, which override those of `preset`."""
     if name not in SOURCES:
         raise InputError(f"There is no data set {name!r}. Choose {', '.join(SOURCES)}.", "source")

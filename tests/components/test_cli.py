@@ -1,0 +1,102 @@
+import csv
+import json
+import socket
+
+import numpy as np
+import pytest
+
+from eigenlens.components.cli import main
+from eigenlens.components.views import EXPLORE, lens_for
+from eigenlens.core import find_community, load, spectrum
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("EIGENLENS_DATA", str(tmp_path))
+    (tmp_path / "path.csv").write_text("a,b\nb,c\nc,\x1b[2Jd\n")
+
+    def running(line):
+        with pytest.raises(SystemExit) as ended:
+            main(line.split())
+        return ended.value.code or 0, *capsys.readouterr()
+
+    return running
+
+
+def test_spectrum_prints_json_that_matches_the_library(run):
+    status, out, _ = run("spectrum twolevel -k 7 --eps 0.2 --set beads=EE2E2 -s seed=3 --json")
+    exact, printed = spectrum(load("twolevel", beads="EE2E2", seed=3), 7, 0.2), json.loads(out)
+    assert (status, printed["transition"]) == (0, 5)
+    assert (printed["values"], printed["ipr"]) == (
+        pytest.approx(exact.values),
+        pytest.approx(exact.ipr),
+    )
+
+
+def test_spectrum_prints_a_table_of_a_file_and_keeps_names_as_text(run):
+    rows = run("spectrum path.csv")[1].splitlines()[1:]
+    assert [float(row.split()[1]) for row in rows] == pytest.approx(
+        np.cos(np.pi * np.arange(4) / 3)
+    )
+    assert "\x1b" not in run("spectrum path.csv --table vectors")[1]
+
+
+@pytest.mark.parametrize("table", ["spectrum", "findings", "vectors", "mass"])
+def test_spectrum_writes_what_the_page_downloads(run, tmp_path, table):
+    assert run(f"spectrum twolevel -k 9 --table {table} -o out.csv")[0] == 0
+    assert (tmp_path / "out.csv").read_bytes() == EXPLORE.downloads[f"{table}.csv"](
+        lens_for({"k": "9"})
+    )
+
+
+def test_a_saved_npz_reloads_as_the_same_graph(run):
+    run("spectrum twolevel -k 6 -o all.npz")
+    again = json.loads(run("spectrum all.npz -k 6 --eps 0.1 --json")[1])
+    assert again["values"] == pytest.approx(spectrum(load("twolevel"), 6, 0.1).values)
+
+
+def test_community_takes_several_seeds_and_writes_csv(run, tmp_path):
+    graph = load("karate")
+    expected = {graph.ids[node] for node in find_community(graph, [1, 2]).members}
+    out = run(f"community karate --seeds {graph.ids[1]} {graph.ids[2]} --json -o found.csv")[1]
+    assert set(json.loads(out)["members"]) == expected
+    with (tmp_path / "found.csv").open(encoding="utf-8-sig") as written:
+        assert {row["id"] for row in csv.DictReader(written)} == expected
+
+
+def test_fetch_reports_what_is_ready(run):
+    assert run("fetch karate twolevel")[1].startswith("karate: ready\ntwolevel: ready")
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("spectrum nothing", "no data set or file"),
+        ("spectrum", "Missing argument"),
+        ("spectrum karate -k many", "valid integer"),
+        ("spectrum karate -k -1", "k"),
+        ("spectrum karate --eps nan", "zero or positive"),
+        ("spectrum twolevel -k 999999 -s size=3000 -s p1=0.01 -s p2=0 -s link_density=0", "limit"),
+        ("spectrum twolevel -s colour=red", "no setting 'colour'"),
+        ("spectrum twolevel -s size", "NAME=VALUE"),
+        ("spectrum twolevel -s name=x", "no setting"),
+        ("spectrum path.csv --table mass", "no groups"),
+        ("spectrum path.csv -o path.csv", "is the input"),
+        ("spectrum karate -o absent/out.csv", "Cannot write"),
+        ("community karate --seeds nobody", "No node"),
+        ("export absent.json -o talk.html", "absent.json"),
+        ("export karate -o absent/talk.html", "no folder"),
+        ("fetch nothing", "no data set"),
+        ("nothing.csv", "no data set or file"),
+    ],
+)
+def test_bad_input_is_one_line_and_a_failure(run, line, said):
+    status, out, error = run(line)
+    assert (status, out, error.count("\n")) == (2, "", 1)
+    assert said in error
+
+
+def test_a_port_in_use_is_explained(run):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "another --port" in run(f"--port {taken.getsockname()[1]}")[2]
