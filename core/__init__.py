@@ -4,7 +4,7 @@ from .community.classic import bisection, spectral_clusters, subspace_scores
 from .community.measures import accuracy, known_community, quotients
 from .community.result import Community
 from .community.ritz import ritz_scores
-from .community.search import CommunitySettings, find_community
+from .community.search import CommunitySettings, find_communities, find_community
 from .community.walks import heat_scores, lazy_walk, pagerank_scores
 from .eigenpairs import Spectrum
 from .errors import InputError
@@ -20,6 +20,7 @@ __all__ = [
     "Spectrum",
     "accuracy",
     "bisection",
+    "find_communities",
     "find_community",
     "heat_scores",
     "known_community",

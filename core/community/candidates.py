@@ -53,8 +53,8 @@ def settled(region: Region, sets: np.ndarray, power: float) -> np.ndarray:
     """Let every node join or leave each set, a few times over.
 
     A node's tie to s is `(W s - d vol(s) / vol) / d^power`: its weight into the set, less what
-    chance would give. It stays or joins if its tie is nearer to the members' mean than to the others'. Seeds stay
-    until the last round, so a set that ends without one does not hold it on merit.
+    chance would give. It stays or joins if its tie is nearer to the members' mean than to the
+    others'. Seeds stay until the last round, so a set that ends with one holds it on merit.
     """
     degrees = region.degrees
     scale, mass = degrees**-power, degrees**power

@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..graph import Graph
 from ..progress import report
 
+MEMBER_SCORE = 0.25  # where a seed scores 1
 GROWTH_ROUNDS = 100  # along a thin graph, such as a path, a region ends this many hops out
 
 
@@ -55,11 +56,17 @@ class Region:
         return conductance(volumes, prefix_weights(self.weights, order), self.volume)
 
     def sweep(self, scores: np.ndarray, size: int | None = None) -> Sweep:
-        """Along `order`, with indices in the graph. The cut is at `size` or least conductance."""
+        """Along `order`, with indices in the graph. The cut is at `size`, if that is given.
+
+        Else it is at the least conductance among the sets of the seeds and nodes that score at
+        least `MEMBER_SCORE`; without that floor, half of the graph would often win.
+        """
         order = self.order(scores)
         curve = self.conductances(order)
         if size is None:
-            size = len(self.seeds) + least(curve[len(self.seeds) - 1 :])
+            fewest = len(self.seeds)
+            most = max(fewest, np.count_nonzero(scores[order] >= MEMBER_SCORE - 1e-9))
+            size = fewest + least(curve[fewest - 1 : most])
         return Sweep(self.nodes[order], curve, size)
 
 
