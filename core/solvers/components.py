@@ -45,7 +45,7 @@ class Components:
     def nbytes(self) -> int:
         held = self.nodes.nbytes + 2 * self.sizes.nbytes
         for tracker in self.trackers.values():
-            held += tracker.nbytes
+            held += tracker.history.nbytes
             if (part := tracker.family) is not self.family:
                 held += part.nbytes + 12 * (part.within.nnz + part.between.nnz)
         return held
@@ -120,7 +120,8 @@ def _labels(family: Family, coupled: bool) -> np.ndarray:
     if count == 1 or not (coupled and between.nnz):
         return labels
     # Each of those pieces becomes one node, with the rows of its members.
-    rows = between[np.argsort(labels, kind="stable")]
-    indptr = rows.indptr[np.append(0, np.cumsum(np.bincount(labels)))]
-    joins = sparse.csr_array((rows.data, labels.take(rows.indices), indptr), (count, count))
+    if (np.diff(labels) < 0).any():
+        between = between[np.argsort(labels, kind="stable")]
+    indptr = between.indptr[np.append(0, np.cumsum(np.bincount(labels)))]
+    joins = sparse.csr_array((between.data, labels.take(between.indices), indptr), (count, count))
     return csgraph.connected_components(joins, directed=False)[1][labels]

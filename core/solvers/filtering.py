@@ -11,7 +11,7 @@ import numpy as np
 
 from ..progress import report
 from .lanczos import lanczos, random_rows
-from .matrix import Matrix
+from .matrix import Matrix, Product
 from .ritz import Ritz, column_norms, orthonormal, row_chunks
 
 # These three are natural logarithms of growth factors.
@@ -47,7 +47,7 @@ class Filter:
     products, as inside a repeated eigenvalue, the interval ends lower.
     """
 
-    def __init__(self, ritz: Ritz, low: float, degree: int, margin: float, probes: int) -> None:
+    def __init__(self, ritz: Ritz, low: float, degree: int, probes: int) -> None:
         self.ritz, self.probes = ritz, probes
         count, values = len(ritz.excess), ritz.values
         last = values[count - 1]
@@ -59,8 +59,7 @@ class Filter:
         self.rates = np.arccosh(np.maximum(self.points, 1))  # growth per degree
         self.last_rate = self.rates[count - 1]
 
-        gains = np.minimum(np.log(2 * np.maximum(ritz.excess * margin, 1e-9)), GAIN)
-        gains[ritz.excess * margin < 1] = 0
+        gains = np.minimum(np.log(np.maximum(6 * ritz.excess, 1)), GAIN) * (ritz.excess > 0.5)
         wanted = np.ceil(gains / self.rates[:count]).astype(int)
         # A probe starts with about 1 / sqrt(n) of any eigenvector that the block lacks.
         probing = np.log(200 * len(ritz.vectors) ** 0.5) / self.last_rate if probes else 0
@@ -87,7 +86,7 @@ class Filter:
     def apply(self, matrix: Matrix, seed: int) -> Filtered:
         """The filtered vectors, followed by the filtered random probes."""
         n, width = self.ritz.vectors.shape
-        doubled = matrix.mapped(self.centre, 2 / self.radius)
+        doubled = matrix.product(self.centre, 2 / self.radius)
         basis = np.zeros((n, width + self.probes))
         basis[:, :width] = self.ritz.vectors
         above = np.empty((width, n), np.float32)
@@ -104,7 +103,14 @@ class Filter:
             sizes = np.ones(forcing.shape[1])
             held = len(sizes[: max(0, known.stop - known.start)])
             sizes[:held] = self.ritz.norms[known] + 1e-30
-            np.divide(self.ritz.residuals[:, known], sizes[:held], out=forcing[:, :held])
+            vectors = np.ascontiguousarray(self.ritz.vectors[:, known])
+            if held:
+                residuals = matrix @ vectors
+                vectors = vectors * self.ritz.values[known]
+                residuals -= vectors
+                np.divide(residuals, sizes[:held], out=forcing[:, :held])
+                del residuals
+            del vectors
             forcing[:, held:] = random_rows(len(sizes) - held, n, np.float32, seed).T
             forcing[:, held:] *= (12 / n) ** 0.5
             sizes[:held] /= self.radius
@@ -116,7 +122,7 @@ class Filter:
 
     def _recur(
         self,
-        doubled: Matrix,
+        doubled: Product,
         forcing: np.ndarray,
         sizes: np.ndarray,
         band: slice,
@@ -139,7 +145,7 @@ class Filter:
                 if len(above):
                     change -= above.T @ (above @ change)
                     previous -= above.T @ (above @ previous)
-            following = doubled @ change
+            following = doubled(change)
             push = (2 * growth).astype(np.float32)
             for rows in chunks:
                 part = following[rows]

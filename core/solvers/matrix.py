@@ -1,5 +1,6 @@
 """An operator's symmetric form at one coupling, stored for fast products with blocks of vectors."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -12,6 +13,8 @@ from ..operators import Operator, Terms, scaled, terms_of
 DENSE_BLOCK_FILL = 0.25  # past this, BLAS on the zeros too beats a sparse product
 SMALLEST_DENSE_BLOCK = 32  # on average; below it the calls cost more than they save
 NARROW = 5  # SciPy multiplies fewer vectors than this faster one at a time
+
+Product = Callable[[np.ndarray], np.ndarray]  # from (n, b) to (n, b)
 
 
 @dataclass(frozen=True)
@@ -87,8 +90,8 @@ class Matrix:
             product -= np.outer(self.spike, self.spike @ vectors)
         return product
 
-    def mapped(self, shift: float, factor: float, dtype: type = np.float32) -> "Matrix":
-        """`factor * (self - shift)`, for products only. The factor is positive."""
+    def product(self, shift: float, factor: float, dtype: type = np.float32) -> Product:
+        """The product with `factor * (self - shift)`. The factor is positive."""
 
         def cast(values: np.ndarray, by: float) -> np.ndarray:
             return np.multiply(values, by, out=np.empty(values.shape, dtype), casting="same_kind")
@@ -101,7 +104,7 @@ class Matrix:
         elif shift:
             rest = rest - sparse.diags_array(np.full(self.n, shift * factor, dtype), format="csr")
         spike = None if self.spike is None else cast(self.spike, factor**0.5)
-        return replace(self, blocks=blocks, rest=rest, spike=spike)
+        return replace(self, blocks=blocks, rest=rest, spike=spike).__matmul__
 
     @cached_property
     def entries(self) -> sparse.csr_array:
@@ -113,8 +116,8 @@ class Matrix:
         columns = inside.indices + np.repeat(first, np.diff(inside.indptr)).astype(np.int32)
         return self.rest + sparse.csr_array((inside.data, columns, inside.indptr), self.rest.shape)
 
-    def toarray(self) -> np.ndarray:
-        full = self.rest.toarray()
+    def toarray(self, dtype: type = np.float64) -> np.ndarray:
+        full = self.rest.astype(dtype, copy=False).toarray()
         if self.blocks:
             for a, b in self.blocks.spans:
                 full[a:b, a:b] = self.blocks.rows[a:b, : b - a]
@@ -147,6 +150,10 @@ class Family:
         self.row_sums = within @ np.ones(self.n), between @ np.ones(self.n)
         self.blocks = Blocks.of(within, between)
 
+    @cached_property
+    def largest_row_sums(self) -> tuple[float, float]:
+        return float(self.row_sums[0].max()), float(self.row_sums[1].max())
+
     @property
     def nbytes(self) -> int:
         """The memory held beyond the two matrices."""
@@ -168,10 +175,13 @@ class Family:
             rest = rest + sparse.diags_array(terms.diagonal, format="csr")
         return Matrix(None, rest, terms.spike, terms, stretch)
 
-    def drift(self, matrix: Matrix, eps: float, other: float) -> float:
-        """How far an eigenvalue of `matrix`, the form at eps, can lie from its value at `other`.
+    def drift_rate(self, matrix: Matrix, value: float) -> float:
+        """The most that an eigenvalue of `matrix` near `value` moves per unit of eps.
 
-        This is Weyl's inequality with row sums for norms.
+        Its derivative is a Rayleigh quotient of the coupling, which row sums bound.
         """
-        moved = abs(eps - other) * self.row_sums[1] * matrix.terms.scale * matrix.terms.scale
-        return (2 if matrix.spike is None else 4) * float(moved.max())
+        moved = self.row_sums[1] * matrix.terms.scale * matrix.terms.scale
+        factor = {"adjacency": 1, "laplacian": 2, "modularity": 4}.get(
+            self.operator, 1 + abs(value)
+        )
+        return factor * float(moved.max())

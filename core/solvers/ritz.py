@@ -10,8 +10,8 @@ from ..errors import InputError
 from .matrix import Matrix
 
 # The first three are relative to the largest wanted eigenvalue.
-LARGEST_RESIDUAL = 1e-6
-VALUE_ERROR = 1e-10  # residual^2 / gap
+LARGEST_RESIDUAL = 5e-6
+VALUE_ERROR = 1e-9  # residual^2 / gap
 SUFFICIENT_RESIDUAL = 1e-11  # whatever the gap, as when the block cuts through an eigenspace
 VECTOR_ERROR = 2.5e-4  # residual / gap; the IPR is a fourth power
 ROUNDING = 2e-13  # relative to the norm: what double precision can tell apart
@@ -32,7 +32,6 @@ class Ritz:
 
     values: np.ndarray
     vectors: np.ndarray
-    residuals: np.ndarray  # (n, p)
     norms: np.ndarray  # of the residuals
     excess: np.ndarray  # (wanted,) each residual over the one allowed
     gaps: np.ndarray  # (wanted,) from each value to those that the subspace misses
@@ -68,9 +67,17 @@ def allowance(
 
 
 def rayleigh_ritz(
-    matrix: Matrix, basis: np.ndarray, count: int, width: int, near: float | None = None
+    matrix: Matrix,
+    basis: np.ndarray,
+    count: int,
+    width: int,
+    near: float | None = None,
+    rough: bool = False,
 ) -> Ritz:
-    """The `width` most wanted pairs in the span of `basis`, of which `count` are checked."""
+    """The `width` most wanted pairs in the span of `basis`, of which `count` are checked.
+
+    With `rough`, residuals that pass may be overstated by up to 1e-7, which saves a product.
+    """
     basis = np.ascontiguousarray(basis, dtype=np.float64)
     whiten, independence = whitening(basis.T)
     if independence < 0.05:
@@ -80,19 +87,26 @@ def rayleigh_ritz(
     values, rotation = np.linalg.eigh(whiten @ (basis.T @ image) @ whiten.T)
     order = np.argsort(remoteness(values, near), kind="stable")[:width]
     values, rotation = values[order], whiten.T @ rotation[:, order]
-    residuals = image @ rotation
-    del image
     vectors = basis @ rotation
+    stretch = matrix.stretch if matrix.stretch is not None and matrix.stretch.min() < 0.1 else None
+    if rough and stretch is None:
+        # |r|^2 = |Ax|^2 - theta^2 is quick, and will do unless its rounding decides the check.
+        squares = np.einsum("ij,ij->j", rotation, image.T @ image @ rotation) - values**2
+        norms = np.sqrt(np.abs(squares) + 4e-15 * (values**2).max())
+        allowed, gaps = allowance(values, norms, count, near)
+        if (norms[:count] <= allowed).all():
+            return Ritz(values, vectors, norms, norms[:count] / allowed, gaps)
+    residuals = image @ rotation
     for rows in row_chunks(vectors):
         residuals[rows] -= vectors[rows] * values
     norms = column_norms(residuals)
     allowed, gaps = allowance(values, norms, count, near)
     checked = norms[:count]
-    if (stretch := matrix.stretch) is not None and stretch.min() < 0.1:
+    if stretch is not None:
         # The walk's vectors magnify any error on nodes of low degree.
         shown = (column_norms(residuals, stretch) / column_norms(vectors, stretch))[:count]
-        checked = np.where(checked > ROUNDING / 20, np.maximum(checked, shown), checked)
-    return Ritz(values, vectors, residuals, norms, checked / allowed, gaps)
+        checked = np.where(checked > ROUNDING / 20, np.maximum(checked, shown / 5), checked)
+    return Ritz(values, vectors, norms, checked / allowed, gaps)
 
 
 def whitening(rows: np.ndarray) -> tuple[np.ndarray, float]:

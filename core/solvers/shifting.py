@@ -4,8 +4,8 @@ from itertools import islice
 
 import numpy as np
 
-from .lanczos import Product, lanczos, random_rows
-from .matrix import Matrix
+from .lanczos import lanczos, random_rows
+from .matrix import Matrix, Product
 from .ritz import (
     ROUNDING,
     Pairs,
@@ -22,6 +22,7 @@ from .transforms import factor_width, half_width_holding, inverse, peak
 NUDGE = 1e-10  # keeps a shift off an eigenvalue that it names exactly
 TOLERANCE = 1e-12  # for the transformed pairs; the check on the matrix itself follows
 SETTLED = 1e-12  # a larger residual would spoil the pairs that are kept clear of it
+PEAK_FOOT = 1.3  # a polynomial ranks eigenvalues only where it stands clear of its ripples
 GUARDS = 4
 ROUNDS = 16
 LONGEST_FACTORIZATION = 2e11  # operations: about a minute that cannot be cancelled
@@ -37,7 +38,8 @@ def top_by_inverse(matrix: Matrix, count: int) -> Pairs:
     elif ritz := search.settle_on_shift(product):
         return ritz.pairs
     for _ in range(ROUNDS):
-        ritz, stalled = search.round(product, looks=6)
+        ritz, stalled = search.round(product, looks=20)
+        assert ritz is not None
         if search.finished:
             return ritz.pairs
         if stalled and not ritz.converged:
@@ -60,7 +62,7 @@ def window(matrix: Matrix, count: int, near: float) -> Pairs:
             return ritz.pairs
         for _ in range(ROUNDS):
             ritz, _ = search.round(product, looks=200)
-            if search.finished:
+            if ritz and search.finished:
                 return ritz.pairs
         raise not_converged()
 
@@ -69,13 +71,15 @@ def window(matrix: Matrix, count: int, near: float) -> Pairs:
     ends = krylov.values[-1] - krylov.norms[-1] - slack, krylov.values[0] + krylov.norms[0] + slack
     near = search.near = float(np.clip(near, *ends))
     half_width = half_width_holding(matrix, 2 * count + 30, near, ends)
+    # Many copies of one eigenvalue would ask for a needle, whose degree has no bound.
+    half_width = max(half_width, (ends[1] - ends[0]) * max(count, 30) / matrix.n / 8)
     for _ in range(ROUNDS):
-        ritz, _ = search.round(peak(matrix, near, half_width, ends), looks=200)
-        if np.abs(ritz.pairs.values - near).max() >= half_width:
-            half_width *= 2  # the polynomial ranks eigenvalues only inside its peak
-            search = _Search(matrix, count, near)
-        elif search.finished:
+        block = search.block
+        ritz, _ = search.round(peak(matrix, near, half_width, ends), looks=200, least=PEAK_FOOT)
+        if ritz and search.finished:
             return ritz.pairs
+        if search.block == block and (ritz is None or len(ritz.excess) < count):
+            half_width *= 2
     raise not_converged()
 
 
@@ -106,8 +110,11 @@ class _Search:
         self.settled = ritz.vectors[:, ritz.norms < SETTLED]
         return ritz if found == self.count and ritz.converged else None
 
-    def round(self, product: Product, looks: int) -> tuple[Ritz, bool]:
-        """The pairs after one more round, and whether Lanczos ran out of `looks`."""
+    def round(self, product: Product, looks: int, least: float = 0) -> tuple[Ritz | None, bool]:
+        """The pairs after one more round, and whether Lanczos ran out of `looks`.
+
+        Pairs that `product` magnifies by less than `least` are left out, so there may be too few.
+        """
         matrix, settled, count = self.matrix, self.settled, self.count
         self.rounds += 1
 
@@ -119,26 +126,33 @@ class _Search:
         keep = wanted + wanted // 4 + self.block
         capacity = min(2 * keep + 8 * self.block + 20, matrix.n - count - 2 * self.block)
         steps = lanczos(lambda x: clear(product(clear(x))), start, keep, capacity, 2 * wanted, True)
-        stalled = True
+        stalled, tolerance = True, TOLERANCE * (1e4 if least and self.rounds == 1 else 1)
         for krylov in islice(steps, looks):
-            if (krylov.norms <= TOLERANCE * np.abs(krylov.values))[:wanted].all():
+            sizes = np.abs(krylov.values[:wanted])
+            sizes = sizes[sizes >= least]
+            if (krylov.norms[: len(sizes)] <= tolerance * sizes).all():
                 stalled = False
                 break
-        found = krylov.vectors(wanted)
+        found = krylov.vectors(len(sizes))
         del krylov, steps
-        if self.rounds > 1:  # the first round left some residuals: one more product damps them
+        if (
+            self.rounds > 1 and not least
+        ):  # the first round left some residuals: one more product damps them
             found = clear(product(clear(found)))
         basis = np.hstack([settled, found])
+        if not (count := min(count, basis.shape[1])):
+            return None, stalled
         ritz = rayleigh_ritz(matrix, basis, count, count + GUARDS, self.near)
 
         # Copies hide only where this round filled its block with one eigenvalue.
         key = remoteness(ritz.values[:count], self.near)
         new = column_norms(settled.T @ ritz.vectors[:, :count]) ** 2 < 1 - 0.1 / count
-        crowded = may_hide_copies(np.append(key[new], key[-1]), self.block, 50 * ROUNDING)
-        self.finished = ritz.converged and not crowded
+        last = key[-1] if count == self.count else np.inf
+        crowded = may_hide_copies(np.append(key[new], last), self.block, 50 * ROUNDING)
+        self.finished = count == self.count and ritz.converged and not crowded
         self.settled = ritz.vectors[:, :count][
             :, (ritz.excess <= 1) & (ritz.norms[:count] < SETTLED)
         ]
         if crowded:
-            self.block = min(4 * self.block, count, matrix.n // 10)
+            self.block = min(4 * self.block, self.count, matrix.n // 10)
         return ritz, stalled

@@ -6,8 +6,8 @@ from scipy.sparse import csgraph
 from scipy.sparse.linalg import splu
 
 from ..progress import report
-from .lanczos import Product, random_rows
-from .matrix import Matrix
+from .lanczos import chebyshev, random_rows
+from .matrix import Matrix, Product
 
 
 def factor_width(matrix: Matrix) -> float:
@@ -66,21 +66,10 @@ def peak(matrix: Matrix, shift: float, half_width: float, ends: tuple[float, flo
     """
     reach = max(ends[1] - shift, shift - ends[0], 1.5 * half_width)
     factor = 2 / (reach**2 - half_width**2) ** 0.5
-    folded = matrix.mapped(shift, factor, np.float64)
+    folded = matrix.product(shift, factor, np.float64)
     top = 2 + (factor * half_width) ** 2
     degree = int(np.ceil(3 / np.arccosh(top / 2)))
-
-    def product(vectors: np.ndarray) -> np.ndarray:
-        previous, current = vectors, (top * vectors - folded @ (folded @ vectors)) / 2
-        for _ in range(degree - 1):
-            report("Finding eigenvectors")
-            following = top * current
-            following -= folded @ (folded @ current)
-            following -= previous
-            previous, current = current, following
-        return current
-
-    return product
+    return chebyshev(lambda vectors: top * vectors - folded(folded(vectors)), degree)
 
 
 def half_width_holding(
@@ -92,9 +81,9 @@ def half_width_holding(
     until they resolve that distance.
     """
     centre, radius = (ends[1] + ends[0]) / 2, (ends[1] - ends[0]) / 2
-    doubled = matrix.mapped(centre, 2 / radius, np.float64)
+    doubled = matrix.product(centre, 2 / radius, np.float64)
     start = np.sign(random_rows(2, matrix.n, np.float64).T)
-    previous, current = start, doubled @ start / 2
+    previous, current = start, doubled(start) / 2
     moments, widths = [], radius * np.geomspace(1e-6, 2, 150)
     upper, lower = (
         np.arccos(np.clip((shift + side * widths - centre) / radius, -1, 1)) for side in (1, -1)
@@ -103,7 +92,7 @@ def half_width_holding(
         while len(moments) < degree:
             report("Counting eigenvalues")
             moments.append((start * current).sum() / 2)
-            previous, current = current, doubled @ current - previous
+            previous, current = current, doubled(current) - previous
         k = np.arange(1, degree + 1)
         weights = 2 * np.array(moments) * np.sinc(k / degree) ** 2 / k
         integrals = (np.sin(np.outer(lower, k)) - np.sin(np.outer(upper, k))) @ weights

@@ -1,0 +1,117 @@
+"""Earlier solves of one graph, and what they say about its eigenvectors at another coupling.
+
+Single eigenvectors swap and flip as eps moves, but the projector on their span is smooth, so that
+is what is interpolated.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .lanczos import random_rows
+from .matrix import Family, Matrix
+
+HISTORY_BYTES = 128 * 2**20
+HISTORY_SOLVES = 10
+POINTS = 4  # a cubic
+STEADY = 10.0  # the most that interpolation may magnify the solves' own errors
+STRIDE = 1.6  # between solves, in distances over which one solve vouches for its neighbours
+
+
+@dataclass(frozen=True, eq=False)
+class Solve:
+    """What a solve leaves behind. Values are those of the form, not divided by its unit."""
+
+    eps: float
+    vectors: np.ndarray  # (n, wanted and guards), in single precision
+    last: float  # the last wanted eigenvalue
+    edge: float  # above every eigenvalue outside `vectors`
+    steps: int  # that Lanczos took
+
+
+class History:
+    def __init__(self, family: Family, count: int) -> None:
+        self.family, self.count = family, count
+        self.solves: list[Solve] = []  # the most recently used last
+        self.asked: list[float] = []  # the latest couplings
+        self.trust = 1.0  # falls when an interpolation fails its check
+        self._frames: dict[frozenset[Solve], tuple[list[Solve], np.ndarray]] = {}
+
+    @property
+    def nbytes(self) -> int:
+        frames = sum(stack.nbytes for _, stack in list(self._frames.values()))
+        return frames + sum(solve.vectors.nbytes for solve in self.solves)
+
+    def add(self, solve: Solve) -> None:
+        room = min(HISTORY_SOLVES, HISTORY_BYTES // solve.vectors.nbytes)
+        others = [other for other in self.solves if other.eps != solve.eps]
+        self.solves = [*others, solve][-room:] if room else []
+
+    def around(self, eps: float, points: int = POINTS) -> list[Solve]:
+        """The nearest solves, nearest first: as many as interpolate steadily at eps."""
+        used: list[Solve] = []
+        for solve in sorted(self.solves, key=lambda solve: abs(solve.eps - eps)):
+            if len(used) < points and np.abs(self._weights([*used, solve], eps)).sum() < STEADY:
+                used.append(solve)
+        self.solves = [solve for solve in self.solves if solve not in used] + used[::-1]
+        return used
+
+    def spans(self, eps: float) -> bool:
+        """Whether there are solves on both sides of eps, or on it."""
+        known = [solve.eps for solve in self.solves]
+        return bool(known) and min(known) <= eps <= max(known)
+
+    def reach(self, matrix: Matrix, eps: float, solve: Solve) -> float:
+        """How far eps can go from a solve before an eigenvalue outside it may become wanted."""
+        rate = self.family.drift_rate(matrix, solve.last) * matrix.terms.unit
+        return (solve.last - solve.edge) / rate * self.trust if rate else np.inf
+
+    def ahead(self, matrix: Matrix, eps: float) -> float | None:
+        """Where eps moves in small steps, a coupling beyond it whose solve will serve several."""
+        step = min((abs(eps - other) for other in self.asked), default=np.inf)
+        self.asked = [*self.asked[-3:], eps]
+        if not self.solves or self.spans(eps):
+            return None
+        behind = sorted(self.solves, key=lambda solve: abs(solve.eps - eps))[:3]
+        nearest, spread = behind[0], abs(behind[0].eps - behind[-1].eps)
+        stride = min(STRIDE * self.reach(matrix, eps, nearest), max(3 * step, 2 * spread))
+        roomy = 2 * POINTS * nearest.vectors.nbytes <= HISTORY_BYTES
+        if not roomy or stride < abs(eps - nearest.eps) + 1.2 * step:
+            return None
+        stride = float(stride)
+        return nearest.eps + stride if eps > nearest.eps else max(nearest.eps - stride, eps / 3)
+
+    def interpolate(self, used: list[Solve], eps: float) -> np.ndarray:
+        """A basis close to the eigenvectors at eps, shape (n, wanted and guards)."""
+        key = frozenset(used)
+        if key not in self._frames:
+            reference = used[0].vectors
+            stack = np.empty((len(used), *reference.shape), np.float32)
+            stack[0] = reference
+            for frame, solve in zip(stack[1:], used[1:], strict=True):
+                np.matmul(solve.vectors, solve.vectors.T @ reference, out=frame)
+            # Two, since a slider is followed in both directions at once.
+            self._frames = dict([*self._frames.items(), (key, (used, stack))][-2:])
+        order, stack = self._frames[key]
+        return np.tensordot(self._weights(order, eps).astype(np.float32), stack, 1)
+
+    def mixtures(self, used: list[Solve], eps: float, count: int) -> np.ndarray:
+        """Random combinations of the wanted eigenvectors at eps, roughly; shape (count, n)."""
+        mix = (
+            random_rows(count, self.count, np.float32, seed=1) @ used[0].vectors[:, : self.count].T
+        )
+        return sum(
+            float(weight) * (mix @ solve.vectors) @ solve.vectors.T
+            for weight, solve in zip(self._weights(used, eps), used, strict=True)
+        )
+
+    def _weights(self, used: list[Solve], eps: float) -> np.ndarray:
+        """Lagrange's, in the coupling's share of the weight, which levels off as vectors do."""
+        within, between = self.family.largest_row_sums
+        couplings = np.array([eps, *(solve.eps for solve in used)]) * between
+        here, *rest = couplings / (within + couplings)
+        known = np.array(rest)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            ratios = (here - known) / (known[:, None] - known)
+            np.fill_diagonal(ratios, 1)
+            return ratios.prod(axis=1)
