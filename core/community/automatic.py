@@ -23,12 +23,13 @@ REGION_SIZES = (1_500, 6_000, 24_000)
 ROOM = 6  # a community is trusted if its region is this many times as large
 SLOW_SPLIT = 0.8  # in such a set the first walks may not have reached the far side
 CLEAR_SPLIT = 0.3
-CLEAR_SHARPNESS = 0.5
+CLEAR_SHARPNESS = 0.7  # the best set in a random graph reaches about 0.65
 
 APART = "No walk joins all the seeds; these are the communities of {} separate sets of them."
-NO_BOUNDARY = "No set around the seeds stands out, so this is all that they are connected to."
+NO_BOUNDARY = "No set around the seeds stands out, so this is all that their walks reach."
 FAINT = "The boundary is faint: the seeds may have no clear community."
 ACROSS = "The seeds lie in different communities; these are the neighbours that they share."
+SCATTERED = "The seeds lie in different communities, with no edge between them."
 LOOSE = "Some seeds are tied only loosely to this community."
 CRAMPED = "The community fills much of the {:,} nodes that were searched, and may go on beyond."
 
@@ -86,4 +87,7 @@ def _chosen(
         return shared, [ACROSS]
     if not verdict.members[region.seeds].all():
         return verdict.members, [LOOSE]
+    nodes = np.flatnonzero(verdict.members)
+    if connected_components(region.weights[nodes][:, nodes])[0] > 1:
+        return verdict.members, [SCATTERED]
     return verdict.members, [FAINT] if verdict.sharpness < CLEAR_SHARPNESS else []

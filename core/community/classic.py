@@ -44,8 +44,8 @@ def bisection(graph: Graph, eps: float | None = None) -> Bisection:
         raise InputError("Bisection needs two nodes that have edges.")
     active = graph.degrees(eps) > 0
     # On a disconnected graph both vectors have eigenvalue 0, and neither need sum to 0.
-    centred = (result.vectors - result.vectors[active].mean(axis=0)) * active[:, None]
-    vector = centred[:, 1] / np.linalg.norm(centred[:, 1])
+    vector = (result.vectors[:, 1] - result.vectors[active, 1].mean()) * active
+    vector /= np.linalg.norm(vector)
     half = np.zeros(graph.n, bool)
     half[np.flatnonzero(active)[ranking(vector[active])[: active.sum() // 2]]] = True
     weights = graph.weights(eps)

@@ -23,7 +23,7 @@ MARGIN_GAIN = 12.0
 OUTSIDER_COST = 4.0
 SPLIT_COST = 8.0
 EVIDENT_SPLIT_COST = 12.0
-SIZE_COST = 0.28
+SIZE_COST = 0.32
 LOST_SEEDS_COST = 45.0
 
 BLUR_FLOOR = 0.04  # past this, more sharpness tells little
@@ -31,6 +31,7 @@ AMPLE_MARGIN = 0.3  # and so does a wider margin, as a share of the members' mea
 NOISE_RADIUS = 1.5  # over sqrt(degree): about where a random graph's Ritz values end
 SPLIT_STEPS = 12
 LARGEST_SHARE = 0.85  # of the volume; a larger set is only the rest of the graph
+MOST_UNSEEN = 100  # a set's cut, as a multiple of the part that lies in the region
 TINY = 1e-100
 
 
@@ -98,6 +99,7 @@ def sharpness(
     unseen = np.maximum(volume - inside, 0) / np.maximum(outer.sum(axis=0), 1e-9 * volume)
     spread = (1 / mass) @ inner**2 + unseen * ((1 / mass) @ outer**2) - volume**2 / total
     covariance = np.maximum(inside - volume * own / total - 1e-9 * volume, 0)
+    covariance[unseen > MOST_UNSEEN] = 0  # its boundary is the region's, and none of its own
     return np.minimum(covariance**2 / np.maximum(own * (1 - own / total) * spread, TINY), 1)
 
 

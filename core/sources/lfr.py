@@ -66,10 +66,13 @@ class Lfr(Source):
         homes[:, node[:n]] = home[:n]
         homes[1, node[n:]] = home[n:]
 
-        stubs = _rounded(np.minimum(wanted, sizes[home] - 1), rng)
+        wanted = np.minimum(wanted, sizes[home] - 1)
+        stubs = _rounded(wanted, rng)
         inside = _wire(node.repeat(stubs), home.repeat(stubs), np.equal, rng)
-        leaving = np.bincount(inside.ravel(), minlength=n) * self.mixing / (1 - self.mixing)
-        ends = np.arange(n).repeat(_rounded(leaving, rng))
+        leaving = inside.size * self.mixing / (1 - self.mixing)
+        ends = np.arange(n).repeat(
+            _rounded(np.bincount(node, wanted / wanted.sum()) * leaving, rng)
+        )
         outside = _wire(
             ends,
             np.zeros_like(ends),
