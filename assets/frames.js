@@ -9,13 +9,14 @@
   const REST_MS = 220;
   const PATIENCE_MS = 600; // a request older than this is dropped once the settings stand still
   const NEAR_STOPS = 4; // a frame this close is a safe guide to signs
+  const quickPart = ({ shown, panels, texts }) => ({ shown, panels, texts });
   const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
   let turn = 0; // counts changes
   let epoch = 0; // counts changes other than of eps; frames fetched ahead last for one
   let answered = -1, paintedTurn = -1, paintedEpoch = -1, epsMoved = false, direction = 1;
   let below = false; // the last change was made below the fold, so those panels should not wait
-  let flight = null, timer, lastReply = 0, runner = 0, prepared = null;
+  let flight = null, timer, lastWhole = 0, runner = 0, prepared = null;
   const ready = new Map(); // frames by eps
 
   lens.state = {};
@@ -90,7 +91,7 @@
     } else if (answered === turn) {
       timer = setTimeout(rest, REST_MS);
     } else {
-      const wait = paintedTurn === turn ? lastReply + LIVE_GAP_MS - performance.now() : 0;
+      const wait = paintedTurn === turn ? lastWhole + LIVE_GAP_MS - performance.now() : 0;
       if (wait > 0) timer = setTimeout(send, wait);
       else send();
     }
@@ -103,7 +104,9 @@
     const follows = epsMoved && !carried && paintedEpoch === epoch && eps >= 0;
     const guide = follows && guideFor(eps);
     const ask = follows ? lens.continuing(lens.state, guide || lens.shown, lens.state.eps) : { query: lens.state };
-    const paces = [...(carried ? [] : [AHEAD]), LIVE, ...(below ? [AT_REST] : [])];
+    // In a drag that has outrun the frames fetched ahead, the quick panels come first.
+    const partial = follows && lens.shown.reach > 0 && !lens.failed && mine.started - lastWhole < 2 * LIVE_GAP_MS;
+    const paces = partial ? [AHEAD] : [...(carried ? [] : [AHEAD]), LIVE, ...(below ? [AT_REST] : [])];
     mine.urgent = !carried;
     let frame;
     try {
@@ -114,20 +117,22 @@
       await sleep(1000);
     }
     if (flight !== mine) return;
-    [flight, lastReply] = [null, performance.now()];
+    flight = null;
+    if (!frame || frame.cancelled) return pump();
+    if (partial && frame.shown) frame = quickPart(frame);
+    else if (frame.again) lastWhole = 0;
+    else [answered, lastWhole] = [mine.turn, performance.now()];
+    if (frame.shown && !carried && mine.epoch === epoch) {
+      // After a jump, the old frames' signs need not agree with the new ones.
+      if (follows && !guide) ready.clear();
+      ready.set(frame.shown.eps, quickPart(frame));
+    }
+    // The server starts on newer settings while this frame is painted.
+    if (mine.turn !== turn && lens.shown) pump();
     try {
-      if (frame && !frame.cancelled) {
-        if (!frame.again) answered = mine.turn;
-        else lastReply = 0;
-        if (frame.shown && !carried && mine.epoch === epoch) {
-          // After a jump, the old frames' signs need not agree with the new ones.
-          if (follows && !guide) ready.clear();
-          ready.set(frame.shown.eps, { shown: frame.shown, panels: frame.panels, texts: frame.texts });
-        }
-        show(frame, mine.turn, mine.epoch);
-      }
+      show(frame, mine.turn, mine.epoch);
     } finally {
-      pump();
+      if (!flight) pump();
     }
   }
 
@@ -206,7 +211,7 @@
   async function runAhead() {
     const [mine, myEpoch] = [++runner, epoch];
     while (mine === runner && myEpoch === epoch && paintedEpoch === epoch && lens.shown.reach && !lens.failed) {
-      if (flight?.urgent) {
+      if (flight?.urgent || paintedTurn < turn) {
         await sleep(15);
         continue;
       }
@@ -217,7 +222,7 @@
       if (frame.cancelled) await sleep(40);
       else if (!frame.shown) return;
       else if (myEpoch === epoch && ready.has(next.guide.eps) && !ready.has(next.eps)) {
-        ready.set(next.eps, { shown: frame.shown, panels: frame.panels, texts: frame.texts });
+        ready.set(next.eps, quickPart(frame));
       }
     }
   }

@@ -1,5 +1,5 @@
 // Paints a figure's marks on a canvas, and finds the one under the pointer.
-// `view` maps data to pixels: { X, Y, scale, ink, font }.
+// `view` maps data to pixels: { X, Y, box, scale, ink, font }.
 "use strict";
 (() => {
   const lens = (window.eigenlens ??= { actions: {} });
@@ -7,7 +7,6 @@
   const DASHES = { solid: [], dot: [2, 3], dash: [6, 4] };
   const REACH = 14; // pixels
   const palettes = new Map();
-  let shapes = null;
 
   lens.bytes = (base64) =>
     Uint8Array.fromBase64?.(base64) ?? Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
@@ -28,18 +27,6 @@
 
   lens.asTyped = (text) =>
     text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
-
-  lens.loadShapes = async () => {
-    shapes ??= (await lens.feed.outlines()).map((rings) => {
-      const path = new Path2D();
-      for (const ring of rings) {
-        path.moveTo(ring[0], ring[1]);
-        for (let i = 2; i < ring.length; i += 2) path.lineTo(ring[i], ring[i + 1]);
-      }
-      return path;
-    });
-  };
-  lens.lacksShapes = (figure) => !shapes && figure.data.some((trace) => trace.meta.shapes);
 
   // 256 colours of a scale, as CSS and as pixels.
   function palette(scale) {
@@ -126,32 +113,25 @@
     return { rows, left, top, width, height };
   }
 
+  // Values as pixels of a colour scale; NaN is clear.
+  lens.shaded = (values, low, high, scale) => {
+    const { pixels } = palette(scale), shaded = new Uint32Array(values.length);
+    for (let i = 0; i < values.length; i++) shaded[i] = pixels[shade(values[i], low, high)] ?? 0;
+    return shaded;
+  };
+
+  lens.picture = (pixels, width) => {
+    const image = new ImageData(new Uint8ClampedArray(pixels.buffer), width);
+    const ctx = new OffscreenCanvas(width, image.height).getContext("2d");
+    ctx.putImageData(image, 0, 0);
+    return ctx.canvas;
+  };
+
   function cells(ctx, trace, view) {
-    const { z, zmin, zmax } = trace, { rows, left, top, width, height } = cellBox(trace, view);
-    const image = new ImageData(z.columns, rows), { pixels } = palette(trace.colorscale);
-    const target = new Uint32Array(image.data.buffer);
-    for (let i = 0; i < z.length; i++) target[i] = pixels[shade(z[i], zmin, zmax)] ?? 0;
-    const tile = new OffscreenCanvas(z.columns, rows);
-    tile.getContext("2d").putImageData(image, 0, 0);
+    const { z, zmin, zmax, colorscale } = trace, { left, top, width, height } = cellBox(trace, view);
     ctx.imageSmoothingEnabled = Math.abs(width) < 2 * z.columns;
     ctx.transform(width, 0, 0, height, left, top);
-    ctx.drawImage(tile, 0, 0, 1, 1);
-  }
-
-  function placeShapes({ placed: [dx, dy, size] }, { X, Y }) {
-    return new DOMMatrix([size * (X(1) - X(0)), 0, 0, size * (Y(1) - Y(0)), X(dx), Y(dy)]);
-  }
-
-  function outlines(ctx, { meta, marker, line }, view) {
-    const { a, d, e, f } = placeShapes(meta, view), colour = marker && colourAt(marker);
-    ctx.transform(a, 0, 0, d, e, f);
-    if (line) Object.assign(ctx, { strokeStyle: line.color, lineWidth: (line.width * view.scale) / a });
-    meta.shapes.forEach((shape, i) => {
-      if (line) return ctx.stroke(shapes[shape]);
-      if (!colour(i)) return;
-      ctx.fillStyle = colour(i);
-      ctx.fill(shapes[shape], "evenodd");
-    });
+    ctx.drawImage(lens.picture(lens.shaded(z, zmin, zmax, colorscale), z.columns), 0, 0, 1, 1);
   }
 
   const PAINTERS = { markers: dots, lines: line, text: words, bar: bars, heatmap: cells };
@@ -159,18 +139,13 @@
   lens.paintMarks = (ctx, traces, view) => {
     for (const trace of traces) {
       ctx.save();
-      (trace.meta.shapes ? outlines : PAINTERS[trace.mode ?? trace.type])(ctx, trace, view);
+      (trace.meta.shapes ? lens.paintShapes : PAINTERS[trace.mode ?? trace.type])(ctx, trace, view);
       ctx.restore();
     }
   };
 
-  // The index of the cell or shape at a pixel, or -1.
-  function areaAt(trace, view, px, py) {
-    if (trace.meta.shapes) {
-      const probe = new OffscreenCanvas(1, 1).getContext("2d");
-      const { x, y } = placeShapes(trace.meta, view).inverse().transformPoint({ x: px, y: py });
-      return trace.meta.shapes.findIndex((shape) => probe.isPointInPath(shapes[shape], x, y, "evenodd"));
-    }
+  // The index of the cell at a pixel, or -1.
+  function cellAt(trace, view, px, py) {
     const { rows, left, top, width, height } = cellBox(trace, view);
     const across = (px - left) / width, down = (py - top) / height;
     if (across < 0 || across >= 1 || down < 0 || down >= 1) return -1;
@@ -183,7 +158,7 @@
     let best = null, least = nearest ? Infinity : REACH * view.scale;
     for (const trace of data.filter((each) => each.customdata || each.hovertext)) {
       if (trace.meta.shapes || trace.z) {
-        const index = areaAt(trace, view, px, py);
+        const index = (trace.z ? cellAt : lens.shapeAt)(trace, view, px, py);
         if (index >= 0) return { trace, index };
         continue;
       }

@@ -7,6 +7,7 @@
   const URL_MS = 150; // browsers refuse to rewrite the URL at the rate of a drag
   const tab = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const byId = (id) => document.getElementById(id);
+  const received = {}; // the last of each panel, which the server need not send again
   let gesture = { keys: "", at: 0 }, urlTimer, waiting = 0, watchTimer, uploadBytes, cancels = 0;
 
   const post = (path, body, signal) =>
@@ -62,14 +63,20 @@
 
   const feed = {
     async frame(ask, signal) {
-      const [request, before] = [post("frame", ask, signal), cancels];
+      const had = { ...received }, known = Object.fromEntries(Object.entries(had).map(([name, { stamp }]) => [name, stamp]));
+      const [request, before] = [post("frame", { ...ask, known }, signal), cancels];
       const response = await (ask.ahead ? request : withProgress(request));
       if (response.status === 204) {
         const stopped = !ask.ahead && cancels > before && !lens.lastGood;
         return stopped ? { regions: {}, patch: {}, error: { message: "Cancelled." } } : { cancelled: true };
       }
       if ([502, 503, 504].includes(response.status)) throw new Error("a proxy lost the server");
-      return response.ok ? response.json() : { regions: {}, patch: {}, error: await failure(response) };
+      if (!response.ok) return { regions: {}, patch: {}, error: await failure(response) };
+      const frame = await response.json();
+      for (const [name, panel] of Object.entries(frame.panels ?? {})) {
+        received[name] = frame.panels[name] = panel.content ? panel : had[name];
+      }
+      return frame;
     },
     node: (query, index) => post(`node/${index}`, { query }).then((reply) => reply.json()),
     outlines: () => fetch("api/outlines").then((reply) => reply.json()),

@@ -104,7 +104,7 @@ def scene_buttons() -> html.Div:
     back, on = (
         button("‹", "previousScene", "Previous scene"),
         button("›", "nextScene", "Next scene"),
-    )  # noqa: RUF001
+    )
     return html.Div(
         [back, html.Span(id="scene-count"), on], id="scenes", className="row", hidden=True
     )

@@ -51,9 +51,12 @@ def snippet(lens: Lens, panel: str) -> str:
 
     graph = call("load", repr(source), **own)
     if lens.page.view == "communities":
-        search, needed = Search(lens), "find_community"
+        search = Search(lens)
+        needed = "find_community" if search.which == 1 else "find_communities"
         settings = {
-            name: value for name, value in page.items() if name in CommunitySettings.model_fields
+            name: value
+            for name, value in page.items()
+            if name in CommunitySettings.model_fields and lens.page.method == "talk"
         }
         found = call(
             needed,
@@ -63,7 +66,7 @@ def snippet(lens: Lens, panel: str) -> str:
             **settings,
         )
         numbers = [
-            f"community = {found}",
+            f"community = {found}" + ("" if search.which == 1 else f"[{search.which - 1}]"),
             f"members = community.rounds[{search.round_number}].sweep.cut({search.size})",
             "print([graph.labels[node] for node in members])",
         ]

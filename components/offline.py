@@ -39,6 +39,7 @@ ASSETS = Path(__file__).parents[1] / "assets"
 STYLES = ("style.css", "stage.css")
 SCRIPTS = (
     "marks.js",
+    "maps.js",
     "panels.js",
     "pointer.js",
     "frames.js",

@@ -20,7 +20,7 @@ from .views import panel_named
 from .views.seeds import described
 
 INK, SOFT, GRID = "#18212d", "#505c6c", "#e3e7ed"
-LETTER_PIXELS, LINE_PIXELS = 6.2, 15
+LETTER_PIXELS, LINE_PIXELS = 5.6, 15
 MAP_SHADES = 41
 MOST_FRAMES, MOST_PIXELS = 200, 4_000_000
 FRAME_MS, PAUSE_MS = 100, 800
@@ -43,7 +43,8 @@ def paper_figure(lens: Lens, name: str, width: int = 900) -> Figure:
     seeded = any(trace.get("name") == "seed" for trace in made["data"])
     seeds = f"; seeds {', '.join(lens.graph.ids[seed] for seed in lens.seeds)}" if seeded else ""
     caption = ". ".join(filter(None, [meta["note"], settings_line(lens) + seeds]))
-    lines = textwrap.wrap(caption, int((width - 90) / LETTER_PIXELS))
+    unbroken = textwrap.wrap(caption.replace(" = ", "\0=\0"), int((width - 90) / LETTER_PIXELS))
+    lines = [line.replace("\0", " ") for line in unbroken]
     below = 56 if x["visible"] else 10
     corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 0, "xanchor": "left", "yanchor": "top"}
     written = {"text": "<br>".join(map(marks.plain, lines)), "font": {"size": 11, "color": SOFT}}
@@ -66,15 +67,15 @@ def paper_figure(lens: Lens, name: str, width: int = 900) -> Figure:
 
 
 def _styled(axis: marks.Axis) -> marks.Axis:
-    title = {"title": {"text": axis["meta"]}} if "meta" in axis else {}
+    title = axis.get("title", {"text": axis.get("meta", "")})
     own = {key: value for key, value in axis.items() if key not in ("meta", "nticks")}
+    ticks = {"exponentformat": "SI", "minexponent": 4, "ticklabelstandoff": 3}
     return {
         "gridcolor": GRID,
         "zerolinecolor": GRID,
-        "exponentformat": "SI",
-        "minexponent": 4,
-        **title,
+        **ticks,
         **own,
+        "title": title | {"standoff": 6},
     }
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.community.measures import Accuracy, accuracy, known_community
 from ..core.community.result import Community, Round
-from ..core.community.search import CommunitySettings, find_community
+from ..core.community.search import CommunitySettings, find_communities, find_community
 from .figures import seeking
 from .figures.nodes import NodeAxis
 from .lens import Lens
@@ -30,10 +30,13 @@ class Search:
     def found(self) -> tuple[Community, ...]:
         lens = self.lens
         settings = lens.page.model_dump(include=set(CommunitySettings.model_fields))
-        return lens.kept(
-            ("community", self.key),
-            lambda: (find_community(lens.graph, lens.seeds, lens.eps, **settings),),
-        )
+
+        def find() -> tuple[Community, ...]:
+            if lens.page.method == "auto":
+                return find_communities(lens.graph, lens.seeds, lens.eps)
+            return (find_community(lens.graph, lens.seeds, lens.eps, **settings),)
+
+        return lens.kept(("community", self.key), find)
 
     @property
     def which(self) -> int:

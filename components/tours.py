@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ..core import limits
 from ..core.errors import InputError
 from .state import Page, Query, Text, parse, text_of, unpacked
-from .views import panel_named, view_named
+from .views import TOURS, panel_named, view_named
 from .views.chrome import MOST_STAGE_PANELS
 
 FORMAT, VERSION = "eigenlens-tour", 1
@@ -93,6 +93,7 @@ def scene_of(query: Query, title: str = "") -> Scene:
     source, page = parse(query)
     known = {"source", *type(source).model_fields, *Page.model_fields}
     known -= {*SCENE_KEYS, "review", "search"}
+    known -= {"view"} if page.view == TOURS else set()
     panels = tuple(filter(None, page.panels.split(",")))[:MOST_STAGE_PANELS]
     settings = {name: text for name, text in query.items() if name in known}
     return Scene(title=title, settings={**settings}, panels=panels, caption=page.caption)

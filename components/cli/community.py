@@ -6,7 +6,14 @@ from typing import Annotated, Literal
 
 import typer
 
-from ...core import accuracy, find_community, known_community, quotients
+from ...core import (
+    InputError,
+    accuracy,
+    find_communities,
+    find_community,
+    known_community,
+    quotients,
+)
 from ...core.tables import members_table
 from .options import (
     AsJson,
@@ -31,6 +38,9 @@ def community(
     method: Annotated[
         Literal["auto", "talk"], typer.Option(help="talk: as Bindel gives it.")
     ] = "auto",
+    which: Annotated[
+        int, typer.Option(min=1, help="2 or 3 asks for another community that holds the seeds.")
+    ] = 1,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write the members as CSV.")
     ] = None,
@@ -44,7 +54,15 @@ def community(
     graph = loaded(source, assignments)
     chosen = [graph.node(name) for name in (*seeds, *(more_seeds or ()))]
     with showing_progress():
-        found = find_community(graph, chosen, eps, method)
+        several = which > 1 and method == "auto"
+        answers = (
+            find_communities(graph, chosen, eps, which)
+            if several
+            else [find_community(graph, chosen, eps, method)]
+        )
+    if which > len(answers):
+        raise InputError(f"The {method} method found only {len(answers)} around these seeds.")
+    found = answers[which - 1]
     columns = members_table(graph, found.members, found.scores)
     truth = known_community(graph, chosen, found.members)
     judged = {} if truth is None else asdict(accuracy(found.members, truth))

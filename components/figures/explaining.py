@@ -48,7 +48,7 @@ def level_figure(result: Spectrum, model: Prediction, rank: int) -> Figure:
     mode, group, level, coupling, picking = _levels_of(result, model, rank)
     names, value = graph.group_ticks or graph.partition.names, result.values[rank]
     count, stride = len(names), -(-len(names) // MOST_TICKS)
-    ticks = {float(code): names[code][:9] for code in range(0, count, stride)}
+    ticks = {float(code): marks.short(names[code], 12) for code in range(0, count, stride)}
     lower, upper = (np.column_stack([group, level + side * coupling]) for side in (-1, 1))
     return marks.figure(
         f"Levels: {MODE_NAMES[mode]}",

@@ -46,6 +46,10 @@ def plain(text: object) -> str:
     return html.escape(str(text), quote=False)
 
 
+def short(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def figure(
     title: str,
     traces: Iterable[Trace],

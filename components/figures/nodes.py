@@ -13,6 +13,7 @@ from .marks import Figure, Trace
 
 MOST_POINTS = 5_000
 MOST_TICKS = 11
+TICK_LETTERS = 15
 MOST_BANDS = 250
 SPY_CELLS = 250
 SPY_CONTRAST = 0.28  # an exponent: sparse links must show beside dense blocks
@@ -140,11 +141,11 @@ class NodeAxis:
             return None
         names = self.graph.group_ticks or self.graph.partition.names
         code, centre, _ = self._groups_in_view
-        longest = min(12, max(len(names[c]) for c in code[:200]))
+        longest = min(TICK_LETTERS, max(len(names[c]) for c in code[:200]))
         room = (self.stop - self.start) / MOST_TICKS * (longest + 2) / 6
         ticks, at = {}, 0
         while at < len(code):
-            ticks[centre[at]] = names[code[at]][:12]
+            ticks[centre[at]] = marks.short(names[code[at]], TICK_LETTERS)
             at = int(np.searchsorted(centre, centre[at] + room))
         return ticks
 
@@ -159,8 +160,8 @@ def thinned(values: np.ndarray, most: int) -> np.ndarray:
     return np.unique([starts + rows.argmin(axis=1), starts + rows.argmax(axis=1)])
 
 
-def seed_rings(x: np.ndarray, y: np.ndarray, nodes: np.ndarray) -> Trace:
-    return marks.dots(x, y, marks.GREEN, 12, ring=True, name="seed", **marks.on_nodes(nodes))
+def seed_rings(x: np.ndarray, y: np.ndarray, nodes: np.ndarray, size: float = 13) -> Trace:
+    return marks.dots(x, y, marks.GREEN, size, ring=True, name="seed", **marks.on_nodes(nodes))
 
 
 def trace_figure(vector: np.ndarray, along: NodeAxis, title: str) -> Figure:

@@ -25,6 +25,12 @@ class Places:
     edges: Trace | None = None
 
     @property
+    def dot_size(self) -> float:
+        if self.counties is not None:
+            return 2
+        return float(np.clip(130 / np.sqrt(np.isfinite(self.positions[:, 0]).sum() or 1), 3, 12))
+
+    @property
     def nbytes(self) -> int:
         return self.positions.nbytes + 48 * MOST_EDGES
 
@@ -56,9 +62,9 @@ def county_marks(
 ) -> list[Trace]:
     """Filled counties under state borders; `placed` shifts them by x and y, and scales them."""
     filled = marks.dots([], [], marks.scaled(values[counties.nodes], *shading(values)), **rest)
-    filled["meta"] |= {"shapes": counties.shapes, "placed": placed}
+    filled["meta"] |= {"shapes": counties.shapes, "placed": placed, "extent": (WIDTH, HEIGHT)}
     borders = marks.line([], [], marks.GREY, 0.7 if placed[2] == 1 else 0.35)
-    borders["meta"] |= {"shapes": counties.states, "placed": placed}
+    borders["meta"] |= {"shapes": counties.states, "placed": placed, "extent": (WIDTH, HEIGHT)}
     return [filled, borders]
 
 
@@ -81,7 +87,7 @@ def place_figure(
         x, y = marks.hidden_axis(0, WIDTH), marks.hidden_axis(HEIGHT, 0)
     else:
         nodes = _strongest_last(values, placed)
-        (east, north), size = positions[nodes].T, float(np.clip(170 / np.sqrt(len(nodes)), 3, 14))
+        (east, north), size = positions[nodes].T, places.dot_size
         colours = marks.scaled(values[nodes], low, high, scale)
         traces = [
             *([places.edges] if places.edges else []),
@@ -89,7 +95,11 @@ def place_figure(
             marks.dots(east, north, colours, size, ramp=ramp, **marks.on_nodes(nodes)),
         ]
         x, y = (marks.hidden_axis(*marks.padded(side)) for side in positions[placed].T)
-    rings = [seed_rings(positions[chosen, 0], positions[chosen, 1], chosen)] if len(chosen) else []
+    rings = (
+        [seed_rings(positions[chosen, 0], positions[chosen, 1], chosen, places.dot_size + 10)]
+        if len(chosen)
+        else []
+    )
     missing = len(positions) - len(placed)
     return marks.figure(
         title,

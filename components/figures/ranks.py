@@ -103,7 +103,10 @@ def mass_figure(result: Spectrum, mass: np.ndarray, rank: int, title: str) -> Fi
         for code, row in zip(rows, shown.tolist(), strict=True)
         for column, share in enumerate(row)
     ]
-    ticks = {float(at): short[rows[at]][:6] for at in range(0, len(rows), -(-len(rows) // 16))}
+    ticks = {
+        float(at): marks.short(short[rows[at]], 6)
+        for at in range(0, len(rows), -(-len(rows) // 16))
+    }
     picking = marks.selecting(["rank"], np.tile(np.arange(count), len(rows)), hover)
     return marks.figure(
         title,

@@ -70,7 +70,7 @@ def set_figure(
     keys = [marks.bars([], [], marks.BLUE, name="found")]
     if truth is not None:
         x, y = places.positions[truth[:MOST_POINTS]].T
-        keys.append(marks.dots(x, y, marks.RED, 9 if len(truth) < 60 else 6, ring=True, name="true"))
+        keys.append(marks.dots(x, y, marks.RED, places.dot_size + 4, ring=True, name="true"))
     return place_figure(inside, places, seeds, title, keyed=False, over=keys)
 
 
@@ -105,12 +105,12 @@ def gap_figure(values: np.ndarray) -> Figure:
     return marks.figure(
         "Spectrum of the walk",
         [
-            marks.line([gap + 0.5] * 2, values[gap : gap + 2], marks.ORANGE, 3, name="widest gap"),
+            marks.line([gap + 0.5] * 2, values[gap : gap + 2], marks.ORANGE, 3),
             marks.dots(ranks, values, marks.BLUE, 6, hover=hover),
         ],
         marks.axis("rank", *marks.padded(ranks, 0.03), zeroline=False),
         marks.axis("eigenvalue", *marks.padded(values)),
-        note=f"{gap + 1} eigenvalues before the gap",
+        note=f"{gap + 1} eigenvalues before the widest gap",
         zoom="gap",
         nearest="x",
     )

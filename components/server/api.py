@@ -42,6 +42,7 @@ class Asked(Settings):
     came_from: tuple[float, tuple[float, NonNegativeInt, bool] | None] | None = None
     ahead: bool = False
     first: bool = False
+    known: dict[str, str] = {}  # the stamps of panels that the browser has
     panel: str = ""
     width: int = Field(900, ge=200, le=8000, title="The width")
     tour: str = ""
@@ -96,7 +97,9 @@ def frame() -> Response:
     for name, panel in made.get("panels", {}).items():
         content = encoded(panel)
         stamp = hashlib.blake2b(content, digest_size=8).hexdigest()  # spares an unchanged repaint
-        made["panels"][name] = {"stamp": stamp, "content": orjson.Fragment(content)}
+        made["panels"][name] = {"stamp": stamp}
+        if ask.known.get(name) != stamp:
+            made["panels"][name]["content"] = orjson.Fragment(content)
     return answer(made)
 
 

@@ -26,13 +26,21 @@ from .view import Panel, View, section
 MOST_LISTED = 300
 WHOLE_NODES = 600
 NEIGHBOURHOOD = 250  # nodes drawn around the community, of a graph too large to draw whole
-BESIDE: dict[str, tuple[str, Callable[..., np.ndarray]]] = {"pagerank": ("PageRank", pagerank_scores), "heat": ("heat kernel", heat_scores)}
+BESIDE: dict[str, tuple[str, Callable[..., np.ndarray]]] = {
+    "pagerank": ("PageRank", pagerank_scores),
+    "heat": ("heat kernel", heat_scores),
+}
 
 
 def headline(lens: Lens) -> str:
     search, seeds = Search(lens), lens.seeds
     around = node_phrase(lens.graph, seeds[0]) if len(seeds) == 1 else f"the {len(seeds)} seeds"
-    sentence = f"The community around {around} has {search.size:,} members"
+    which = (
+        "The community"
+        if len(search.found) == 1
+        else f"Community {search.which} of {len(search.found)}"
+    )
+    sentence = f"{which} around {around} has {search.size:,} members"
     if (scores := search.accuracy) is None:
         return sentence
     return f"{sentence}: precision {scores.precision:.2f}, recall {scores.recall:.2f}, F1 {scores.f1:.2f}"
@@ -49,9 +57,8 @@ def scores_figure(lens: Lens) -> Figure:
         )
         over.append(seeking.beside_marks(other, along, name))
     seeds = search.round.seeds.tolist()
-    return nodes.values_figure(
-        scores, seeds, along, "Ritz scores", "score", search.round.title, over
-    )
+    note = search.round.title if len(search.community.rounds) > 1 else ""
+    return nodes.values_figure(scores, seeds, along, "Ritz scores", "score", note, over)
 
 
 def set_figure(lens: Lens) -> Figure:

@@ -20,7 +20,10 @@ def tours_view() -> html.Div:
         action_button("Present", "startTour", className="primary", **attrs(data_tour=OWN)),
         html.Button("Save as JSON", id="save-tour"),
         # No `max_size`: past it Dash would say nothing, and `read_tour` does.
-        dcc.Upload(html.Button("Open a tour file…"), id="open-tour", accept=".json"),
+        html.Label(
+            dcc.Upload("Open a tour file…", id="open-tour", accept=".json", disable_click=True),
+            className="button",
+        ),
         action_button("Save as HTML", "downloadTour", **attrs(data_tour=OWN)),
         html.Button("Undo", id="undo-tour"),
     ]
@@ -140,7 +143,9 @@ def register(app: Dash) -> None:
         before: str,
     ) -> dict[str, Any]:
         """Both stores hold the text of a tour file. A fault changes neither."""
-        reply: dict[str, Any] = dict.fromkeys(("stored", "before", "queries", "rows", "title"), no_update)
+        reply: dict[str, Any] = dict.fromkeys(
+            ("stored", "before", "queries", "rows", "title"), no_update
+        )
         # Clearing the upload lets the same file be opened again.
         reply |= {"fault": "", "upload": None if upload else no_update}
         cause: Any = (

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from driving import running_server
 
-from eigenlens.core import load, ritz_scores, spectrum
 from eigenlens.components.figures.outlines import county_shapes
+from eigenlens.core import load, ritz_scores, spectrum
 
 FIVE_PANELS = ("ipr", "vector", "csl", "spy", "ritz")
 

@@ -1,6 +1,7 @@
 import csv
 import io
 
+import numpy as np
 import pytest
 
 from eigenlens.core import find_community, load, spectrum
@@ -84,3 +85,61 @@ def test_a_sweep_file_from_the_shell_opens(app):
 def test_a_narrow_window_needs_no_sideways_scrolling(visit, server, view):
     app = visit(server.address, width=420, height=800).open(f"view={view}&null=0&scan=0")
     assert app.page.evaluate("document.documentElement.scrollWidth") <= 420
+
+
+def test_a_seed_in_two_communities_yields_both(app):
+    graph = load("overlap", exact=True)
+    shared = np.intersect1d(*graph.communities[:2])[0]
+    app.open(f"view=communities&source=overlap&exact=1&seeds={graph.ids[shared]}")
+    headlines = {app.headline, app.type("which", "2").headline}
+    assert {each.split(" has ")[1] for each in headlines} == {
+        f"{len(members)} members: precision 1.00, recall 1.00, F1 1.00"
+        for members in graph.communities[:2]
+    }
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious(visit, server, scheme):
+    from axe_playwright_python.sync_playwright import Axe
+
+    app, found = visit(server.address, color_scheme=scheme), {}
+
+    def check(place):
+        for fault in Axe().run(app.page).response["violations"]:
+            if fault["impact"] in ("serious", "critical"):
+                found[place, fault["id"]] = fault["nodes"][0]["html"]
+
+    for view in ("explore", "communities", "explain", "sweep", "tours"):
+        app.open(f"view={view}&size=20&k=10&seeds=3&search=1&null=0")
+        if view == "explore":
+            app.page.wait_for_selector("[data-panel=findings] table")
+        check(view)
+    app.click("Copy to your tour").page.wait_for_selector("#own-scenes input")
+    check("own tour")
+    app.open("size=20").upload("a.csv", b"a,b\nb,c\n")
+    check("upload")
+    app.click("Export")
+    check("export")
+    app.press("Escape").click("Present")
+    check("stage")
+    assert found == {}
+
+
+def test_the_keyboard_alone_reaches_the_data_the_sliders_and_the_rank(app):
+    def tab_to(selector):
+        for _ in range(80):
+            app.page.keyboard.press("Tab")
+            if app.page.evaluate("s => document.activeElement.matches(s)", selector):
+                return
+        pytest.fail(f"Tab never reaches {selector}")
+
+    app.open()
+    tab_to("#set-preset")
+    assert app.press("ArrowDown").query["scaffold"] == "unstructured"
+    tab_to("[data-setting=size] [type=range]")
+    assert app.press("ArrowRight", "ArrowRight").query["size"] == "104"
+    tab_to("#eps")
+    assert app.press("ArrowLeft").query["eps"] == "0.944"
+    tab_to("[data-action=nextRank]")
+    before = app.shown["rank"]
+    assert app.press("Enter").shown["rank"] == before + 1

@@ -1,0 +1,134 @@
+"""Each job through Python, the shell and the page, at a usual size and at ten times the edges;
+then a million nodes in the page. `python benchmarks/scale.py [interfaces|million]`
+"""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import urlencode
+
+from browsing import Driver, browser, peak_memory, print_table, running_server
+from scipy import sparse
+
+from eigenlens.core import find_community, load, spectrum
+from eigenlens.core.explain import EffectiveModel
+
+COMMAND = Path(sys.executable).with_name("eigenlens")
+
+
+def model(nodes):
+    """Ten sparse 2-modules on a path, with a mean degree of about 20 at any size."""
+    size = nodes // 10
+    return {
+        "beads": "2",
+        "count": 10,
+        "size": size,
+        "p1": 30 / size,
+        "p2": 7.5 / size,
+        "link_density": 0.5 / size,
+    }
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def shell(*words):
+    return seconds(lambda: subprocess.run([COMMAND, *words], check=True, capture_output=True))
+
+
+def jobs(nodes, app, folder):
+    """Seconds for each job and interface. The page is open already; the shell starts afresh."""
+    settings = model(nodes)
+    given = [f"--set={name}={value}" for name, value in settings.items()]
+    edges = sparse.triu(load("twolevel", **settings).weights(), format="coo")
+    file = folder / f"{nodes}.csv"
+    file.write_text("".join(f"n{a},n{b}\n" for a, b in zip(edges.row, edges.col, strict=True)))
+
+    def page(**query):
+        texts = {name: str(value) for name, value in (settings | query).items()}
+        return seconds(lambda: (app.page.evaluate("q => eigenlens.go(q)", texts), app.settled()))
+
+    def explain():
+        result = spectrum(load("twolevel", **settings), k=20)
+        return EffectiveModel(result.graph).predict(result)
+
+    times = {
+        ("Spectrum", "Python"): seconds(lambda: spectrum(load("twolevel", **settings), k=20)),
+        ("Spectrum", "shell"): shell("spectrum", "twolevel", "-k20", *given),
+        ("Spectrum", "page"): page(k=20),
+        ("Change of rank", "page"): seconds(lambda: app.press("ArrowRight")),
+        ("Community", "Python"): seconds(
+            lambda: find_community(load("twolevel", **settings), [3, 17])
+        ),
+        ("Community", "shell"): shell("community", "twolevel", "--seeds", "3", "17", *given),
+        ("Community", "page"): page(view="communities", seeds="3,17", seed=1),
+        ("Explain", "Python"): seconds(explain),
+        ("Explain, with the fit", "page"): page(view="explain", null=0, k=20, seed=2),
+        ("Sweep of 6 points", "shell"): shell(
+            "sweep", "twolevel", "--vary=eps=0.1:1:6", "-k20", *given
+        ),
+        ("Sweep of 6 points", "page"): page(
+            view="sweep", scan=0, run=1, k=20, across_values="0.1:1:6", up="none", replicates=1
+        ),
+        ("Export", "shell"): shell(
+            "export", "twolevel", "-k20", "-o", folder / "talk.html", *given
+        ),
+        ("Own file", "Python"): seconds(lambda: spectrum(load(file), k=20)),
+        ("Own file", "shell"): shell("spectrum", file, "-k20"),
+    }
+    app.open("source=karate")
+    return times | {("Own file", "page"): seconds(lambda: app.upload(file.name, file.read_bytes()))}
+
+
+def interfaces(chrome):
+    with running_server() as server, tempfile.TemporaryDirectory() as folder:
+        app = Driver(chrome, server.address).open("source=karate&view=communities")
+        find_community(load("karate"), [0])  # so that no job pays for an import
+        usual, large = (jobs(nodes, app, Path(folder)) for nodes in (6_000, 60_000))
+        app.context.close()
+    rows = [
+        (*job, f"{usual[job]:.2f} s", f"{large[job]:.2f} s", f"{large[job] / usual[job]:.1f}")
+        for job in usual
+    ]
+    print_table(["Job", "Through", "6,000 nodes", "60,000 nodes", "Ratio"], rows)
+
+
+def million(chrome):
+    with running_server() as server, peak_memory(server.process) as peak:
+        app, sizes = Driver(chrome, server.address), []
+        app.page.set_default_timeout(900_000)
+        app.page.on(
+            "response",
+            lambda r: (
+                "api/frame" in r.url and sizes.append(int(r.headers.get("content-length", 0)))
+            ),
+        )
+        steps = {
+            "Open, with ranks 0-20": lambda: app.open(urlencode(model(1_000_000))),
+            "Change the rank": lambda: app.press("ArrowRight"),
+            "Zoom in": lambda: app.zoom("vector", (0, 0), (100_000, 0)),
+            "Add a seed": lambda: (
+                app.page.evaluate("eigenlens.change({seeds: '77'})"),
+                app.settled(),
+            ),
+            "Change eps from 1 to 0.5": lambda: app.type("eps", "0.5"),
+            "The panels below the fold": lambda: app.plot("gallery"),
+        }
+        print_table(
+            ["A million nodes, in the page", "Time"],
+            ((s, f"{seconds(do):.1f} s") for s, do in steps.items()),
+        )
+        print(f"\n{app.headline}. Peak memory of the server: {peak[0]:,.0f} MB.")
+        print(f"Largest reply: {max(sizes) / 1e3:,.0f} kB. Faults: {app.faults}")
+
+
+if __name__ == "__main__":
+    with browser() as opened:
+        for part in (interfaces, million):
+            if part.__name__ in (sys.argv[1:] or [part.__name__]):
+                part(opened)
