@@ -140,7 +140,7 @@
     const latest = itsTurn === turn;
     let rebuilt = false;
     if (frame.regions && (frame.shown || latest)) {
-      if (frame.shown) document.body.className = frame.mode;
+      if (frame.mode) document.body.className = frame.mode;
       for (const [id, markup] of Object.entries(frame.regions)) {
         rebuilt = lens.setMarkup(document.getElementById(id), markup) || rebuilt;
       }

@@ -54,14 +54,15 @@ OUR_SLIDER = f"""p2 => ({TO_PAINT})(() => {{
     slider.dispatchEvent(new Event("input", {{bubbles: true}}));
 }}, eigenlens.settled)"""
 PLAIN_SLIDER = f"""p2 => ({TO_PAINT})(() => dash_clientside.set_props("p2", {{value: p2}}),
-    () => [...document.querySelectorAll(".js-plotly-plot")].every(plot => plot.layout.meta === p2))"""
+    () => [...document.querySelectorAll(".js-plotly-plot")].every(p => p.layout.meta === p2))"""
 OUR_RANK = f"() => ({TO_PAINT})(eigenlens.actions.nextRank, eigenlens.settled)"
 CHOROPLETH = f"""async (features) => {{
     document.body.innerHTML = "<div id=map style='width:630px;height:400px'></div>";
     const z = () => features.map(Math.random), times = [];
     const trace = {{type: "choropleth", geojson: {{type: "FeatureCollection", features}},
         locations: features.map((each) => each.id), z: z()}};
-    window.PlotlyGeoAssets = {{topojson: {{world_110m: {{type: "Topology", arcs: [], objects: {{}}}}}}}};
+    const world_110m = {{type: "Topology", arcs: [], objects: {{}}}};
+    window.PlotlyGeoAssets = {{topojson: {{world_110m}}}};
     await Plotly.newPlot("map", [trace], {{geo: {{visible: false, fitbounds: "locations"}}}});
     for (let i = 0; i < 5; i++) {{
         times.push(await ({TO_PAINT})(() => Plotly.restyle("map", {{z: [z()]}}), () => true));

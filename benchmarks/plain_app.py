@@ -1,4 +1,4 @@
-"""The baseline for the page: TwoLevel in a plain Dash app, with one callback, eigsh and 4 figures."""
+"""The baseline: TwoLevel in a plain Dash app, with one callback, eigsh and four figures."""
 
 import sys
 

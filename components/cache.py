@@ -53,7 +53,7 @@ class Cache:
         if nbytes > self._store.maxsize:
             raise InputError(
                 f"That needs {nbytes / 2**20:,.0f} MB of the server's cache, which has "
-                f"{self._store.maxsize / 2**20:,.0f}. Ask for less, or start it with more --memory.",
+                f"{self._store.maxsize / 2**20:,.0f}. Ask for less, or raise its --memory.",
                 setting,
             )
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.lazy import cached_property
 from . import captions
 from .lens import Anchor, Lens
 from .markup import markup
@@ -146,6 +146,7 @@ def frame(
             query = patched(query, made["patch"])
         source, page = parse(query)
         if whole:
+            made["mode"] = "presenting" if page.present else page.view
             made["regions"]["tabs"] = chrome.tabs(page.view)
             made["regions"]["source-controls"] = chrome.source_controls(source)
             made["controls"] = chrome.source_readings(source)
@@ -156,12 +157,11 @@ def frame(
         if whole:
             made["regions"] |= board.regions()
             made["controls"] |= chrome.page_readings(lens, board.view)
-            made["mode"] = "presenting" if lens.page.present else lens.page.view
             made["later"] = any(
                 board.pace(p) == Pace.AT_REST for p in (*board.screen, *board.below)
             )
     except InputError as error:
-        made = {key: made[key] for key in ("patch", "regions", "controls")}
+        made = {key: made.get(key) for key in ("patch", "mode", "regions", "controls")}
         made["error"] = {"setting": error.setting, "message": str(error)}
     made["regions"] = {name: markup(content) for name, content in made["regions"].items()}
     return made

@@ -102,8 +102,8 @@ def scene_buttons() -> html.Div:
         return action_button(sign, action, title=words, **attrs(aria_label=words))
 
     back, on = (
-        button("‹", "previousScene", "Previous scene"),
-        button("›", "nextScene", "Next scene"),
+        button("◂", "previousScene", "Previous scene"),
+        button("▸", "nextScene", "Next scene"),
     )
     return html.Div(
         [back, html.Span(id="scene-count"), on], id="scenes", className="row", hidden=True

@@ -1,10 +1,9 @@
-"""One view of one graph: its settings, and what follows from them, computed when first asked for."""
+"""One view of one graph: its settings, and what follows from them, computed on demand."""
 
 import math
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self, TypeVar
 
 import numpy as np
@@ -16,6 +15,7 @@ from ..core.errors import InputError
 from ..core.explain import with_groups
 from ..core.findings import localized
 from ..core.graph import Graph
+from ..core.lazy import cached_property
 from ..core.operators import Operator
 from ..core.solving import Solver, leverage
 from ..core.sources.source import Source

@@ -236,8 +236,12 @@ def _file(title: str, queries: Sequence[Query], stride: int) -> bytes:
     chunks = [base64.b64encode(chunk).decode() for chunk in pack.chunks]
     content = encoded({"scenes": scenes, "outlines": outlines, "chunks": chunks}).decode()
 
-    tools = [scene_buttons(), action_button("Full screen", "fullScreen"), theme_button(),
-             action_button("?", "showKeys", **attrs(aria_label="Keys"))]  # fmt: skip
+    tools = [
+        scene_buttons(),
+        action_button("Full screen", "fullScreen"),
+        theme_button(),
+        action_button("?", "showKeys", **attrs(aria_label="Keys")),
+    ]
     body = markup([main_area(html.Div(tools, className="stage-tools row")), *overlays()])
     plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
     code = [plotly, *((ASSETS / name).read_text(encoding="utf-8") for name in SCRIPTS)]

@@ -51,19 +51,32 @@ def paper_figure(lens: Lens, name: str, width: int = 900) -> Figure:
     return {
         "data": [part for trace in made["data"] for part in _standing_alone(trace, lens)],
         "layout": {
-            "title": {"text": marks.plain(meta["title"]), "x": 0, "xref": "paper", "font": {"size": 17}},
+            "title": {
+                "text": marks.plain(meta["title"]),
+                "x": 0,
+                "xref": "paper",
+                "font": {"size": 17},
+            },
             "xaxis": x,
             "yaxis": y,
             "barmode": "overlay",
             "margin": {"l": 70, "r": 20, "t": 68, "b": below + LINE_PIXELS * len(lines) + 10},
-            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsizing": "constant"},
+            "legend": {
+                "orientation": "h",
+                "x": 0,
+                "y": 1,
+                "yanchor": "bottom",
+                "itemsizing": "constant",
+            },
             "showlegend": True,
-            "annotations": [corner | written | {"yshift": -below, "align": "left", "showarrow": False}],
+            "annotations": [
+                corner | written | {"yshift": -below, "align": "left", "showarrow": False}
+            ],
             "font": {"family": "Helvetica, Arial, sans-serif", "size": 13, "color": INK},
             "paper_bgcolor": "white",
             "plot_bgcolor": "white",
         },
-    }  # fmt: skip
+    }
 
 
 def _styled(axis: marks.Axis) -> marks.Axis:

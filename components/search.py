@@ -1,7 +1,6 @@
 """The community that a lens shows."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from ..core.community.measures import Accuracy, accuracy, known_community
 from ..core.community.result import Community, Round
 from ..core.community.search import CommunitySettings, find_communities, find_community
+from ..core.lazy import cached_property
 from .figures import seeking
 from .figures.nodes import NodeAxis
 from .lens import Lens

@@ -1,12 +1,12 @@
 """The result of a solve, and the measures that follow from it directly."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csgraph
 
 from .graph import Graph
+from .lazy import cached_property
 from .operators import Operator
 from .transition import transition_rank
 

@@ -112,7 +112,8 @@ def headline(result: Spectrum, rank: int) -> str:
     if found.kind == Kind.ONE_NODE:
         return f"{subject} has {percent(found.top_mass)} of its mass on {top}"
     if found.kind == Kind.GROUPS:
-        return f"{subject} is localized on {taking_part}, most of all on {group_phrase(graph, found.hosts[0][0])}"
+        most = group_phrase(graph, found.hosts[0][0])
+        return f"{subject} is localized on {taking_part}, most of all on {most}"
     if found.kind == Kind.FEW_NODES:
         return f"{subject} is localized on {taking_part}, led by {top}"
     if found.kind == Kind.COMPONENT:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +9,7 @@ from scipy import sparse
 
 from . import limits
 from .errors import InputError
+from .lazy import cached_property
 
 SYMMETRY_TOLERANCE = 1e-10  # relative to the largest weight
 

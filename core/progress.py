@@ -31,7 +31,7 @@ def watched(watcher: Watcher) -> Iterator[None]:
 
 @contextmanager
 def watched_as(doing: str, done: int, parts: int) -> Iterator[None]:
-    """Pass the enclosed work's reports on as those of one part, out of `parts`, of a larger task."""
+    """Report the enclosed work as one part, out of `parts`, of a larger task."""
     outer, furthest = _watcher.get(), 0.0
 
     def relay(step: str, fraction: float | None) -> None:

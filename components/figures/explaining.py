@@ -19,7 +19,7 @@ BAND_COLOUR = "rgba(139,148,161,0.3)"
 def _levels_of(
     result: Spectrum, model: Prediction, rank: int
 ) -> tuple[int, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
-    """For the mode that `rank` is made of: its number, groups, levels, couplings and pointer marks."""
+    """The mode that `rank` is made of; its groups, levels, couplings and pointer keywords."""
     levels, groups = model.levels, result.graph.partition
     assert groups is not None
     mode = int(model.mode[min(rank, len(model.mode) - 1)])
@@ -126,10 +126,16 @@ def null_figure(
         (above, marks.BLUE, "above it"),
     )
     points = [
-        marks.dots(ranks[chosen], observed[chosen], colour, 5, name=name,
-                   **picking_rank(result, ranks[chosen]))
+        marks.dots(
+            ranks[chosen],
+            observed[chosen],
+            colour,
+            5,
+            name=name,
+            **picking_rank(result, ranks[chosen]),
+        )
         for chosen, colour, name in classes
-    ]  # fmt: skip
+    ]
     largest = max([*observed, *([] if null is None else null.high)])
     return marks.figure(
         title,

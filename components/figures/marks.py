@@ -2,8 +2,8 @@
 
 A figure is a plain Plotly dictionary, since `go.Figure` spends milliseconds on validation. The page
 paints just these marks on a canvas, over axes drawn by Plotly. What a mark does under the pointer
-is in its `meta`: with `node`, its `customdata` are node indices; with `sets`, they are values of the
-named settings.
+is in its `meta`: with `node`, its `customdata` are node indices; with `sets`, they are values of
+the named settings.
 """
 
 import html

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from ...core.graph import Graph, Partition
+from ...core.lazy import cached_property
 from . import marks
 from .marks import Figure, Trace
 

@@ -17,7 +17,7 @@ INSET_STATES = ("02", "15")  # Alaska and Hawaii are drawn only for a graph that
 
 @dataclass(frozen=True, eq=False)
 class Atlas:
-    """Shapes by FIPS code: five digits for a county, two for a state. A shape is a list of rings."""
+    """Shapes, as lists of rings, by FIPS code: five digits for a county, two for a state."""
 
     codes: list[str]
     shapes: list[list[np.ndarray]]

@@ -47,7 +47,7 @@ def drawn_edges(weights: sparse.csr_array, positions: np.ndarray) -> Trace:
 
 
 def shading(values: np.ndarray) -> tuple[float, float, marks.Colourscale]:
-    """The ends of a colour scale: the size of the entries that carry the mass, as one spike may not."""
+    """A colour scale that ends at the size of the entries that carry the mass."""
     squares = values**2
     reach = float(f"{np.sqrt(squares @ squares / (squares.sum() or 1)):.2g}") or 1.0
     signed = values.min() < -1e-6 * reach

@@ -48,13 +48,20 @@ def ipr_marks(result: Spectrum, rank: int) -> list[Trace]:
     return [
         marks.line(ranks, ipr, "rgba(139,148,161,0.4)", 1),
         *(
-            marks.dots(ranks[chosen], ipr[chosen], colour, size, ring=name == "repeated", name=None if name == "spread" else name,
-                       **picking_rank(result, ranks[chosen]))
+            marks.dots(
+                ranks[chosen],
+                ipr[chosen],
+                colour,
+                size,
+                ring=name == "repeated",
+                name=None if name == "spread" else name,
+                **picking_rank(result, ranks[chosen]),
+            )
             for name, colour, chosen in classes
             if chosen.any()
         ),
         marks.dots([rank], [ipr[rank]], marks.ORANGE, 16, ring=True),
-    ]  # fmt: skip
+    ]
 
 
 def ipr_figure(result: Spectrum, rank: int) -> Figure:
@@ -63,10 +70,11 @@ def ipr_figure(result: Spectrum, rank: int) -> Figure:
     left, right = x["range"]
     x["range"] = [left, right + GUTTER * (right - left)]
     guides = [
-        marks.segments([(left, 1 / n), (left, 3 / n)], [(right, 1 / n), (right, 3 / n)],
-                       marks.GREY, dash="dot"),
+        marks.segments(
+            [(left, 1 / n), (left, 3 / n)], [(right, 1 / n), (right, 3 / n)], marks.GREY, dash="dot"
+        ),
         marks.words([right] * 2, [1 / n, 3 / n], ["1/n", "3/n"], "middle right"),
-    ]  # fmt: skip
+    ]
     if (first := result.transition) is not None:
         ends, name = [10**end for end in y["range"]], f"transition at {first}"
         guides.append(marks.line([first - 0.5] * 2, ends, marks.ORANGE, dash="dash", name=name))
@@ -115,11 +123,12 @@ def mass_figure(result: Spectrum, mass: np.ndarray, rank: int, title: str) -> Fi
             marks.line([rank] * 2, [-0.5, len(rows) - 0.5], marks.ORANGE, 1, "dot"),
         ],
         rank_axis(result) | {"range": [-0.5, count - 0.5], "showgrid": False},
-        marks.axis(graph.group_noun, len(rows) - 0.5, -0.5, ticks=ticks, showgrid=False,
-                   zeroline=False),
+        marks.axis(
+            graph.group_noun, len(rows) - 0.5, -0.5, ticks=ticks, showgrid=False, zeroline=False
+        ),
         note="" if len(rows) == len(names) else f"{len(rows)} of {len(names):,}",
         zoom="mass",
-    )  # fmt: skip
+    )
 
 
 def resident_figure(result: Spectrum, mass: np.ndarray, rank: int, place: str) -> Figure:

@@ -85,10 +85,15 @@ def mixing_figure(walk: Walk, step: int, groups: Partition | None) -> Figure:
     if walk.group_mass is not None and groups is not None:
         visited = np.argsort(-walk.group_mass.max(axis=0))[:MOST_GROUP_CURVES]
         traces += [
-            marks.line(steps, walk.group_mass[1:, code], marks.GREEN, 1.2,
-                       name="mass on each group" if code == visited[0] else None)
+            marks.line(
+                steps,
+                walk.group_mass[1:, code],
+                marks.GREEN,
+                1.2,
+                name="mass on each group" if code == visited[0] else None,
+            )
             for code in visited
-        ]  # fmt: skip
+        ]
     return marks.figure(
         "Fast mixing, then slow",
         [*traces, marks.line([max(step, 1)] * 2, [0, 1.05], marks.ORANGE, 2)],

@@ -33,15 +33,23 @@ def heat_figure(scan: Scan, n: int, eps: float, rank: int) -> Figure:
     return marks.figure(
         "IPR over eps and rank",
         [
-            marks.cells(shades, 0, math.log10(top), marks.VIRIDIS, (logs[0], 0), (step, 1),
-                        ramp=["1/n", f"{top:g}/n"], **picking),
+            marks.cells(
+                shades,
+                0,
+                math.log10(top),
+                marks.VIRIDIS,
+                (logs[0], 0),
+                (step, 1),
+                ramp=["1/n", f"{top:g}/n"],
+                **picking,
+            ),
             marks.line(logs[: len(edges)], edges, marks.ORANGE, 2, "dash", name="transition"),
             marks.dots([math.log10(eps) if eps else math.nan], [rank], marks.ORANGE, 14, ring=True),
         ],
         marks.axis("eps", logs[0] - step / 2, logs[-1] + step / 2, ticks=decades, zeroline=False),
         marks.axis("rank", -0.5, ranks - 0.5, zeroline=False),
         zoom="heat",
-    )  # fmt: skip
+    )
 
 
 def curves_figure(scan: Scan, eps: float, rank: int) -> Figure:
@@ -77,13 +85,20 @@ def curves_figure(scan: Scan, eps: float, rank: int) -> Figure:
         [
             marks.line([eps] * 2, [low, high], marks.GREY, 1, "dot"),
             *map(curve, ranks),
-            marks.dots([c.eps for c in near], [c.value for c in near], marks.GREEN, 8, ring=True,
-                       name="avoided crossing", **meetings),
+            marks.dots(
+                [c.eps for c in near],
+                [c.value for c in near],
+                marks.GREEN,
+                8,
+                ring=True,
+                name="avoided crossing",
+                **meetings,
+            ),
         ],
         marks.axis("eps", scan.eps[0], scan.eps[-1], log=True),
         marks.axis("eigenvalue", low, high),
         zoom="curves",
-    )  # fmt: skip
+    )
 
 
 def phase_figure(
@@ -101,11 +116,19 @@ def phase_figure(
         ", ".join(f"{name} {value:g}" for name, value in plan.values_at(int(point)).items())
         + _outcome(*cell)
         for point, *cell in zip(
-            *(each.T.ravel() for each in (summary.first_point, summary.mean, summary.spread,
-                                          summary.count, summary.finished)),
+            *(
+                each.T.ravel()
+                for each in (
+                    summary.first_point,
+                    summary.mean,
+                    summary.spread,
+                    summary.count,
+                    summary.finished,
+                )
+            ),
             strict=True,
         )
-    ]  # fmt: skip
+    ]
     picking = marks.selecting(
         names, [[patch.get(name) for name in names] for patch in patches], hover
     )

@@ -42,7 +42,7 @@ class Asked(Settings):
     came_from: tuple[float, tuple[float, NonNegativeInt, bool] | None] | None = None
     ahead: bool = False
     first: bool = False
-    known: dict[str, str] = {}  # the stamps of panels that the browser has
+    known: dict[str, str] = Field(default_factory=dict)  # stamps of panels that the browser has
     panel: str = ""
     width: int = Field(900, ge=200, le=8000, title="The width")
     tour: str = ""

@@ -43,7 +43,8 @@ def headline(lens: Lens) -> str:
     sentence = f"{which} around {around} has {search.size:,} members"
     if (scores := search.accuracy) is None:
         return sentence
-    return f"{sentence}: precision {scores.precision:.2f}, recall {scores.recall:.2f}, F1 {scores.f1:.2f}"
+    judged = f"precision {scores.precision:.2f}, recall {scores.recall:.2f}, F1 {scores.f1:.2f}"
+    return f"{sentence}: {judged}"
 
 
 def scores_figure(lens: Lens) -> Figure:

@@ -72,8 +72,14 @@ def card(panel: Panel, lens: Lens, name: str | None = None, bare: bool = False) 
         tools.append(action_button("⤓", "openExport", title=words, **attrs(aria_label=words)))
     return html.Section(
         [
-            html.Header([html.H2(panel.title), html.Span(className="note"),
-                         html.Span(className="legend"), html.Div(tools, className="tools")]),
+            html.Header(
+                [
+                    html.H2(panel.title),
+                    html.Span(className="note"),
+                    html.Span(className="legend"),
+                    html.Div(tools, className="tools"),
+                ]
+            ),
             html.Div(className="body", tabIndex=0, role="group", **attrs(aria_label=panel.title))
             if panel.text
             else html.Div(className="plot", role="img", **attrs(aria_label=panel.title)),
@@ -81,7 +87,7 @@ def card(panel: Panel, lens: Lens, name: str | None = None, bare: bool = False) 
         ],
         className="panel",
         **attrs(data_panel=name),
-    )  # fmt: skip
+    )
 
 
 def section(title: str, children: list[Any], folded: bool = False) -> html.Details:

@@ -23,7 +23,7 @@ def server(private_cache):
 
 @pytest.fixture
 def visit(browser):
-    """`visit(address)` opens a window. Every test fails on a console error or an outside request."""
+    """`visit(address)` opens a window. A console error or an outside request fails the test."""
     drivers = []
 
     def opened(address, **options):

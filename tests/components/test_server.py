@@ -164,3 +164,21 @@ def test_long_work_takes_turns_and_quick_work_does_not_wait():
             with jobs.running(Job("d", 4, True)):
                 report("Solving")
         assert entered.wait(5)
+
+
+def test_one_visitor_s_solve_does_not_hold_up_another_s(client, monkeypatch):
+    solve, started, release = solving.Solver.at, threading.Event(), threading.Event()
+
+    def stuck_on_one_graph(solver, eps):
+        if solver.graph.n == 5 * 23:
+            started.set()
+            assert release.wait(20)
+        return solve(solver, eps)
+
+    monkeypatch.setattr(solving.Solver, "at", stuck_on_one_graph)
+    with ThreadPoolExecutor(1) as pool:
+        slow = pool.submit(ask, client.application.test_client(), size="23")
+        started.wait()
+        assert ask(client, size="24")["panels"]
+        release.set()
+        assert slow.result()["panels"]
