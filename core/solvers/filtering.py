@@ -52,8 +52,11 @@ class Filter:
         count, values = len(ritz.excess), ritz.values
         last = values[count - 1]
         low = min(low, values[-1] - 1e-3 * abs(values[-1]) - 1e-9)
-        cut = min(values[-1], last - (last - low) * (GAIN / 2 / degree) ** 2)
-        self.crowded = cut < values[-1]
+        edge = values[-1]
+        if probes:  # the last guard may lie far below eigenvalues that the block lacks
+            edge = max((edge + last) / 2, np.median(values[count - 1 :]))
+        cut = min(edge, last - (last - low) * (GAIN / 2 / degree) ** 2)
+        self.crowded = cut < edge
         self.centre, self.radius = (cut + low) / 2, (cut - low) / 2
         self.points = np.append((values - self.centre) / self.radius, np.ones(probes))
         self.rates = np.arccosh(np.maximum(self.points, 1))  # growth per degree
@@ -63,8 +66,8 @@ class Filter:
         wanted = np.ceil(gains / self.rates[:count]).astype(int)
         # A probe starts with about 1 / sqrt(n) of any eigenvector that the block lacks.
         probing = np.log(200 * len(ritz.vectors) ** 0.5) / self.last_rate if probes else 0
-        guards = np.full(len(self.points) - count, max(wanted.max(), int(np.ceil(probing))))
-        self.degrees = np.maximum.accumulate(np.append(wanted, guards))
+        rest = np.repeat([wanted.max(), int(np.ceil(probing))], [len(values) - count, probes])
+        self.degrees = np.maximum.accumulate(np.append(wanted, rest))
 
     def bands(self) -> list[slice]:
         """Runs of vectors that share a degree, from the top down."""
@@ -77,6 +80,7 @@ class Filter:
             ]
             wasteful = degrees[rest] > 1.3 * degrees[min(start + BAND, len(degrees)) - 1] + 1
             wasteful[-BAND // 2 :] = False
+            wasteful[1:] |= degrees[rest][1:] > 2 * degrees[rest][:-1] + 10
             ends = np.flatnonzero((apart > SPREAD) | wasteful)
             stop = start + int(ends[0]) if len(ends) else len(degrees)
             bands.append(slice(start, stop))

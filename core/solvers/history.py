@@ -10,11 +10,13 @@ import numpy as np
 
 from .lanczos import random_rows
 from .matrix import Family, Matrix
+from .ritz import Ritz
 
 HISTORY_BYTES = 128 * 2**20
 HISTORY_SOLVES = 10
 POINTS = 4  # a cubic
 STEADY = 10.0  # the most that interpolation may magnify the solves' own errors
+ACCURATE_GUARD = 0.003  # its residual over the gap
 STRIDE = 1.6  # between solves, in distances over which one solve vouches for its neighbours
 
 
@@ -24,9 +26,18 @@ class Solve:
 
     eps: float
     vectors: np.ndarray  # (n, wanted and guards), in single precision
+    accurate: int  # how many of them are exact enough; the others would add noise to a projector
     last: float  # the last wanted eigenvalue
     edge: float  # above every eigenvalue outside `vectors`
     steps: int  # that Lanczos took
+
+    @classmethod
+    def of(cls, ritz: Ritz, eps: float, unit: float, steps: int) -> "Solve":
+        count = len(ritz.excess)
+        last, edge = ritz.values[count - 1], (ritz.values + ritz.norms)[count - 1 :].min()
+        guards = int(np.cumprod(ritz.norms[count:] < ACCURATE_GUARD * (last - edge)).sum())
+        vectors = ritz.vectors.astype(np.float32)
+        return cls(eps, vectors, count + guards, last * unit, edge * unit, steps)
 
 
 class History:
@@ -85,11 +96,10 @@ class History:
         """A basis close to the eigenvectors at eps, shape (n, wanted and guards)."""
         key = frozenset(used)
         if key not in self._frames:
-            reference = used[0].vectors
-            stack = np.empty((len(used), *reference.shape), np.float32)
-            stack[0] = reference
-            for frame, solve in zip(stack[1:], used[1:], strict=True):
-                np.matmul(solve.vectors, solve.vectors.T @ reference, out=frame)
+            reference, *others = _projectors(used)
+            stack = np.repeat(used[0].vectors[None], len(used), axis=0)
+            for frame, basis in zip(stack[1:], others, strict=True):
+                frame[:, : basis.shape[1]] = basis @ (basis.T @ reference)
             # Two, since a slider is followed in both directions at once.
             self._frames = dict([*self._frames.items(), (key, (used, stack))][-2:])
         order, stack = self._frames[key]
@@ -101,8 +111,8 @@ class History:
             random_rows(count, self.count, np.float32, seed=1) @ used[0].vectors[:, : self.count].T
         )
         return sum(
-            float(weight) * (mix @ solve.vectors) @ solve.vectors.T
-            for weight, solve in zip(self._weights(used, eps), used, strict=True)
+            float(weight) * (mix @ basis) @ basis.T
+            for weight, basis in zip(self._weights(used, eps), _projectors(used), strict=True)
         )
 
     def _weights(self, used: list[Solve], eps: float) -> np.ndarray:
@@ -115,3 +125,8 @@ class History:
             ratios = (here - known) / (known[:, None] - known)
             np.fill_diagonal(ratios, 1)
             return ratios.prod(axis=1)
+
+
+def _projectors(used: list[Solve]) -> list[np.ndarray]:
+    rank = min(solve.accurate for solve in used)
+    return [solve.vectors[:, :rank] for solve in used]

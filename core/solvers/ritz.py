@@ -12,7 +12,7 @@ from .matrix import Matrix
 # The first three are relative to the largest wanted eigenvalue.
 LARGEST_RESIDUAL = 5e-6
 VALUE_ERROR = 1e-9  # residual^2 / gap
-SUFFICIENT_RESIDUAL = 1e-11  # whatever the gap, as when the block cuts through an eigenspace
+SUFFICIENT_RESIDUAL = 1e-10  # whatever the gap, as when the block cuts through an eigenspace
 VECTOR_ERROR = 2.5e-4  # residual / gap; the IPR is a fourth power
 ROUNDING = 2e-13  # relative to the norm: what double precision can tell apart
 
@@ -39,6 +39,15 @@ class Ritz:
     @property
     def converged(self) -> bool:
         return bool((self.excess <= 1).all())
+
+    def resolution(self, count: int) -> float:
+        """Eigenvectors whose values are closer than this can be mixed and still pass the check."""
+        return max(2e-6 * abs(self.values[0]), 3 * self.norms[:count].max(), ROUNDING)
+
+    def crowd(self, count: int) -> int:
+        """How many pairs lie above the last of the first `count`, or cannot be told from it."""
+        level = self.values[count - 1] - self.resolution(count)
+        return int(np.cumprod(self.values + self.norms / 10 >= level).sum())
 
     @property
     def pairs(self) -> Pairs:
@@ -105,7 +114,7 @@ def rayleigh_ritz(
     if stretch is not None:
         # The walk's vectors magnify any error on nodes of low degree.
         shown = (column_norms(residuals, stretch) / column_norms(vectors, stretch))[:count]
-        checked = np.where(checked > ROUNDING / 20, np.maximum(checked, shown / 5), checked)
+        checked = np.where(checked > ROUNDING / 20, np.maximum(checked, shown / 2), checked)
     return Ritz(values, vectors, norms, checked / allowed, gaps)
 
 
@@ -159,16 +168,14 @@ def row_chunks(array: np.ndarray) -> list[slice]:
     return [slice(start, start + step) for start in range(0, len(array), step)]
 
 
-def may_hide_copies(key: np.ndarray, block: int, resolution: float) -> bool:
-    """Whether a Krylov space grown from `block` vectors may lack a copy of a wanted eigenvalue.
+def has_cluster(values: np.ndarray, size: int, resolution: float) -> bool:
+    """Whether `size` of the sorted values lie within `resolution` of one another.
 
-    It holds up to `block` copies of each, so only a cluster that large is suspect, and not the
-    last one, whose further copies are not wanted. `key` is the sorted `remoteness`.
+    A Krylov space grown from b vectors holds up to b copies of each eigenvalue, so a cluster of b
+    may have more members.
     """
-    inner = key[key < key[-1] - ROUNDING]
-    return len(inner) >= block and bool(
-        (inner[block - 1 :] - inner[: len(inner) - block + 1] <= resolution).any()
-    )
+    spans = values[size - 1 :] - values[: max(0, len(values) - size + 1)]
+    return bool((np.abs(spans) <= resolution).any())
 
 
 def not_converged() -> InputError:

@@ -11,7 +11,7 @@ from .ritz import (
     Pairs,
     Ritz,
     column_norms,
-    may_hide_copies,
+    has_cluster,
     not_converged,
     orthonormal,
     rayleigh_ritz,
@@ -38,13 +38,14 @@ def top_by_inverse(matrix: Matrix, count: int) -> Pairs:
     elif ritz := search.settle_on_shift(product):
         return ritz.pairs
     for _ in range(ROUNDS):
+        block = search.block
         ritz, stalled = search.round(product, looks=20)
         assert ritz is not None
         if search.finished:
             return ritz.pairs
-        if stalled and not ritz.converged:
+        if stalled and not ritz.converged and search.block == block:
             # The bound is loose, or outliers stand above the crowd: move to the first open pair.
-            first = int(np.argmax(ritz.excess > 1))
+            first = int(np.argmin(_is_settled(ritz)))
             shift = ritz.values[first] + ritz.norms[first] + NUDGE
             product = inverse(matrix, shift, definite=False)
     raise not_converged()
@@ -81,6 +82,10 @@ def window(matrix: Matrix, count: int, near: float) -> Pairs:
         if search.block == block and (ritz is None or len(ritz.excess) < count):
             half_width *= 2
     raise not_converged()
+
+
+def _is_settled(ritz: Ritz) -> np.ndarray:
+    return (ritz.excess <= 1) & (ritz.norms[: len(ritz.excess)] < SETTLED)
 
 
 class _Search:
@@ -144,15 +149,15 @@ class _Search:
             return None, stalled
         ritz = rayleigh_ritz(matrix, basis, count, count + GUARDS, self.near)
 
-        # Copies hide only where this round filled its block with one eigenvalue.
+        # Copies hide only where this round filled its block with one eigenvalue, and further
+        # copies of the last are not wanted.
         key = remoteness(ritz.values[:count], self.near)
         new = column_norms(settled.T @ ritz.vectors[:, :count]) ** 2 < 1 - 0.1 / count
         last = key[-1] if count == self.count else np.inf
-        crowded = may_hide_copies(np.append(key[new], last), self.block, 50 * ROUNDING)
+        resolution = max(50 * ROUNDING, 3 * ritz.norms[:count].max() * ritz.converged)
+        crowded = has_cluster(key[new & (key < last - ROUNDING)], self.block, resolution)
         self.finished = count == self.count and ritz.converged and not crowded
-        self.settled = ritz.vectors[:, :count][
-            :, (ritz.excess <= 1) & (ritz.norms[:count] < SETTLED)
-        ]
+        self.settled = ritz.vectors[:, :count][:, _is_settled(ritz)]
         if crowded:
             self.block = min(4 * self.block, self.count, matrix.n // 10)
         return ritz, stalled

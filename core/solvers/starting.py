@@ -86,7 +86,6 @@ def _on_matrix(matrix: Matrix, count: int, width: int, hint: Hint | None) -> Run
         block = 8 if count > 20 else 4
     else:
         block = 2 if count < 40 else 16
-    block = block
     keep = width + block
     capacity = 2 * keep + 6 * block + 30
     look = keep + 4 * block if block > 8 else max(9 * count // 4 + 6 * block, 32)
@@ -107,7 +106,7 @@ def _on_matrix(matrix: Matrix, count: int, width: int, hint: Hint | None) -> Run
     # Products should outweigh the rest of a step. An odd degree needs no precise lower end.
     upkeep = capacity * matrix.n / 3 + 4 * capacity**2 + 3e5 / block
     most = LARGEST_GROWTH / np.arccosh(max((krylov.values[0] - centre) / radius, 1.001))
-    degree = int(min(1 + 2 * upkeep / matrix.cost, most, 31))
+    degree = int(min(1 + (2 if block > 2 else 5) * upkeep / matrix.cost, most, 31))
     degree -= 1 - degree % 2
     if degree <= 1:
         return steps, krylov, low, block

@@ -1,19 +1,15 @@
 """One connected graph followed along eps: the choice of method, and the use of earlier solves."""
 
-import numpy as np
+from functools import partial
 
 from .dense import dense_pairs
-from .filtering import Filter, estimate_lower_end
+from .finishing import finished
 from .history import History, Solve
 from .matrix import Family, Matrix
-from .ritz import Pairs, Ritz, column_norms, may_hide_copies, not_converged, rayleigh_ritz
+from .ritz import Pairs, Ritz, column_norms, has_cluster, rayleigh_ritz
 from .shifting import LONGEST_FACTORIZATION, top_by_inverse, window
-from .starting import SINGLE_PRECISION, Hint, Start, lanczos_start
+from .starting import Hint, Start, lanczos_start
 from .transforms import factor_width
-
-FIRST_DEGREE, TRUSTED_DEGREE, LAST_DEGREE = 20, 400, 40_000
-PASSES = 60
-PROBES = 2
 
 
 class Tracker:
@@ -72,47 +68,21 @@ class Tracker:
         hint = Hint(lambda rows: history.mixtures(used, eps, rows), used[0].steps) if used else None
         start = lanczos_start(matrix, count, hint)
         ritz = rayleigh_ritz(matrix, start.basis, count, start.basis.shape[1], rough=True)
-        probes = 0 if _is_complete(start, ritz, used) else PROBES
-        low, steps = start.low, start.steps
+        probe, low, steps = not _is_complete(start, ritz, used), start.low, start.steps
         del start
-        degree, worst = FIRST_DEGREE, np.inf
-        for attempt in range(PASSES):
-            if ritz.converged and not probes:
-                edge = (ritz.values + ritz.norms)[count - 1 :].min()
-                vectors, last = ritz.vectors.astype(np.float32), ritz.values[count - 1]
-                history.add(Solve(eps, vectors, last * unit, edge * unit, steps))
-                return ritz
-            if attempt in (2, 6):
-                low = min(low, estimate_lower_end(matrix, 15 * attempt))
-            if ritz.excess.max() > max(1, worst / 30):  # the last pass did little
-                degree = min(3 * degree, LAST_DEGREE)
-            if (degree > TRUSTED_DEGREE or ritz.excess.max() > 1e4) and self._factor(
-                matrix, degree
-            ):
-                self.by_inverse = True
-                return None
-            worst = ritz.excess.max()
-            # At first the error is mostly far down the spectrum, where a low degree removes it.
-            step = Filter(ritz, low, max(degree, TRUSTED_DEGREE), probes)
-            if step.crowded or not (attempt or probes):
-                step = Filter(ritz, low, degree, probes)
-            filtered, width = step.apply(matrix, seed=attempt + 1), len(ritz.values)
-            before = ritz.values[:count] + ritz.norms[:count]
-            del step, ritz
-            ritz = rayleigh_ritz(matrix, filtered.basis, count, width)
-            if probes:
-                rose = (ritz.values[:count] > before + 1e-12).any()
-                more = 4 if worst < 1e3 else 1  # far from convergence, values rise anyway
-                probes = min(more * probes, width) if rose or not filtered.probed else 0
-            del filtered
-        raise not_converged()
+        checked = finished(matrix, ritz, low, probe, partial(self._factor, matrix))
+        if checked is None:
+            self.by_inverse = True
+        else:
+            history.add(Solve.of(checked, eps, unit, steps))
+        return checked
 
     def _factor(self, matrix: Matrix, degree: int) -> bool:
         """Whether shift and invert costs less than a few filters of this degree."""
         width = factor_width(matrix)
         operations = matrix.n * width**2
         solves = 20 * self.count * matrix.n * width
-        products = 4 * max(degree, TRUSTED_DEGREE) * (self.count + 10) * matrix.cost
+        products = 4 * degree * (self.count + 10) * matrix.cost
         return operations < LONGEST_FACTORIZATION and operations + solves < products
 
 
@@ -124,10 +94,11 @@ def _is_mesh(matrix: Matrix) -> bool:
 def _is_complete(start: Start, ritz: Ritz, used: list[Solve]) -> bool:
     """Whether Lanczos can have missed no wanted eigenvalue, so that no random probes are needed."""
     count = len(ritz.excess)
-    resolution = 10 * SINGLE_PRECISION * abs(ritz.values[0])
     if not start.converged or ritz.excess.max() > 1e3:
         return False
-    if may_hide_copies(-ritz.values[:count], start.block - start.hinted, resolution):
+    if has_cluster(
+        ritz.values[: ritz.crowd(count)], start.block - start.hinted, ritz.resolution(count)
+    ):
         return False
     # A hinted start has one random vector, which finds only one copy of anything new.
     return not start.hinted or column_norms(used[0].vectors.T @ start.basis[:, :count]).min() > 0.3
