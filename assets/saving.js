@@ -45,7 +45,9 @@
 
   async function saveFigure(format) {
     const panel = byId("export-panel").value;
-    const { url } = await picture(panel, { format, ...chosenSize() });
+    const scale = format === "png" ? Number(byId("export-scale").value) : 1;
+    if (!(scale >= 1 && scale <= 8)) throw new Error("A PNG can be enlarged from 1 to 8 times.");
+    const { url } = await picture(panel, { format, scale, ...chosenSize() });
     save(await blobOf(url), named(`${panel}.${format}`));
   }
 

@@ -8,7 +8,7 @@
   const tab = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const byId = (id) => document.getElementById(id);
   const received = {}; // the last of each panel, which the server need not send again
-  let gesture = { keys: "", at: 0 }, urlTimer, waiting = 0, watchTimer, uploadBytes, cancels = 0;
+  let gesture = { keys: "", at: 0 }, urlTimer, waiting = 0, watchTimer, uploadBytes;
 
   const post = (path, body, signal) =>
     fetch(`api/${path}`, {
@@ -64,12 +64,9 @@
   const feed = {
     async frame(ask, signal) {
       const had = { ...received }, known = Object.fromEntries(Object.entries(had).map(([name, { stamp }]) => [name, stamp]));
-      const [request, before] = [post("frame", { ...ask, known }, signal), cancels];
+      const request = post("frame", { ...ask, known }, signal);
       const response = await (ask.ahead ? request : withProgress(request));
-      if (response.status === 204) {
-        const stopped = !ask.ahead && cancels > before && !lens.lastGood;
-        return stopped ? { regions: {}, patch: {}, error: { message: "Cancelled." } } : { cancelled: true };
-      }
+      if (response.status === 204) return { cancelled: true };
       if ([502, 503, 504].includes(response.status)) throw new Error("a proxy lost the server");
       if (!response.ok) return { regions: {}, patch: {}, error: await failure(response) };
       const frame = await response.json();
@@ -139,10 +136,9 @@
       byId("chooser").click();
     },
     cancel() {
-      cancels++;
       // Back to the last picture. If that is the one still filling in, it is told to stop.
       if (lens.lastGood === lens.state) lens.change(lens.stopping ?? {});
-      else if (lens.lastGood) lens.go(lens.lastGood);
+      else lens.go(lens.lastGood ?? { source: "twolevel" });
       fetch(`api/cancel/${tab}`, { method: "POST" });
     },
   });

@@ -126,9 +126,9 @@ def _stage_tools() -> html.Div:
 
 
 def _export_dialog() -> html.Dialog:
-    def size(name: str, pixels: int) -> list[Any]:
+    def size(name: str, words: str, pixels: int) -> list[Any]:
         box = dcc.Input(id=f"export-{name}", type="text", inputMode="numeric", value=str(pixels))
-        return [html.Label(f"{name.title()}, px", htmlFor=f"export-{name}"), box]
+        return [html.Label(words, htmlFor=f"export-{name}"), box]
 
     def row(*buttons: Any) -> html.Div:
         return html.Div(list(buttons), className="row")
@@ -137,7 +137,11 @@ def _export_dialog() -> html.Dialog:
         "export",
         "Export",
         html.Div(id="export-choice", className="row"),
-        row(*size("width", 900), *size("height", 520)),
+        row(
+            *size("width", "Width, px", 900),
+            *size("height", "Height, px", 520),
+            *size("scale", "PNG times", 1),
+        ),
         row(
             action_button("Save SVG", "saveSvg"),
             action_button("Save PNG", "savePng"),

@@ -12,9 +12,9 @@ from ..cache import WAITING
 # Work ahead gives way to a request this young. An older one is a long solve, which it cannot slow
 # by much, and which must not stop everybody else's work ahead.
 URGENT_SECONDS = 2.0
-# Work that has run this long goes on only in one of a few lanes. However many visitors ask for
-# something huge, memory then stays bounded and quick requests still get a core.
-LONG_SECONDS = 3.0
+# Work that has used this much CPU goes on only in one of a few lanes. However many visitors ask
+# for something huge, memory then stays bounded and quick requests still get a core.
+LONG_SECONDS = 0.75
 LANES = 2
 QUEUED = "Waiting for other visitors' long work"
 
@@ -26,6 +26,7 @@ class Job:
     waited_for: bool
     errand: bool = False  # such as a download, which runs beside the page's frames
     started: float = field(default_factory=time.monotonic)
+    cpu_at_start: float = field(default_factory=time.thread_time)
     doing: str = "Working"
     fraction: float | None = None
     superseded: bool = False
@@ -77,7 +78,7 @@ class Jobs:
         self._stop_if_unwanted(job, doing)
         if doing == WAITING:
             self._leave_lane(job)  # the work that it waits for may need one
-        elif not job.in_lane and time.monotonic() - job.started > LONG_SECONDS:
+        elif not job.in_lane and time.thread_time() - job.cpu_at_start > LONG_SECONDS:
             while not self._lanes.acquire(timeout=0.1):
                 job.doing, job.fraction = QUEUED, None
                 self._stop_if_unwanted(job, doing)

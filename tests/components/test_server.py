@@ -19,7 +19,7 @@ def client():
 
 
 def ask(client, **query):
-    return client.post("/api/frame", json={"query": query}).json
+    return client.post("/api/frame", json={"query": query, "tab": str(id(client))}).json
 
 
 @pytest.mark.parametrize(
@@ -151,14 +151,14 @@ def test_superseded_work_and_work_ahead_are_dropped(older, newer, dropped):
 
 
 def test_long_work_takes_turns_and_quick_work_does_not_wait():
-    jobs, long_ago, entered = Jobs(), time.monotonic() - 60, threading.Event()
+    jobs, long_ago, entered = Jobs(), -60, threading.Event()
 
     def third():
-        with jobs.running(Job("c", 3, True, started=long_ago)):
+        with jobs.running(Job("c", 3, True, cpu_at_start=long_ago)):
             entered.set()
 
-    with ThreadPoolExecutor(1) as pool, jobs.running(Job("a", 1, True, started=long_ago)):
-        with jobs.running(Job("b", 2, True, started=long_ago)):
+    with ThreadPoolExecutor(1) as pool, jobs.running(Job("a", 1, True, cpu_at_start=long_ago)):
+        with jobs.running(Job("b", 2, True, cpu_at_start=long_ago)):
             pool.submit(third)
             assert not entered.wait(0.3)
             with jobs.running(Job("d", 4, True)):
