@@ -15,6 +15,7 @@ from .marks import Figure, Trace
 MOST_POINTS = 5_000
 MOST_TICKS = 11
 TICK_LETTERS = 15
+NAMED_NODES = 40
 MOST_BANDS = 250
 SPY_CELLS = 250
 SPY_CONTRAST = 0.28  # an exponent: sparse links must show beside dense blocks
@@ -96,8 +97,11 @@ class NodeAxis:
         return 7 if shown <= 150 else 4 if shown <= 1500 else 3
 
     def axis(self, titled: bool = False) -> marks.Axis:
-        title = "node" if self.graph.partition is None else f"nodes by {self.graph.group_noun}"
-        ticks = self._group_ticks()
+        graph, ticks = self.graph, self._group_ticks()
+        title = "nodes, in drawing order" if ticks is None else f"nodes by {graph.group_noun}"
+        if ticks is None and self.stop - self.start <= NAMED_NODES:
+            names = (graph.labels[node] for node in self.order[self.start : self.stop])
+            ticks = {at: marks.short(name, 6) for at, name in enumerate(names, self.start)}
         return marks.axis(
             title if titled else "", -0.5, self.graph.n - 0.5, ticks=ticks, showgrid=False
         ) | {"zeroline": False, "tickangle": 0, "meta": title}

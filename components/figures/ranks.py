@@ -17,14 +17,14 @@ def rank_axis(result: Spectrum, titled: bool = True) -> marks.Axis:
     title = "rank" if result.near is None else f"place in the window around {result.near:g}"
     last = len(result.values) - 1
     room = max(0.7, 0.02 * last)
-    whole: dict[str, Any] = {"dtick": 1} if last < 8 else {}
+    ticks = {float(rank): str(rank) for rank in range(last + 1)} if last < 12 else None
     return marks.axis(
-        title if titled else "", -room, last + room, zeroline=False, meta=title, **whole
+        title if titled else "", -room, last + room, zeroline=False, meta=title, ticks=ticks
     )
 
 
 def ipr_axis(n: int, largest: float) -> marks.Axis:
-    return marks.axis("IPR", 0.7 / n, 1.25 * marks.round_up(max(largest, 8 / n)), log=True)
+    return marks.axis("IPR", 0.7 / n, 1.25 * min(1, marks.round_up(max(largest, 8 / n))), log=True)
 
 
 def picking_rank(result: Spectrum, ranks: np.ndarray) -> dict[str, Any]:
@@ -85,15 +85,16 @@ def ipr_figure(result: Spectrum, rank: int) -> Figure:
 
 def square_spectrum_figure(result: Spectrum, rank: int) -> Figure:
     ranks, share = np.arange(len(result.values)), 100 * result.square_spectrum
+    top = marks.round_up(1.1 * share.max())
     return marks.figure(
         "Square spectrum",
         [
             marks.bars(ranks, share, marks.GREY, 0.8, **picking_rank(result, ranks)),
             marks.bars([rank], [share[rank]], marks.ORANGE, max(0.8, len(ranks) / 70)),
+            marks.words([ranks[-1]], [top], [f"{share[rank]:.3g}%"], "bottom left", marks.ORANGE),
         ],
         rank_axis(result, titled=False),
-        marks.axis("% of total", 0, marks.round_up(share.max()), nticks=4),
-        note=f"{share[rank]:.3g}%",
+        marks.axis("% of total", 0, top, nticks=4),
         zoom="square",
         nearest="x",
     )
