@@ -47,7 +47,8 @@ def plain(
     """The walk's eigenvalues and unit vectors, as one would write it by hand."""
     values, vectors = PLAIN[method](symmetric_form(graph.weights(eps), "walk").matrix, k + 1, near)
     order = np.argsort(-values)[: k + 1]
-    vectors = vectors[:, order] / np.sqrt(graph.degrees(eps))[:, None]
+    degrees = graph.degrees(eps)
+    vectors = vectors[:, order] / np.sqrt(np.where(degrees > 0, degrees, np.inf))[:, None]
     return values[order], vectors / np.linalg.norm(vectors, axis=0)
 
 

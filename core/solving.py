@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from numbers import Integral, Real
 
 import numpy as np
 
@@ -27,9 +26,11 @@ class Solver:
     def __init__(
         self, graph: Graph, k: int = 100, operator: Operator = "walk", near: float | None = None
     ) -> None:
-        if not isinstance(k, Integral) or k < 0:
+        if not isinstance(k, int | np.integer) or k < 0:
             raise InputError(f"The last rank k must be a whole number, 0 or more, not {k!r}.", "k")
-        if near is not None and not (isinstance(near, Real) and np.isfinite(near)):
+        if near is not None and not (
+            isinstance(near, int | float | np.number) and np.isfinite(near)
+        ):
             raise InputError(f"The eigenvalue to look near must be a number, not {near!r}.", "near")
         limits.require_within(min(k, graph.n - 1), limits.EIGENPAIRS, "ranks", "k")
         entries = graph.n * min(int(k) + 1, graph.n)
@@ -69,8 +70,11 @@ class Solver:
             count *= 2
 
         active = len(components.nodes)
+        ceiling = (
+            matrix.terms.top * matrix.terms.unit
+        )  # so that rounding gives no negative Laplacian
         fields = (
-            own_values(ranking.values, self.operator),
+            own_values(np.minimum(ranking.values, ceiling), self.operator),
             self._presented(ranking.vectors(self.graph.n), matrix),
             ranking.eigenspace,
             ranking.repeated,
@@ -180,7 +184,7 @@ def leverage(result: Spectrum, rank: int) -> np.ndarray:
     >>> leverage(spectrum(triangle, k=1), 1).round(3).tolist()
     [0.667, 0.667, 0.667]
     """
-    if not isinstance(rank, Integral) or not 0 <= rank < len(result.values):
+    if not isinstance(rank, int | np.integer) or not 0 <= rank < len(result.values):
         raise InputError(f"The rank must be from 0 to {len(result.values) - 1}.", "rank")
     graph, value = result.graph, result.values[rank]
     active = np.count_nonzero(graph.degrees(result.eps))

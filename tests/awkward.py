@@ -91,7 +91,7 @@ SMALL = {
     "wide star": lambda: star(200),
 }
 
-# Past the size up to which a dense solve is used, for k up to 60.
+# Large enough for the iterative methods, and small enough for a dense solve to check them.
 LARGE = {
     "10-cube": lambda: cube(10),
     "long path": lambda: path(900),
@@ -99,7 +99,7 @@ LARGE = {
     "torus": lambda: product(cycle(30), cycle(30)),
     "3-D torus": lambda: product(cycle(10), cycle(10), cycle(10)),
     "large star": lambda: star(900),
-    "large complete": lambda: complete(850),
+    "large complete": lambda: complete(450),
     "tree": lambda: binary_tree(1023),
     "lollipop": lambda: lollipop(40, 860),
     "flower": lambda: flower(22, random_graph(40, 20)),

@@ -8,7 +8,11 @@ from .ritz import ROUNDING, Pairs, remoteness
 
 def dense_pairs(full: np.ndarray, count: int, near: float | None) -> Pairs:
     """The `count` most wanted pairs of a symmetric array whose norm is at most 1."""
-    pairs = _selected(full, count, near) if 3 * count < len(full) > 100 else None
+    pairs = (
+        _selected(full, count, near)
+        if len(full) > 100 and count < min(300, len(full) / 3)
+        else None
+    )
     if pairs is None:
         values, vectors = np.linalg.eigh(full)
         chosen = np.argsort(remoteness(values, near), kind="stable")[:count]

@@ -100,8 +100,8 @@ class Filter:
             # Vectors that would outgrow this band are taken out of it as it goes.
             outgrow = (self.rates[: band.start] - self.rates[band.stop - 1]) * degree > SPREAD
             if (needed := int(outgrow.sum())) > done:
-                rows = basis[:, done:needed].T.astype(np.float32)
-                above[done:needed], done = orthonormal(rows, above[:done]), needed
+                fresh = basis[:, done:needed].T.astype(np.float32)
+                above[done:needed], done = orthonormal(fresh, above[:done]), needed
             forcing = np.empty((n, band.stop - band.start), np.float32)
             known = slice(band.start, min(band.stop, width))
             sizes = np.ones(forcing.shape[1])

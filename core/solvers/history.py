@@ -110,10 +110,8 @@ class History:
         mix = (
             random_rows(count, self.count, np.float32, seed=1) @ used[0].vectors[:, : self.count].T
         )
-        return sum(
-            float(weight) * (mix @ basis) @ basis.T
-            for weight, basis in zip(self._weights(used, eps), _projectors(used), strict=True)
-        )
+        projected = [(mix @ basis) @ basis.T for basis in _projectors(used)]
+        return np.tensordot(self._weights(used, eps).astype(np.float32), projected, 1)
 
     def _weights(self, used: list[Solve], eps: float) -> np.ndarray:
         """Lagrange's, in the coupling's share of the weight, which levels off as vectors do."""

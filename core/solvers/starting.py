@@ -174,7 +174,7 @@ def _retold(steps: Steps, told: Callable[[Krylov], Krylov]) -> Steps:
 def _value_at_rank(krylov: Krylov, rank: int, block: int, n: int) -> float:
     """A value with about `rank` eigenvalues above it, by quadrature on `block` random starts."""
     above = np.cumsum((krylov.rotation[:block] ** 2).sum(axis=0)) * n / block
-    return float(krylov.values[min(np.searchsorted(above, rank) + block // 2, len(above) - 1)])
+    return float(krylov.values[min(int(np.searchsorted(above, rank)) + block // 2, len(above) - 1)])
 
 
 def _excess(krylov: Krylov, count: int, width: int) -> float:

@@ -38,13 +38,14 @@ def inverse(matrix: Matrix, shift: float, definite: bool) -> Product:
         options={"SymmetricMode": definite},
     )
     spike = matrix.spike
-    solved_spike = None if spike is None else factors.solve(spike)
+    if spike is None:
+        return factors.solve
+    solved_spike = factors.solve(spike)
 
     def solve(vectors: np.ndarray) -> np.ndarray:
+        """Sherman and Morrison's formula."""
         solved = factors.solve(vectors)
-        if spike is not None:  # Sherman and Morrison
-            solved += np.outer(solved_spike, spike @ solved / (1 - spike @ solved_spike))
-        return solved
+        return solved + np.outer(solved_spike, spike @ solved / (1 - spike @ solved_spike))
 
     def refined(vectors: np.ndarray) -> np.ndarray:
         """The formula cancels badly where the shift is close to an eigenvalue of the factors."""
@@ -56,7 +57,7 @@ def inverse(matrix: Matrix, shift: float, definite: bool) -> Product:
             solved += solve(residual)
         return solved
 
-    return solve if spike is None else refined
+    return refined
 
 
 def peak(matrix: Matrix, shift: float, half_width: float, ends: tuple[float, float]) -> Product:
@@ -84,7 +85,8 @@ def half_width_holding(
     doubled = matrix.product(centre, 2 / radius, np.float64)
     start = np.sign(random_rows(2, matrix.n, np.float64).T)
     previous, current = start, doubled(start) / 2
-    moments, widths = [], radius * np.geomspace(1e-6, 2, 150)
+    moments: list[float] = []
+    widths = radius * np.geomspace(1e-6, 2, 150)
     upper, lower = (
         np.arccos(np.clip((shift + side * widths - centre) / radius, -1, 1)) for side in (1, -1)
     )
