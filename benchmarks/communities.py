@@ -47,7 +47,7 @@ def standard_graphs(lfr_folder: Path | None) -> Iterator[tuple[str, Graph]]:
 
 
 def other_graphs() -> Iterator[tuple[str, Graph]]:
-    """Graphs that played no part in fitting the method."""
+    """Other draws of the first three were used in fitting the method; the rest were not."""
     rng = np.random.default_rng(11)
     yield "TwoLevel, modules", load("twolevel")
     yield "TwoLevel, random beads", load("twolevel", preset="random-beads")
@@ -163,13 +163,14 @@ def row(*cells: object) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--other", action="store_true", help="graphs that it was not fitted on")
+    parser.add_argument("--other", action="store_true", help="use 15 graphs of other kinds")
     parser.add_argument("--queries", type=int, default=100, help="for each graph")
     parser.add_argument("--seeds", type=int, default=2, choices=range(1, 6), help="in a query")
     parser.add_argument("--random-seed", type=int, default=2012)
     parser.add_argument("--no-talk", action="store_true", help="skip the talk's slower method")
     parser.add_argument("--lfr", type=Path, help="a folder of mu05, mu06 and ov03 .dat files")
     options = parser.parse_args()
+    nk.setSeed(options.random_seed, False)
 
     scores, times, lemon = [], {}, 0.0
     for name, graph in other_graphs() if options.other else standard_graphs(options.lfr):

@@ -74,10 +74,11 @@ def settled(region: Region, sets: np.ndarray, power: float) -> np.ndarray:
 
 
 def shared_neighbours(region: Region) -> np.ndarray:
-    """The seeds, and the nodes that an edge of fair weight joins to each of them. Shape (m,)."""
+    """The seeds, and the nodes that an edge of fair weight joins to most of them. Shape (m,)."""
     rows = region.weights[region.seeds].toarray()
     shares = rows / region.degrees[region.seeds, None]
-    shared = (shares > (shares**2).sum(axis=1, keepdims=True) * (0.5 + 1e-9)).all(axis=0)
+    fair = shares > (shares**2).sum(axis=1, keepdims=True) * (0.5 + 1e-9)
+    shared = 2 * fair.sum(axis=0) > len(region.seeds)
     shared[region.seeds] = True
     return shared
 
