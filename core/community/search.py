@@ -44,9 +44,9 @@ def find_community(
     The default needs no settings. `method="talk"` takes `laziness`, `steps`, `vectors` and
     `reseeds`. Either works on the seeds' surroundings alone, however large the graph is.
 
-    >>> cliques = np.kron(np.eye(3), 1 - np.eye(4)) + np.eye(12, k=4) + np.eye(12, k=-4)
+    >>> cliques = np.kron(np.eye(3), 1 - np.eye(8)) + np.eye(24, k=8) + np.eye(24, k=-8)
     >>> find_community(Graph.from_matrix(cliques), [0, 1]).members.tolist()
-    [0, 1, 2, 3]
+    [0, 1, 2, 3, 4, 5, 6, 7]
     """
     chosen = CommunitySettings.checked({"method": method, **settings})
     indices = node_indices(graph, seeds)
