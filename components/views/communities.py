@@ -58,8 +58,11 @@ def scores_figure(lens: Lens) -> Figure:
         )
         over.append(seeking.beside_marks(other, along, name))
     seeds = search.round.seeds.tolist()
-    note = search.round.title if len(search.community.rounds) > 1 else ""
-    return nodes.values_figure(scores, seeds, along, "Ritz scores", "score", note, over)
+    # The default's last round mixes membership into the scores, and must not pass for the raw ones.
+    refined = lens.page.method == "auto" and search.round_number > 0
+    title = "Refined scores" if refined else "Ritz scores"
+    note = search.round.title if search.round_number and not refined else ""
+    return nodes.values_figure(scores, seeds, along, title, "score", note, over)
 
 
 def set_figure(lens: Lens) -> Figure:
@@ -151,7 +154,7 @@ COMMUNITIES = View(
     "Communities",
     headline,
     screen=(
-        Panel("scores", "Ritz scores", scores_figure, options=lambda lens: {"beside": None}),
+        Panel("scores", "Scores", scores_figure, options=lambda lens: {"beside": None}),
         Panel("set", "The community", set_figure),
         Panel(
             "cut",

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -11,6 +10,7 @@ from .. import limits
 from ..cuts import Sweep, conductance, least, prefix_weights, ranking
 from ..errors import InputError
 from ..graph import Graph
+from ..lazy import cached_property
 from ..progress import report
 
 MEMBER_SCORE = 0.25  # where a seed scores 1
