@@ -28,9 +28,8 @@ def csv_bytes(columns: Mapping[str, Sequence[Any] | np.ndarray]) -> bytes:
     writer = csv.writer(text)
     writer.writerow(map(_cell, columns))
     writer.writerows(zip(*map(_cells, columns.values()), strict=True))
-    return text.getvalue().encode(
-        "utf-8-sig", errors="replace"
-    )  # the mark tells Excel the encoding
+    # The byte order mark tells Excel the encoding.
+    return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
 def _cells(values: Sequence[Any] | np.ndarray) -> list[Any]:

@@ -1,7 +1,6 @@
 """From a graph to its `Spectrum`."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from . import limits
 from .eigenpairs import Spectrum
 from .errors import InputError
 from .graph import Graph
+from .lazy import cached_property
 from .operators import Operator, checked_operator, own_values
 from .solvers.components import Components, Found
 from .solvers.matrix import Family, Matrix
@@ -70,9 +70,8 @@ class Solver:
             count *= 2
 
         active = len(components.nodes)
-        ceiling = (
-            matrix.terms.top * matrix.terms.unit
-        )  # so that rounding gives no negative Laplacian
+        # Rounding must not give a Laplacian a negative eigenvalue.
+        ceiling = matrix.terms.top * matrix.terms.unit
         fields = (
             own_values(np.minimum(ranking.values, ceiling), self.operator),
             self._presented(ranking.vectors(self.graph.n), matrix),

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
+from ..lazy import cached_property
 from ..operators import Operator, Terms, scaled, terms_of
 
 DENSE_BLOCK_FILL = 0.25  # past this, BLAS on the zeros too beats a sparse product
