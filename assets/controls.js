@@ -45,7 +45,9 @@
     for (const fault of document.querySelectorAll(".control .fault")) lens.setText(fault, "");
     const beside = [...controlsOf(error?.setting ?? "")].find((control) => control.checkVisibility());
     lens.showBanner(beside ? null : (error?.message ?? notice));
-    byId("board").classList.toggle("outdated", Boolean(error) && !beside);
+    // The plots fade once something else has been changed, which they cannot follow.
+    const others = Object.keys({ ...lens.state, ...lens.lastGood }).filter((key) => lens.state[key] !== lens.lastGood?.[key]);
+    byId("board").classList.toggle("outdated", Boolean(error) && (!beside || others.length > 1));
     if (!beside) return;
     beside.querySelector(".fault").textContent = error.message;
     if (error.setting in lens.state) showValue(beside, lens.state[error.setting]);
@@ -77,9 +79,12 @@
     const control = field.closest?.("[data-setting]"), patch = field.selectedOptions?.[0]?.dataset.patch;
     if (!control || field.type === "range" || "live" in field.dataset) return;
     field.typing = false;
+    if (patch) stop();
+    if (lens.state.present) field.blur(); // hands the keys back to the stage
     if (patch) lens.change(JSON.parse(patch));
     else set(control, field.type === "checkbox" ? String(Number(field.checked)) : field.value.trim());
   });
+  document.addEventListener("focusin", ({ target }) => target.id === "set-eps" && stop());
   document.addEventListener("focusout", ({ target }) => (target.typing = false));
 
   document.addEventListener("click", ({ target }) => {
@@ -155,7 +160,7 @@
     // Keys that mean something to the focused control are left to it, except on stage.
     const typing = target.matches("input:not([type=range]), textarea, select");
     const sliding = target.matches("[type=range]") && !presenting;
-    const pressing = target.matches("button, summary") && !(presenting && !target.matches(":focus-visible"));
+    const pressing = target.matches("button, summary") && !presenting;
     const act = {
       ...(!typing && !sliding && { ArrowLeft: actions.previousRank, ArrowRight: actions.nextRank }),
       ...(!typing && { "?": actions.showKeys }),
@@ -169,6 +174,7 @@
     }[key];
     if (!act) return;
     event.preventDefault();
+    if (key === " ") target.blur(); // some browsers press a button when Space comes up
     act();
   });
 })();

@@ -140,7 +140,7 @@
     const latest = itsTurn === turn;
     let rebuilt = false;
     if (frame.regions && (frame.shown || latest)) {
-      if (frame.mode) document.body.className = frame.mode;
+      if (frame.mode || document.body.className === "tours") document.body.className = frame.mode ?? "";
       for (const [id, markup] of Object.entries(frame.regions)) {
         rebuilt = lens.setMarkup(document.getElementById(id), markup) || rebuilt;
       }
@@ -166,7 +166,7 @@
     if (!latest) return;
     if (frame.regions) {
       adopt(frame.patch);
-      lens.failed = Boolean(frame.error);
+      lens.failed = frame.error?.message;
       [lens.later, lens.stopping] = [frame.later, frame.again];
       lens.showFault(frame.error, frame.notice);
     }

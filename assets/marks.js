@@ -96,10 +96,13 @@
     }
   }
 
-  function words(ctx, { x, y, text, textposition, textfont }, { X, Y, scale, ink, font }) {
+  function words(ctx, { x, y, text, textposition, textfont, meta }, { X, Y, scale, ink, font }) {
     const [upright, side] = textposition.split(" ");
     const gap = 3 * scale;
     ctx.font = font;
+    const widest = Math.max(...text.map((each) => ctx.measureText(each).width));
+    const shrink = meta.room ? Math.min(1, (X(meta.room) - X(0)) / widest) : 1;
+    ctx.font = font.replace(/^[\d.]+/, (size) => size * shrink);
     ctx.fillStyle = textfont?.color ?? ink;
     ctx.textAlign = { left: "right", right: "left", center: "center" }[side];
     ctx.textBaseline = { top: "bottom", bottom: "top", middle: "middle" }[upright];

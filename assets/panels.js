@@ -35,9 +35,10 @@
     plots.forEach(draw);
   };
 
-  // The layout as zoomed.
-  lens.zoomed = ({ xaxis, yaxis, ...layout }) => {
+  // The layout as zoomed. A zoom that misses the plot, left over from a larger graph, is ignored.
+  const zoomed = ({ xaxis, yaxis, ...layout }) => {
     const [x0, x1, y0, y1] = lens.zooms()[layout.meta.zoom] ?? [];
+    if (Math.min(x0, x1) >= Math.max(...xaxis.range)) return { ...layout, xaxis, yaxis };
     const y = layout.meta.mirrored ? [x1, x0] : [y0, y1];
     return {
       ...layout,
@@ -47,7 +48,7 @@
   };
 
   function axesLayout(figure, { width, height, scale, ink, grid, family }) {
-    const { xaxis, yaxis: { scaleanchor, ...yaxis }, margin, meta } = lens.zoomed(figure.layout);
+    const { xaxis, yaxis: { scaleanchor, ...yaxis }, margin, meta } = zoomed(figure.layout);
     let [l, r, t, b] = ["l", "r", "t", "b"].map((side) => Math.round(margin[side] * scale));
     if (scaleanchor) {
       const span = ({ range }) => Math.abs(range[1] - range[0]);
@@ -192,13 +193,20 @@
     return true;
   };
 
+  // Scrolls a table, but not the page, to its selected row.
+  function reveal(body) {
+    const [row, box] = [body.querySelector("[aria-current]"), body].map((each) => each?.getBoundingClientRect());
+    if (row && (row.top < box.top + row.height || row.bottom > box.bottom)) body.scrollTop += row.top - box.top - box.height / 3;
+  }
+
   lens.showPanel = (card, { figure, html, instead }) => {
     const part = (selector) => card.querySelector(selector);
     part(".instead").hidden = !instead;
     lens.setText(part(".instead"), instead ?? "");
-    if (html !== undefined) lens.setMarkup(part(".body"), html);
+    if (html !== undefined && lens.setMarkup(part(".body"), html)) reveal(part(".body"));
     if (!figure) return;
-    const plot = part(".plot"), { title, note } = figure.layout.meta;
+    const plot = part(".plot"), { title, hint } = figure.layout.meta;
+    const note = [figure.layout.meta.note, hint].filter(Boolean).join("; ");
     lens.setText(part("h2"), title);
     lens.setText(part(".note"), note);
     plot.ariaLabel = part("h2").title = [title, note].filter(Boolean).join(": ");

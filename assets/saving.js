@@ -5,7 +5,6 @@
   const ANIMATION_STRIDE = 4; // of the slider's stops
   const HEADLINE_PIXELS = 44;
   const byId = (id) => document.getElementById(id);
-  let ownFile = "";
 
   function save(blob, name) {
     const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
@@ -18,14 +17,15 @@
 
   // An action whose failure is shown in words.
   const reporting = (action) => async (button) => {
-    button.disabled = true;
+    if (button.ariaBusy) return;
+    button.ariaBusy = "true";
     try {
       say("");
       await action(button);
     } catch (error) {
       say(error.message);
     } finally {
-      button.disabled = false;
+      button.ariaBusy = null;
     }
   };
 
@@ -85,28 +85,22 @@
   }
 
   async function download(what, name, body) {
-    say(what.endsWith(".html") ? "Computing the frames…" : "");
+    if (what === "view.html") say("Computing the frames…"); // the dialog covers the progress bar
     save(await (await lens.ask(`download/${what}`, body)).blob(), name);
     say("");
   }
 
-  lens.ownTourChanged = (own) => {
-    if (!own) return;
-    [lens.tours.own, ownFile] = [own.scenes, own.file];
-    if (lens.feed) lens.stageChanged();
-  };
-
-  const isUpload = () => lens.state.source === "upload" || lens.state.results;
+  lens.showsUpload = () => lens.state.source === "upload" || lens.state.results;
+  Object.assign(lens, { save, reporting });
 
   Object.assign(lens.actions, {
     saveSvg: reporting(() => saveFigure("svg")),
     savePng: reporting(() => saveFigure("png")),
     saveAnimation: reporting(saveAnimation),
     download: reporting(({ dataset: { file } }) => download(file, named(file))),
-    downloadTour: reporting(async ({ dataset: { tour } }) => {
-      const text = tour === "own" ? ownFile : await (await fetch(`assets/tours/${tour}.json`)).text();
-      await download("tour.html", `${tour}-tour.html`, { tour: text });
-    }),
+    downloadTour: reporting(({ dataset: { tour } }) =>
+      download("tour.html", `${tour}-tour.html`, { tour: JSON.stringify(lens.tourNamed(tour)) }),
+    ),
     copyPython: reporting(async () => {
       const { text } = await (await lens.ask("snippet", { panel: byId("export-panel").value })).json();
       Object.assign(byId("snippet"), { textContent: text, hidden: false });
@@ -120,13 +114,8 @@
       say("");
     },
     async share() {
-      const reach = isUpload() ? " It works only on this server, while that holds your file." : "";
+      const reach = lens.showsUpload() ? " It works only on this server, while that holds your file." : "";
       lens.toast((await copied(lens.link())) ? `Link copied.${reach}` : `Copy the address bar: it holds this view.${reach}`);
-    },
-    addScene() {
-      const { panels, caption, pin } = lens.state, query = { ...lens.snapshot(), panels, caption, pin };
-      dash_clientside.set_props("new-scene", { data: { query, title: byId("headline").textContent, at: Date.now() } });
-      lens.toast(`Added to your tour, under Tours.${isUpload() ? " After a restart, open your file again before you present it." : ""}`);
     },
   });
 })();

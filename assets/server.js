@@ -48,7 +48,8 @@
   }
 
   // The reply to a request of the user's, or an Error with the server's reason.
-  lens.ask = async (path, body) => {
+  lens.ask = async (path, body = {}) => {
+    if (lens.failed && !body.tour) throw new Error(lens.failed);
     const response = await withProgress(post(path, { query: lens.state, ...body }));
     if (!response.ok) throw new Error((await failure(response)).message);
     if (response.status === 204) throw new Error("Cancelled.");
@@ -94,7 +95,7 @@
   lens.connect = (start) => {
     uploadBytes = start.uploadBytes;
     lens.feed = feed;
-    Object.assign(lens.tours, start.tours);
+    lens.startTours(start);
     lens.go(location.search ? linked() : start.query, false);
     addEventListener("popstate", () => lens.go(linked(), false));
     addEventListener("pagehide", () => navigator.sendBeacon(`api/cancel/${tab}`));
@@ -124,6 +125,8 @@
     const response = await fetch(address, { method: "POST", body: file }).catch(() => null);
     if (!response?.ok) return lens.showBanner(response ? (await failure(response)).message : "The upload failed.");
     const { token } = await response.json();
+    // A file that the server had lost brings the view back as it was.
+    if (lens.failed && [lens.state.file, lens.state.nodes].includes(token)) return lens.change({ review: null });
     if (role === "results") return lens.change({ results: token, run: null });
     const review = new URLSearchParams(role === "nodes" ? lens.state.review : "");
     review.set(role, token);

@@ -16,7 +16,8 @@
 
   function scene(tour, number) {
     const settings = lens.tours[tour]?.[number - 1];
-    return settings && { ...settings, present: "1", tour, scene: String(number) };
+    const query = settings && { ...settings, present: "1", tour, scene: String(number) };
+    return query && Object.fromEntries(Object.entries(query).filter(([, text]) => text));
   }
 
   lens.openScene = (tour, number) => {
@@ -37,7 +38,6 @@
   };
 
   function fullScreen() {
-    document.activeElement.blur(); // or Space would press the button again
     document.documentElement.requestFullscreen?.().catch(() => {});
   }
 
@@ -50,6 +50,7 @@
       lens.change({ present: "1", ...(lens.state.view === "tours" && { view: null }) });
     },
     startTour(button) {
+      if (!lens.tours[button.dataset.tour].length) return lens.toast("Add a scene first, from any view.");
       fullScreen();
       lens.openScene(button.dataset.tour, Number(button.dataset.scene ?? 1));
     },

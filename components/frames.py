@@ -11,7 +11,7 @@ from . import captions
 from .lens import Anchor, Lens
 from .markup import markup
 from .state import EPS_LADDER, Patch, Query, parse, patched, unpacked
-from .views import chrome, lens_for, panel_named, review, view_named
+from .views import TOURS, chrome, lens_for, panel_named, review, view_named
 from .views.seeds import seed_regions
 from .views.view import Pace, Panel, View
 
@@ -39,7 +39,8 @@ class Board:
         chosen = [panel_named(name) for name in dict.fromkeys(page.panels.split(",")) if name]
         if len(chosen) > chrome.MOST_STAGE_PANELS:
             raise InputError(f"Choose at most {chrome.MOST_STAGE_PANELS} panels.", "panels")
-        return self._applying(chosen) or self._applying(self.view.screen)[:2]
+        shown = self._applying(chosen) or self._applying(self.view.screen)[:2]
+        return shown[:2] if page.pin else shown  # a pinned view doubles them
 
     @cached_property
     def below(self) -> list[Panel]:
@@ -144,10 +145,12 @@ def frame(
         if whole:
             made["patch"], made["regions"]["review"] = review.reviewed(query)
             query = patched(query, made["patch"])
+            # Before anything can fail, so that the tours stay within reach.
+            made["mode"] = TOURS if query.get("view") == TOURS else None
+            made["regions"]["tabs"] = chrome.tabs(query.get("view", "explore"))
         source, page = parse(query)
         if whole:
             made["mode"] = "presenting" if page.present else page.view
-            made["regions"]["tabs"] = chrome.tabs(page.view)
             made["regions"]["source-controls"] = chrome.source_controls(source)
             made["controls"] = chrome.source_readings(source)
         board = Board(lens := lens_for(query, came_from))
@@ -157,6 +160,9 @@ def frame(
         if whole:
             made["regions"] |= board.regions()
             made["controls"] |= chrome.page_readings(lens, board.view)
+            if board.view.ranked and (page.rank or 0) > lens.rank and came_from is None:
+                made["patch"] |= {"rank": str(lens.rank)}
+                made["notice"] = f"The ranks end at {lens.rank}. For more, raise Last rank."
             made["later"] = any(
                 board.pace(p) == Pace.AT_REST for p in (*board.screen, *board.below)
             )

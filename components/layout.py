@@ -1,5 +1,6 @@
 """The page's shell. Frames fill the empty parts that have an id."""
 
+from collections.abc import Collection
 from typing import Any
 
 from dash import dcc, html
@@ -7,7 +8,7 @@ from dash import dcc, html
 from ..core import limits
 from .markup import action_button, attrs
 from .state import Query
-from .tours import built_in_tours
+from .tours import Tour, built_in_tours
 from .views.tour_editor import tours_view
 
 KEYS = (
@@ -25,7 +26,8 @@ def shell(start: Query) -> html.Div:
     opening = {
         "query": dict(start),
         "uploadBytes": limits.UPLOAD_BYTES,
-        "tours": {name: tour.queries() for name, tour in built_in_tours().items()},
+        "tours": {name: tour.model_dump() for name, tour in built_in_tours().items()},
+        "emptyTour": Tour().model_dump(),
     }
     tools = [
         action_button("Add scene", "addScene", title="Add this view to your tour"),
@@ -59,11 +61,6 @@ def shell(start: Query) -> html.Div:
 
 
 def main_area(*extras: Any) -> html.Main:
-    progress = [
-        html.Progress(**attrs(aria_label="Progress")),
-        html.Span(),
-        action_button("Cancel", "cancel"),
-    ]
     return html.Main(
         [
             html.Div(
@@ -77,15 +74,25 @@ def main_area(*extras: Any) -> html.Main:
                 className="lead",
             ),
             html.Div(id="board"),
-            html.Div(progress, id="progress", role="status", hidden=True),
         ]
     )
 
 
-def overlays() -> list[Any]:
-    keys = html.Table(html.Tbody([html.Tr([html.Th(key), html.Td(does)]) for key, does in KEYS]))
+def overlays(keys_left_out: Collection[str] = ()) -> list[Any]:
+    bar = html.Progress(**attrs(aria_label="Progress"))
+    progress = [bar, html.Span(), action_button("Cancel", "cancel")]
+    keys = html.Table(
+        html.Tbody(
+            [
+                html.Tr([html.Th(key), html.Td(does)])
+                for key, does in KEYS
+                if key not in keys_left_out
+            ]
+        )
+    )
     return [
         _dialog("keys", "Keys", keys),
+        html.Div(progress, id="progress", role="status", hidden=True),
         html.Div(id="tip", role="tooltip", hidden=True),
         html.Div(id="toast", role="status", hidden=True),
     ]

@@ -189,7 +189,9 @@ class Lens:
     def along(self) -> nodes.NodeAxis:
         graph = self.graph
         low, high = sorted(zoom_ranges(self.page.zoom).get("nodes", [0, graph.n])[:2])
-        start = min(max(0, math.floor(low)), graph.n - 1)
+        if low >= graph.n - 0.5:  # left over from a larger graph
+            low, high = 0, graph.n
+        start = max(0, math.floor(low))
         stop = min(max(start + 1, math.ceil(high) + 1), graph.n)
         order = self.kept("order", lambda: arrangement.node_order(graph))
         colours = self.kept(

@@ -201,7 +201,9 @@ class _Scene:
         if "figure" not in content:
             return content
         figure, put = content["figure"], self.pack.put
-        traces = []
+        # Nothing is offered that the file cannot do.
+        meta = figure["layout"]["meta"] | {"hint": "", "drag": None}
+        layout, traces = figure["layout"] | {"meta": meta}, []
         for trace in figure["data"]:
             self.has_map |= "shapes" in trace["meta"]
             if trace["meta"].get("node") and name.startswith("pinned-"):
@@ -209,7 +211,7 @@ class _Scene:
             elif trace["meta"].get("node"):
                 self.named[trace["customdata"]] = True
             traces.append(put(self._with_references(trace, bool(trace["meta"].get("node")))))
-        return {"figure": {"data": traces, "layout": put(figure["layout"])}}
+        return {"figure": {"data": traces, "layout": put(layout)}}
 
     def _with_references(self, part: Any, of_nodes: bool, key: str = "") -> Any:
         if isinstance(part, dict):
@@ -242,7 +244,9 @@ def _file(title: str, queries: Sequence[Query], stride: int) -> bytes:
         theme_button(),
         action_button("?", "showKeys", **attrs(aria_label="Keys")),
     ]
-    body = markup([main_area(html.Div(tools, className="stage-tools row")), *overlays()])
+    body = markup(
+        [main_area(html.Div(tools, className="stage-tools row")), *overlays(("P", "Esc"))]
+    )
     plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
     code = [plotly, *((ASSETS / name).read_text(encoding="utf-8") for name in SCRIPTS)]
     style = "".join((ASSETS / name).read_text(encoding="utf-8") for name in STYLES)

@@ -37,7 +37,7 @@ def paper_figure(lens: Lens, name: str, width: int = 900) -> Figure:
     made = panel.draw(lens)
     layout, meta = made["layout"], made["layout"]["meta"]
     x, y = (_styled(layout[side]) for side in ("xaxis", "yaxis"))
-    if zoom := zoom_ranges(lens.page.zoom).get(meta["zoom"]):
+    if (zoom := zoom_ranges(lens.page.zoom).get(meta["zoom"])) and min(zoom[:2]) < max(x["range"]):
         x["range"] = zoom[:2]
         y["range"] = zoom[1::-1] if meta.get("mirrored") else zoom[2:] or y["range"]
     seeded = any(trace.get("name") == "seed" for trace in made["data"])

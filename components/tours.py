@@ -3,9 +3,9 @@
 import json
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from ..core import limits
 from ..core.errors import InputError
@@ -25,14 +25,13 @@ class Scene(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     title: Text = ""
-    settings: dict[str, str | int | float | bool]
+    settings: dict[str, Annotated[str | int | float | bool, AfterValidator(text_of)]]
     panels: tuple[str, ...] = Field(default=(), max_length=MOST_STAGE_PANELS)
     caption: Text = ""
 
     def query(self) -> dict[str, str]:
-        settings = {name: text_of(value) for name, value in self.settings.items()}
         own = {"present": "1", "panels": ",".join(self.panels), "caption": self.caption}
-        return {name: text for name, text in (settings | own).items() if text}
+        return {name: str(text) for name, text in (self.settings | own).items() if text}
 
 
 class Tour(BaseModel):
@@ -88,7 +87,7 @@ def check_scene(scene: Scene) -> None:
             raise InputError(f"{source.name} has no setting {name!r:.40}.")
 
 
-def scene_of(query: Query, title: str = "") -> Scene:
+def scene_of(query: Query) -> Scene:
     """The scene that shows what a page with these settings shows."""
     source, page = parse(query)
     known = {"source", *type(source).model_fields, *Page.model_fields}
@@ -96,7 +95,7 @@ def scene_of(query: Query, title: str = "") -> Scene:
     known -= {"view"} if page.view == TOURS else set()
     panels = tuple(filter(None, page.panels.split(",")))[:MOST_STAGE_PANELS]
     settings = {name: text for name, text in query.items() if name in known}
-    return Scene(title=title, settings={**settings}, panels=panels, caption=page.caption)
+    return Scene(settings={**settings}, panels=panels, caption=page.caption)
 
 
 @cache

@@ -4,7 +4,7 @@ import hmac
 import secrets
 import threading
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -14,11 +14,12 @@ from cachetools import LRUCache
 from ..core import limits
 from ..core.errors import InputError
 from ..core.graph import Graph
-from ..core.readers import ReadOptions, read_graph
+from ..core.readers import Reading, ReadOptions, read_graph
 from ..core.settings import setting
 from ..core.sources import SOURCES
 from ..core.sources.files import cache_folder
 from ..core.sources.source import Source
+from .figures.outlines import with_county_names
 
 KEPT_BYTES = 512 * 2**20
 SECRET_BYTES = 32
@@ -77,11 +78,11 @@ def _secret() -> bytes:
     return fresh
 
 
-def stored(token: str) -> File:
+def stored(token: str, what: str = "that file") -> File:
     with _guard:
         file = _permanent.get(token) or _recent.get(token)
     if file is None:
-        raise InputError("This server no longer has that file. Please upload it again.")
+        raise InputError(f"This server no longer has {what}. Please upload it again.")
     return file
 
 
@@ -93,9 +94,16 @@ class Upload(Source, ReadOptions):
     nodes: str = setting("", "Node table", hidden=True)
 
     def reader_arguments(self) -> tuple[bytes, str, ReadOptions, Any]:
-        file, table = stored(self.file), stored(self.nodes) if self.nodes else None
+        file, table = (
+            stored(self.file, "the graph's file"),
+            stored(self.nodes, "the node table") if self.nodes else None,
+        )
         options = ReadOptions(**self.model_dump(exclude={"file", "nodes"}))
         return file.data, file.name, options, table and (table.data, table.name)
 
     def build(self) -> Graph:
-        return read_graph(*self.reader_arguments()).graph
+        return self.read().graph
+
+    def read(self) -> Reading:
+        reading = read_graph(*self.reader_arguments())
+        return replace(reading, graph=with_county_names(reading.graph))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -172,7 +173,10 @@ class Graph:
         if matches:
             ids = ", ".join(self.ids[i] for i in matches[:5])
             raise InputError(f"{len(matches)} nodes are called {name!r}; use an id: {ids}.")
-        raise InputError(f"No node is called {name!r}. Ids look like {self.ids[0]!r}.")
+        alike = (i for i, label in enumerate(self.labels) if name.casefold() in label.casefold())
+        offered = "; ".join(f"{self.ids[i]} for {self.labels[i]}" for i in islice(alike, 3))
+        advice = f"Try {offered}." if offered else f"Ids look like {self.ids[0]!r}."
+        raise InputError(f"No node is called {name!r}. {advice}")
 
     @cached_property
     def _row_sums(self) -> tuple[np.ndarray, np.ndarray]:

@@ -41,7 +41,9 @@ def test_core_imports_nothing_of_the_page():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 names = [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
-                parts = {part for name in names for part in name.split(".")}
+                parts = {name.removeprefix("eigenlens.").split(".")[0] for name in names}
+                if getattr(node, "level", 0) in range(1, len(path.relative_to(ROOT).parts)):
+                    continue  # a relative import that stays inside core
                 assert not parts & {"dash", "plotly", "flask", "components"}, path
 
 

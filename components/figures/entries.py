@@ -17,13 +17,13 @@ def entry_counts(vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return (edges[1:] + edges[:-1]) / 2, counts
 
 
-def histogram_figure(vector: np.ndarray) -> Figure:
+def histogram_figure(vector: np.ndarray, rank: int) -> Figure:
     centres, counts = entry_counts(vector)
     width, filled = centres[1] - centres[0], counts > 0
     hover = [f"{n:,} entries near {at:.2g}" for at, n in zip(centres, counts, strict=True) if n]
     decades = {10.0**e: ("1", "10", "100")[e % 3] + ("", "k", "M")[e // 3] for e in range(8)}
     return marks.figure(
-        "Histogram of entries",
+        f"Entries of rank {rank}",
         [marks.bars(centres[filled], counts[filled], marks.BLUE, 0.85 * width, hover=hover)],
         marks.axis(
             "", centres[0] - width, centres[-1] + width, nticks=4, tickangle=0, meta="entry"

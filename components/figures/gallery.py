@@ -57,7 +57,7 @@ def gallery_figure(
         "Gallery of eigenvectors",
         [
             *traces,
-            marks.words(left, top, titles),
+            marks.words(left, top, titles, room=WIDTH),
             marks.dots(left + WIDTH / 2, top + HEIGHT / 2, "rgba(0,0,0,0)", 1, **picking),
         ],
         marks.hidden_axis(0, COLUMNS * width),

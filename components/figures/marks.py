@@ -57,11 +57,13 @@ def figure(
     y: Axis,
     *,
     note: str = "",
+    hint: str = "",
     zoom: str | None = None,
     equal: bool = False,
     **meta: Any,
 ) -> Figure:
-    """Figures with the same `zoom` name zoom together. `equal` gives x and y one scale."""
+    """A `hint` shows only on the live page. Figures with the same `zoom` name zoom together, and
+    `equal` gives x and y one scale."""
     margin = {
         "l": 58 if y.get("title") else 44 if y["visible"] and y["showticklabels"] else 4,
         "b": 38 if x.get("title") else 22 if x["visible"] and x["showticklabels"] else 4,
@@ -73,7 +75,7 @@ def figure(
         "yaxis": y | {"scaleanchor": "x"} if equal else y,
         "margin": margin,
         "barmode": "overlay",
-        "meta": {"title": title, "note": note, "zoom": zoom, **meta},
+        "meta": {"title": title, "note": note, "hint": hint, "zoom": zoom, **meta},
     }
     return {"data": list(traces), "layout": layout}
 
@@ -170,10 +172,13 @@ def words(
     texts: Iterable[str],
     position: str = "top right",
     colour: str | None = None,
+    room: float | None = None,
 ) -> Trace:
+    """Texts shrink to fit `room`, a width in the units of x."""
     font = {"textfont": {"color": colour}} if colour else {}
     text = list(map(plain, texts))
-    return _trace("scatter", x, y, mode="text", text=text, textposition=position, **font)
+    trace = _trace("scatter", x, y, mode="text", text=text, textposition=position, **font)
+    return trace | {"meta": {"room": room}}
 
 
 def cells(

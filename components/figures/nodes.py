@@ -16,7 +16,9 @@ MOST_POINTS = 5_000
 MOST_TICKS = 11
 TICK_LETTERS = 15
 NAMED_NODES = 40
+FEW_GROUPS = 8
 MOST_BANDS = 250
+SPY_LETTERS = 5
 SPY_CELLS = 250
 SPY_CONTRAST = 0.28  # an exponent: sparse links must show beside dense blocks
 NAMED_COLOURS = {"Democrat": marks.BLUE, "Republican": marks.ORANGE}
@@ -127,6 +129,16 @@ class NodeAxis:
     def dots(self, values: np.ndarray, legend: bool = False) -> list[Trace]:
         return self.colours.dots(*self.sample(values), self.dot_size, legend)
 
+    def group_label(self, node: int, top: float) -> list[Trace]:
+        """The name of a node's group, beside it, where groups are too many for a tick each."""
+        groups, place = self.graph.partition, self.place[node]
+        if groups is None or len(groups.names) <= FEW_GROUPS:
+            return []
+        code, on_right = groups.codes[node], 2 * place < self.start + self.stop
+        edge = groups.sizes[: code + 1 if on_right else code].sum()
+        side = "bottom right" if on_right else "bottom left"
+        return [marks.words([edge], [top], [marks.short(groups.names[code], 30)], side)]
+
     def seed_rings(self, values: np.ndarray, seeds: Sequence[int]) -> Trace:
         nodes = np.array(seeds, dtype=np.int64)
         return seed_rings(self.place[nodes], values[nodes], nodes)
@@ -184,7 +196,11 @@ def csl_figure(csl: np.ndarray, along: NodeAxis, title: str, note: str = "") -> 
     top = marks.round_up(csl.max())
     return marks.figure(
         title,
-        [*along.bands(0, top), *along.colours.traces(marks.bars, *along.sample(csl), legend=False)],
+        [
+            *along.bands(0, top),
+            *along.colours.traces(marks.bars, *along.sample(csl), legend=False),
+            *along.group_label(int(csl.argmax()), top),
+        ],
         along.axis(),
         marks.axis("CSL", 0, top, fixedrange=True, nticks=4),
         note=note,
@@ -201,6 +217,7 @@ def values_figure(
     note: str = "",
     over: Sequence[Trace] = (),
     legend: bool = True,
+    hint: str = "",
 ) -> Figure:
     """Any value on the nodes, with `over` drawn among the dots."""
     top = marks.round_up(values.max())
@@ -208,10 +225,17 @@ def values_figure(
     dots = along.dots(values, legend)
     return marks.figure(
         title,
-        [*along.bands(low, high), *over, *dots, along.seed_rings(values, seeds)],
+        [
+            *along.bands(low, high),
+            *over,
+            *dots,
+            *along.group_label(seeds[0], high),
+            along.seed_rings(values, seeds),
+        ],
         along.axis(),
         marks.axis(quantity, low, high, fixedrange=True, nticks=5),
         note=note,
+        hint=hint,
         zoom="nodes",
     )
 
@@ -257,4 +281,6 @@ def spy_figure(shades: np.ndarray, eps: float, along: NodeAxis) -> Figure:
     ]
     x = along.axis() | {"constrain": "domain"}
     y = x | {"range": x["range"][::-1]}
+    if any(len(text) > SPY_LETTERS for text in y.get("ticktext", ())):  # the margin has no room
+        y |= {"showticklabels": False}
     return marks.figure("Spy plot", images + keys, x, y, zoom="nodes", equal=True, mirrored=True)

@@ -1,7 +1,7 @@
 """County and state outlines, already projected, with y pointing down."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -21,6 +21,7 @@ class Atlas:
 
     codes: list[str]
     shapes: list[list[np.ndarray]]
+    names: dict[str, str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,7 @@ class CountyShapes:
     shapes: np.ndarray
     nodes: np.ndarray
     states: np.ndarray
+    bounds: np.ndarray  # (2, 2): the least x and y of the shapes, then the greatest
     centres: np.ndarray  # (n, 2); NaN for a node with no outline
 
     @property
@@ -52,11 +54,24 @@ def atlas() -> Atlas:
     areas = [area for area in areas if area.get("arcs")]
     polygons = ([a["arcs"]] if a["type"] == "Polygon" else a["arcs"] for a in areas)
     shapes = [[ring(numbers) for polygon in each for numbers in polygon] for each in polygons]
-    return Atlas([area["id"] for area in areas], shapes)
+    return Atlas(
+        [area["id"] for area in areas],
+        shapes,
+        {area["id"]: area["properties"]["name"] for area in areas},
+    )
 
 
 def rings_for_painting() -> list[list[list[float]]]:
     return [[ring.ravel().tolist() for ring in shape] for shape in atlas().shapes]
+
+
+def with_county_names(graph: Graph) -> Graph:
+    """Counties that came with only their codes get the atlas's names."""
+    if not graph.counties or graph.labels != graph.ids:
+        return graph
+    names = atlas().names
+    labels = (f"{names[code]}, {names[code[:2]]}" if code in names else code for code in graph.ids)
+    return replace(graph, labels=tuple(labels))
 
 
 def county_shapes(graph: Graph) -> CountyShapes:
@@ -78,4 +93,8 @@ def county_shapes(graph: Graph) -> CountyShapes:
         for shape, code in enumerate(codes)
         if len(code) == 2 and (code not in INSET_STATES or code in present)
     ]
-    return CountyShapes(np.array(shapes, int), np.array(nodes, int), np.array(states), centres)
+    points = np.vstack([ring for at in shapes or states for ring in atlas().shapes[at]])
+    bounds = np.array([points.min(axis=0), points.max(axis=0)])
+    return CountyShapes(
+        np.array(shapes, int), np.array(nodes, int), np.array(states), bounds, centres
+    )

@@ -84,7 +84,8 @@ def place_figure(
     if places.counties is not None:
         on_nodes = marks.on_nodes(places.counties.nodes)
         traces = county_marks(values, places.counties, ramp=ramp, **on_nodes)
-        x, y = marks.hidden_axis(0, WIDTH), marks.hidden_axis(HEIGHT, 0)
+        across, down = (marks.padded(side, 0.02) for side in places.counties.bounds.T)
+        x, y = marks.hidden_axis(*across), marks.hidden_axis(*down[::-1])
     else:
         nodes = _strongest_last(values, placed)
         (east, north), size = positions[nodes].T, places.dot_size

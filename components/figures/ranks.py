@@ -91,7 +91,13 @@ def square_spectrum_figure(result: Spectrum, rank: int) -> Figure:
         [
             marks.bars(ranks, share, marks.GREY, 0.8, **picking_rank(result, ranks)),
             marks.bars([rank], [share[rank]], marks.ORANGE, max(0.8, len(ranks) / 70)),
-            marks.words([ranks[-1]], [top], [f"{share[rank]:.3g}%"], "bottom left", marks.ORANGE),
+            marks.words(
+                [ranks[-1]],
+                [top],
+                [f"rank {rank}: {share[rank]:.3g}%"],
+                "bottom left",
+                marks.ORANGE,
+            ),
         ],
         rank_axis(result, titled=False),
         marks.axis("% of total", 0, top, nticks=4),

@@ -55,8 +55,9 @@ def sweep_figure(curve: Sweep, size: int, truth: np.ndarray | None) -> Figure:
             marks.line([size] * 2, [0, 1.05], marks.ORANGE, 3, name="cut"),
             marks.dots(*automatic, marks.GREEN, 12, ring=True, name="automatic"),
         ],
-        marks.axis("best-scoring nodes taken; drag to cut", 0.9, 1.1 * max(count, 2), log=True),
+        marks.axis("best-scoring nodes taken", 0.9, 1.1 * max(count, 2), log=True),
         marks.axis("conductance", 0, 1.05),
+        hint="drag to cut",
         drag="cut",
         nearest="x",
     )

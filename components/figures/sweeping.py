@@ -21,12 +21,16 @@ def heat_figure(scan: Scan, n: int, eps: float, rank: int) -> Figure:
     """The couplings are evenly spaced in their logarithm."""
     logs, shades = np.log10(scan.eps), np.log10(n * scan.ipr.T)
     step, ranks = (logs[-1] - logs[0]) / (len(logs) - 1), len(shades)
-    top = marks.round_up(max(10, n * np.nanquantile(scan.ipr, 0.98)))
+    top = marks.round_up(max(10, n * np.quantile(np.nan_to_num(scan.ipr), 0.98)))
+    repeated = (np.isnan(scan.ipr) & np.isfinite(scan.values)).any()
     cells = [(r, e) for r in range(ranks) for e in range(len(logs))][:MOST_CELLS_NAMED]
     picking = marks.selecting(
         IN_EXPLORE,
         [[None, float(scan.eps[e]), r] for r, e in cells],
-        [f"eps {scan.eps[e]:g}, rank {r}: IPR {scan.ipr[e, r]:.3g}" for r, e in cells],
+        [
+            f"eps {scan.eps[e]:g}, rank {r}: IPR {scan.ipr[e, r]:.3g}".removesuffix(": IPR nan")
+            for r, e in cells
+        ],
     )
     edges = [math.nan if first is None else first - 0.5 for first in scan.transitions]
     decades = {float(e): f"{10.0**e:g}" for e in range(round(logs[0]), round(logs[-1]) + 1)}
@@ -48,6 +52,7 @@ def heat_figure(scan: Scan, n: int, eps: float, rank: int) -> Figure:
         ],
         marks.axis("eps", logs[0] - step / 2, logs[-1] + step / 2, ticks=decades, zeroline=False),
         marks.axis("rank", -0.5, ranks - 0.5, zeroline=False),
+        note="blank: repeated" if repeated else "",
         zoom="heat",
     )
 
@@ -155,7 +160,9 @@ def phase_figure(
                 measure.replace("n_ipr", "n IPR"), *marks.padded([low, high, *lower, *upper])
             )
         )
-    return marks.figure(MEASURES[measure], traces, *axes, note=note, zoom="phase")
+    return marks.figure(
+        MEASURES[measure], traces, *axes, note=note, hint="click one to explore it", zoom="phase"
+    )
 
 
 def _outcome(mean: float, spread: float, count: int, finished: int) -> str:

@@ -157,6 +157,11 @@ def figure() -> Response:
         )
 
 
+@api.post("/scene")
+def scene() -> Response:
+    return answer(tours.scene_of(asked().query).model_dump())
+
+
 @api.post("/snippet")
 def snippet() -> Response:
     ask = asked()

@@ -26,6 +26,7 @@ from .seeds import described, matching, toggled
 from .view import Pace, Panel
 
 TOP_NODES = 25
+MOST_MATCHED = 1000
 MOST_FINDINGS = 300
 TILE_NAMES = {"map": "maps", "trace": "traces", "csl": "CSL", "histogram": "histograms"}
 
@@ -123,26 +124,30 @@ def mass_figure(lens: Lens) -> Figure:
 
 
 def resident_figure(lens: Lens) -> Figure:
-    """For the node or group that is asked about, or else the last seed, or else the top host."""
+    """For the nodes or group asked about, or else the last seed, or else the top host."""
     graph, result, asked = lens.graph, lens.spectrum, lens.page.about.strip()
     names = graph.partition.names if graph.partition else ()
-    group = node = None
+    group, nodes = None, lens.chosen_seeds[-1:]
     if asked:
+        # A whole name, then the start of one ("108" for the 108th Congress), then nodes.
         wanted = asked.casefold()
-        # A whole name, then the start of one ("108" for the 108th Congress), then a node.
         starting = [code for code, name in enumerate(names) if name.casefold().startswith(wanted)]
         group = min(starting, key=lambda code: len(names[code]), default=None)
-        if group is None and (node := next(iter(matching(lens, asked, 1)), None)) is None:
+        nodes = matching(lens, asked, 1 if asked in graph.ids else MOST_MATCHED)
+        if group is None and not nodes:
             raise InputError(f"No node or {graph.group_noun} matches {asked!r}.")
-    elif lens.chosen_seeds:
-        node = lens.chosen_seeds[-1]
-    elif names:
+    elif names and not nodes:
         group = int(result.group_mass[:, lens.rank].argmax())
     if group is not None:
         mass, place = result.group_mass[group], group_phrase(graph, names[group])
     else:
-        node = int(np.abs(lens.vector).argmax()) if node is None else node
-        mass, place = result.vectors[node] ** 2, node_phrase(graph, node)
+        nodes = nodes or [int(np.abs(lens.vector).argmax())]
+        mass = (result.vectors[nodes] ** 2).sum(axis=0)
+        place = (
+            node_phrase(graph, nodes[0])
+            if len(nodes) == 1
+            else f"{len(nodes)} nodes matching “{asked}”"
+        )
     return ranks.resident_figure(result, mass, lens.rank, place)
 
 

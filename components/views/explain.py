@@ -12,7 +12,7 @@ from ...core.explain import EffectiveModel, Fit, NullBand, Prediction, fit_twole
 from ...core.explain.null import DRAWS
 from ...core.solving import spectrum
 from ..controls import controls
-from ..figures import explaining
+from ..figures import explaining, marks
 from ..figures.marks import Figure
 from ..gradual import Gradual, gradual
 from ..lens import Lens
@@ -89,21 +89,21 @@ def prediction_table(lens: Lens) -> html.Table:
     names = graph.group_ticks or graph.partition.names
     if graph.group_noun == "Congress":
         names = tuple(name.split()[0] for name in graph.partition.names)
-    first = max(0, min(lens.rank - 2, len(model.ipr) - 10))
-    # From the selected rank on, and then the ranks before it.
-    order = np.roll(np.arange(len(model.ipr)), -first)[:MOST_ROWS]
     rows = [
         rank_row(
             lens,
-            int(rank),
+            rank,
             [
                 model.matched_rank[rank],
-                f"{names[model.host[rank]]} / {names[model.exact_host[rank]]}",
-                f"{model.ipr[rank]:.3g} / {model.exact_ipr[rank]:.3g}",
+                " / ".join(
+                    marks.short(names[code], 9)
+                    for code in dict.fromkeys((model.host[rank], model.exact_host[rank]))
+                ),
+                f"{model.ipr[rank]:.2g} / {model.exact_ipr[rank]:.2g}",
                 f"{model.ipr_error[rank]:.1%}",
             ],
         )
-        for rank in order
+        for rank in range(min(len(model.ipr), MOST_ROWS))
     ]
     heads = html.Tr([html.Th(head) for head in ("Rank", "Exact", "Host", "IPR", "Error")])
     return html.Table([html.Thead(heads), html.Tbody(rows)])

@@ -48,8 +48,8 @@ def vector_options(lens: Lens) -> Options:
 def csl_figure(lens: Lens) -> Figure:
     if lens.leverage is not None:
         note = "over the whole eigenspace, which needs no basis"
-        return nodes.csl_figure(lens.leverage, lens.along, "Leverage", note)
-    return nodes.csl_figure(lens.vector**2, lens.along, "Leverage (CSL)")
+        return nodes.csl_figure(lens.leverage, lens.along, f"Leverage of rank {lens.rank}", note)
+    return nodes.csl_figure(lens.vector**2, lens.along, f"Leverage (CSL) of rank {lens.rank}")
 
 
 def spy_figure(lens: Lens) -> Figure:
@@ -59,9 +59,9 @@ def spy_figure(lens: Lens) -> Figure:
 
 
 def ritz_figure(lens: Lens) -> Figure:
-    note = "" if lens.chosen_seeds else "for example seeds; click a node to choose your own"
+    hint = "" if lens.chosen_seeds else "for example seeds; click a node to choose your own"
     return nodes.values_figure(
-        lens.ritz, lens.seeds, lens.along, "Ritz scores", note=note, legend=False
+        lens.ritz, lens.seeds, lens.along, "Ritz scores", legend=False, hint=hint
     )
 
 
@@ -89,7 +89,9 @@ EXPLORE = View(
         ),
         Panel("csl", "Leverage (CSL)", csl_figure, Pace.AHEAD),
         Panel(
-            "histogram", "Histogram of entries", lambda lens: entries.histogram_figure(lens.vector)
+            "histogram",
+            "Histogram of entries",
+            lambda lens: entries.histogram_figure(lens.vector, lens.rank),
         ),
         Panel("ritz", "Ritz scores", ritz_figure),
     ),

@@ -11,7 +11,7 @@ from typing import Any
 from dash import html
 
 from ...core.errors import InputError
-from ...core.readers import Preview, ReadOptions, TablePreview, preview, read_graph
+from ...core.readers import Preview, ReadOptions, TablePreview, preview
 from ...core.readers.options import AUTO
 from ..cache import CACHE, GRAPH
 from ..controls import patch_menu
@@ -40,8 +40,10 @@ def reviewed(query: Query) -> tuple[Patch, Any]:
     is_open = all(query.get(key) == opened.get(key) for key in ("source", *Upload.model_fields))
     patch: Patch = {}
     if seen.problem is not None:
-        title = f"{name} could not be read" + ("" if is_open else "; the current graph stays")
-        said = [html.P(str(seen.problem), className="fault", role="alert")]
+        title = f"{name}{' with its node table' * bool(candidate.nodes)} could not be read" + (
+            "" if is_open else "; the current graph stays"
+        )
+        said = [html.P(_in_the_page_s_words(seen.problem), className="fault", role="alert")]
     else:
         graph = Lens(candidate, Page()).graph
         groups = f", {len(graph.partition.names):,} groups" if graph.partition else ""
@@ -65,12 +67,18 @@ def reviewed(query: Query) -> tuple[Patch, Any]:
 def _preview(candidate: Upload) -> Preview:
     arguments = candidate.reader_arguments()
     try:
-        reading = read_graph(*arguments)
+        reading = candidate.read()
     except InputError as problem:
         # A fresh error, since the traceback would keep the whole file alive.
         return replace(preview(*arguments), problem=InputError(str(problem), problem.setting))
     CACHE.put(candidate, GRAPH, reading.graph)
     return Preview(*(getattr(reading, field.name) for field in fields(Preview)))
+
+
+def _in_the_page_s_words(problem: InputError) -> str:
+    """The reader names an option as Python and the shell do; here it has a label."""
+    field = ReadOptions.model_fields.get(problem.setting or "")
+    return str(problem).replace(f"Set {problem.setting} ", f"Set “{field and field.title}” ")
 
 
 def _with(candidate: Upload, name: str, value: str | None) -> Patch:

@@ -32,7 +32,8 @@ def toggled(lens: Lens, node: int) -> Patch:
 def described(graph: Graph, node: int) -> str:
     """A node's name, with whatever else is known of it that the name does not say."""
     name = node_phrase(graph, node)
-    facts = [each.names[each.codes[node]] for each in list(graph.attributes.values())[:4]]
+    known = [(kind, each.names[each.codes[node]]) for kind, each in graph.attributes.items()]
+    facts = [text if text[:1].isalpha() else f"{kind} {text}" for kind, text in known[:4] if text]
     if graph.groups is not None and not graph.counties:
         facts.insert(0, group_phrase(graph, graph.groups[node]).removeprefix("the "))
     return ", ".join([name, *(fact for fact in facts if fact not in name and fact != "none")])

@@ -178,7 +178,7 @@ def phase_figure(lens: Lens) -> Figure:
     facts = [
         f"ranks {plan.band[0]} to {plan.band[1]}" if plan.band else "",
         f"{len(rows):,} of {plan.size:,} points",
-        f"{len(failed):,} impossible: {failed[0]}" if failed else "click one to explore it",
+        f"{len(failed):,} impossible: {failed[0]}" if failed else "",
     ]
     if lens.page.results:
         facts.insert(0, f"{stored(lens.page.results).name}, of {plan.source}")

@@ -29,7 +29,10 @@ class Crossing:
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """`values` and `ipr` are (couplings, k + 1), and NaN for what is not, or not yet, computed."""
+    """`values` and `ipr` are (couplings, k + 1), and NaN for what is not, or not yet, computed.
+
+    The IPR of a repeated eigenvalue depends on the basis, and is NaN too.
+    """
 
     eps: np.ndarray  # rising
     values: np.ndarray
@@ -75,7 +78,8 @@ def scan_couplings(
     for place, result in enumerate(spectra(graph, couplings.tolist(), k, operator)):
         if place == 0:  # by now the solver has checked k
             table = np.full((2, len(couplings), min(k + 1, graph.n)), np.nan)
-        table[:, place, : len(result.values)] = result.values, result.ipr
+        ipr = np.where(result.repeated, np.nan, result.ipr)
+        table[:, place, : len(ipr)] = result.values, ipr
         transitions.append(result.transition)
         yield Scan(couplings, table[0].copy(), table[1].copy(), tuple(transitions))
         report("Scanning couplings", (place + 1) / len(couplings))

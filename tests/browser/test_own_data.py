@@ -68,7 +68,8 @@ def test_after_a_restart_the_page_recovers_and_asks_for_the_file(visit):
     with running_server(port=int(server.address.rstrip("/").rsplit(":", 1)[1])):
         app.page.wait_for_selector("#banner:has-text('upload it again')")
         assert app.upload("flows.csv", FLOWS).query["file"] == link["file"]
-        assert app.headline.startswith("Rank 1")
+        app.page.wait_for_selector("#banner", state="hidden")
+        assert app.query["rank"] == "1"
         app.context.close()
     app.faults[:] = [fault for fault in app.faults if "net::ERR_" not in fault]
 

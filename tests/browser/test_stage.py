@@ -43,7 +43,7 @@ def test_controls_stay_live_in_a_scene_and_a_view_can_be_pinned(app):
     assert "At eps 0.106, rank 6" in app.page.inner_text("#caption")
     assert app.values("pinned-vector") == pytest.approx(pinned, abs=1e-6)
     assert abs(app.values("vector") @ pinned) < 0.1
-    app.page.keyboard.press("Space")
+    app.click("Next scene").click("Previous scene").page.keyboard.press("Space")
     app.page.wait_for_function("eigenlens.shown.eps > 0.2")
     app.press("Space", "?")
     assert "Page Down" in app.page.inner_text("#keys")
@@ -80,7 +80,7 @@ def test_a_shared_link_restores_the_whole_view(visit, server):
 
 
 def captions_are(app, expected):
-    listed = "[...document.querySelectorAll('#own-scenes input')].map(box => box.value)"
+    listed = "[...document.querySelectorAll('#own-scenes textarea')].map(box => box.value)"
     app.page.wait_for_function(
         f"want => JSON.stringify({listed}) === JSON.stringify(want)", arg=expected
     )
@@ -91,7 +91,7 @@ def test_a_tour_is_built_survives_a_reload_and_round_trips_as_a_file(visit, serv
     captions_are(app, [""])
     app.type("rank", "6").click("Add scene").click("Tours")
     captions_are(app, ["", ""])
-    app.page.locator("#own-scenes input").nth(1).fill("<b>Rank</b> {rank}")
+    app.page.locator("#own-scenes textarea").nth(1).fill("<b>Rank</b> {rank}")
     app.click("Move up scene 2")
     captions_are(app, ["<b>Rank</b> {rank}", ""])
     app.page.reload()
@@ -106,7 +106,8 @@ def test_a_tour_is_built_survives_a_reload_and_round_trips_as_a_file(visit, serv
         captions_are(other, ["<b>Rank</b> {rank}", ""])
     other.page.wait_for_selector("#tour-fault:has-text('Scene 1: Rank should be')")
     assert other.download("Save as JSON") == saved
-    other.click("Remove scene 1")
+    other.page.locator("#own-scenes textarea").nth(1).press_sequentially("typo")
+    other.click("Undo").click("Remove scene 1")
     captions_are(other, [""])
     other.click("Undo")
     captions_are(other, ["<b>Rank</b> {rank}", ""])
@@ -120,7 +121,9 @@ def test_figures_save_with_titles_and_settings_at_the_chosen_size(app):
     svg = ElementTree.fromstring(app.download("Save SVG"))
     text = " ".join(svg.itertext())
     assert (svg.get("width"), svg.get("height")) == ("640", "400")
-    assert all(words in text for words in ("CSL", "nodes by bead", "eps = 0.5", "p1 = 0.8"))
+    assert all(
+        words in text for words in ("CSL) of rank 5", "nodes by bead", "eps = 0.5", "p1 = 0.8")
+    )
     assert svg.find(".//{*}image") is None
     assert Image.open(io.BytesIO(app.download("Save PNG"))).size == (640, 400)
 
@@ -197,3 +200,19 @@ def test_a_tour_exports_from_the_page(app, visit, tmp_path):
     assert file.shown["eps"] < 0.1
     assert file.values("ipr") == pytest.approx(exact.ipr, rel=1e-5)
     assert file.press("PageDown").headline.startswith("The community around")
+
+
+def test_two_windows_keep_each_other_s_captions_and_a_bad_view_adds_no_scene(app):
+    app.open("view=tours").page.locator("[data-action=copyTour]").first.click()
+    second = app.context.new_page()
+    second.goto(app.page.url)
+    second.locator("#own-scenes textarea").nth(1).fill("two")
+    app.page.wait_for_function(
+        "document.querySelectorAll('#own-scenes textarea')[1].value === 'two'"
+    )
+    app.page.locator("#own-scenes textarea").nth(0).fill("one")
+    app.click("Explore").type("p1", "7").click("Add scene")
+    app.page.wait_for_selector("#toast:has-text('p1 should be')")
+    scenes = json.loads(app.click("Tours").download("Save as JSON"))["scenes"]
+    assert [scene["caption"] for scene in scenes[:2]] == ["one", "two"]
+    assert len(scenes) == len(built_in_tours()["model"].scenes)

@@ -114,7 +114,7 @@ def test_axe_finds_nothing_serious(visit, server, scheme):
         if view == "explore":
             app.page.wait_for_selector("[data-panel=findings] table")
         check(view)
-    app.click("Copy to your tour").page.wait_for_selector("#own-scenes input")
+    app.click("Copy to your tour").page.wait_for_selector("#own-scenes textarea")
     check("own tour")
     app.open("size=20").upload("a.csv", b"a,b\nb,c\n")
     check("upload")

@@ -176,3 +176,28 @@ def test_any_link_gives_a_frame_or_a_message(view, changes):
 @given(st.lists(st.text(min_size=1), unique=True))
 def test_any_ids_survive_a_link(ids):
     assert seed_ids(seeds_text(ids)) == ids
+
+
+def test_a_zoom_left_over_from_a_larger_graph_shows_all_nodes():
+    along = lens_for({"count": "3", "zoom": "nodes:409,489"}).along
+    assert (along.start, along.stop) == (0, 300)
+
+
+def test_uploaded_counties_get_their_names_and_a_map_of_their_own_extent():
+    made = frame(uploaded("source,target\n23015,23019\n23019,25001\n"), set(Pace))
+    assert "Lincoln, Maine" in made["panels"]["top"]["html"]
+    left, right = made["panels"]["vector"]["figure"]["layout"]["xaxis"]["range"]
+    assert 850 < left < right < 975
+
+
+def test_the_reverse_question_adds_up_all_of_a_senator_s_terms(senate):
+    made = frame({"source": "senate", "about": "wellstone"}, {Pace.AT_REST})
+    terms = [node for node, label in enumerate(senate.labels) if "WELLSTONE" in label]
+    expected = 100 * lens_for({"source": "senate"}).spectrum.csl[terms].sum(axis=0)
+    assert made["panels"]["residents"]["figure"]["data"][0]["y"] == pytest.approx(expected)
+
+
+def test_the_scan_leaves_repeated_eigenvalues_blank():
+    heat = finished({"source": "karate", "view": "sweep"})["panels"]["heat"]["figure"]
+    assert heat["layout"]["meta"]["note"] == "blank: repeated"
+    assert np.isnan(heat["data"][0]["z"][15]).all()
