@@ -10,7 +10,7 @@ from browsing import Driver, browser, print_table, running_server
 from eigenlens.components.figures.outlines import atlas
 
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
-P2_VALUES = [0.11, 0.27, 0.14, 0.31, 0.17, 0.23, 0.08, 0.35, 0.12, 0.29, 0.16]
+P2_VALUES = [round(0.08 + 11 * step % 29 / 100, 2) for step in range(21)]
 
 # Calls `step` in each of 150 animation frames; counts those in which `fresh()` says a new picture.
 FRAME_RATE = """async (step, fresh) => {
@@ -55,7 +55,7 @@ OUR_SLIDER = f"""p2 => ({TO_PAINT})(() => {{
 }}, eigenlens.settled)"""
 PLAIN_SLIDER = f"""p2 => ({TO_PAINT})(() => dash_clientside.set_props("p2", {{value: p2}}),
     () => [...document.querySelectorAll(".js-plotly-plot")].every(p => p.layout.meta === p2))"""
-OUR_RANK = f"() => ({TO_PAINT})(eigenlens.actions.nextRank, eigenlens.settled)"
+ANY_RANK = f"rank => ({TO_PAINT})(() => eigenlens.change({{rank}}), eigenlens.settled)"
 CHOROPLETH = f"""async (features) => {{
     document.body.innerHTML = "<div id=map style='width:630px;height:400px'></div>";
     const z = () => features.map(Math.random), times = [];
@@ -157,11 +157,11 @@ def rows(chrome):
     with running_server(**ONE_THREAD) as server:
         app = Driver(chrome, server.address).open("source=migration")
         app.page.wait_for_timeout(1500)
-        ours = timed(app, OUR_RANK, range(11))
+        ours = timed(app, ANY_RANK, [str(37 * step % 100) for step in range(1, 22)])
         app.open("source=karate").page.wait_for_timeout(1000)
         theirs = median(app.page.evaluate(CHOROPLETH, county_features()))
         app.context.close()
-    yield versus("Change of rank on the map, all panels", ours, theirs, "ms", "choropleth restyle")
+    yield versus("Change of rank: the map and all panels", ours, theirs, "ms", "choropleth restyle")
 
     waits = []
     for command, drawn in ((plain_app, "#spy .hm"), (None, "[data-panel=ritz] canvas")):

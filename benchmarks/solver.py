@@ -75,8 +75,8 @@ def first_solve(build: Build, k: int, methods: tuple[str, ...], near: float | No
 def sweep(build: Build, couplings: np.ndarray) -> Row:
     graph = build()
     ours, found = timed(lambda: [result.values for result in spectra(graph, couplings)])
-    seconds, exact = timed(lambda: [plain("eigsh", graph, 100, eps)[0] for eps in couplings])
-    strict, _ = timed(lambda: [plain("eigsh, tol=0", graph, 100, eps)[0] for eps in couplings])
+    seconds, _ = timed(lambda: [plain("eigsh", graph, 100, eps)[0] for eps in couplings])
+    strict, exact = timed(lambda: [plain("eigsh, tol=0", graph, 100, eps)[0] for eps in couplings])
     difference = np.abs(np.subtract(found, exact)).max()
     return "eigsh", seconds, ours, f"values {difference:.0e}; {strict / ours:.1f}x default `eigsh`"
 

@@ -11,7 +11,7 @@ from typing import Any, Literal, get_args, get_origin
 from dash import html
 
 from ..core.settings import Settings
-from .markup import Input, action_button, applying, attrs
+from .markup import Input, Rendered, action_button, applying, attrs, rendered_once
 from .state import EPS_LADDER, Page, Patch, text_of
 
 SLIDER_STOPS = 100
@@ -19,19 +19,26 @@ SLIDER_STOPS = 100
 
 def control(
     model: type[Settings], name: str, choices: Mapping[str, str] | None = None, suffix: str = ""
-) -> html.Div:
+) -> Rendered:
     """`choices` makes it a menu of values that depend on the graph. `suffix` keeps ids unique."""
+    return _control(model, name, None if choices is None else tuple(choices.items()), suffix)
+
+
+@rendered_once
+def _control(
+    model: type[Settings], name: str, choices: Iterable[tuple[str, str]] | None, suffix: str
+) -> html.Div:
     field = model.model_fields[name]
     hints: dict[str, Any] = field.json_schema_extra or {}  # type: ignore[assignment]
     kinds = [field.annotation, *get_args(field.annotation)]
     literal = next((kind for kind in kinds if get_origin(kind) is Literal), None)
     if choices is None and literal is not None:
         worded = hints.get("choices", {})
-        choices = {value: worded.get(value, value) for value in get_args(literal)}
+        choices = [(value, worded.get(value, value)) for value in get_args(literal)]
     element_id, title = f"set-{name}{suffix}", str(field.title)
     label = html.Label(title, htmlFor=element_id)
     if choices is not None:
-        options = [html.Option(words, value=value) for value, words in choices.items()]
+        options = [html.Option(words, value=value) for value, words in choices]
         style, parts = "menu", [label, html.Select(options, id=element_id)]
     elif bool in kinds:
         style, parts = "switch", [Input(type="checkbox", id=element_id), label]
@@ -44,7 +51,7 @@ def control(
     return _framed(name, style, parts, hints.get("clears", ()), field.description)
 
 
-def controls(model: type[Settings], names: Iterable[str] | None = None) -> list[html.Div]:
+def controls(model: type[Settings], names: Iterable[str] | None = None) -> list[Rendered]:
     if names is None:
         hints = {name: field.json_schema_extra for name, field in model.model_fields.items()}
         names = [
@@ -69,7 +76,8 @@ def patch_menu(
     return _framed(name, "menu wide", parts)
 
 
-def eps_control(ladder: Iterable[float] = EPS_LADDER, typed: bool = True) -> html.Div:
+@rendered_once
+def eps_control(ladder: tuple[float, ...] = EPS_LADDER, typed: bool = True) -> html.Div:
     stops = list(ladder)
     title = str(Page.model_fields["eps"].title)
     slider = _slider(title, 0, len(stops) - 1, 1, id="eps", **attrs(data_ladder=json.dumps(stops)))
@@ -78,6 +86,7 @@ def eps_control(ladder: Iterable[float] = EPS_LADDER, typed: bool = True) -> htm
     return _framed("eps", "strip", [html.Label(title, htmlFor="set-eps"), box, slider, play])
 
 
+@rendered_once
 def rank_control() -> html.Div:
     def stepper(sign: str, action: str, words: str) -> html.Button:
         return action_button(sign, action, title=words, **attrs(aria_label=words))

@@ -92,7 +92,7 @@ class Board:
             "board": chrome.stage(lens, self.screen, self.pinned)
             if lens.page.present
             else chrome.board(lens, view, self.screen, self.below),
-            "export-choice": chrome.export_form([*self.screen, *self.below]),
+            "export-choice": chrome.export_form(*self.screen, *self.below),
             "panel-choice": chrome.panel_choice(everything, self.screen, lens.page.present),
         }
 
@@ -147,7 +147,7 @@ def frame(
             query = patched(query, made["patch"])
             # Before anything can fail, so that the tours stay within reach.
             made["mode"] = TOURS if query.get("view") == TOURS else None
-            made["regions"]["tabs"] = chrome.tabs(query.get("view", "explore"))
+            made["regions"]["tabs"] = chrome.tabs(query.get("view", "explore")[:20])
         source, page = parse(query)
         if whole:
             made["mode"] = "presenting" if page.present else page.view

@@ -5,13 +5,17 @@ render in the middle of a drag, and an exported file, which has no Dash, shows t
 """
 
 import json
+from collections.abc import Callable
+from functools import lru_cache, wraps
 from html import escape
-from typing import Any
+from typing import Any, ParamSpec, cast
 
 from dash import html
 from dash.development.base_component import Component
 
 from .state import Patch
+
+P = ParamSpec("P")
 
 HTML_NAMES = {"className": "class", "htmlFor": "for"}
 VOID_TAGS = {"input", "br", "hr", "img"}
@@ -29,10 +33,26 @@ class Input(Component):
         return {"type": "Input", "props": self.attributes}
 
 
+class Rendered(str):
+    """HTML that `markup` made, and that it passes through."""
+
+
+def rendered_once(build: Callable[P, Any]) -> Callable[P, Rendered]:
+    """Keeps the HTML of a part that every frame repeats. The arguments must be hashable."""
+
+    @wraps(build)
+    def render(*arguments: P.args, **keywords: P.kwargs) -> Rendered:
+        return Rendered(markup(build(*arguments, **keywords)))
+
+    return cast(Callable[P, Rendered], lru_cache(maxsize=512)(render))
+
+
 def markup(content: Any) -> str:
     """`content` is a component, text, None, or a list of those."""
     if content is None:
         return ""
+    if isinstance(content, Rendered):
+        return content
     if isinstance(content, list | tuple):
         return "".join(map(markup, content))
     if not isinstance(content, Component):

@@ -119,7 +119,7 @@ class _Scene:
         gradual = any(panel.advance for panel in self.board.screen)
         stops = EPS_LADDER[:: 20 if self.lens.heavy else stride]
         moving = self.lens.graph.coupled and not gradual
-        self.ladder = sorted({self.lens.eps, *(stops if moving else ())})
+        self.ladder = tuple(sorted({self.lens.eps, *(stops if moving else ())}))
 
     def packed(self, doing: str, most_bytes: float, most_frames: float) -> dict[str, Any]:
         lens, board, before = self.lens, self.board, len(self.pack.chunks)

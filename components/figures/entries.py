@@ -12,7 +12,7 @@ BINS = 41  # odd, so that zero has a bin of its own
 
 def entry_counts(vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The centres and counts of bins that are symmetric about zero."""
-    reach = marks.round_up(np.abs(vector).max()) * (1 + 1e-6)
+    reach = marks.round_up(np.abs(vector).max(), marks.FEWER_LIMITS) * (1 + 1e-6)
     counts, edges = np.histogram(vector, BINS, (-reach, reach))
     return (edges[1:] + edges[:-1]) / 2, counts
 

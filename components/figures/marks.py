@@ -39,6 +39,7 @@ VIRIDIS: Colourscale = [
     (0, "#440154"), (0.25, "#3b528b"), (0.5, "#21918c"), (0.75, "#5ec962"), (1, "#fde725"),
 ]  # fmt: skip
 ROUND_LIMITS = (1.2, 1.5, 2, 3, 5, 7.5, 10)
+FEWER_LIMITS = (2.5, 5, 10)  # for small panels; Plotly takes a third of a frame to redraw an axis
 
 
 def plain(text: object) -> str:
@@ -117,12 +118,12 @@ def padded(values: ArrayLike, share: float = 0.06) -> tuple[float, float]:
     return low - room, high + room
 
 
-def round_up(value: float) -> float:
+def round_up(value: float, steps: Sequence[float] = ROUND_LIMITS) -> float:
     """The next of a few round numbers. Axes that end on them stand still through most of a drag."""
     if not value > 0:
         return 1.0
     decade = 10.0 ** math.floor(math.log10(value))
-    return next(step * decade for step in ROUND_LIMITS if step * decade >= value * (1 - 1e-9))
+    return next(step * decade for step in steps if step * decade >= value * (1 - 1e-9))
 
 
 def dots(

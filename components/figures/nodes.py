@@ -193,7 +193,7 @@ def trace_figure(vector: np.ndarray, along: NodeAxis, title: str) -> Figure:
 
 
 def csl_figure(csl: np.ndarray, along: NodeAxis, title: str, note: str = "") -> Figure:
-    top = marks.round_up(csl.max())
+    top = marks.round_up(csl.max(), marks.FEWER_LIMITS)
     return marks.figure(
         title,
         [

@@ -10,7 +10,7 @@ from ...core.sources import SOURCES
 from ...core.sources.source import Source
 from ..controls import controls, eps_control, patch_menu, rank_control, reading, readings
 from ..lens import Lens
-from ..markup import action_button, attrs, patch_button
+from ..markup import Rendered, action_button, attrs, patch_button, rendered_once
 from ..state import Patch, packed, query_of, text_of
 from ..uploads import Upload
 from . import TOURS, VIEWS
@@ -23,6 +23,7 @@ VIEW_BOUND = ("panels", "caption", "run")
 GRAPH_BOUND = ("rank", "flip", "seeds", "zoom", "k", "near", "eps", "cut", "about")
 
 
+@rendered_once
 def tabs(current: str) -> list[html.Button]:
     titles = {**{name: view.title for name, view in VIEWS.items()}, TOURS: "Tours"}
     return [
@@ -35,15 +36,20 @@ def tabs(current: str) -> list[html.Button]:
     ]
 
 
-def source_controls(source: Source) -> list[Any]:
-    kind = type(source)
+def source_controls(source: Source) -> Rendered:
+    upload = packed(query_of(source)) if isinstance(source, Upload) else None
+    return _source_controls(type(source), upload)
+
+
+@rendered_once
+def _source_controls(kind: type[Source], upload: str | None) -> list[Any]:
     choices: dict[str, tuple[str, Patch]] = {
         name: (each.title, {"*": None, "source": name}) for name, each in SOURCES.items()
     }
     opening = [action_button("Open your own file…", "chooseFile")]
-    if isinstance(source, Upload):
-        opening.append(patch_button("What was read", {"review": packed(query_of(source))}))
-        menu = patch_menu("source", "Data", {**choices, source.name: (source.title, {})})
+    if upload is not None:
+        opening.append(patch_button("What was read", {"review": upload}))
+        menu = patch_menu("source", "Data", {**choices, kind.name: (kind.title, {})})
         return [menu, html.Div(opening, className="row")]
     parts = [patch_menu("source", "Data", choices)]
     if kind.presets:
@@ -100,7 +106,8 @@ def stage(lens: Lens, panels: list[Panel], pinned: Lens | None) -> html.Div:
     return html.Div(rows, className="screen stage pinned")
 
 
-def export_form(panels: list[Panel]) -> list[Any]:
+@rendered_once
+def export_form(*panels: Panel) -> list[Any]:
     figures = [html.Option(panel.title, value=panel.name) for panel in panels if not panel.text]
     return [html.Label("Panel", htmlFor="export-panel"), html.Select(figures, id="export-panel")]
 

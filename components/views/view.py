@@ -9,7 +9,7 @@ from dash import html
 
 from ..controls import control
 from ..lens import Lens
-from ..markup import action_button, attrs
+from ..markup import Rendered, action_button, attrs, rendered_once
 from ..state import Page, Patch
 
 # Settings in a panel's header, each with its menu if that depends on the graph.
@@ -58,13 +58,16 @@ class View:
     downloads: Mapping[str, Callable[[Lens], bytes]] = field(default_factory=dict)
 
 
-def card(panel: Panel, lens: Lens, name: str | None = None, bare: bool = False) -> html.Section:
+def card(panel: Panel, lens: Lens, name: str | None = None, bare: bool = False) -> Rendered:
     """An empty card; frames fill it. A `bare` one has no controls."""
-    name = name or panel.name
-    tools: list[Any] = []
-    if not bare:
-        options = panel.options(lens).items()
-        tools = [control(Page, option, menu, f"-{name}") for option, menu in options]
+    name, options = name or panel.name, {} if bare else panel.options(lens)
+    menus = (control(Page, option, menu, f"-{name}") for option, menu in options.items())
+    return _card(panel, name, bare, *menus)
+
+
+@rendered_once
+def _card(panel: Panel, name: str, bare: bool, *menus: Rendered) -> html.Section:
+    tools: list[Any] = [*menus]
     if not panel.text:
         tools.append(action_button("Reset zoom", "resetZoom", className="unzoom", hidden=True))
     if not (bare or panel.text):

@@ -18,7 +18,7 @@ def sparsest(basis: np.ndarray, seeds: np.ndarray) -> np.ndarray | None:
     >>> sparsest(mixed, np.array([0])).round(6).tolist()
     [1.0, 1.0, 0.0]
     """
-    from scipy.optimize import linprog  # slow to import
+    from scipy.optimize import milp  # slow to import
 
     left, strengths, _ = np.linalg.svd(
         basis / np.maximum(np.linalg.norm(basis, axis=0), 1e-300), full_matrices=False
@@ -40,13 +40,9 @@ def sparsest(basis: np.ndarray, seeds: np.ndarray) -> np.ndarray | None:
     while True:
         report("Solving the l1 program")
         # The last row, |s|_1 >= 0, keeps the relaxed program bounded.
-        result = linprog(
-            cost,
-            A_ub=-np.vstack([span[active], cost]),
-            b_ub=-np.append(bound[active], 0),
-            bounds=(None, None),
-            options={"presolve": False},
-        )
+        # `milp` is HiGHS's simplex too, and spends far less than `linprog` on checking its input.
+        rows = np.vstack([span[active], cost]), np.append(bound[active], 0), np.inf
+        result = milp(cost, constraints=rows, bounds=(-np.inf, np.inf), options={"presolve": False})
         if not result.success:
             return None
         scores = span @ result.x

@@ -40,7 +40,8 @@ def marks_below(
             pair = np.cumsum(skips.astype(np.int64) + 1, axis=1) - 1
             mark = low + (high - low) / 2**32 * bits.astype(np.uint32)
             kept = (pair < pairs) & (mark < density)
-            yield np.nonzero(kept)[0] + start, pair[kept], mark[kept]
+            if kept.any():
+                yield np.nonzero(kept)[0] + start, pair[kept], mark[kept]
 
 
 def in_triangle(pair: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
