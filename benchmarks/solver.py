@@ -2,6 +2,7 @@
 
 python benchmarks/solver.py                 every row
 python benchmarks/solver.py senate sweep    the rows whose names hold any of these words
+python benchmarks/solver.py --all-cores     in wall time, with the libraries' own threads
 """
 
 import sys
@@ -21,6 +22,8 @@ from eigenlens.core.errors import MissingDataError
 from eigenlens.core.operators import symmetric_form
 from eigenlens.core.solving import Solver
 
+ALL_CORES = "--all-cores" in sys.argv
+CLOCK = time.perf_counter if ALL_CORES else time.process_time
 TOLERANCE = 2e-6  # the residual that a first solve aims at
 Build = Callable[[], Graph]
 Row = tuple[str, float | None, float, str]  # the plain call, its seconds, ours, and a remark
@@ -56,9 +59,9 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     """The best of as many runs as fit in a second, up to 20."""
     seconds: list[float] = []
     while sum(seconds) < 1 and len(seconds) < 20:
-        start = time.process_time()
+        start = CLOCK()
         result = work()
-        seconds.append(time.process_time() - start)
+        seconds.append(CLOCK() - start)
     return min(seconds), result
 
 
@@ -86,9 +89,9 @@ def drag(build: Build) -> Row:
     graph = build()
     solver, seconds = Solver(graph), []
     for step in sorted(range(-20, 21), key=abs):
-        start = time.process_time()
+        start = CLOCK()
         solver.at(graph.default_eps * 10 ** (step / 40))
-        seconds.append(time.process_time() - start)
+        seconds.append(CLOCK() - start)
     remark = f"median of 41; slowest {max(seconds):.3f} s; holds {solver.nbytes / 2**20:.0f} MB"
     return "eigsh", timed(lambda: plain("eigsh", graph, 100))[0], float(np.median(seconds)), remark
 
@@ -169,5 +172,5 @@ def main(words: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):
-        main(sys.argv[1:])
+    with threadpool_limits(None if ALL_CORES else 1):
+        main([word for word in sys.argv[1:] if word != "--all-cores"])

@@ -13,6 +13,7 @@ from .operators import Operator, checked_operator, own_values
 from .solvers.components import Components, Found
 from .solvers.matrix import Family, Matrix
 from .solvers.ritz import column_norms, remoteness
+from .solvers.threads import one_thread_pool
 
 EIGENSPACE_ENTRIES = 10_000_000  # nodes times eigenpairs that `leverage` will solve for
 
@@ -46,6 +47,7 @@ class Solver:
         held = sum(components.nbytes for components in list(self._components.values()))
         return held and held + self._family.nbytes
 
+    @one_thread_pool()
     def at(self, eps: float | None = None) -> Spectrum:
         """The spectrum at this coupling; the data set's own where it is None."""
         eps = self.graph.checked_eps(eps)

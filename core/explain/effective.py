@@ -16,6 +16,7 @@ from ..eigenpairs import Spectrum
 from ..errors import InputError
 from ..graph import Graph
 from ..progress import report
+from ..solvers.threads import one_thread_pool
 from .groups import groups_of, leading_modes
 
 # Mean overlaps of the predicted vectors with the exact ones.
@@ -146,6 +147,7 @@ class EffectiveModel:
         matrix = (walk.T @ (self.graph.weights(eps) @ walk)).toarray()
         return Levels(eps, np.array(group), np.array(mode), matrix, basis, float(floor))
 
+    @one_thread_pool()
     def predict(self, exact: Spectrum) -> Prediction:
         """Solve the model at the coupling of `exact`, a random-walk spectrum of the same graph."""
         if exact.operator != "walk" or exact.near is not None:
