@@ -76,7 +76,7 @@
       ticklabelstandoff: Math.round(2 * scale),
       ...axis,
       ...(axis.type === "linear" && spaced(axis, pixels, level)),
-      title: { ...axis.title, font: { size: FONT_PIXELS * scale } },
+      title: { ...axis.title, font: { size: FONT_PIXELS * scale }, standoff: 8 * scale },
     });
     return {
       width,

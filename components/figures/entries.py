@@ -44,7 +44,7 @@ def comparison_figure(compared: HostComparison, colours: Colouring, rank: int, h
         f"Rank {rank} on {host}",
         [own, *points],
         marks.axis("nodes, by the Fiedler vector", *marks.padded([0, count - 1], 0.02)),
-        marks.axis("entry, at unit length", *marks.padded([compared.fiedler, compared.restricted])),
+        marks.axis("scaled entry", *marks.padded([compared.fiedler, compared.restricted])),
         note=f"largest difference {compared.largest_difference:.2g}; "
         f"sweep cuts agree on {compared.same_side:,} of {count:,}",
         zoom="comparison",

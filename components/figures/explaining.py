@@ -68,7 +68,7 @@ def level_figure(result: Spectrum, model: Prediction, rank: int) -> Figure:
             showgrid=False,
             zeroline=False,
         ),
-        marks.axis("level", *marks.padded([*(level - coupling), *(level + coupling), value])),
+        marks.axis("level", *marks.padded([*(level - coupling), *(level + coupling), value], 0.1)),
         zoom=f"levels{mode}",
     )
 
@@ -84,7 +84,7 @@ def coupling_figure(result: Spectrum, model: Prediction, rank: int) -> Figure:
         marks.axis(
             "coupling to its neighbours", 0, 1.1 * coupling.max() or 1, nticks=4, tickangle=0
         ),
-        marks.axis("level", *marks.padded(level)),
+        marks.axis("level", *marks.padded(level, 0.1)),
         zoom=f"coupling{mode}",
     )
 

@@ -221,7 +221,7 @@ def values_figure(
 ) -> Figure:
     """Any value on the nodes, with `over` drawn among the dots."""
     top = marks.round_up(values.max())
-    low, high = min(-0.06 * top, 1.1 * values.min()), 1.08 * top
+    low, high = min(-0.06 * top, 1.1 * values.min()), 1.14 * top
     dots = along.dots(values, legend)
     return marks.figure(
         title,

@@ -2,6 +2,7 @@
 
 import ipaddress
 import logging
+import mimetypes
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -52,6 +53,8 @@ def create_app(
     app.layout = shell(start or {})
     app.clientside_callback("start => { eigenlens.connect(start); }", Input("start", "data"))
     tour_editor.register(app)
+    # Some Windows registries call scripts plain text, which `nosniff` below would then block.
+    mimetypes.add_type("text/javascript", ".js")
     server = app.server
     server.config["MAX_CONTENT_LENGTH"] = limits.UPLOAD_BYTES
     server.register_blueprint(api)

@@ -43,6 +43,7 @@ def row_bytes(plan: Plan, row: Row) -> bytes:
 def read_table(data: bytes) -> tuple[Plan, list[Row]]:
     """The plan, and the rows in order. A sweep may be unfinished, and its last line torn.
 
+    It may have been through a spreadsheet: sorted, with further columns or another separator.
     Nothing is opened or computed. A fault raises an `InputError` that names it.
     """
     limits.require_within(len(data), limits.UPLOAD_BYTES, "bytes")
@@ -50,15 +51,17 @@ def read_table(data: bytes) -> tuple[Plan, list[Row]]:
     if not records:
         raise InputError("The file is empty.")
     (_, header), *body = records
-    if header[0] != "point" or header[-1] != "plan":
-        raise InputError(f"{NOT_A_SWEEP}: its columns do not run from 'point' to 'plan'.")
+    header = [name.strip().lower() for name in header]
+    if not {"point", "plan"} <= set(header):
+        raise InputError(f"{NOT_A_SWEEP}: its first line lacks the columns 'point' and 'plan'.")
     if body and len(body[-1][1]) < len(header) and not data.endswith(b"\n"):
         body.pop()  # torn: a whole line has every comma, as its last cell is empty
     for line, cells in body:
         if len(cells) != len(header):
             raise InputError(f"Line {line} has {len(cells)} cells; the header has {len(header)}.")
-    plan = _plan_from({cells[-1] for _, cells in body} - {""})
-    if header != (columns := [*_cells(plan, []), "plan"]):
+    plan = _plan_from({cells[header.index("plan")].strip() for _, cells in body} - {""})
+    columns = [*_cells(plan, []), "plan"]
+    if any(header.count(name) != 1 for name in columns):
         raise InputError(f"The columns should be {', '.join(columns)}.")
     rows: dict[int, Row] = {}
     for line, cells in body:
@@ -83,10 +86,11 @@ def _records(data: bytes) -> list[tuple[int, list[str]]]:
     """(line number, cells) for each line that is not blank."""
     # A tear may split a character, and a power cut may leave zeros.
     text = data.rstrip(b"\0").decode("utf-8-sig", errors="replace")
-    reader = csv.reader(io.StringIO(text, newline=""))
+    separator = max(",;\t", key=text.partition("\n")[0].count)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     records = []
     try:
-        for cells in filter(None, reader):
+        for cells in (cells for cells in reader if "".join(cells).strip()):
             records.append((reader.line_num, cells))
             if len(records) > 2 * limits.SWEEP_POINTS:
                 raise InputError(f"{NOT_A_SWEEP}: it has more lines than a sweep can have points.")
@@ -102,7 +106,7 @@ def _plan_from(cells: set[str]) -> Plan:
     try:
         stored = json.loads(cells.pop())
     except (ValueError, RecursionError):
-        raise InputError("The plan in the last column is cut short, or is not JSON.") from None
+        raise InputError("The plan is cut short, or is not JSON.") from None
     if not isinstance(stored, dict) or VERSION_KEY not in stored:
         raise InputError(f"{NOT_A_SWEEP}: its plan names no version of the format.")
     if (version := stored.pop(VERSION_KEY)) != VERSION:
@@ -111,11 +115,11 @@ def _plan_from(cells: set[str]) -> Plan:
             f"version {VERSION}. Upgrade Eigenlens."
         )
     if missing := {"source", "axes"} - stored.keys():
-        raise InputError(f"The plan in the last column has no {min(missing)!r}.")
+        raise InputError(f"The plan has no {min(missing)!r}.")
     try:
         return Plan.checked(stored).completed()
     except InputError as fault:
-        raise InputError(f"The plan in the last column is faulty. {fault}") from None
+        raise InputError(f"The plan is faulty. {fault}") from None
 
 
 def _row(plan: Plan, cells: dict[str, str]) -> Row:
@@ -138,7 +142,7 @@ def _row(plan: Plan, cells: dict[str, str]) -> Row:
 
 def _number(cells: dict[str, str], name: str, kind: type) -> Any:
     try:
-        number = float(cells[name])
+        number = float(cells[name].replace(",", "."))  # where the decimal mark is a comma
     except ValueError:
         number = math.nan
     if not math.isfinite(number) or (kind is int and number % 1):

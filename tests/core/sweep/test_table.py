@@ -8,7 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eigenlens.core import InputError
-from eigenlens.core.sweep import plan_sweep, read_table, run_sweep, summarize, table_bytes
+from eigenlens.core.sweep import (
+    plan_sweep,
+    read_table,
+    run_sweep,
+    summarize,
+    sweep_to_file,
+    table_bytes,
+)
 
 VERSION_1 = (Path(__file__).parent / "version1.csv").read_bytes()
 
@@ -127,3 +134,15 @@ def test_damaged_plans(name, value, in_settings):
     frame = pd.read_csv(io.BytesIO(VERSION_1))
     frame.loc[0, "plan"] = json.dumps(STORED | changed)
     opens_or_is_refused(frame.to_csv(index=False).encode())
+
+
+@pytest.mark.parametrize(("separator", "decimal"), [(";", ","), ("\t", "."), (",", ".")])
+def test_a_table_from_a_spreadsheet_opens_but_is_not_resumed(separator, decimal, tmp_path):
+    frame = pd.read_csv(io.BytesIO(VERSION_1)).assign(remark="mine").rename(columns=str.title)
+    saved = frame.iloc[:, ::-1].to_csv(sep=separator, decimal=decimal).encode()
+    saved += separator.encode() * frame.shape[1] + b"\n \n"
+    assert read_table(saved) == read_table(VERSION_1)
+    (tmp_path / "out.csv").write_bytes(saved)
+    with pytest.raises(InputError, match="has been edited"):
+        list(sweep_to_file(read_table(saved)[0], tmp_path / "out.csv"))
+    assert (tmp_path / "out.csv").read_bytes() == saved
