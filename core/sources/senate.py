@@ -37,8 +37,8 @@ class Senate(Source):
         "Voteview: Congressional Roll-Call Votes Database"
     )
     presets: ClassVar[Mapping[str, Preset]] = {
-        "paper": Preset("1927-2008, as in the paper", {}),
-        "cone": Preset("1789-2008, the ice cream cone", {"first": 1}),
+        "paper": Preset("1927-2008 (the paper)", {}),
+        "cone": Preset("1789-2008 (the cone)", {"first": 1}),
         "recent": Preset("1989-2022", {"first": 101, "last": 117}),
     }
 

@@ -28,24 +28,22 @@ class TwoLevel(Source):
     title = "TwoLevel model"
     credit = "Model: Cucuringu and Mahoney, Localization on low-order eigenvectors of data matrices"
     presets: ClassVar[Mapping[str, Preset]] = {
-        "path": Preset("Path of 2-modules (Fig. 8)", {}),
+        "path": Preset("Fig. 8: path of 2-modules", {}),
         "unstructured": Preset(
-            "Unstructured graph of 2-modules (Fig. 9)",
+            "Fig. 9: unstructured graph of 2-modules",
             {"scaffold": "unstructured", "link_density": 0.02},
         ),
         "random-beads": Preset(
-            "Path of unstructured graphs (Fig. 10)",
+            "Fig. 10: path of unstructured graphs",
             {"beads": "EEEEE", "e_density": 0.2, "link_density": 0.01},
         ),
-        "EE2E2": Preset("EE2E2 (Fig. 11)", {"beads": "EE2E2"}),
-        "22E2E": Preset("22E2E (Fig. 12)", {"beads": "22E2E"}),
+        "EE2E2": Preset("Fig. 11: EE2E2", {"beads": "EE2E2"}),
+        "22E2E": Preset("Fig. 12: 22E2E", {"beads": "22E2E"}),
         "grid": Preset(
-            "Control: 20 x 25 grid (Fig. 1)",
+            "Control: 20 x 25 grid",
             {"beads": "E", "count": 500, "size": 1, "scaffold": "grid", "links": "matched"},
         ),
-        "gnp": Preset(
-            "Control: G(500, 0.1) (Fig. 1)", {"beads": "E", "size": 500, "e_density": 0.1}
-        ),
+        "gnp": Preset("Control: G(500, 0.1)", {"beads": "E", "size": 500, "e_density": 0.1}),
         "identical": Preset("Identical beads", {"identical": True, "links": "matched"}),
         "senate-model": Preset(
             "A model of the Senate: 41 beads",
