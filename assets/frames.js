@@ -155,7 +155,7 @@
     }
     if (frame.shown && itsTurn >= paintedTurn) {
       [lens.shown, paintedTurn, paintedEpoch] = [frame.shown, itsTurn, itsEpoch];
-      for (const [id, text] of Object.entries(frame.texts)) lens.setText(document.getElementById(id), text);
+      for (const [id, text] of Object.entries(frame.texts)) lens.setFittedText(document.getElementById(id), text);
       const { rank, flip } = frame.shown;
       if (epsMoved && itsEpoch === epoch && rank !== undefined) {
         adopt({ rank: String(rank), flip: flip ? "1" : null });

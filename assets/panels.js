@@ -11,6 +11,7 @@
     showAxisRangeEntryBoxes: false,
   };
   const FONT_PIXELS = 12;
+  const SMALLEST_TEXT = 0.55;
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const resizing = new ResizeObserver((entries) => {
     for (const { target } of entries) {
@@ -176,6 +177,20 @@
   lens.setText = (element, text) => {
     if (element && element.textContent !== text) element.textContent = text;
   };
+
+  // A headline or caption too long for its line shrinks, since a line that grew would jolt the plots.
+  lens.setFittedText = (element, text) => {
+    if (!element) return;
+    lens.setText(element, text);
+    element.style.fontSize = "";
+    const spills = () => element.scrollWidth > element.clientWidth || element.scrollHeight > element.clientHeight + 2;
+    if (!spills()) return;
+    const size = parseFloat(getComputedStyle(element).fontSize);
+    for (let share = 0.95; share >= SMALLEST_TEXT && spills(); share -= 0.05) element.style.fontSize = `${share * size}px`;
+  };
+  addEventListener("resize", () => {
+    for (const element of document.querySelectorAll("#headline, #caption")) lens.setFittedText(element, element.textContent);
+  });
 
   // Replaces markup, and keeps the keyboard on the element that had it.
   lens.setMarkup = (element, markup) => {

@@ -216,3 +216,11 @@ def test_two_windows_keep_each_other_s_captions_and_a_bad_view_adds_no_scene(app
     scenes = json.loads(app.click("Tours").download("Save as JSON"))["scenes"]
     assert [scene["caption"] for scene in scenes[:2]] == ["one", "two"]
     assert len(scenes) == len(built_in_tours()["model"].scenes)
+
+
+def test_a_long_caption_shrinks_to_fit_and_the_plots_keep_their_size(visit, server):
+    app = visit(server.address, width=1280, height=720).open("present=1&caption=Short")
+    box = app.plot("ipr").bounding_box()
+    app.open("present=1&caption=" + "A+long+caption.+" * 25)
+    assert app.page.evaluate(CLIPPED) == []
+    assert app.plot("ipr").bounding_box() == box
