@@ -64,9 +64,10 @@ class Board:
     def advance(self) -> Patch | None:
         """Do a little of the gradual work. While some is left, the change that would stop it."""
         stops = []
-        for panel in (*self.screen, *self.below):
+        # Panels may share their work, which is then advanced once.
+        for advance in dict.fromkeys(panel.advance for panel in (*self.screen, *self.below)):
             with suppress(InputError):  # the panel will say so
-                stops.append(panel.advance and panel.advance(self.lens))
+                stops.append(advance and advance(self.lens))
         unfinished = [stop for stop in stops if stop is not None]
         return {k: v for stop in unfinished for k, v in stop.items()} if unfinished else None
 

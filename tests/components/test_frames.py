@@ -14,7 +14,7 @@ from eigenlens.components.figures.outlines import atlas, county_shapes
 from eigenlens.components.frames import Board, first_frame, frame
 from eigenlens.components.paper import paper_figure
 from eigenlens.components.state import PAGE_SOURCES, Page, parse, query_of, seed_ids, seeds_text
-from eigenlens.components.views import VIEWS, lens_for
+from eigenlens.components.views import VIEWS, explain, lens_for, sweep
 from eigenlens.components.views.view import Pace
 from eigenlens.core import InputError
 
@@ -201,3 +201,12 @@ def test_the_scan_leaves_repeated_eigenvalues_blank():
     heat = finished({"source": "karate", "view": "sweep"})["panels"]["heat"]["figure"]
     assert heat["layout"]["meta"]["note"] == "blank: repeated"
     assert np.isnan(heat["data"][0]["z"][15]).all()
+
+
+@pytest.mark.parametrize(("view", "work"), [("explain", explain.nulls), ("sweep", sweep.scans)])
+def test_work_that_panels_share_waits_for_the_second_frame(view, work):
+    query = {"view": view, "size": "21", "seed": "5150"}
+    frame(query, set(Pace))
+    assert work(lens_for(query)).latest is None
+    frame(query, set(Pace))
+    assert work(lens_for(query)).latest is not None
