@@ -11,7 +11,7 @@ from typing import Any, Literal, get_args, get_origin
 from dash import html
 
 from ..core.settings import Settings
-from .markup import Input, Rendered, action_button, applying, attrs, rendered_once
+from .markup import Input, Rendered, action_button, applying, attrs, icon_button, rendered_once
 from .state import EPS_LADDER, Page, Patch, text_of
 
 SLIDER_STOPS = 100
@@ -28,8 +28,7 @@ def control(
 def _control(
     model: type[Settings], name: str, choices: Iterable[tuple[str, str]] | None, suffix: str
 ) -> html.Div:
-    field = model.model_fields[name]
-    hints: dict[str, Any] = field.json_schema_extra or {}  # type: ignore[assignment]
+    field, hints = model.model_fields[name], model.hints(name)
     kinds = [field.annotation, *get_args(field.annotation)]
     literal = next((kind for kind in kinds if get_origin(kind) is Literal), None)
     if choices is None and literal is not None:
@@ -52,14 +51,7 @@ def _control(
 
 
 def controls(model: type[Settings], names: Iterable[str] | None = None) -> list[Rendered]:
-    if names is None:
-        hints = {name: field.json_schema_extra for name, field in model.model_fields.items()}
-        names = [
-            name
-            for name, hint in hints.items()
-            if not (isinstance(hint, dict) and hint.get("hidden"))
-        ]
-    return [control(model, name) for name in names]
+    return [control(model, name) for name in (model.model_fields if names is None else names)]
 
 
 def patch_menu(
@@ -88,14 +80,11 @@ def eps_control(ladder: tuple[float, ...] = EPS_LADDER, typed: bool = True) -> h
 
 @rendered_once
 def rank_control() -> html.Div:
-    def stepper(sign: str, action: str, words: str) -> html.Button:
-        return action_button(sign, action, title=words, **attrs(aria_label=words))
-
     parts = [
         html.Label("Rank", htmlFor="set-rank"),
-        stepper("◂", "previousRank", "Previous rank"),
+        icon_button("◂", "previousRank", "Previous rank"),
         _box("set-rank", "numeric"),
-        stepper("▸", "nextRank", "Next rank"),
+        icon_button("▸", "nextRank", "Next rank"),
     ]
     return _framed("rank", "strip", parts, ("flip",))
 
@@ -114,8 +103,7 @@ def reading(value: object, applies: bool = True, most: int | None = None) -> dic
 
 def slider_stops(model: type[Settings], name: str) -> tuple[float, float, float] | None:
     """The low end, high end and step of a setting's slider, if it has one."""
-    field = model.model_fields[name]
-    hints: Any = field.json_schema_extra or {}
+    field, hints = model.model_fields[name], model.hints(name)
     if "slider" in hints:
         return hints["slider"]
     bounds = {

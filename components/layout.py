@@ -6,7 +6,7 @@ from typing import Any
 from dash import dcc, html
 
 from ..core import limits
-from .markup import action_button, attrs
+from .markup import action_button, attrs, icon_button
 from .state import Query
 from .tours import Tour, built_in_tours
 from .views.tour_editor import tours_view
@@ -99,19 +99,12 @@ def overlays(keys_left_out: Collection[str] = ()) -> list[Any]:
 
 
 def theme_button() -> html.Button:
-    return action_button(
-        "◐", "switchTheme", title="Light or dark", **attrs(aria_label="Light or dark")
-    )
+    return icon_button("◐", "switchTheme", "Light or dark")
 
 
 def scene_buttons() -> html.Div:
-    def button(sign: str, action: str, words: str) -> html.Button:
-        return action_button(sign, action, title=words, **attrs(aria_label=words))
-
-    back, on = (
-        button("◂", "previousScene", "Previous scene"),
-        button("▸", "nextScene", "Next scene"),
-    )
+    back = icon_button("◂", "previousScene", "Previous scene")
+    on = icon_button("▸", "nextScene", "Next scene")
     return html.Div(
         [back, html.Span(id="scene-count"), on], id="scenes", className="row", hidden=True
     )

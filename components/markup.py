@@ -88,6 +88,11 @@ def action_button(children: Any, action: str, **props: Any) -> html.Button:
     return html.Button(children, **attrs(data_action=action), **props)
 
 
+def icon_button(sign: str, action: str, words: str) -> html.Button:
+    """Shows only `sign`; `words` are its tooltip and its name for screen readers."""
+    return action_button(sign, action, title=words, **attrs(aria_label=words))
+
+
 def download_button(text: str, what: str) -> html.Button:
     """Saves the view's download `what`, for the settings in force."""
     return action_button(text, "download", **attrs(data_file=what))

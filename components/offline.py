@@ -12,8 +12,6 @@ import re
 import struct
 from collections.abc import Iterator, Sequence
 from html import escape
-from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,6 +19,7 @@ from dash import html
 
 from ..core.errors import InputError
 from ..core.progress import report, watched_as
+from .assets import ASSETS, plotly_script
 from .captions import source_title
 from .controls import eps_control, rank_control, reading
 from .encoding import encoded, typed
@@ -35,7 +34,6 @@ from .views import chrome, lens_for
 from .views.seeds import described
 from .views.view import Pace, card
 
-ASSETS = Path(__file__).parents[1] / "assets"
 STYLES = ("style.css", "stage.css")
 SCRIPTS = (
     "marks.js",
@@ -247,7 +245,7 @@ def _file(title: str, queries: Sequence[Query], stride: int) -> bytes:
     body = markup(
         [main_area(html.Div(tools, className="stage-tools row")), *overlays(("P", "Esc"))]
     )
-    plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
+    plotly = plotly_script().read_text(encoding="utf-8")
     code = [plotly, *((ASSETS / name).read_text(encoding="utf-8") for name in SCRIPTS)]
     style = "".join((ASSETS / name).read_text(encoding="utf-8") for name in STYLES)
     licence = (ASSETS / "counties-licence.txt").read_text(encoding="utf-8") if has_map else ""

@@ -77,5 +77,7 @@ class Search:
 
     @property
     def along(self) -> NodeAxis:
+        if self.truth is None:
+            return self.lens.along
         colours = seeking.truth_colours(self.lens.graph.n, self.truth)
-        return self.lens.along if self.truth is None else replace(self.lens.along, colours=colours)
+        return replace(self.lens.along, colours=colours)

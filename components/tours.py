@@ -2,19 +2,19 @@
 
 import json
 from functools import cache
-from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from ..core import limits
 from ..core.errors import InputError
+from .assets import ASSETS
 from .state import Page, Query, Text, parse, text_of, unpacked
 from .views import TOURS, panel_named, view_named
 from .views.chrome import MOST_STAGE_PANELS
 
 FORMAT, VERSION = "eigenlens-tour", 1
-FOLDER = Path(__file__).parents[1] / "assets" / "tours"
+FOLDER = ASSETS / "tours"
 BUILT_IN = ("model", "data", "communities")
 SCENE_KEYS = ("present", "panels", "caption")  # a scene gives these itself
 
@@ -44,9 +44,6 @@ class Tour(BaseModel):
 
     def queries(self) -> list[dict[str, str]]:
         return [scene.query() for scene in self.scenes]
-
-    def text(self) -> str:
-        return self.model_dump_json(indent=2) + "\n"
 
 
 def read_tour(data: bytes) -> Tour:

@@ -90,8 +90,8 @@ class Upload(Source, ReadOptions):
     name = "upload"
     title = "Your file"
 
-    file: str = setting("", "File", hidden=True)
-    nodes: str = setting("", "Node table", hidden=True)
+    file: str = setting("", "File")
+    nodes: str = setting("", "Node table")
 
     def reader_arguments(self) -> tuple[bytes, str, ReadOptions, Any]:
         file, table = (

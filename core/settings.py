@@ -1,7 +1,7 @@
 """Settings are declared once; controls, links, commands and cache keys read the declaration."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -21,8 +21,7 @@ def setting(
 
     A bool becomes a switch, a `Literal` a menu, text a box, and a number with limits a slider.
     `control` adjusts that: `slider=(low, high, step)` for a range narrower than the limits (None
-    for no slider), `choices={value: words}`, `clears=(names of the settings that a change resets)`
-    and `hidden=True`.
+    for no slider), `choices={value: words}` and `clears=(the settings that a change resets)`.
     """
     return Field(
         default, title=title, description=about, ge=low, le=high, json_schema_extra=control
@@ -51,6 +50,11 @@ class Settings(BaseModel):
             demand = fault["msg"].removeprefix("Input ").split(", unable")[0]
             title = cls.model_fields[name].title
             raise InputError(f"{title} {demand}, not {fault['input']!r:.40}.", name) from None
+
+    @classmethod
+    def hints(cls, name: str) -> Mapping[str, Any]:
+        """What the declaration of a setting says about its control."""
+        return cast(Mapping[str, Any], cls.model_fields[name].json_schema_extra or {})
 
     def applies(self, name: str) -> bool:
         """Whether the setting has any effect, given the others. The page hides the rest."""

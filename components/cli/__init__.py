@@ -7,6 +7,7 @@ import typer
 
 from ...core.errors import InputError
 from .community import community
+from .options import printable
 from .serve import serve
 from .spectrum import spectrum
 from .sweep import sweep
@@ -47,7 +48,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _refuse(message: str) -> None:
-    from .options import printable
-
     print(f"eigenlens: {printable(message)}", file=sys.stderr)
     sys.exit(2)

@@ -3,14 +3,14 @@
 import json
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from ...core.graph import Graph
 from ...core.sources.counties import CODE_IN_2000, VIRGINIA_HOSTS
+from ..assets import ASSETS
 
-ATLAS = Path(__file__).parents[2] / "assets" / "counties-albers-10m.json"
+ATLAS = ASSETS / "counties-albers-10m.json"
 WIDTH, HEIGHT = 975, 610
 INSET_STATES = ("02", "15")  # Alaska and Hawaii are drawn only for a graph that has them
 

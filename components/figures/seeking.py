@@ -10,17 +10,15 @@ from ...core.cuts import Sweep
 from ...core.graph import Partition
 from . import marks
 from .marks import Figure, Trace
-from .nodes import MOST_POINTS, Colouring, NodeAxis, colouring, thinned
+from .nodes import MOST_POINTS, Colouring, NodeAxis, thinned
 from .places import Places, place_figure
 
 CURVE_POINTS = 1_500
 MOST_GROUP_CURVES = 5
 
 
-def truth_colours(n: int, truth: np.ndarray | None) -> Colouring:
+def truth_colours(n: int, truth: np.ndarray) -> Colouring:
     """The known community in red."""
-    if truth is None:
-        return colouring(n, None)
     codes = np.zeros(n, np.int8)
     codes[truth] = 1
     return Colouring(((marks.GREY, None), (marks.RED, "true community")), codes)

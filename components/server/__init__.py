@@ -3,7 +3,6 @@
 import ipaddress
 import logging
 import mimetypes
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import plotly
@@ -14,12 +13,12 @@ from threadpoolctl import threadpool_limits
 
 from ...core import limits
 from ...core.errors import InputError
+from ..assets import ASSETS
 from ..layout import shell
 from ..state import Query
 from ..views import tour_editor
 from .api import api
 
-ASSETS = Path(__file__).parents[2] / "assets"
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 THREADS = 48  # most of them wait for a solve, and must not leave a classroom without one
 # The page loads nothing from anywhere else, and the browser is told to hold it to that.

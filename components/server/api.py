@@ -6,7 +6,6 @@ drag would draw nothing until it ends, and a callback cannot be asked for frames
 
 import hashlib
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import orjson
@@ -19,6 +18,7 @@ from ...core.errors import InputError
 from ...core.progress import Cancelled
 from ...core.settings import Settings
 from .. import frames, notebook, offline, paper, tours, uploads
+from ..assets import plotly_script
 from ..encoding import encoded
 from ..figures.outlines import rings_for_painting
 from ..state import Page
@@ -183,7 +183,7 @@ def outlines() -> Response:
 
 @api.get("/plotly.js")
 def plotly_js() -> Response:
-    return send_file(str(files("plotly") / "package_data" / "plotly.min.js"), max_age=A_DAY)
+    return send_file(plotly_script(), max_age=A_DAY)
 
 
 @cache

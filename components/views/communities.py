@@ -9,6 +9,7 @@ from dash import html
 
 from ...core import arrangement, export
 from ...core.community.measures import quotients
+from ...core.community.region import rows_of
 from ...core.community.walks import heat_scores, pagerank_scores
 from ...core.findings import node_phrase
 from ...core.tables import members_table
@@ -79,7 +80,7 @@ def set_figure(lens: Lens) -> Figure:
         def neighbourhood() -> places.Places:
             last = search.community.sweep
             near = last.order[: min(max(40, 3 * last.size), NEIGHBOURHOOD)]
-            weights = graph.within[near][:, near] + lens.eps * graph.between[near][:, near]
+            weights = rows_of(graph, near, lens.eps)[:, near]
             positions = np.full((graph.n, 2), np.nan, np.float32)
             positions[near] = arrangement.node_link_positions(weights)
             return places.Places(positions, edges=places.drawn_edges(weights, positions[near]))

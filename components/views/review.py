@@ -82,16 +82,14 @@ def _in_the_page_s_words(problem: InputError) -> str:
 
 
 def _with(candidate: Upload, name: str, value: str | None) -> Patch:
-    hints: Any = Upload.model_fields[name].json_schema_extra
-    cleared: Patch = dict.fromkeys(hints.get("clears", ()))
+    cleared: Patch = dict.fromkeys(Upload.hints(name).get("clears", ()))
     return {"review": packed(patched(query_of(candidate), cleared | {name: value}))}
 
 
 def _roles(candidate: Upload, seen: Preview) -> list[Any]:
     def menu(name: str) -> html.Div:
         field = ReadOptions.model_fields[name]
-        hints: Any = field.json_schema_extra
-        words = hints.get("choices", {})
+        words = ReadOptions.hints(name).get("choices", {})
         given, resolved = (text_of(getattr(each, name)) for each in (candidate, seen.options))
         automatic = "choose…" if resolved in (AUTO, "") else f"{words.get(resolved, resolved)}"
         options = {

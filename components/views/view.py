@@ -9,7 +9,7 @@ from dash import html
 
 from ..controls import control
 from ..lens import Lens
-from ..markup import Rendered, action_button, attrs, rendered_once
+from ..markup import Rendered, action_button, attrs, icon_button, rendered_once
 from ..state import Page, Patch
 
 # Settings in a panel's header, each with its menu if that depends on the graph.
@@ -71,8 +71,7 @@ def _card(panel: Panel, name: str, bare: bool, *menus: Rendered) -> html.Section
     if not panel.text:
         tools.append(action_button("Reset zoom", "resetZoom", className="unzoom", hidden=True))
     if not (bare or panel.text):
-        words = f"Save {panel.title}"
-        tools.append(action_button("⤓", "openExport", title=words, **attrs(aria_label=words)))
+        tools.append(icon_button("⤓", "openExport", f"Save {panel.title}"))
     return html.Section(
         [
             html.Header(

@@ -11,6 +11,7 @@ from ..cuts import Sweep, conductance, least, prefix_weights, ranking
 from ..errors import InputError
 from ..graph import Graph
 from ..lazy import cached_property
+from ..operators import scaled
 from ..progress import report
 
 MEMBER_SCORE = 0.25  # where a seed scores 1
@@ -34,9 +35,7 @@ class Region:
     @cached_property
     def symmetric(self) -> sparse.csr_array:
         """`D^-1/2 W D^-1/2`, shape (m, m)."""
-        scale, weights = self.degrees**-0.5, self.weights
-        data = weights.data * np.repeat(scale, np.diff(weights.indptr)) * scale[weights.indices]
-        return sparse.csr_array((data, weights.indices, weights.indptr), weights.shape)
+        return scaled(self.weights, self.degrees**-0.5)
 
     def spread(self, values: np.ndarray) -> np.ndarray:
         """Values on the region, (m,), as values on the graph, (n,), with zeros elsewhere."""

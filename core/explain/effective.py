@@ -15,6 +15,7 @@ from .. import limits
 from ..eigenpairs import Spectrum
 from ..errors import InputError
 from ..graph import Graph
+from ..operators import terms_of
 from ..progress import report
 from ..solvers.threads import one_thread_pool
 from .groups import groups_of, leading_modes
@@ -143,7 +144,7 @@ class EffectiveModel:
         basis = sparse.csc_array(
             (np.concatenate(entries), np.concatenate(rows), starts), (self.graph.n, len(rows))
         ).tocsr()
-        walk = sparse.diags_array(_inverse_root(degrees)) @ basis
+        walk = sparse.diags_array(terms_of(degrees, "walk").scale) @ basis
         matrix = (walk.T @ (self.graph.weights(eps) @ walk)).toarray()
         return Levels(eps, np.array(group), np.array(mode), matrix, basis, float(floor))
 
@@ -160,7 +161,7 @@ class EffectiveModel:
         values, mixes = values[::-1][:count], mixes[:, ::-1][:, :count]
         degrees = self.graph.degrees(exact.eps)
         symmetric = levels.basis @ mixes
-        squares = (symmetric * _inverse_root(degrees)[:, None]) ** 2
+        squares = (symmetric * terms_of(degrees, "walk").scale[:, None]) ** 2
         squares /= squares.sum(axis=0)
         mass = self.groups.indicator @ squares
         exact_mass = exact.group_mass[:, :count]
@@ -189,10 +190,6 @@ class EffectiveModel:
             verdict=verdict,
             sentence=sentence,
         )
-
-
-def _inverse_root(degrees: np.ndarray) -> np.ndarray:
-    return np.divide(1, np.sqrt(degrees), out=np.zeros_like(degrees), where=degrees > 0)
 
 
 def _judged(

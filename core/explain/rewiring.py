@@ -102,5 +102,6 @@ def _scaled(weights: sparse.csr_array, strengths: np.ndarray) -> sparse.csr_arra
         if np.abs(ratio - 1).max() < DEGREE_TOLERANCE:
             break
         scale *= np.sqrt(ratio)
+    # The two scales are multiplied first, so that rounding leaves the result exactly symmetric.
     weights.data *= np.repeat(scale, np.diff(weights.indptr)) * scale[weights.indices]
     return weights

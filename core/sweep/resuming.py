@@ -58,7 +58,7 @@ def _rows_in(path: Path, plan: Plan) -> list[Row]:
         raise InputError(
             f"{path.name} was made with other settings: {_difference(stored, plan)}. {advice}"
         )
-    if data.splitlines()[0] != table_bytes(plan, rows).splitlines()[0]:
+    if data.splitlines()[0] != table_bytes(plan, rows[:1]).splitlines()[0]:
         raise InputError(f"{path.name} has been edited, and resuming would undo that. {advice}")
     return rows
 

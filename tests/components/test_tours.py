@@ -22,7 +22,7 @@ def test_a_version_1_tour_opens_whole_however_an_editor_saved_it():
 
 def test_tours_round_trip():
     for tour in built_in_tours().values():
-        assert read_tour(tour.text().encode()) == tour
+        assert read_tour(tour.model_dump_json().encode()) == tour
 
 
 @pytest.mark.parametrize(
@@ -76,4 +76,4 @@ def test_any_file_gives_a_tour_or_a_message(key, value, cut):
     except InputError as refused:
         assert str(refused)
     else:
-        assert read_tour(tour.text().encode()).queries() == tour.queries()
+        assert read_tour(tour.model_dump_json().encode()).queries() == tour.queries()
