@@ -1,7 +1,8 @@
 """The `eigenlens` command. Each command imports what it needs when it runs, to start quickly."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 
 import typer
 
@@ -38,13 +39,34 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if not words or words[0] not in ("--help", *(command.__name__ for command in COMMANDS)):
         words.insert(0, "serve")
     try:
-        sys.exit(app(words, prog_name="eigenlens", standalone_mode=False))
+        with _whole_output():
+            sys.exit(app(words, prog_name="eigenlens", standalone_mode=False))
+    except BrokenPipeError:
+        sys.exit(1)  # the reader, such as `head`, has had enough
     except (InputError, OSError) as error:
         _refuse(str(error))
     except MemoryError:
         _refuse("There is not enough memory for that. Ask for fewer ranks or a smaller graph.")
     except typer.TyperException as error:
         _refuse(f"{error.format_message().rstrip('.')}. See --help.")
+
+
+@contextmanager
+def _whole_output() -> Iterator[None]:
+    """Standard output that holds any label, and raises if some of it could not be written.
+
+    Python's own drops the rest of a short write when unbuffered, and is cp1252 on Windows.
+    """
+    plain = sys.__stdout__
+    if plain is None or plain is not sys.stdout:  # the caller has its own
+        yield
+        return
+    encoding = plain.encoding if plain.isatty() else "utf-8"
+    with (
+        open(plain.fileno(), "w", 1, encoding, "backslashreplace", closefd=False) as output,
+        redirect_stdout(output),
+    ):
+        yield
 
 
 def _refuse(message: str) -> None:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +13,7 @@ from ...core import Graph, load
 from ...core.errors import InputError
 from ...core.progress import watched
 from ...core.sources import SOURCES
+from ...core.writing import write_whole
 
 SourceName = Annotated[
     str, typer.Argument(metavar="SOURCE", help=f"A graph file, or one of: {', '.join(SOURCES)}.")
@@ -92,14 +92,12 @@ def print_table(columns: Mapping[str, Sequence[Any]]) -> None:
 
 
 def write(path: Path, content: bytes, *inputs: str | None) -> None:
-    """Replace `path` in one step, so that a failure leaves what was there. Never an input."""
+    """Write a result, but never over an input."""
     if any(
         name and Path(name).exists() and path.exists() and path.samefile(name) for name in inputs
     ):
         raise InputError(f"{path.name} is the input; choose another name for the output.")
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            (Path(scratch) / "partial").write_bytes(content)
-            (Path(scratch) / "partial").replace(path)
+        write_whole(path, content)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error

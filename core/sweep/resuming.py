@@ -1,13 +1,14 @@
 """A sweep into a file, which is at every moment a table that the sweep can resume from."""
 
 import os
-import shutil
+import tempfile
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from .. import limits
 from ..errors import InputError
+from ..writing import write_whole
 from .measuring import Row
 from .plan import Plan
 from .running import run_sweep
@@ -22,12 +23,12 @@ def sweep_to_file(
     Rows are appended as they finish, and put in order at the end. A file that holds anything but
     this very sweep is refused and left as it is.
     """
-    path = Path(os.path.realpath(path))  # so that a link is followed, not replaced
+    path = Path(os.path.realpath(path))
     rows = _rows_in(path, plan)
     yield from rows
     if len(rows) < plan.size:
-        with _scratch_file(path) as draft:
-            draft.touch()  # to find a folder that cannot be written before the work, not after
+        with _file_faults(path):  # to find a folder that cannot be written before the work
+            tempfile.TemporaryFile(dir=path.parent).close()
     done = {row.point for row in rows}
     with closing(run_sweep(plan, workers=workers, scheduler=scheduler, skip=done)) as new_rows:
         for row in new_rows:
@@ -80,27 +81,9 @@ def _rewrite(path: Path, plan: Plan, rows: Iterable[Row]) -> None:
     # Read again, as another sweep may have taken the name since this one began.
     merged = {row.point: row for row in (*_rows_in(path, plan), *rows)}
     table = table_bytes(plan, merged.values())
-    with _scratch_file(path) as draft:
-        if path.exists() and path.read_bytes() == table:
-            return
-        with draft.open("wb") as file:
-            file.write(table)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-
-
-@contextmanager
-def _scratch_file(path: Path) -> Iterator[Path]:
-    """A file beside `path`, so that one rename puts a whole table in its place."""
-    draft = path.with_name(f".sweep-{os.urandom(8).hex()}.tmp")
     with _file_faults(path):
-        try:
-            yield draft
-        finally:
-            draft.unlink(missing_ok=True)
+        if not path.exists() or path.read_bytes() != table:
+            write_whole(path, table)
 
 
 @contextmanager
