@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,12 +12,13 @@ from .matrices import sparse_matrix
 from .unpacking import parsing
 
 MARK = "eigenlens"  # the array that holds the small facts, as JSON
+VERSION = 1  # also that of a file which states none
 FACTS = {"counties": bool, "default_eps": float, "group_noun": str}
 
 
 def graph_arrays(graph: Graph) -> dict[str, np.ndarray]:
     facts = {name: kind(getattr(graph, name)) for name, kind in FACTS.items()}
-    facts |= {"notes": graph.notes, "group_ticks": graph.group_ticks}
+    facts |= {"version": VERSION, "notes": graph.notes, "group_ticks": graph.group_ticks}
     facts["attributes"] = {name: classes.names for name, classes in graph.attributes.items()}
     arrays = {MARK: json.dumps(facts), "ids": graph.ids, "labels": graph.labels}
     for name, matrix in (("H", graph.within), ("N", graph.between)):
@@ -33,6 +35,11 @@ def graph_arrays(graph: Graph) -> dict[str, np.ndarray]:
 def saved_graph(arrays: Mapping[str, np.ndarray]) -> Graph:
     with parsing("Eigenlens"):
         facts = json.loads(arrays[MARK].item())
+        if (version := facts.get("version", 1)) > VERSION:
+            raise InputError(
+                f"it is from a newer Eigenlens (format {version}; this one reads up to {VERSION}). "
+                "Upgrade Eigenlens to open it."
+            )
         within, n = sparse_matrix(arrays, "H_"), len(arrays["ids"])
         details = {name: kind(facts[name]) for name, kind in FACTS.items()}
         if "coordinates" in arrays:
@@ -52,11 +59,10 @@ def saved_graph(arrays: Mapping[str, np.ndarray]) -> Graph:
                 name: np.array(classes, dtype=object)[arrays[f"attribute_{k}"].reshape(n)]
                 for k, (name, classes) in enumerate(facts["attributes"].items())
             },
-            # The note on isolated nodes is made afresh.
-            notes=[str(note) for note in facts["notes"] if " isolated node" not in str(note)],
             group_ticks=ticks or None,
             **details,
         )
+        graph = replace(graph, notes=tuple(map(str, facts["notes"])))
     graph.checked_eps(graph.default_eps)
     if ticks and len(ticks) != len(set(graph.groups or ())):
         raise InputError("its groups and their ticks differ in number.")

@@ -1,6 +1,8 @@
 import csv
 import io
+import json
 from dataclasses import fields
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reading_helpers import read
 
-from eigenlens.core import Graph, load, spectrum
+from eigenlens.core import Graph, InputError, load, spectrum
 from eigenlens.core.export import csv_bytes, npz_bytes, vectors_table
 
 
@@ -79,3 +81,37 @@ def test_the_npz_holds_the_spectrum_and_loads_as_the_same_graph(make, tmp_path):
         np.testing.assert_equal(
             plain(getattr(again, field.name)), plain(getattr(graph, field.name))
         )
+
+
+SAMPLE = Path(__file__).with_name("version1.npz")  # written by 0.1.0; never make it again
+
+
+def test_an_npz_of_the_first_release_opens_whole():
+    graph = load(SAMPLE)
+    assert graph.ids == tuple(f"n{i}" for i in range(7))
+    assert graph.labels == ("Łódź", *"bcdef", "alone")
+    assert (graph.groups, graph.group_ticks) == (tuple("xxxyyyy"), ("1990", "1991"))
+    assert (graph.group_noun, graph.default_eps, graph.counties) == ("year", 0.25, False)
+    assert graph.notes == (
+        "Dropped 2 isolated nodes by hand.",
+        "1 isolated node (alone): no edges, so left out of the spectrum.",
+    )
+    side = graph.attributes["side"]
+    assert "".join(side.names[code] for code in side.codes) == "lrlrlrl"
+    assert graph.coordinates.tolist() == np.arange(14).reshape(7, 2).tolist()
+    assert [members.tolist() for members in graph.communities] == [[0, 1, 2], [2, 3, 4, 5]]
+    upper = np.zeros((7, 7))
+    upper[[0, 1, 0, 3, 4, 3, 2], [1, 2, 2, 4, 5, 5, 3]] = [1, 2, 3, 4, 5, 6, 0.5 * 0.25]
+    assert np.array_equal(graph.weights().toarray(), upper + upper.T)
+    with np.load(SAMPLE) as stored, np.load(io.BytesIO(npz_bytes(spectrum(graph, k=3)))) as new:
+        assert set(stored) <= set(new)
+        for name in ("values", "ipr"):
+            assert new[name] == pytest.approx(stored[name])
+
+
+def test_an_npz_states_its_version_and_a_newer_one_is_refused(tmp_path):
+    with np.load(io.BytesIO(npz_bytes(spectrum(load("karate"), k=2)))) as file:
+        assert json.loads(file["eigenlens"].item())["version"] == 1
+    np.savez(tmp_path / "later.npz", eigenlens=json.dumps({"version": 2}))
+    with pytest.raises(InputError, match=r"later\.npz.* newer Eigenlens \(format 2.*Upgrade"):
+        load(tmp_path / "later.npz")
