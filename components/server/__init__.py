@@ -3,6 +3,8 @@
 import ipaddress
 import logging
 import mimetypes
+import socket
+import sys
 from urllib.parse import urlsplit
 
 import plotly
@@ -10,6 +12,7 @@ import waitress
 from dash import Dash, Input
 from flask import Response, abort, request
 from threadpoolctl import threadpool_limits
+from waitress.adjustments import Adjustments
 
 from ...core import limits
 from ...core.errors import InputError
@@ -21,6 +24,7 @@ from .api import api
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 THREADS = 48  # most of them wait for a solve, and must not leave a classroom without one
+CONNECTIONS = 400  # a browser keeps up to six open
 # The page loads nothing from anywhere else, and the browser is told to hold it to that.
 CONTENT_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
 INDEX = """<!DOCTYPE html>
@@ -82,23 +86,40 @@ def serve(
     app = create_app(hosts, prefix, start)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
-        server = waitress.create_server(
-            app.server,
-            host=host,
-            port=port,
-            threads=THREADS,
-            connection_limit=400,
-            max_request_body_size=limits.UPLOAD_BYTES + 1,
-        )
+        # Waitress would bind with SO_REUSEADDR, which on Windows takes a port that is in use.
+        sockets = [
+            socket.create_server(address, family=family)
+            for family, _, _, address in Adjustments(host=host, port=port).listen
+        ]
     except (OSError, ValueError) as error:
         raise InputError(
             f"Cannot listen on {host}:{port} ({error}). Try another --port."
         ) from error
+    server = waitress.create_server(
+        app.server,
+        sockets=sockets,
+        threads=THREADS,
+        connection_limit=_connection_limit(),
+        max_request_body_size=limits.UPLOAD_BYTES + 1,
+    )
     shown = f"[{host}]" if ":" in host else host
-    print(f"Eigenlens is at http://{shown}:{getattr(server, 'effective_port', port)}/", flush=True)
+    print(f"Eigenlens is at http://{shown}:{sockets[0].getsockname()[1]}/", flush=True)
     # Requests already run side by side; BLAS threads would only spin against them and the browser.
     with threadpool_limits(1):
         server.run()
+
+
+def _connection_limit() -> int:
+    """As many as the limit on open files allows, once raised: macOS starts with 256."""
+    if sys.platform == "win32":
+        return CONNECTIONS
+    import resource
+
+    spare = 64  # for data and imports; a connection takes a socket and may spool to a file
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    files = min(2 * CONNECTIONS + spare, hard)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, files), hard))
+    return max(files - spare, files // 2) // 2
 
 
 def _is_loopback(host: str) -> bool:
