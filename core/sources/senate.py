@@ -1,6 +1,7 @@
 """The U.S. Senate: a node for each senator in each Congress, joined by agreement in roll calls."""
 
 from collections.abc import Mapping
+from datetime import date
 from typing import ClassVar, Literal, Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..graph import Graph
 from ..progress import report
 from ..settings import setting
 from .source import Preset, Source
-from .voteview import RollCalls, files_of, roll_calls
+from .voteview import RollCalls, files_of, roll_calls, unfinished
 
 LAST_CONGRESS = 119
 PARTIES = {
@@ -70,12 +71,15 @@ class Senate(Source):
 
     def build(self) -> Graph:
         congresses = range(self.first, self.last + 1)
-        senates, roll_calls_cast = [], 0
+        senates, roll_calls_cast, dated = [], 0, []
         for done, paths in enumerate(files_of(congresses)):
             report("Reading roll calls", done / len(congresses))
             everything = roll_calls(paths)
             roll_calls_cast += everything.votes.shape[1]
             senates.append(self._filtered(everything, congresses[done]))
+            if unfinished(paths[-1], congresses[done]):
+                saved = date.fromtimestamp(paths[-1].stat().st_mtime)
+                dated.append(f"The {ordinal(congresses[done])} Congress is as of {saved}.")
 
         congress = np.repeat(congresses, [len(senate.icpsr) for senate in senates])
         icpsr = np.concatenate([senate.icpsr for senate in senates])
@@ -96,7 +100,10 @@ class Senate(Source):
             groups=(f"{term} Congress" for term in terms),
             ids=(f"{person}-{number}" for person, number in zip(icpsr, congress, strict=True)),
             attributes={"party": (p[2] for p in people), "state": (p[1] for p in people)},
-            notes=[f"{len(set(icpsr)):,} senator ids; {kept:,} of {roll_calls_cast:,} roll calls."],
+            notes=[
+                f"{len(set(icpsr)):,} senator ids; {kept:,} of {roll_calls_cast:,} roll calls.",
+                *dated,
+            ],
             default_eps=0.1,
             group_noun="Congress",
             group_ticks=tuple(str(1787 + 2 * number) for number in congresses),

@@ -3,14 +3,16 @@
 import contextlib
 import hashlib
 import io
-import tempfile
+import time
 import zipfile
 from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, MissingDataError
+from ..writing import write_whole
 from .files import Remote, cache_folder, data_folder, fetch
 
 ADDRESS = "https://voteview.com/static/data/out"
@@ -18,6 +20,9 @@ PRESIDENT_STATE = "99"
 VOTE_OF_CAST_CODE = np.array([0, 1, 1, 1, -1, -1, -1, 0, 0, 0], dtype=np.int8)
 MEMBER_COLUMNS = ["chamber", "icpsr", "state_abbrev", "party_code", "bioname"]
 VOTE_COLUMNS = ["rollnumber", "icpsr", "cast_code"]
+DAY = 86_400
+
+_last_asked: dict[Path, float] = {}  # so that with no network only one build a day waits
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class RollCalls:
 def files_of(congresses: range) -> list[list[Path]]:
     """For each Congress, its members and votes files, or its `.ord` file; downloaded if absent."""
     folder = data_folder()
-    found, needed = [], []
+    found, needed, outdated = [], [], []
     for congress in congresses:
         remotes = [
             Remote(f"senate/{name}", f"{ADDRESS}/{kind}/{name}", check=check)
@@ -47,9 +52,25 @@ def files_of(congresses: range) -> list[list[Path]]:
             paths = [fixed_width]
         else:
             needed += remotes
+            outdated += remotes if _due(paths, congress) else []
         found.append(paths)
     fetch(needed)
+    with contextlib.suppress(MissingDataError):  # the copies still serve
+        fetch(outdated, afresh=True)
     return found
+
+
+def unfinished(path: Path, congress: int) -> bool:
+    """Whether the file was saved while its Congress sat, or within a month of its end."""
+    return path.stat().st_mtime < datetime(1789 + 2 * congress, 2, 3, tzinfo=UTC).timestamp()
+
+
+def _due(paths: list[Path], congress: int) -> bool:
+    """Whether to ask for an unfinished Congress again, which is once a day."""
+    saved = [p.stat().st_mtime for p in paths if p.is_file() and unfinished(p, congress)]
+    if due := bool(saved) and time.time() - max(min(saved), _last_asked.get(paths[0], 0)) > DAY:
+        _last_asked[paths[0]] = time.time()
+    return due
 
 
 def roll_calls(paths: list[Path]) -> RollCalls:
@@ -70,13 +91,12 @@ def roll_calls(paths: list[Path]) -> RollCalls:
         ) from error
     with contextlib.suppress(OSError):  # a full or read-only disk only costs time
         cached.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cached.parent) as scratch:
-            np.savez(Path(scratch) / cached.name, **asdict(read))
-            (Path(scratch) / cached.name).replace(cached)
+        np.savez(packed := io.BytesIO(), **asdict(read))
+        write_whole(cached, packed.getvalue())
     return read
 
 
-def _members(path: Path) -> dict[str, np.ndarray]:
+def _members(path: Path | io.BytesIO) -> dict[str, np.ndarray]:
     import pandas as pd  # slow to import, and not needed once the cache is warm
 
     members = pd.read_csv(path, usecols=MEMBER_COLUMNS)
@@ -91,7 +111,7 @@ def _members(path: Path) -> dict[str, np.ndarray]:
     }
 
 
-def _votes(path: Path) -> np.ndarray:
+def _votes(path: Path | io.BytesIO) -> np.ndarray:
     import pandas as pd
 
     # Through floats, since some Congresses write 14226.0.
