@@ -74,7 +74,7 @@ def test_fetch_reports_what_is_ready(run):
     [
         ("spectrum nothing", "no data set or file"),
         ("spectrum", "Missing argument"),
-        ("spectrum karate -k many", "valid integer"),
+        ("spectrum karate -k many", "valid int"),
         ("spectrum karate -k -1", "k"),
         ("spectrum karate --eps nan", "zero or positive"),
         ("spectrum twolevel -k 999999 -s size=3000 -s p1=0.01 -s p2=0 -s link_density=0", "limit"),
