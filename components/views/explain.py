@@ -84,28 +84,28 @@ def predicted_figure(lens: Lens) -> Figure:
 
 
 def prediction_table(lens: Lens) -> html.Table:
-    model, graph = prediction(lens), lens.graph
+    model, graph, exact = prediction(lens), lens.graph, lens.spectrum
     assert graph.partition is not None
     names = graph.group_ticks or graph.partition.names
     if graph.group_noun == "Congress":
         names = tuple(name.split()[0] for name in graph.partition.names)
-    rows = [
-        rank_row(
-            lens,
-            rank,
-            [
-                model.matched_rank[rank],
-                " / ".join(
-                    marks.short(names[code], 9)
-                    for code in dict.fromkeys((model.host[rank], model.exact_host[rank]))
-                ),
-                f"{model.ipr[rank]:.2g} / {model.exact_ipr[rank]:.2g}",
-                f"{model.ipr_error[rank]:.1%}",
-            ],
-        )
-        for rank in range(min(len(model.ipr), MOST_ROWS))
-    ]
-    heads = html.Tr([html.Th(head) for head in ("Rank", "Exact", "Host", "IPR", "Error")])
+
+    def row(rank: int, match: int) -> html.Tr:
+        """A predicted rank, beside the exact one that is most like it."""
+        hosts = dict.fromkeys((model.host[rank], exact.group_mass[:, match].argmax()))
+        cells = [
+            match,
+            " / ".join(marks.short(names[code], 9) for code in hosts),
+            f"{model.ipr[rank]:.2g} / {exact.ipr[match]:.2g}",
+            "repeated"
+            if exact.repeated[match]
+            else f"{abs(model.ipr[rank] / exact.ipr[match] - 1):.1%}",
+            f"{model.overlap[rank]:.0%}",
+        ]
+        return rank_row(lens, rank, cells)
+
+    rows = [row(*ranks) for ranks in enumerate(model.matched_rank[:MOST_ROWS].tolist())]
+    heads = html.Tr(list(map(html.Th, ("Rank", "Exact", "Host", "IPR", "Error", "Overlap"))))
     return html.Table([html.Thead(heads), html.Tbody(rows)])
 
 
@@ -128,14 +128,10 @@ def methods(lens: Lens) -> list[Any]:
     return parts
 
 
-def headline(lens: Lens) -> str:
-    return prediction(lens).sentence.split(": ")[0].removesuffix(".")
-
-
 EXPLAIN = View(
     "explain",
     "Explain",
-    headline,
+    lambda lens: prediction(lens).headline,
     screen=(
         Panel(
             "levels",

@@ -77,7 +77,12 @@ class Prediction:
     matched_rank: np.ndarray
     overlap: np.ndarray
     verdict: Verdict
-    sentence: str
+    headline: str  # the verdict in words
+    evidence: str
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.headline}: {self.evidence}"
 
     @property
     def value_error(self) -> np.ndarray:
@@ -173,7 +178,7 @@ class EffectiveModel:
         best, overlap = overlaps.argmax(axis=1), overlaps.max(axis=1)
         own_space = best == exact.eigenspace[:count]
         mode = ((levels.mode == np.arange(levels.mode.max() + 1)[:, None]) @ mixes**2).argmax(0)
-        verdict, sentence = _judged(exact, levels, values, overlap, mode)
+        verdict, headline, evidence = _judged(exact, levels, values, overlap, mode)
         return Prediction(
             levels=levels,
             mode=mode,
@@ -188,20 +193,21 @@ class EffectiveModel:
             matched_rank=np.where(own_space, np.arange(count), first_ranks[best]),
             overlap=overlap,
             verdict=verdict,
-            sentence=sentence,
+            headline=headline,
+            evidence=evidence,
         )
 
 
 def _judged(
     exact: Spectrum, levels: Levels, values: np.ndarray, overlap: np.ndarray, mode: np.ndarray
-) -> tuple[Verdict, str]:
+) -> tuple[Verdict, str, str]:
     """Judge the ranks that tell groups apart and those inside groups, and report the worse."""
     ranks = np.arange(len(overlap))
     # An eigenspace that may go on past the last rank cannot be compared with.
     cut_short = exact.repeated[-1] & (exact.eigenspace[ranks] == exact.eigenspace[-1])
     testable = (ranks > 0) & ~cut_short
     if not testable.any():
-        return "untested", "The spectrum has no rank to test the model on; compute more ranks."
+        return "untested", "The spectrum has no rank to test the model on", "compute more ranks."
     # A mode just above the floor mixes with those left out, however weak the coupling.
     clearance = values - levels.floor
     clear = testable & (clearance > LEVEL_TOLERANCE)
@@ -214,11 +220,16 @@ def _judged(
     )
     span = f"ranks {first} to {last}" if last > first else f"rank {first}"
     evidence = f"at {span} the predicted vectors overlap the exact ones by {mean:.1%} on average."
-    opening = f"At eps {exact.eps:g} the coupling is"
+    opening = f"At eps {exact.eps:g} the"
     if mean >= HOLDS:
-        return "holds", f"{opening} weak enough for the prediction to hold: {evidence}"
+        return "holds", f"{opening} coupling is weak enough for the prediction to hold", evidence
+    verdict: Verdict = "rough" if mean >= ROUGH else "fails"
+    # With such modes left out, a weaker coupling need not help, so it does not get the blame.
     if levels.floor > CROWDED * np.median(levels.level[levels.mode == 0]):
-        evidence += " Some groups have slow modes that the model leaves out, at any coupling."
-    if mean >= ROUGH:
-        return "rough", f"{opening} strong enough to make the prediction rough: {evidence}"
-    return "fails", f"{opening} too strong for the prediction to hold: {evidence}"
+        outcome = "is rough" if verdict == "rough" else "fails"
+        words = f"prediction {outcome}; some groups have slow modes that the model leaves out"
+    elif verdict == "rough":
+        words = "coupling is strong enough to make the prediction rough"
+    else:
+        words = "coupling is too strong for the prediction to hold"
+    return verdict, f"{opening} {words}", evidence

@@ -7,10 +7,12 @@ from itertools import islice
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse import csgraph
 
 from .. import limits
 from ..eigenpairs import Spectrum
 from ..errors import InputError
+from ..graph import Graph
 from ..progress import report
 from ..solving import spectrum
 from .rewiring import null_graphs
@@ -28,9 +30,7 @@ class Band:
     low: np.ndarray
     median: np.ndarray
     high: np.ndarray
-    judged: (
-        np.ndarray
-    )  # false at rank 0, and where a repeated eigenvalue makes the measure arbitrary
+    judged: np.ndarray  # false at rank 0, at a repeated eigenvalue, and past a null graph's ranks
 
     @property
     def above(self) -> np.ndarray:
@@ -81,12 +81,23 @@ def null_bands(data: Spectrum, draws: int = DRAWS, seed: int = 0) -> Iterator[Nu
     samples: list[np.ndarray] = []
     for null in islice(null_graphs(data.graph, data.eps, seed), draws):
         report("Solving null graphs", len(samples) / draws)
-        result = spectrum(null, max(1, len(judged) - 1), operator=data.operator)
-        samples.append(_measures(replace(result, graph=data.graph))[:, : len(judged)])
+        result = spectrum(_giant(null), max(1, len(judged) - 1), operator=data.operator)
+        measures = _measures(replace(result, graph=data.graph))
+        ranks, last = np.arange(len(judged)), len(result.values) - 1
+        judged = judged & (ranks <= last)  # the component may have fewer ranks than the data
+        samples.append(measures[:, np.minimum(ranks, last)])
         notes = notes or _notes(weights, null.weights())
         low, median, high = np.quantile(samples, (0, 0.5, 1), axis=0)
         ipr, *mass = (Band(*each, judged) for each in zip(observed, low, median, high, strict=True))
         yield NullBand(ipr, mass[0] if mass else None, len(samples), notes)
+
+
+def _giant(null: Graph) -> Graph:
+    """The largest component alone. Each stray one would take a top rank, with an IPR up to 1/2."""
+    weights = null.weights()
+    count, component = csgraph.connected_components(weights, directed=False)
+    inside = component == np.bincount(component, null.degrees() > 0).argmax()
+    return null if count == 1 else Graph.from_matrix(weights * inside)
 
 
 def _measures(result: Spectrum) -> np.ndarray:
@@ -95,7 +106,10 @@ def _measures(result: Spectrum) -> np.ndarray:
 
 
 def _notes(data: sparse.csr_array, null: sparse.csr_array) -> tuple[str, ...]:
-    notes = ["Each null graph rewires the edges at random and keeps every node's number of edges."]
+    notes = [
+        "Each null graph rewires the edges at random and keeps every node's number of edges. "
+        "If it falls apart, only its largest component is measured."
+    ]
     if data.data.min() < data.data.max():
         degrees, restored = data.sum(axis=1), null.sum(axis=1)
         error = np.abs(restored[degrees > 0] / degrees[degrees > 0] - 1).max()

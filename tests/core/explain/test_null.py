@@ -1,9 +1,11 @@
 from collections import Counter
 from itertools import islice
 
+import networkx as nx
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.sparse import csgraph
 
 from eigenlens.core import Graph, InputError, limits, load, spectrum
 from eigenlens.core.explain import null_band, null_bands, null_graphs
@@ -96,3 +98,19 @@ def test_refusals_and_cancelling(monkeypatch):
     monkeypatch.setattr(limits, "NULL_EDGES", 10)
     with pytest.raises(InputError, match="limit is 10"):
         null_band(data)
+
+
+def test_the_band_is_not_made_of_stray_components():
+    # Rewired, the leaves of a comb pair off, and each pair would take a top rank with IPR 1/2.
+    comb = nx.random_regular_graph(4, 200, seed=0)
+    comb.add_edges_from((node, 200 + node) for node in range(200))
+    graph = Graph.from_matrix(nx.to_scipy_sparse_array(comb))
+    assert csgraph.connected_components(next(null_graphs(graph)).weights())[0] > 10
+    band = null_band(spectrum(graph, k=8), draws=5).ipr
+    assert band.high[0] < 1.2 / graph.n and band.median.max() < 0.05
+
+
+def test_ranks_that_a_null_graph_s_largest_component_lacks_are_not_judged():
+    path = Graph.from_matrix(nx.to_scipy_sparse_array(nx.path_graph(12)))
+    judged = null_band(spectrum(path), draws=9).ipr.judged
+    assert judged[1] and not judged[-1]
