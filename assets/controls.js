@@ -6,7 +6,7 @@
   const TOAST_MS = 5000;
   const byId = (id) => document.getElementById(id);
   const controlsOf = (name) => document.querySelectorAll(`[data-setting="${CSS.escape(name)}"]`);
-  let playing = false, toastTimer;
+  let playing = false, toastTimer, entered = null;
 
   function set(control, text) {
     const cleared = control.dataset.clears?.split(" ").map((name) => [name, null]) ?? [];
@@ -60,7 +60,17 @@
     toastTimer = setTimeout(() => (byId("toast").hidden = true), TOAST_MS);
   };
 
+  // Enter in the search box waits for the matches of the text that it was pressed on.
+  function takeEntered() {
+    const match = byId("matches")?.querySelector("[data-answers]");
+    if (match?.dataset.answers !== entered) return;
+    entered = null;
+    match.click();
+  }
+  document.addEventListener("eigenlens:painted", () => entered === null || queueMicrotask(takeEntered));
+
   document.addEventListener("input", ({ target: field, isTrusted }) => {
+    entered = null;
     const control = field.closest?.("[data-setting]");
     if (!control) return;
     if (field.type === "range") {
@@ -156,7 +166,10 @@
   document.addEventListener("keydown", (event) => {
     const { key, target } = event, { actions } = lens, presenting = lens.state.present;
     if (event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]")) return;
-    if (key === "Enter" && target.id === "set-search") return byId("matches").querySelector("button")?.click();
+    if (key === "Enter" && target.id === "set-search") {
+      entered = target.value;
+      return takeEntered();
+    }
     // Keys that mean something to the focused control are left to it, except on stage.
     const typing = target.matches("input:not([type=range]), textarea, select");
     const sliding = target.matches("[type=range]") && !presenting;

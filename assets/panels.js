@@ -141,6 +141,7 @@
     ctx.rect(...plot.view.box);
     ctx.clip();
     lens.paintMarks(ctx, figure.data, plot.view);
+    lens.refreshTip();
     plot.parentNode.querySelector(".unzoom").hidden = !(figure.layout.meta.zoom in lens.zooms());
   }
 

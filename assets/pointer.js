@@ -3,7 +3,7 @@
 (() => {
   const lens = (window.eigenlens ??= { actions: {} });
   const DOUBLE_CLICK_MS = 280;
-  let pointing = 0, clickTimer, dragged = null;
+  let pointing = 0, clickTimer, dragged = null, hovering = null, due = false;
 
   function inside(plot, event) {
     const { left, top } = plot.getBoundingClientRect();
@@ -46,9 +46,24 @@
   });
   for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, () => (dragged = null));
 
-  document.addEventListener("pointermove", async (event) => {
+  document.addEventListener("pointermove", (event) => {
     if (dragged) drag(event);
-    const plot = event.buttons ? null : event.target.closest?.(".plot"), mine = ++pointing;
+    showTip(event, event.target);
+  });
+
+  // What lies under a pointer at rest changes when the plots are painted again.
+  lens.refreshTip = () => {
+    if (!hovering || due) return;
+    due = document.getElementById("tip").hidden = true;
+    queueMicrotask(() => {
+      due = false;
+      showTip(hovering, document.elementFromPoint(hovering.clientX, hovering.clientY));
+    });
+  };
+
+  async function showTip(event, target) {
+    const plot = event.buttons ? null : target?.closest?.(".plot"), mine = ++pointing;
+    hovering = plot && event;
     const found = await meaning(plot, event).catch(() => null), tip = document.getElementById("tip");
     if (mine !== pointing || !tip) return;
     if (plot) plot.dataset.cursor = plot.figure?.layout.meta.drag ? "drag" : found?.patch ? "pick" : "";
@@ -57,7 +72,7 @@
     tip.textContent = found.text;
     tip.style.left = `${Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 8)}px`;
     tip.style.top = `${Math.max(0, event.clientY - tip.offsetHeight - 10)}px`;
-  });
+  }
 
   // Plotly swallows the browser's click and sends its own, which does not count double clicks.
   document.addEventListener("click", (event) => {

@@ -15,6 +15,7 @@ from ...core.findings import (
     mass_by_group,
     node_phrase,
 )
+from ...core.naming import Match
 from ...core.tables import findings_table, mass_table, spectrum_table, vector_table
 from ...core.tracking import compare_with_host
 from ..controls import reading
@@ -22,11 +23,10 @@ from ..figures import entries, gallery, ranks
 from ..figures.marks import Figure
 from ..lens import Lens
 from ..markup import applying, attrs, download_button, patch_button, table
-from .seeds import described, matching, toggled
+from .seeds import MOST_MATCHES, described, matching, toggled
 from .view import Pace, Panel
 
 TOP_NODES = 25
-MOST_MATCHED = 1000
 MOST_FINDINGS = 300
 TILE_NAMES = {"map": "maps", "trace": "traces", "csl": "CSL", "histogram": "histograms"}
 
@@ -124,31 +124,32 @@ def mass_figure(lens: Lens) -> Figure:
 
 
 def resident_figure(lens: Lens) -> Figure:
-    """For the nodes or group asked about, or else the last seed, or else the top host."""
+    """For the node or group asked about, or else the last seed, or else the top host."""
     graph, result, asked = lens.graph, lens.spectrum, lens.page.about.strip()
-    names = graph.partition.names if graph.partition else ()
-    group, nodes = None, lens.chosen_seeds[-1:]
     if asked:
-        # A whole name, then the start of one ("108" for the 108th Congress), then nodes.
-        wanted = asked.casefold()
-        starting = [code for code, name in enumerate(names) if name.casefold().startswith(wanted)]
-        group = min(starting, key=lambda code: len(names[code]), default=None)
-        nodes = matching(lens, asked, 1 if asked in graph.ids else MOST_MATCHED)
-        if group is None and not nodes:
-            raise InputError(f"No node or {graph.group_noun} matches {asked!r}.")
-    elif names and not nodes:
-        group = int(result.group_mass[:, lens.rank].argmax())
-    if group is not None:
-        mass, place = result.group_mass[group], group_phrase(graph, names[group])
+        if len(named := matching(lens, asked, groups=True)) != 1:
+            raise InputError(_choices(lens, asked, named))
+        nodes, place = named[0].nodes, named[0].name
+    elif graph.partition and not lens.chosen_seeds:
+        host = int(result.group_mass[:, lens.rank].argmax())
+        nodes = graph.partition.members(host).tolist()
+        place = group_phrase(graph, graph.partition.names[host])
     else:
-        nodes = nodes or [int(np.abs(lens.vector).argmax())]
-        mass = (result.vectors[nodes] ** 2).sum(axis=0)
-        place = (
-            node_phrase(graph, nodes[0])
-            if len(nodes) == 1
-            else f"{len(nodes)} nodes matching “{asked}”"
-        )
-    return ranks.resident_figure(result, mass, lens.rank, place)
+        nodes = lens.chosen_seeds[-1:] or [int(np.abs(lens.vector).argmax())]
+        place = node_phrase(graph, nodes[0])
+    return ranks.resident_figure(result, (result.vectors[nodes] ** 2).sum(axis=0), lens.rank, place)
+
+
+def _choices(lens: Lens, asked: str, named: list[Match]) -> str:
+    if not named:
+        return f"No node or {lens.graph.group_noun} matches {asked!r}."
+    names = [match.name for match in named]
+    listed = "; ".join(
+        name if names.count(name) == 1 else f"{name}, id {lens.graph.ids[match.nodes[0]]}"
+        for name, match in zip(names[:MOST_MATCHES], named, strict=False)
+    )
+    more = "; and more" if len(named) > MOST_MATCHES else ""
+    return f"Several match {asked!r}. Type one of: {listed}{more}."
 
 
 def comparison_figure(lens: Lens) -> Figure:

@@ -1,12 +1,12 @@
 """Choosing seeds, by search and by click."""
 
-from itertools import islice
 from typing import Any
 
 from dash import html
 
 from ...core.findings import group_phrase, node_phrase
 from ...core.graph import Graph
+from ...core.naming import Match, matches
 from ..controls import control
 from ..lens import Lens
 from ..markup import attrs, patch_button
@@ -39,29 +39,27 @@ def described(graph: Graph, node: int) -> str:
     return ", ".join([name, *(fact for fact in facts if fact not in name and fact != "none")])
 
 
-def matching(lens: Lens, search: str, most: int) -> list[int]:
-    """Nodes whose id is `search`, then those whose label holds all its words."""
-    graph, wanted = lens.graph, search.casefold().split()
-
-    def find() -> list[int]:
-        exact = [graph.ids.index(search.strip())] if search.strip() in graph.ids else []
-        labels = enumerate(map(str.casefold, graph.labels))
-        found = (n for n, label in labels if wanted[0] in label and all(w in label for w in wanted))
-        return list(dict.fromkeys([*exact, *islice(found, most)]))[:most]
-
-    return lens.kept(("search", search, most), find) if wanted else []
+def matching(lens: Lens, text: str, groups: bool = False) -> list[Match]:
+    most = MOST_MATCHES + 1
+    return lens.kept(("search", text, groups), lambda: matches(lens.graph, text, most, groups))
 
 
 def seed_regions(lens: Lens) -> dict[str, Any]:
     graph, chosen = lens.graph, lens.chosen_seeds
-    found = matching(lens, lens.page.search, MOST_MATCHES + 1)
-    matches: list[Any] = [
-        patch_button(described(graph, node), toggled(lens, node)) for node in found[:MOST_MATCHES]
+    named = matching(lens, lens.page.search)
+    found = [node for match in named for node in match.nodes]
+    if len(found) > MOST_MATCHES and len(named) > 1:  # one's many copies must not hide the others
+        found = [match.nodes[0] for match in named]
+    # Enter takes the first button, if it answers the text in the box and nothing else does.
+    sole = attrs(data_answers=lens.page.search if len(named) == 1 else None)
+    listed: list[Any] = [
+        patch_button(described(graph, node), toggled(lens, node), **sole)
+        for node in found[:MOST_MATCHES]
     ]
-    if len(found) > MOST_MATCHES:
-        matches.append(html.P("More match; add a word.", className="hint"))
+    if sum(len(match.nodes) for match in named) > len(listed):
+        listed.append(html.P("More match; add a word.", className="hint"))
     elif lens.page.search.strip() and not found:
-        matches.append(html.P("No node matches.", className="hint"))
+        listed.append(html.P("No node matches.", className="hint"))
     chips: list[Any] = [
         patch_button(name, toggled(lens, node), title=name, **attrs(aria_label=f"Remove {name}"))
         for node in chosen
@@ -72,4 +70,4 @@ def seed_regions(lens: Lens) -> dict[str, Any]:
     if not chosen:
         example = " and ".join(node_phrase(graph, node) for node in lens.seeds)
         chips.append(html.P(f"Example: {example}", className="hint"))
-    return {"matches": matches, "seeds": chips}
+    return {"matches": listed, "seeds": chips}

@@ -212,3 +212,38 @@ def test_long_work_shows_progress_and_can_be_cancelled(app):
     assert app.headline == before
     assert app.query["size"] == "4000"
     assert len(app.values("vector")) <= 5000
+
+
+@pytest.mark.parametrize(
+    ("source", "earlier", "typed", "seed"),
+    [
+        ("senate", "a", "Obama", "40502-109"),
+        ("senate", "Obama", "Clinton", None),
+        ("migration", "Jefferson County, CO", "Jefferson County, CO", "08059"),
+    ],
+)
+def test_enter_seeds_what_the_text_names(app, senate, migration, source, earlier, typed, seed):
+    app.open(f"source={source}&k=5&search={earlier}")
+    app.page.locator("#set-search").evaluate(
+        """(box, text) => {
+            box.value = text; // both in one task, so that no reply can come between them
+            box.dispatchEvent(new Event("input", {bubbles: true}));
+            box.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", bubbles: true}));
+        }""",
+        typed,
+    )
+    assert app.settled().query.get("seeds") == seed
+
+
+def test_the_tip_follows_the_rank_under_a_pointer_at_rest(app):
+    vector = app.open("source=karate&drawing=graph&rank=1").values("vector")
+    x, y = app.plot("vector").evaluate(
+        """({figure}) => {
+            const {x, y, customdata} = figure.data.find(trace => trace.meta.node);
+            return [x, y].map(side => side[customdata.indexOf(16)]);
+        }"""
+    )
+    assert app.tip("vector", x, y).endswith(f": {vector[16]:.3g}")
+    after = f": {app.press('ArrowRight').values('vector')[16]:.3g}"
+    assert after != f": {vector[16]:.3g}"
+    assert app.page.wait_for_selector("#tip").inner_text().endswith(after)
