@@ -39,7 +39,11 @@
 
   async function picture(panel, options, ask) {
     const reply = await (await lens.ask("figure", { panel, width: options.width, ...ask })).json();
-    return { ...reply, url: await Plotly.toImage(reply.figure, options) };
+    const url = await Plotly.toImage(reply.figure, options);
+    // A canvas past the browser's limit gives no error, only an empty picture.
+    if (url !== "data:,") return { ...reply, url };
+    const [wide, high] = [options.width, options.height].map((side) => Math.round(side * (options.scale ?? 1)));
+    throw new Error(`${wide} by ${high} pixels is too large for this browser. Enlarge it less, or save an SVG.`);
   }
   const blobOf = async (url) => (await fetch(url)).blob();
 

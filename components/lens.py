@@ -40,6 +40,7 @@ class Lens:
     page: Page
     clustered: bool = False  # give a graph that has no groups its spectral clusters
     anchor: Anchor | None = None
+    exported: bool = False  # draw past the zoom too, since a file cannot ask for the rest later
 
     @classmethod
     def of(cls, query: Query) -> Self:
@@ -198,6 +199,8 @@ class Lens:
             ("colours", self.colour),
             lambda: nodes.colouring(graph.n, graph.attributes.get(self.colour)),
         )
+        if self.exported:
+            return nodes.NodeAxis(graph, order, colours, 0, graph.n, (start, stop))
         return nodes.NodeAxis(graph, order, colours, start, stop)
 
     @property

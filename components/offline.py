@@ -11,6 +11,7 @@ import hashlib
 import re
 import struct
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -110,7 +111,7 @@ class _Scene:
     """Packs the frames of one scene."""
 
     def __init__(self, query: Query, stride: int, pack: _Pack) -> None:
-        self.lens, self.pack = lens_for(query), pack
+        self.lens, self.pack = replace(lens_for(query), exported=True), pack
         self.named = np.zeros(self.lens.graph.n, bool)  # the nodes that some frame draws
         self.board, self.has_map = Board(self.lens), False
         # Panels that fill in gradually are too slow to compute for every coupling.

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
@@ -85,6 +85,7 @@ class NodeAxis:
     colours: Colouring
     start: int
     stop: int
+    closer: tuple[int, int] | None = None  # places that are drawn as finely as a zoom would
 
     @cached_property
     def place(self) -> np.ndarray:
@@ -119,7 +120,8 @@ class NodeAxis:
 
     def points(self, values: np.ndarray, most: int = MOST_POINTS) -> np.ndarray:
         """The places to draw: all in view, or the highest and lowest of each stretch."""
-        return self.start + thinned(values[self.order[self.start : self.stop]], most)
+        spans = filter(None, {(self.start, self.stop), self.closer})
+        return reduce(np.union1d, (a + thinned(values[self.order[a:b]], most) for a, b in spans))
 
     def sample(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The nodes to draw, their places and their values."""

@@ -224,3 +224,26 @@ def test_a_long_caption_shrinks_to_fit_and_the_plots_keep_their_size(visit, serv
     app.open("present=1&caption=" + "A+long+caption.+" * 25)
     assert app.page.evaluate(CLIPPED) == []
     assert app.plot("ipr").bounding_box() == box
+
+
+def test_a_file_exported_while_zoomed_holds_every_node(app, visit, tmp_path):
+    app.open("size=20&k=3&rank=2&zoom=nodes:10,30").click("Export")
+    with app.page.expect_download() as download:
+        app.page.click("[data-file='view.html']")
+    download.value.save_as(tmp_path / "view.html")
+    file = open_file(visit, tmp_path / "view.html")
+    assert file.x_range("vector") == [10, 30]
+    file.click("Reset zoom")
+    exact = spectrum(load("twolevel", size=20), k=3).vectors[:, 2]
+    assert file.values("vector") == pytest.approx(exact, abs=1e-5)
+
+
+def test_a_png_past_the_browser_s_limit_is_refused_in_words(app):
+    saved = []
+    app.page.on("download", lambda download: saved.append(download))
+    app.open("size=20&k=5").click("Export")
+    for side, text in {"width": "3000", "height": "2000", "scale": "8"}.items():
+        app.page.fill(f"#export-{side}", text)
+    app.click("Save PNG").page.wait_for_selector("[data-action=savePng]:not([aria-busy])")
+    assert "24000 by 16000 pixels is too large" in app.page.inner_text("#export-status")
+    assert not saved

@@ -1,4 +1,5 @@
 import itertools
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -181,6 +182,12 @@ def test_any_ids_survive_a_link(ids):
 def test_a_zoom_left_over_from_a_larger_graph_shows_all_nodes():
     along = lens_for({"count": "3", "zoom": "nodes:409,489"}).along
     assert (along.start, along.stop) == (0, 300)
+
+
+def test_an_export_draws_all_along_the_nodes_and_keeps_the_detail_of_its_zoom():
+    lens = lens_for({"count": "600", "size": "10", "zoom": "nodes:100,300"})
+    places = replace(lens, exported=True).along.points(np.arange(6000.0))
+    assert {0, *range(100, 301), 5999} < set(places.tolist()) and len(places) < 6000
 
 
 def test_uploaded_counties_get_their_names_and_a_map_of_their_own_extent():
