@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..core.errors import InputError
@@ -49,7 +49,9 @@ class Board:
     @cached_property
     def pinned(self) -> Lens | None:
         page = self.lens.page
-        return lens_for(unpacked(page.pin)) if page.present and page.pin else None
+        if not (page.present and page.pin):
+            return None
+        return replace(lens_for(unpacked(page.pin)), exported=self.lens.exported)
 
     def pace(self, panel: Panel) -> Pace:
         return min(panel.pace, Pace.LIVE) if self.lens.page.present else panel.pace
@@ -89,7 +91,7 @@ class Board:
         return {
             "view-controls": view.sidebar(lens),
             **seed_regions(lens),
-            "strip": chrome.strip(lens, view.ranked),
+            "strip": None if lens.page.shows_table else chrome.strip(lens, view.ranked),
             "board": chrome.stage(lens, self.screen, self.pinned)
             if lens.page.present
             else chrome.board(lens, view, self.screen, self.below),
@@ -152,7 +154,9 @@ def frame(
         source, page = parse(query)
         if whole:
             made["mode"] = "presenting" if page.present else page.view
-            made["regions"]["source-controls"] = chrome.source_controls(source)
+            made["regions"]["source-controls"] = (
+                None if page.shows_table else chrome.source_controls(source)
+            )
             made["controls"] = chrome.source_readings(source)
         board = Board(lens := lens_for(query, came_from))
         if whole:

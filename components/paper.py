@@ -42,7 +42,9 @@ def paper_figure(lens: Lens, name: str, width: int = 900) -> Figure:
         y["range"] = zoom[1::-1] if meta.get("mirrored") else zoom[2:] or y["range"]
     seeded = any(trace.get("name") == "seed" for trace in made["data"])
     seeds = f"; seeds {', '.join(lens.graph.ids[seed] for seed in lens.seeds)}" if seeded else ""
-    caption = ". ".join(filter(None, [meta["note"], settings_line(lens) + seeds]))
+    caption = ". ".join(
+        filter(None, [meta["note"], meta.get("settings") or settings_line(lens) + seeds])
+    )
     unbroken = textwrap.wrap(caption.replace(" = ", "\0=\0"), int((width - 90) / LETTER_PIXELS))
     lines = [line.replace("\0", " ") for line in unbroken]
     below = 56 if x["visible"] else 10

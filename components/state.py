@@ -99,12 +99,16 @@ class Explaining(Settings):
 
 
 class Sweeping(Settings):
-    across: Text | None = setting(None, "Vary", clears=("across_values", "results"))
-    across_values: Text | None = setting(None, "over", about=RANGE_SYNTAX, clears=("results",))
-    up: Text | None = setting(None, "and vary", clears=("up_values", "results"))
-    up_values: Text | None = setting(None, "over", about=RANGE_SYNTAX, clears=("results",))
-    replicates: int = setting(3, "Replicates", 1, 1000, slider=(1, 20, 1), clears=("results",))
-    band: Text | None = setting(None, "Band of ranks", about="Such as 5-9.", clears=("results",))
+    across: Text | None = setting(None, "Vary", clears=("across_values",))
+    across_values: Text | None = setting(None, "over", about=RANGE_SYNTAX)
+    up: Text | None = setting(None, "and vary", clears=("up_values",))
+    up_values: Text | None = setting(None, "over", about=RANGE_SYNTAX)
+    replicates: int = setting(3, "Replicates", 1, 1000, slider=(1, 20, 1))
+    band: Text | None = setting(
+        None,
+        "Band of ranks",
+        about="Such as 5-9. Empty for g to 2g - 1, where a point has g groups.",
+    )
     measure: Text | None = setting(None, "Measure")
     run: bool = setting(False, "Run the sweep")
     scan: bool | None = setting(None, "Scan eps")
@@ -121,6 +125,11 @@ class Presenting(Settings):
 
 class Page(Common, Exploring, Seeking, Explaining, Sweeping, Presenting):
     """The settings that are not a data set's own."""
+
+    @property
+    def shows_table(self) -> bool:
+        """An opened sweep table has settings of its own, and the loaded graph's are hidden."""
+        return self.view == "sweep" and bool(self.results)
 
     def applies(self, name: str) -> bool:
         return super().applies(name) if name in CommunitySettings.model_fields else True

@@ -1,4 +1,3 @@
-import re
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -7,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ...core.errors import InputError
+from ...core.operators import Operator
 from ...core.sources import SOURCES
 from .options import Assignments, DataFolder, Eps, LastRank, SourceName, assigned, loaded, printable
 
@@ -28,6 +28,7 @@ def sweep(
     replicates: Annotated[int, typer.Option(help="Draws of a random model at each point.")] = 1,
     eps: Eps = None,
     k: LastRank = 100,
+    operator: Annotated[Operator, typer.Option(help="The matrix to solve.")] = "walk",
     band: Annotated[
         str | None,
         typer.Option(metavar="FIRST-LAST", help="The ranks to average; for g groups, g to 2g - 1."),
@@ -59,7 +60,8 @@ def sweep(
         eps=eps,
         replicates=replicates,
         k=k,
-        band=_ranks(band),
+        band=sweeps.parse_band(band),
+        operator=operator,
         f1=f1,
     )
     workers = sweeps.local_cores() if workers is None else workers
@@ -87,11 +89,3 @@ def sweep(
     if errors:
         note = f"Impossible points: {len(errors):,} of {len(rows):,}. The first: {errors[0]}"
         print(printable(note), file=sys.stderr)
-
-
-def _ranks(band: str | None) -> tuple[int, int] | None:
-    if band is None:
-        return None
-    if not (ends := re.fullmatch(r"(\d{1,9})(?:[-:](\d{1,9}))?", band.strip())):
-        raise InputError(f"Write the band as FIRST-LAST, such as 5-9, not {band!r:.40}.")
-    return int(ends[1]), int(ends[2] or ends[1])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -110,12 +111,12 @@ def phase_figure(
     plan: Plan,
     summary: Summary,
     measure: str,
-    opening: Callable[[int], Mapping[str, str | None]],
-    note: str,
+    opening: Callable[[int], Mapping[str, str | None]] | None,
+    **words: Any,
 ) -> Figure:
     """Over one setting a curve with its spread, over two a heat map. `opening` opens a point."""
     mean, spread = summary.mean.T, summary.spread.T
-    patches = [opening(int(point)) for point in summary.first_point.T.ravel()]
+    patches = [opening(int(point)) if opening else {} for point in summary.first_point.T.ravel()]
     names = list(dict.fromkeys(name for patch in patches for name in patch))
     hover = [
         ", ".join(f"{name} {value:g}" for name, value in plan.values_at(int(point)).items())
@@ -160,9 +161,7 @@ def phase_figure(
                 measure.replace("n_ipr", "n IPR"), *marks.padded([low, high, *lower, *upper])
             )
         )
-    return marks.figure(
-        MEASURES[measure], traces, *axes, note=note, hint="click one to explore it", zoom="phase"
-    )
+    return marks.figure(MEASURES[measure], traces, *axes, zoom="phase", **words)
 
 
 def _outcome(mean: float, spread: float, count: int, finished: int) -> str:

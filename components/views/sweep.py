@@ -1,9 +1,10 @@
 """The Sweep view: localization over eps, and over any one or two settings."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -84,17 +85,6 @@ def _default_values(lens: Lens, name: str) -> str:
     return f"{low:g}:{high:g}:{DEFAULT_STEPS - 1}"
 
 
-def band(lens: Lens) -> tuple[int, int]:
-    """Unless chosen, as many ranks as there are groups, from the transition on."""
-    if lens.page.band is not None:
-        if not (ends := re.fullmatch(r"(\d{1,4})(?:\D+(\d{1,4}))?", lens.page.band)):
-            raise InputError("Write the band as its first and last rank, such as 5-9.", "band")
-        return int(ends[1]), int(ends[2] or ends[1])
-    groups = len(lens.graph.partition.names) if lens.graph.partition else lens.k
-    first, last = (groups, 2 * groups - 1) if groups < lens.k else (1, lens.k)
-    return first, min(last, lens.k, lens.graph.n - 1)
-
-
 def planned(lens: Lens) -> Plan:
     vary, kinds = {}, variables(lens)
     for role, (name, values) in chosen_axes(lens).items():
@@ -102,12 +92,14 @@ def planned(lens: Lens) -> Plan:
             vary[name] = sweep.parse_values(values, whole=kinds[name] is int)
         except InputError as error:
             raise InputError(str(error), f"{role}_values") from error
-    ranks = band(lens)
+    # The lens's own default k suits the loaded graph, and would give other points another band.
+    band, k = sweep.parse_band(lens.page.band), lens.page.k or Plan.model_fields["k"].default
     options: dict[str, Any] = {
         "eps": None if "eps" in vary else lens.eps,
         "replicates": lens.page.replicates if is_random(lens) and "seed" not in vary else 1,
-        "k": min(max(lens.k, ranks[1]), limits.EIGENPAIRS - 1),
-        "band": ranks,
+        "k": min(max([k, *(band or ())]), limits.EIGENPAIRS - 1),
+        "band": band,
+        "operator": lens.page.operator,
         "f1": lens.page.measure == "f1",
     }
     key = ("plan", repr((vary, options)))
@@ -164,39 +156,66 @@ def phase_figure(lens: Lens) -> Figure:
     if not rows and not lens.page.run:
         raise InputError(f"Press Run to fill in the phase diagram: {plan.size:,} points.")
 
+    bands = {row.point: (row.first_rank, row.last_rank) for row in rows if not row.error}
+
     def opening(point: int) -> Patch:
         try:
             source = plan.source_at(point)
         except InputError:
             return {"*": None, **query_of(lens.source, lens.page)}
-        eps, rank = plan.eps_at(point), plan.band and plan.band[0]
-        at = {"eps": text_of(eps) or None, "rank": text_of(rank) or None, "k": str(plan.k)}
-        return {"*": None, "view": None, **query_of(source or lens.source), **at}
+        rank = bands.get(point, plan.band or (None,))[0]
+        at = {"eps": plan.eps_at(point), "rank": rank, "k": plan.k, "operator": plan.operator}
+        page = Page.model_construct(None, **at)
+        return {"*": None, "view": None, **query_of(source or lens.source, page)}
 
-    summary = sweep.summarize(plan, rows, measure(lens))
+    at_hand = lens.kept(("shows", plan.digest), lambda: plan.can_show(lens.graph))
+    spans = ["{} to {}".format(*band) for band in sorted(set(bands.values()))]
     failed = [row.error for row in rows if row.error]
     facts = [
-        f"ranks {plan.band[0]} to {plan.band[1]}" if plan.band else "",
+        f"ranks vary from {spans[0]} up to {spans[-1]}" if spans[1:] else "",
+        f"ranks {spans[0]}" if len(spans) == 1 else "",
         f"{len(rows):,} of {plan.size:,} points",
         f"{len(failed):,} impossible: {failed[0]}" if failed else "",
     ]
-    if lens.page.results:
-        facts.insert(0, f"{stored(lens.page.results).name}, of {plan.source}")
+    elsewhere = f"to explore a point, open the graph {plan.source} and then this table"
     return sweeping.phase_figure(
-        plan, summary, measure(lens), opening, "; ".join(filter(None, facts))
+        plan,
+        sweep.summarize(plan, rows, measure(lens)),
+        measure(lens),
+        opening if at_hand else None,
+        note="; ".join(filter(None, facts)),
+        hint="click one to explore it" if at_hand else elsewhere,
+        settings=f"{subject(plan)}: {', '.join(fixed(plan))}",
     )
 
 
+def subject(plan: Plan) -> str:
+    return plan.source if plan.digest else SOURCES[plan.source].title
+
+
+def fixed(plan: Plan) -> list[str]:
+    """In words, the settings that a sweep does not vary."""
+    own = plan.model_dump(include={"eps", "replicates", "k", "operator"})
+    held = (plan.settings | own).items()
+    return [f"{name} = {text_of(value)}" for name, value in held if value is not None]
+
+
 def headline(lens: Lens) -> str:
+    if token := lens.page.results:
+        plan = opened(token)[0]
+        return f"{stored(token).name}: a sweep of {subject(plan)} over {' and '.join(plan.names)}"
     latest = scans(lens).latest if lens.graph.coupled else None
     if latest is None or len(latest.transitions) < len(latest.eps):
         return "How localization depends on the settings"
     known = [first for first in latest.transitions if first is not None]
     if not known:
         return f"There is no transition at any eps from {SCANNED[0]:g} to {SCANNED[-1]:g}"
-    usual = int(np.bincount(known).argmax())
-    held = latest.eps[[first == usual for first in latest.transitions]]
-    return f"The transition is at rank {usual} for eps from {held[0]:g} to {held[-1]:g}"
+    usual, spans = int(np.bincount(known).argmax()), []
+    for first, run in groupby(zip(latest.transitions, latest.eps, strict=True), itemgetter(0)):
+        low, *rest = (eps for _, eps in run)
+        if first == usual:
+            spans.append(f"from {low:g} to {rest[-1]:g}" if rest else f"at {low:g}")
+    return f"The transition is at rank {usual} for eps {' and '.join(spans)}"
 
 
 def sidebar(lens: Lens) -> list[Any]:
@@ -206,36 +225,34 @@ def sidebar(lens: Lens) -> list[Any]:
         for k, v in MEASURES.items()
         if k != "f1" or lens.graph.communities or lens.page.results
     }
-    running = False
-    with suppress(InputError):  # the diagram says what is wrong
-        running = lens.page.run and not (lens.page.results or points(lens, planned(lens)).finished)
-    buttons = [
-        patch_button("Stop", {"run": None})
-        if running
-        else patch_button(
-            "Run", {"run": "1", "results": None}, className="primary", disabled=not names
-        ),
+    files = [
         download_button("Save CSV", "sweep.csv"),
         action_button(
             "Open…", "chooseFile", title="Open a sweep's CSV", **attrs(data_role="results")
         ),
     ]
+    measured, running, held = control(Page, "measure", measures), False, []
+    with suppress(InputError):  # the diagram says what is wrong
+        held = fixed(opened(lens.page.results)[0]) if lens.page.results else []
+        running = lens.page.run and not points(lens, planned(lens)).finished
+    if lens.page.results:
+        buttons = html.Div([patch_button("Close", {"results": None}), *files], className="row")
+        lines = [html.P(line, className="hint") for line in held]
+        return [section("Opened table", [measured, buttons]), section("Its settings", lines)]
+    run = (
+        patch_button("Stop", {"run": None})
+        if running
+        else patch_button("Run", {"run": "1"}, className="primary", disabled=not names)
+    )
     varied = [
         control(Page, "across", names),
         control(Page, "across_values"),
         control(Page, "up", {NOTHING: NOTHING, **names}),
         *controls(Page, ["up_values", "replicates", "band"]),
     ]
-    diagram = [
-        *(varied if names else []),
-        control(Page, "measure", measures),
-        html.Div(buttons, className="row"),
-    ]
-    scanned = controls(Page, ["scan", "operator", "k"])
-    return [
-        section("Phase diagram", diagram),
-        section("Over eps", scanned) if lens.graph.coupled else None,
-    ]
+    diagram = [*(varied if names else []), measured, html.Div([run, *files], className="row")]
+    spectrum = controls(Page, ["operator", "k", *(["scan"] if lens.graph.coupled else [])])
+    return [section("Phase diagram", diagram), section("Spectrum", spectrum)]
 
 
 def readings(lens: Lens) -> dict[str, Any]:
@@ -249,13 +266,12 @@ def readings(lens: Lens) -> dict[str, Any]:
             "up": reading(up),
             "up_values": reading(up_values, "up" in axes),
             "replicates": reading(lens.page.replicates, is_random(lens)),
-            "band": reading(lens.page.band or "{}-{}".format(*band(lens))),
         }
     return shown
 
 
-def is_coupled(lens: Lens) -> bool:
-    return lens.graph.coupled
+def is_scanned(lens: Lens) -> bool:
+    return lens.graph.coupled and not lens.page.results
 
 
 SWEEP = View(
@@ -267,14 +283,14 @@ SWEEP = View(
             "heat",
             "IPR over eps and rank",
             lambda lens: sweeping.heat_figure(scan(lens), lens.graph.n, lens.eps, lens.rank),
-            applies=is_coupled,
+            applies=is_scanned,
             advance=advance_scan,
         ),
         Panel(
             "curves",
             "Eigenvalues over eps",
             lambda lens: sweeping.curves_figure(scan(lens), lens.eps, lens.rank),
-            applies=is_coupled,
+            applies=is_scanned,
             advance=advance_scan,
         ),
         Panel("phase", "Phase diagram", phase_figure, advance=advance_sweep),

@@ -3,7 +3,7 @@
 from .couplings import Crossing, Scan, scan_couplings
 from .measuring import MEASURES, Row
 from .plan import Plan, numeric_settings, plan_sweep
-from .ranges import parse_values
+from .ranges import parse_band, parse_values
 from .resuming import sweep_to_file
 from .running import local_cores, run_sweep
 from .summary import Summary, summarize
@@ -18,6 +18,7 @@ __all__ = [
     "Summary",
     "local_cores",
     "numeric_settings",
+    "parse_band",
     "parse_values",
     "plan_sweep",
     "read_table",

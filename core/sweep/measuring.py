@@ -71,7 +71,7 @@ def built(source: Source) -> Graph:
 
 
 def _measures(plan: Plan, graph: Graph, eps: float | None) -> dict[str, Any]:
-    result = spectrum(graph, plan.k, eps)
+    result = spectrum(graph, plan.k, eps, plan.operator)
     top = len(result.values) - 1
     groups = len(result.group_mass)
     # With g groups, ranks below g tell the groups apart and the next g live inside them.

@@ -13,6 +13,7 @@ from pydantic import Field, InstanceOf
 from .. import limits
 from ..errors import InputError
 from ..graph import Graph
+from ..operators import Operator
 from ..settings import Settings, setting
 from ..sources import SOURCES, Source, load, source_named
 
@@ -35,6 +36,7 @@ class Plan(Settings):
     k: int = setting(100, "The last rank k", 1, limits.EIGENPAIRS)
     band: tuple[int, int] | None = setting(None, "The band of ranks")
     f1: bool = setting(False, "Community F1")
+    operator: Operator = setting("walk", "The operator")
     graph: InstanceOf[Graph] | None = Field(None, title="The graph", exclude=True, repr=False)
 
     def __eq__(self, other: object) -> bool:
@@ -78,6 +80,10 @@ class Plan(Settings):
         if replicate := point % self.replicates:
             return source.checked({**values, "seed": source.shown("seed") + replicate})
         return source
+
+    def can_show(self, graph: Graph) -> bool:
+        """Whether the points can be rebuilt: from a data set, or from the very graph swept."""
+        return self.digest is None or self.digest == _digest(graph)
 
     def completed(self) -> Self:
         """The plan, checked as a whole, with each default of its data set spelled out."""
@@ -128,7 +134,7 @@ def plan_sweep(
     """Plan a sweep of a data set, a file or a graph. On the last two only eps can vary.
 
     `settings` are as for `load`, and `name` is what the table calls a graph. `options` are `eps`
-    where it is not varied, `replicates`, `k`, `band` (first and last rank) and `f1`.
+    where it is not varied, `replicates`, `k`, `band` (first and last rank), `f1` and `operator`.
 
     >>> plan = plan_sweep("twolevel", {"p2": [0.1, 0.3], "eps": [0.1, 1, 10]}, replicates=4)
     >>> plan.size, plan.values_at(5), plan.source_at(5).seed

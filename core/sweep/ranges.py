@@ -1,6 +1,7 @@
-"""Lists and ranges of values, as people type them."""
+"""Lists and ranges of values, and bands of ranks, as people type them."""
 
 import math
+import re
 
 import numpy as np
 
@@ -24,6 +25,19 @@ def parse_values(text: str, whole: bool = False) -> list[float]:
         values += _range(item, whole) if ":" in item else [_number(item)]
         limits.require_within(len(values), limits.SWEEP_VALUES, "varied values", "vary")
     return values
+
+
+def parse_band(text: str | None) -> tuple[int, int] | None:
+    """The first and last rank. No text leaves the band to the rule that each point follows.
+
+    >>> parse_band("5-9"), parse_band("5 to 9"), parse_band("7"), parse_band(None)
+    ((5, 9), (5, 9), (7, 7), None)
+    """
+    if not text:
+        return None
+    if not (ends := re.fullmatch(r"(\d{1,9})(?:(?:[^\d.]+|\.{2,})(\d{1,9}))?", text.strip())):
+        raise InputError(f"Write the band as FIRST-LAST, such as 5-9, not {text!r:.40}.", "band")
+    return int(ends[1]), int(ends[2] or ends[1])
 
 
 def _number(text: str) -> float:

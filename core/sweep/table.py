@@ -29,7 +29,9 @@ def table_bytes(plan: Plan, rows: Iterable[Row]) -> bytes:
     ordered = sorted(rows, key=lambda row: row.point)
     if not ordered:
         raise InputError("No point of the sweep has finished yet.")
-    stored = json.dumps({VERSION_KEY: VERSION, **plan.model_dump()}, separators=(",", ":"))
+    # A table with no operator is of the walk, so such a table opens in any release.
+    settings = plan.model_dump(exclude={"operator"} if plan.operator == "walk" else None)
+    stored = json.dumps({VERSION_KEY: VERSION, **settings}, separators=(",", ":"))
     # JSON's own escape keeps the guard against spreadsheet formulas out of a file's name.
     plans = [stored.replace(";", "\\u003b"), *[None] * (len(ordered) - 1)]
     return csv_bytes({**_cells(plan, ordered), "plan": plans})

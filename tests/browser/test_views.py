@@ -77,6 +77,7 @@ def test_a_sweep_file_from_the_shell_opens(app):
     rows = list(run_sweep(plan))
     app.open("view=sweep&source=karate&scan=0").upload("out.csv", table_bytes(plan, rows), "Open…")
     assert f"p2 0.2: {rows[1].n_ipr:.4g}" == app.tip("phase", 1, rows[1].n_ipr)
+    assert app.headline.startswith("out.csv") and not app.page.locator("#set-source").count()
     assert app.pick("phase", 2, rows[2].n_ipr).query["p2"] == "0.3"
     assert app.query["source"] == "twolevel"
 

@@ -1,0 +1,106 @@
+import re
+
+import networkx as nx
+import pytest
+
+from eigenlens.components import uploads
+from eigenlens.components.cli import main
+from eigenlens.components.frames import completed, frame
+from eigenlens.components.paper import paper_figure
+from eigenlens.components.views import lens_for, panel_named, sweep
+from eigenlens.components.views.view import Pace
+from eigenlens.core import Graph, load, spectrum
+from eigenlens.core.sweep import Scan, plan_sweep, read_table, run_sweep, table_bytes
+
+ONE_AXIS = {"view": "sweep", "scan": "0", "run": "1", "up": "-", "replicates": "1"}
+
+
+def swept(**query):
+    lens = lens_for(ONE_AXIS | query)
+    completed(panel_named("phase"), lens)
+    return lens
+
+
+def clicks(lens):
+    dots = sweep.phase_figure(lens)["data"][-1]
+    return [dict(zip(dots["meta"].get("sets", ()), at, strict=True)) for at in dots["customdata"]]
+
+
+def opened(plan):
+    return {"view": "sweep", "results": uploads.store(table_bytes(plan, run_sweep(plan)), "t.csv")}
+
+
+@pytest.mark.parametrize("source", ["karate", "dolphins"])
+def test_the_headline_names_just_the_couplings_that_have_its_transition(source, real_data):
+    real_data("graphs/dolphins.gml", "graphs/dolphins_gt.gml")
+    lens = lens_for({"view": "sweep", "source": source})
+    completed(panel_named("heat"), lens)
+    scan, said = sweep.scan(lens), sweep.headline(lens)
+    if not (rank := re.match(r"The transition is at rank (\d+) for eps (.*)", said)):
+        assert set(scan.transitions) == {None}
+        return
+    spans = [re.findall(r"[\d.]+", span) for span in rank[2].split(" and ")]
+    named = [any(float(span[0]) <= eps <= float(span[-1]) for span in spans) for eps in scan.eps]
+    assert named == [first == int(rank[1]) for first in scan.transitions]
+
+
+def test_the_headline_leaves_out_the_gaps():
+    lens = lens_for({"view": "sweep", "size": "11", "seed": "77"})
+    sweep.scans(lens).latest = Scan(range(1, 8), None, None, (2, 2, None, 3, 2, None, None))
+    assert sweep.headline(lens) == "The transition is at rank 2 for eps from 1 to 2 and at 5"
+
+
+@pytest.mark.parametrize(
+    ("counts", "size", "page"),
+    [
+        ("2,5,10", "40", {}),
+        ("2,35", "4", {}),  # past the ranks that the page shows of the loaded graph
+        ("2,5", "10", {"band": "3 to 4"}),
+        ("2,5", "10", {"operator": "adjacency"}),
+    ],
+)
+def test_the_page_and_the_shell_make_the_same_table(counts, size, page, tmp_path):
+    options = [part for name, value in page.items() for part in (f"--{name}", value)]
+    command = f"sweep twolevel --vary count={counts} -s size={size} --eps 1 --workers 1 -o"
+    with pytest.raises(SystemExit):
+        main([*command.split(), str(tmp_path / "t.csv"), *options])
+    lens = swept(across="count", across_values=counts, size=size, **page)
+    assert sweep.table(lens) == read_table((tmp_path / "t.csv").read_bytes())
+
+
+def test_each_point_has_its_own_band_and_opens_on_it():
+    lens = swept(across="count", across_values="2,5,10", size="10")
+    assert [click["rank"] for click in clicks(lens)] == ["2", "5", "10"]
+    note = sweep.phase_figure(lens)["layout"]["meta"]["note"]
+    assert note.startswith("ranks vary from 2 to 3 up to 10 to 19")
+
+
+def test_the_diagram_its_file_and_its_clicks_keep_the_operator():
+    lens = swept(across_values="0.5", size="20", operator="laplacian")
+    plan, (row,) = read_table(table_bytes(*sweep.table(lens)))
+    exact = spectrum(load("twolevel", size=20), 9, 0.5, "laplacian")
+    assert row.ipr == pytest.approx(exact.ipr[5:].mean(), rel=1e-3)
+    assert (plan.operator, clicks(lens)[0]["operator"]) == ("laplacian", "laplacian")
+
+
+def test_a_table_of_a_graph_opens_points_of_that_graph_alone():
+    def table_of(graph):
+        return opened(plan_sweep(graph, {"eps": [0.5, 1]}, k=5)) | {"source": "karate"}
+
+    other = Graph.from_matrix(nx.to_numpy_array(nx.path_graph(8)), groups="aaaabbbb")
+    assert clicks(lens_for(table_of(other))) == [{}, {}]
+    assert [at["eps"] for at in clicks(lens_for(table_of(load("karate"))))] == ["0.5", "1"]
+
+
+def test_an_opened_table_stands_among_its_own_settings():
+    query = opened(plan_sweep("twolevel", {"p2": [0.1, 0.3]}, {"size": 13}, k=9))
+    query |= {"source": "karate"}
+    made = frame(query, set(Pace))
+    assert re.fullmatch("t.csv: a sweep of TwoLevel.* over p2", made["texts"]["headline"])
+    assert list(made["panels"]) == ["phase"]
+    around = "".join(
+        made["regions"][name] for name in ("source-controls", "view-controls", "strip")
+    )
+    assert "size = 13" in around and re.findall('data-setting="(.*?)"', around) == ["measure"]
+    caption = paper_figure(lens_for(query), "phase", 2000)["layout"]["annotations"][0]["text"]
+    assert "size = 13" in caption and "Karate" not in caption
