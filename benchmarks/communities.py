@@ -33,6 +33,14 @@ PEERS = {
 LFR = {"LFR 0.5": "mu-0.5", "LFR 0.6": "mu-0.6", "LFR overlapping": "overlapping"}
 LFR_FILES = dict(zip(LFR, ("mu05", "mu06", "ov03"), strict=True))
 LEMON_QUERIES = 15
+BLOCKS = (  # size, count, edges inside, edges outside
+    *((size, count, 12, 1) for size in (2_000, 10_000, 100_000) for count in (2, 10)),
+    (2_000, 500, 12, 1),
+    (30_000, 5, 6, 1),
+    (15_000, 12, 14, 7),
+    (8_000, 6, 60, 30),
+    (5_000, 2, 12, 5),
+)
 
 
 def standard_graphs(lfr_folder: Path | None) -> Iterator[tuple[str, Graph]]:
@@ -79,6 +87,38 @@ def other_graphs() -> Iterator[tuple[str, Graph]]:
     for name in ("iris", "wine", "breast_cancer"):
         points, classes = getattr(datasets, f"load_{name}")(return_X_y=True)
         yield f"10 neighbours, {name.replace('_', ' ')}", nearest(scale(points), classes, 10)
+
+
+def block_graphs() -> Iterator[tuple[str, Graph]]:
+    """Equal random blocks, with so many edges inside and outside at a node, on average."""
+    rng = np.random.default_rng(11)
+    for size, count, inside, outside in BLOCKS:
+        n = size * count
+        near, far = (rng.integers(n, size=n * degree // 2) for degree in (inside, outside))
+        homes = np.append(near // size, (far // size + rng.integers(1, count, len(far))) % count)
+        ends = homes * size + rng.integers(size, size=len(homes))
+        weights = unweighted(np.column_stack([np.append(near, far), ends]), n)
+        graph = Graph.from_matrix(weights, communities=tuple(np.arange(n).reshape(count, size)))
+        yield f"{count} of {size:,}, edges {inside} + {outside}", graph
+
+
+def large_blocks(queries: int, random_seed: int) -> None:
+    row("Blocks", "Mean F1", "Least F1", "With a note", "Nodes in the answer's region", "CPU, s")
+    row(*["---"] * 6)
+    for name, graph in block_graphs():
+        results = []
+        for seeds, truth in (
+            q for k in (1, 2) for q in draw_queries(graph, queries, k, random_seed + k)
+        ):
+            start = time.process_time()
+            found = find_community(graph, seeds)
+            spent, searched = time.process_time() - start, len(found.rounds[-1].region.nodes)
+            results.append((accuracy(found.members, truth).f1, bool(found.notes), searched, spent))
+        f1, noted, *costs = np.array(results).T
+        searched, spent = np.median(costs, axis=1)
+        row(
+            name, f"{f1.mean():.3f}", f"{f1.min():.3f}", int(noted.sum()), f"{searched:,.0f}", spent
+        )
 
 
 def labelled(weights: np.ndarray, classes: np.ndarray) -> Graph:
@@ -164,12 +204,16 @@ def row(*cells: object) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--other", action="store_true", help="use 15 graphs of other kinds")
+    parser.add_argument("--blocks", action="store_true", help="large blocks, with 1 and 2 seeds")
     parser.add_argument("--queries", type=int, default=100, help="for each graph")
     parser.add_argument("--seeds", type=int, default=2, choices=range(1, 6), help="in a query")
     parser.add_argument("--random-seed", type=int, default=2012)
     parser.add_argument("--no-talk", action="store_true", help="skip the talk's slower method")
     parser.add_argument("--lfr", type=Path, help="a folder of mu05, mu06 and ov03 .dat files")
     options = parser.parse_args()
+    if options.blocks:
+        large_blocks(options.queries, options.random_seed)
+        return
     nk.setSeed(options.random_seed, False)
 
     scores, times, lemon = [], {}, 0.0

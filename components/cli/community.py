@@ -14,6 +14,7 @@ from ...core import (
     known_community,
     quotients,
 )
+from ...core.readers.options import counted
 from ...core.tables import members_table
 from .options import (
     AsJson,
@@ -80,5 +81,5 @@ def community(
     if output is None:
         print_table(columns)
     said = ", ".join(f"{name} {value:.3g}" for name, value in measures.items())
-    for note in (*graph.notes, *found.notes, f"{len(found.members):,} members; {said}."):
+    for note in (*graph.notes, *found.notes, f"{counted(len(found.members), 'member')}; {said}."):
         print(printable(note), file=sys.stderr)

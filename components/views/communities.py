@@ -12,6 +12,7 @@ from ...core.community.measures import quotients
 from ...core.community.region import rows_of
 from ...core.community.walks import heat_scores, pagerank_scores
 from ...core.findings import node_phrase
+from ...core.readers.options import counted
 from ...core.tables import members_table
 from ..controls import control, controls, reading
 from ..figures import nodes, places, seeking
@@ -41,7 +42,7 @@ def headline(lens: Lens) -> str:
         if len(search.found) == 1
         else f"Community {search.which} of {len(search.found)}"
     )
-    sentence = f"{which} around {around} has {search.size:,} members"
+    sentence = f"{which} around {around} has {counted(search.size, 'member')}"
     if (scores := search.accuracy) is None:
         return sentence
     judged = f"precision {scores.precision:.2f}, recall {scores.recall:.2f}, F1 {scores.f1:.2f}"
@@ -61,7 +62,7 @@ def scores_figure(lens: Lens) -> Figure:
     seeds = search.round.seeds.tolist()
     # The default's last round mixes membership into the scores, and must not pass for the raw ones.
     refined = lens.page.method == "auto" and search.round_number > 0
-    title = "Refined scores" if refined else "Ritz scores"
+    title = "Refined scores" if refined else search.community.rounds[0].title
     note = search.round.title if search.round_number and not refined else ""
     return nodes.values_figure(scores, seeds, along, title, "score", note, over)
 

@@ -14,6 +14,7 @@ SIZE_RATIO = 1.4  # between one cut of a ranking and the next
 DEGREE_POWERS = (1.0, 0.5, 0.0)  # a node's tie to a set counts as a share, a z-score or a sum
 SETTLING_ROUNDS = 5
 ONWARD_STEPS = 40
+LONG_STEPS = 30
 
 
 def walk_scores(region: Region) -> list[np.ndarray]:
@@ -25,6 +26,16 @@ def walk_scores(region: Region) -> list[np.ndarray]:
         scores = scores_in_span(basis, seeds)[0] * region.degrees**power
         found.append(scores / scores[seeds].min())
     return found
+
+
+def long_scores(region: Region) -> np.ndarray:
+    """The backward walk, (m,), once it has mixed inside a large community; largest 1."""
+    scores = np.zeros(len(region.nodes))
+    scores[region.seeds] = 1 / region.degrees[region.seeds]
+    for _ in range(LONG_STEPS):
+        report("Walking from the seeds")
+        scores += 2 * (region.weights @ scores) / region.degrees
+    return scores / scores.max()
 
 
 def onward_scores(region: Region, members: np.ndarray) -> np.ndarray:
@@ -40,13 +51,19 @@ def candidates(region: Region, rankings: list[np.ndarray]) -> np.ndarray:
     return np.hstack([settled(region, cuts, power) for power in DEGREE_POWERS])
 
 
-def cuts_of(region: Region, scores: np.ndarray) -> np.ndarray:
+def large_candidates(region: Region, scores: np.ndarray, fewest: int) -> np.ndarray:
+    """Those of `fewest` nodes or more, from one ranking that is settled in one way."""
+    sets = settled(region, cuts_of(region, scores, fewest), 1.0)
+    return sets[:, sets.sum(axis=0) >= fewest]
+
+
+def cuts_of(region: Region, scores: np.ndarray, fewest: int = 0) -> np.ndarray:
     """The seeds and the best-scoring nodes, at sizes that rise geometrically."""
     order = region.order(scores)
     place = np.full(len(scores), len(order))
     place[order] = np.arange(len(order))
     sizes = ((len(region.seeds) + 1) * SIZE_RATIO ** np.arange(40)).round()
-    return place[:, None] < np.unique(np.minimum(sizes, len(order)))
+    return place[:, None] < np.unique(np.minimum(sizes[sizes >= fewest], len(order)))
 
 
 def settled(region: Region, sets: np.ndarray, power: float) -> np.ndarray:

@@ -34,6 +34,12 @@ LARGEST_SHARE = 0.85  # of the volume; a larger set is only the rest of the grap
 MOST_UNSEEN = 100  # a set's cut, as a multiple of the part that lies in the region
 TINY = 1e-100
 
+VAGUE_SHARPNESS = 0.5
+TWIG_SHARPNESS = 0.85  # in a very sparse random graph, a small tree may be almost this sharp
+TWIG_DEGREE = 4  # the mean number of edges inside; a tree has 2
+LOW_CLUSTERING = 0.1  # the share of a member's pairs of neighbours that are joined, beyond chance
+SAMPLED_MEMBERS = 50
+
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
@@ -83,6 +89,24 @@ def best_of(region: Region, sets: np.ndarray) -> Verdict | None:
     if best is None:
         return None
     return Verdict(sets[:, best], sharp[best], best_split, highest > merit[best])
+
+
+def is_accidental(region: Region, verdict: Verdict) -> bool:
+    """Whether the set is vague or nearly a tree, in a place with few triangles.
+
+    Seen from close by, a large sparse community is a random graph, whose best sets are like that.
+    """
+    if verdict.sharpness >= TWIG_SHARPNESS:
+        return False
+    nodes = np.flatnonzero(verdict.members)
+    twig = region.weights[nodes][:, nodes].nnz <= TWIG_DEGREE * len(nodes)
+    if not twig and verdict.sharpness >= VAGUE_SHARPNESS:
+        return False
+    edges = region.weights.sign()
+    rows = edges[nodes[:: 1 + len(nodes) // SAMPLED_MEMBERS]]
+    counts = rows.sum(axis=1)
+    clustering = ((rows @ edges) * rows).sum(axis=1) / np.maximum(counts * (counts - 1), 1)
+    return bool(clustering.mean() < LOW_CLUSTERING + 2 * edges.nnz / edges.shape[0] ** 2)
 
 
 def sharpness(

@@ -97,15 +97,25 @@ def checked_seeds(graph: Graph, seeds: Iterable[int | str], degrees: np.ndarray)
     return indices
 
 
-def region_around(graph: Graph, seeds: Iterable[int | str], eps: float | None, size: int) -> Region:
-    """All nodes that have edges if they are at most `size`; else that many near the seeds."""
+def region_around(
+    graph: Graph,
+    seeds: Iterable[int | str],
+    eps: float | None,
+    size: int,
+    start: tuple[np.ndarray, np.ndarray] | None = None,
+) -> Region:
+    """All nodes that have edges if they are at most `size`; else that many near the seeds.
+
+    `start` is a smaller region's nodes and a walk's mass on them, to grow from.
+    """
     eps = graph.checked_eps(eps)
     degrees = graph.degrees(eps)
     seeds = checked_seeds(graph, seeds, degrees)
     if graph.n <= size:
         nodes = np.flatnonzero(degrees)
     else:
-        nodes = _nearest(graph, seeds, eps, degrees, size)
+        nodes, mass = start or (seeds, np.ones(len(seeds)))
+        nodes = _nearest(graph, nodes, mass, eps, degrees, size)
     whole = len(nodes) == graph.n
     weights = graph.weights(eps) if whole else rows_of(graph, nodes, eps)[:, nodes]
     unit = degrees[seeds].max()
@@ -125,10 +135,9 @@ def rows_of(graph: Graph, nodes: np.ndarray, eps: float) -> sparse.csr_array:
 
 
 def _nearest(
-    graph: Graph, seeds: np.ndarray, eps: float, degrees: np.ndarray, size: int
+    graph: Graph, nodes: np.ndarray, mass: np.ndarray, eps: float, degrees: np.ndarray, size: int
 ) -> np.ndarray:
-    """Walk from the seeds, and at each step admit the new nodes with most mass for their degree."""
-    nodes, mass = seeds, np.ones(len(seeds))
+    """Walk on, and at each step admit the new nodes with most mass for their degree."""
     for _ in range(GROWTH_ROUNDS):
         report("Walking from the seeds")
         rows = rows_of(graph, nodes, eps)

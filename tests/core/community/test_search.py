@@ -64,6 +64,44 @@ def test_real_communities_are_found(name, file, least, real_data):
     assert mean_f1(load(name), 30) >= least
 
 
+def blocks(size, count, inside, outside):
+    """Random blocks, with these mean numbers of edges at a node."""
+    rng, n = np.random.default_rng(size), size * count
+    near, far = (rng.integers(n, size=int(n * degree / 2)) for degree in (inside, outside))
+    homes = np.append(near // size, (far // size + rng.integers(1, count, len(far))) % count)
+    ends = homes * size + rng.integers(size, size=len(homes))
+    return Graph.from_matrix(from_edges(n, np.append(near, far), ends))
+
+
+@pytest.mark.parametrize("seeds", [[5], [5, 900]])
+@pytest.mark.parametrize(
+    "model", [(2000, 2, 12, 1), (4000, 10, 12, 1), (20_000, 2, 12, 1), (2000, 3, 250, 50)]
+)
+def test_large_blocks_are_found_without_a_note(model, seeds):
+    found = find_community(blocks(*model), seeds)
+    assert accuracy(found.members, np.arange(model[0])).f1 > 0.99
+    assert found.notes == ()
+
+
+def test_the_search_ends_once_the_community_has_room():
+    graph = blocks(1500, 30, 12, 1)
+    assert len(find_community(graph, [5]).rounds[-1].region.nodes) == 6000
+    cliques = Graph.from_matrix(graph.weights() + disjoint(*[complete(9)] * 5000))
+    assert len(find_community(cliques, [5]).rounds[-1].region.nodes) == 1500
+
+
+@pytest.mark.parametrize("degree", [1.5, 3, 6])
+def test_a_large_random_graph_has_no_clear_community(degree):
+    graph = blocks(4000, 2, degree, degree)
+    found = find_community(graph, np.flatnonzero(graph.degrees() > 2)[:2])
+    assert found.notes[0] == automatic.FAINT
+
+
+def test_seeds_in_two_large_blocks_are_not_given_one_in_silence():
+    found = find_community(blocks(2000, 8, 12, 1), [5, 2005])
+    assert found.notes or accuracy(found.members, np.arange(4000)).f1 > 0.99
+
+
 def test_clouds_of_points_are_found_whole():
     cloud = np.arange(1600) // 400
     points = np.random.default_rng(0).normal(size=(1600, 4)) + 4.5 * np.eye(4)[cloud]
