@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from .graph import Graph
-from .lazy import cached_property
+from .lazy import cached_property, frozen
 from .operators import Operator
 from .transition import transition_rank
 
@@ -17,6 +17,7 @@ class Spectrum:
 
     `values` is (k + 1,). `vectors` is (n, k + 1), with unit columns that are zero on isolated
     nodes. Ranks that share an eigenvalue share a number in `eigenspace`, which counts up from 0.
+    Eigenvalues count as one where they differ by at most 1e-10 of the operator's scale.
     """
 
     graph: Graph
@@ -26,7 +27,7 @@ class Spectrum:
     vectors: np.ndarray
     eigenspace: np.ndarray
     repeated: np.ndarray  # (k + 1,) bools; true also where the other copy lies beyond rank k
-    square_sum: float  # of all n eigenvalues
+    norm: float  # the 2-norm of all n eigenvalues
     near: float | None = None  # for a window, its centre; ranks then count from the window's start
 
     @cached_property
@@ -37,28 +38,34 @@ class Spectrum:
         `1 / ipr` is the number of nodes that take part. Where `repeated`, it depends on the basis.
         """
         squares = self.csl
-        return np.einsum("ij,ij->j", squares, squares)
+        return frozen(np.einsum("ij,ij->j", squares, squares))
 
     @property
     def csl(self) -> np.ndarray:
         """The componentwise statistical leverage `v_i^2`, shape (n, k + 1). Columns sum to 1."""
-        return self.vectors**2
+        return frozen(self.vectors**2)
 
     @property
     def square_spectrum(self) -> np.ndarray:
         """`lambda_i^2 / sum_j lambda_j^2`, with j over all n eigenvalues; shape (k + 1,)."""
-        return self.values**2 / self.square_sum
+        return frozen((self.values / (self.norm or 1)) ** 2)
+
+    @property
+    def square_sum(self) -> float:
+        """The sum of the squares of all n eigenvalues."""
+        return self.norm * self.norm
 
     @cached_property
     def group_mass(self) -> np.ndarray:
         """The CSL summed over each group, shape (groups, k + 1); no rows if there are no groups."""
         groups = self.graph.partition
-        return np.empty((0, len(self.values))) if groups is None else groups.indicator @ self.csl
+        return frozen(self.vectors[:0] if groups is None else groups.indicator @ self.csl)
 
     @cached_property
     def components(self) -> np.ndarray:
         """Each node's connected component at this coupling, as a number; shape (n,)."""
-        return csgraph.connected_components(self.graph.weights(self.eps), connection="strong")[1]
+        weights = self.graph.weights(self.eps)
+        return frozen(csgraph.connected_components(weights, connection="strong")[1])
 
     @cached_property
     def transition(self) -> int | None:

@@ -10,9 +10,10 @@ from scipy import sparse
 
 from . import limits
 from .errors import InputError
-from .lazy import cached_property
+from .lazy import cached_property, frozen
 
 SYMMETRY_TOLERANCE = 1e-10  # relative to the largest weight
+WEIGHT_RANGE = 1e280  # leaves room in double precision for sums and quotients of degrees
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +27,11 @@ class Partition:
     def of(cls, values: Sequence[str]) -> Self:
         code_of = {name: code for code, name in enumerate(dict.fromkeys(values))}
         codes = np.fromiter(map(code_of.__getitem__, values), np.int32, len(values))
-        return cls(tuple(code_of), codes)
+        return cls(tuple(code_of), frozen(codes))
 
     @cached_property
     def sizes(self) -> np.ndarray:
-        return np.bincount(self.codes, minlength=len(self.names))
+        return frozen(np.bincount(self.codes, minlength=len(self.names)))
 
     @cached_property
     def indicator(self) -> sparse.csr_array:
@@ -63,6 +64,14 @@ class Graph:
     default_eps: float = 1.0
     group_noun: str = "group"
     group_ticks: tuple[str, ...] | None = None  # short axis text for each group, such as its year
+
+    def __post_init__(self) -> None:
+        for matrix in (self.within, self.between):
+            matrix.data = frozen(matrix.data)
+        object.__setattr__(self, "communities", tuple(map(frozen, self.communities)))
+        if self.coordinates is not None:
+            object.__setattr__(self, "coordinates", frozen(self.coordinates))
+        self._require_range(1.0, None)
 
     @classmethod
     def from_matrix(
@@ -147,14 +156,14 @@ class Graph:
 
     def checked_eps(self, eps: float | None) -> float:
         """`eps`, or the data set's own where it is None."""
-        if eps is None:
-            return self.default_eps
+        eps = self.default_eps if eps is None else eps
         if not 0 <= eps < np.inf:
             raise InputError(f"The coupling eps must be zero or positive, not {eps}.", "eps")
+        self._require_range(float(eps), "eps")
         return float(eps)
 
     def weights(self, eps: float | None = None) -> sparse.csr_array:
-        """`W = H + eps N`, shape (n, n). It may share memory with the graph: do not write to it."""
+        """`W = H + eps N`, shape (n, n). It may be the graph's own, and so read-only."""
         eps = self.checked_eps(eps)
         return self.within + eps * self.between if eps and self.coupled else self.within
 
@@ -178,9 +187,35 @@ class Graph:
         advice = f"Try {offered}." if offered else f"Ids look like {self.ids[0]!r}."
         raise InputError(f"No node is called {name!r}. {advice}")
 
+    def _require_range(self, eps: float, setting: str | None) -> None:
+        """Refuse degrees that cannot be summed, or divided by one another. Mostly in O(1) time."""
+        (within, between), at = self._row_sums, f"At eps {eps:g} the" if setting else "The"
+        total = self._extremes[0] + eps * self._extremes[1]
+        if not total <= WEIGHT_RANGE:
+            raise InputError(
+                f"{at} weights are too large to compute with; scale them down.", setting
+            )
+        if self._extremes[2] < (least := max(total, 1) / WEIGHT_RANGE):
+            linked = (within > 0) | (between > 0) & (eps > 0)
+            if len(light := np.flatnonzero(linked & (within + eps * between < least))):
+                raise InputError(
+                    f"{at} weights of node {self.labels[light[0]]!r} are too small to compute "
+                    f"with: they must sum to {least:.0e} or more. Raise them, or remove the node.",
+                    setting,
+                )
+
     @cached_property
     def _row_sums(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.within.sum(axis=1), self.between.sum(axis=1)
+        with np.errstate(over="ignore"):
+            return self.within.sum(axis=1), self.between.sum(axis=1)
+
+    @cached_property
+    def _extremes(self) -> tuple[float, float, float]:
+        """The total weight of H, that of N, and the least degree in H of a node with edges."""
+        within, between = self._row_sums
+        with np.errstate(over="ignore"):
+            least = within[(within > 0) | (between > 0)].min(initial=np.inf)
+            return float(within.sum()), float(between.sum()), least
 
     @cached_property
     def _index_of_id(self) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""`cached_property`, safe for a threaded server.
+"""`cached_property`, safe for a threaded server, and `frozen` for the arrays that it hands out.
 
 Before Python 3.12 the standard one holds a single lock for all objects of a class, so one visitor's
 long solve would stop everybody else's.
@@ -6,6 +6,8 @@ long solve would stop everybody else's.
 
 import sys
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 if TYPE_CHECKING or sys.version_info >= (3, 12):
     from functools import cached_property
@@ -21,4 +23,11 @@ else:
             return instance.__dict__.setdefault(self.compute.__name__, self.compute(instance))
 
 
-__all__ = ["cached_property"]
+def frozen(array: np.ndarray) -> np.ndarray:
+    """A view that cannot be written to."""
+    view = array.view()
+    view.setflags(write=False)
+    return view
+
+
+__all__ = ["cached_property", "frozen"]

@@ -1,6 +1,7 @@
 """From a graph to its `Spectrum`."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,12 +9,13 @@ from . import limits
 from .eigenpairs import Spectrum
 from .errors import InputError
 from .graph import Graph
-from .lazy import cached_property
+from .lazy import cached_property, frozen
 from .operators import Operator, checked_operator, own_values
 from .solvers.components import Components, Found
-from .solvers.matrix import Family, Matrix
-from .solvers.ritz import column_norms, remoteness
+from .solvers.matrix import Family
+from .solvers.ritz import RESOLUTION, VALUE_ERROR, column_norms, remoteness
 from .solvers.threads import one_thread_pool
+from .solvers.walk import walk_vectors
 
 EIGENSPACE_ENTRIES = 10_000_000  # nodes times eigenpairs that `leverage` will solve for
 
@@ -51,11 +53,7 @@ class Solver:
     def at(self, eps: float | None = None) -> Spectrum:
         """The spectrum at this coupling; the data set's own where it is None."""
         eps = self.graph.checked_eps(eps)
-        with np.errstate(over="ignore"):
-            degrees = self._family.degrees(eps)
-            if not np.isfinite(2 * degrees.max()):
-                raise InputError(f"At eps {eps:g} the weights overflow; scale them down.", "eps")
-        if not degrees.any():
+        if not (degrees := self._family.degrees(eps)).any():
             raise InputError(f"The graph has no edges at eps {eps:g}; raise eps.", "eps")
         matrix, coupled = self._family.at(eps), eps > 0 and self.graph.coupled
 
@@ -66,26 +64,37 @@ class Solver:
                 self._components[coupled] = Components(self._family, coupled, count, self._centre)
             components = self._components[coupled]
             found = components.solve(matrix, eps)
-            ranking = _Ranking(found, self.k + 1, self._centre)
-            if count >= len(components.nodes) or not ranking.may_lack_a_copy(count):
+            ranking = _Ranking(found, self.k + 1, self._centre, matrix.terms.unit)
+            if ranking.in_doubt and not matrix.exacting:
+                matrix = replace(matrix, exacting=True)
+            elif count < len(components.nodes) and ranking.may_lack_a_copy(count):
+                count *= 2
+            else:
                 break
-            count *= 2
 
-        active = len(components.nodes)
+        active, vectors = len(components.nodes), ranking.vectors(self.graph.n)
+        whole = self.near is None and len(components.sizes) == 1
+        if whole and ranking.repeated[0] and (trivial := matrix.terms.trivial) is not None:
+            _lead_with(trivial * (degrees > 0), vectors, np.sum(ranking.eigenspace == 0))
+        if matrix.stretch is not None and matrix.exacting:
+            vectors = walk_vectors(self.graph.weights(eps), ranking.values, vectors)
+        elif matrix.stretch is not None:
+            vectors *= matrix.stretch[:, None]
+        vectors *= np.where(self._compass @ vectors < 0, -1, 1) / column_norms(vectors)
         # Rounding must not give a Laplacian a negative eigenvalue.
         ceiling = matrix.terms.top * matrix.terms.unit
+        values = own_values(np.minimum(ranking.values, ceiling), self.operator)
         fields = (
-            own_values(np.minimum(ranking.values, ceiling), self.operator),
-            self._presented(ranking.vectors(self.graph.n), matrix),
-            ranking.eigenspace,
-            ranking.repeated,
+            frozen(values),
+            frozen(vectors),
+            frozen(ranking.eigenspace),
+            frozen(ranking.repeated),
         )
-        for array in fields:
-            array.setflags(write=False)
-        square_sum = matrix.square_sum() * matrix.terms.unit * matrix.terms.unit
+        squares = matrix.square_sum()
         if self.operator == "normalized":
-            square_sum += active - 2 * float(matrix.trace())
-        return Spectrum(self.graph, self.operator, eps, *fields, square_sum, self.near)
+            squares += active - 2 * float(matrix.trace())
+        norm = max(squares, 0) ** 0.5 * matrix.terms.unit
+        return Spectrum(self.graph, self.operator, eps, *fields, norm, self.near)
 
     @cached_property
     def _family(self) -> Family:
@@ -96,29 +105,34 @@ class Solver:
         """Every vector points its way. It is positive, and random so that no symmetry ties it."""
         return np.random.default_rng(0).exponential(size=self.graph.n)
 
-    def _presented(self, vectors: np.ndarray, matrix: Matrix) -> np.ndarray:
-        if matrix.stretch is not None:
-            vectors *= matrix.stretch[:, None]
-        vectors *= np.where(self._compass @ vectors < 0, -1, 1) / column_norms(vectors)
-        return vectors
+
+def _lead_with(trivial: np.ndarray, vectors: np.ndarray, shared: int) -> None:
+    """Turn the first `shared` columns, the top eigenspace, so that the trivial vector leads."""
+    unit, space = trivial / np.linalg.norm(trivial), vectors[:, :shared]
+    space[:] = space @ np.linalg.qr((unit @ space)[:, None], mode="complete")[0]
+    vectors -= np.outer(unit, unit @ vectors)
+    vectors[:, 0] = unit
 
 
 class _Ranking:
     """The `shown` most wanted of the components' pairs, in rank order."""
 
-    def __init__(self, found: list[Found], shown: int, near: float | None) -> None:
+    def __init__(self, found: list[Found], shown: int, near: float | None, unit: float) -> None:
         self.found, self.near = found, near
         values = np.concatenate([part.values.ravel() for part in found])
         order = np.argsort(-values, kind="stable")
         values = values[order]
-        errors = np.concatenate([part.errors.ravel() for part in found])[order]
-        spaces = np.append(0, np.cumsum(-np.diff(values) > errors[1:] + errors[:-1]))
+        gaps = -np.diff(values) / unit
+        spaces = np.append(0, np.cumsum(gaps > RESOLUTION))
+        # A component is solved without regard to the values of others, however close they lie.
+        close = (gaps > RESOLUTION / 10) & (gaps < RESOLUTION + 2 * VALUE_ERROR)
+        self.in_doubt = len(found) > 1 and close.any()
         # Within an eigenspace rounding must not set the order: larger components come first.
         order = order[np.lexsort((order, spaces))]
         shown = min(shown, len(values))
         sizes = np.bincount(spaces)
         self.keys = remoteness(values[np.cumsum(sizes) - sizes], near)[spaces]
-        self.blur = 2 * errors.max()
+        self.blur = 2 * VALUE_ERROR * unit
         self.ranks = np.sort(np.argsort(self.keys, kind="stable")[:shown])
         self.chosen, self.values = order[self.ranks], values[self.ranks]
         self.eigenspace = spaces[self.ranks] - spaces[self.ranks[0]]

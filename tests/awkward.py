@@ -122,7 +122,7 @@ def dense_operator(weights, operator):
         "walk": lambda: weights / degrees[:, None],
         "adjacency": lambda: weights,
         "laplacian": lambda: np.diag(degrees) - weights,
-        "normalized": lambda: np.eye(len(degrees)) - weights / np.sqrt(np.outer(degrees, degrees)),
+        "normalized": lambda: np.eye(len(degrees)) - weights / np.outer(degrees, degrees) ** 0.5,
         "modularity": lambda: weights - np.outer(degrees, degrees) / degrees.sum(),
     }[operator]()
 
@@ -159,12 +159,44 @@ def check(result, k):
     np.testing.assert_allclose(np.linalg.norm(found, axis=0), 1)
     assert np.linalg.norm(full @ found - found * result.values, axis=0).max() <= 1e-5 * norm
     symmetric = root * found / np.linalg.norm(root * found, axis=0)
-    np.testing.assert_allclose(symmetric.T @ symmetric, np.eye(count), rtol=0, atol=1e-8)
+    # Entries that are solved for anew may turn a vector a little within its eigenspace.
+    turned = (result.eigenspace[:, None] == result.eigenspace) & (root.max() > 1e3 * root.min())
+    assert (
+        np.abs(symmetric.T @ symmetric - np.eye(count))
+        <= np.where(turned, 1e-2, 1e-5 if turned.any() else 1e-8)
+    ).all()
 
-    steps = np.abs(np.diff(values, prepend=np.inf, append=np.inf)) / norm
-    gaps = np.minimum(steps[1:], steps[:-1])[ranks]
-    assert result.repeated[gaps < 1e-14].all()
-    assert not result.repeated[gaps > 1e-9].any()
     exact = vectors[:, ranks] / root
-    ipr = (exact**4).sum(axis=0) / (exact**2).sum(axis=0) ** 2
-    np.testing.assert_allclose(result.ipr[gaps > 1e-6], ipr[gaps > 1e-6], rtol=1e-3)
+    if root.max() > 1e3 * root.min():
+        exact = by_inverse_iteration(full, values[ranks], exact * root * root)
+    check_vectors(result, values, ranks, exact)
+
+
+def by_inverse_iteration(walk, values, left):
+    """The walk's vectors from its own matrix, since `D^-1/2` would magnify rounding."""
+    starts = left / np.abs(left).max(axis=0) + np.random.default_rng(0).random(left.shape)
+    for value, vector in zip(values, starts.T, strict=True):
+        factors = linalg.lu_factor(walk - (value + 3e-14) * np.eye(len(walk)))
+        for _ in range(8):
+            vector[:] = linalg.lu_solve(factors, vector)
+            vector /= np.abs(vector).max()
+    return starts
+
+
+def check_vectors(result, values, ranks, exact):
+    """Assert that ranks are marked by the stated resolution, and that all others are accurate."""
+    degrees = result.graph.degrees(result.eps)
+    times = {"adjacency": 1, "modularity": 1, "laplacian": 2}.get(result.operator)
+    steps = np.abs(np.diff(values, prepend=np.inf, append=np.inf))
+    steps /= times * degrees.max() if times else 1
+    gaps = np.minimum(steps[1:], steps[:-1])[ranks]
+    assert result.repeated[gaps < 0.99e-10].all()
+    assert not result.repeated[gaps > 1.01e-10].any()
+    joined, steps = np.diff(result.eigenspace) == 0, steps[1:][ranks][:-1]
+    assert joined[steps < 0.99e-10].all() and not joined[steps > 1.01e-10].any()
+
+    simple = ~result.repeated
+    found, exact = result.vectors[degrees > 0][:, simple], exact[:, simple]
+    exact = exact * np.sign((exact * found).sum(axis=0)) / np.linalg.norm(exact, axis=0)
+    assert np.linalg.norm(found - exact, axis=0).max(initial=0) < 1e-3
+    np.testing.assert_allclose(result.ipr[simple], (exact**4).sum(axis=0), rtol=1e-3)

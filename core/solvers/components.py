@@ -1,6 +1,6 @@
 """A graph's components, solved apart so that each eigenvector sits on one of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -8,7 +8,7 @@ from scipy.sparse import csgraph
 
 from ..progress import report
 from .matrix import Family, Matrix
-from .ritz import ROUNDING, remoteness
+from .ritz import remoteness
 from .tracking import Tracker
 
 BATCHED = 128  # components up to this size are solved many at a time
@@ -22,7 +22,6 @@ class Found:
     nodes: np.ndarray  # (b, s)
     values: np.ndarray  # (b, c)
     vectors: np.ndarray  # (b, s, c)
-    errors: np.ndarray  # (b, c)
 
 
 class Components:
@@ -76,8 +75,8 @@ class Components:
         nodes, terms = self._members(index)[None], matrix.terms
         assert terms.trivial is not None
         vector = terms.trivial[nodes] / terms.trivial[nodes].max()
-        value, error = np.full((1, 1), terms.top * terms.unit), np.zeros((1, 1))
-        return Found(nodes, value, (vector / np.linalg.norm(vector))[..., None], error)
+        value = np.full((1, 1), terms.top * terms.unit)
+        return Found(nodes, value, (vector / np.linalg.norm(vector))[..., None])
 
     def _large(self, matrix: Matrix, eps: float, index: int, count: int) -> Found:
         report("Finding eigenvectors")
@@ -89,8 +88,10 @@ class Components:
                 part = Family(within, between, whole.operator)
             self.trackers[index] = Tracker(part, count, self.near)
         tracker = self.trackers[index]
-        pairs = tracker.solve(matrix if tracker.family is whole else tracker.family.at(eps), eps)
-        return Found(nodes[None], pairs.values[None], pairs.vectors[None], pairs.errors[None])
+        if tracker.family is not whole:
+            matrix = replace(tracker.family.at(eps), exacting=matrix.exacting)
+        values, vectors = tracker.solve(matrix, eps)
+        return Found(nodes[None], values[None], vectors[None])
 
     def _batch(self, matrix: Matrix, nodes: np.ndarray, count: int) -> Found:
         batch, size = nodes.shape
@@ -99,7 +100,6 @@ class Components:
         place[nodes] = np.arange(size)
         rows = sparse.csr_array((rows.data, place[rows.indices], rows.indptr), (nodes.size, size))
         stack = rows.toarray().reshape(batch, size, size)
-        norms = np.abs(stack).sum(axis=2).max(axis=1, keepdims=True)
         if matrix.spike is not None:
             stack -= matrix.spike[nodes][:, :, None] * matrix.spike[nodes][:, None, :]
         values, vectors = np.linalg.eigh(stack)
@@ -109,7 +109,6 @@ class Components:
             nodes,
             np.take_along_axis(values, chosen, axis=1),
             np.take_along_axis(vectors, chosen[:, None, :], axis=2),
-            np.broadcast_to(ROUNDING * matrix.terms.unit * norms, chosen.shape),
         )
 
 

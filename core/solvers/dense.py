@@ -8,21 +8,15 @@ from .ritz import ROUNDING, Pairs, remoteness
 
 def dense_pairs(full: np.ndarray, count: int, near: float | None) -> Pairs:
     """The `count` most wanted pairs of a symmetric array whose norm is at most 1."""
-    pairs = (
-        _selected(full, count, near)
-        if len(full) > 100 and count < min(300, len(full) / 3)
-        else None
-    )
-    if pairs is None:
-        values, vectors = np.linalg.eigh(full)
-        chosen = np.argsort(remoteness(values, near), kind="stable")[:count]
-        pairs = values[chosen], vectors[:, chosen]
-    return Pairs(*pairs, np.full(len(pairs[0]), ROUNDING))
+    few = len(full) > 100 and count < min(300, len(full) / 3)
+    if few and (pairs := _selected(full, count, near)):
+        return pairs
+    values, vectors = np.linalg.eigh(full)
+    chosen = np.argsort(remoteness(values, near), kind="stable")[:count]
+    return values[chosen], vectors[:, chosen]
 
 
-def _selected(
-    full: np.ndarray, count: int, near: float | None
-) -> tuple[np.ndarray, np.ndarray] | None:
+def _selected(full: np.ndarray, count: int, near: float | None) -> Pairs | None:
     """All values of the tridiagonal form, then inverse iteration for the wanted vectors alone.
 
     LAPACK's own subset drivers find the values by bisection, which takes longer than all the rest.

@@ -22,7 +22,7 @@ def finished(
     degree, worst = FIRST_DEGREE, float("inf")
     for attempt in range(PASSES):
         if ritz.converged and not probes:
-            return replace(ritz, excess=ritz.excess[:count], gaps=ritz.gaps[:count])
+            return replace(ritz, excess=ritz.excess[:count])
         if attempt in (2, 6):
             low = min(low, estimate_lower_end(matrix, 15 * attempt))
         width, stuck = len(ritz.values), ritz.excess.max() > max(1, worst / 30)
@@ -55,7 +55,9 @@ def finished(
                 ritz = rayleigh_ritz(matrix, filtered.basis, min(crowd, widest), width)
             rose = (ritz.values[:count] > before + 1e-12).any()
             more = 4 if worst < 1e3 or grew else 1  # far from convergence, values rise anyway
-            found = rose or grew or not filtered.probed
+            # A loose guard just below the last pair may be part of an eigenvector above it.
+            loose = (ritz.values + 10 * ritz.norms)[crowd : crowd + 1] > ritz.values[count - 1]
+            found = rose or grew or not filtered.probed or (loose.any() and attempt < 6)
             probes = min(more * probes, width, widest) if found else 0
         del filtered
     raise not_converged()

@@ -13,6 +13,7 @@ from ..operators import Operator, Terms, scaled, terms_of
 DENSE_BLOCK_FILL = 0.25  # past this, BLAS on the zeros too beats a sparse product
 SMALLEST_DENSE_BLOCK = 32  # on average; below it the calls cost more than they save
 NARROW = 5  # SciPy multiplies fewer vectors than this faster one at a time
+UNEVEN = 3e-3  # a stretch this small, from degrees 1e5 apart, magnifies errors too much
 
 Product = Callable[[np.ndarray], np.ndarray]  # from (n, b) to (n, b)
 
@@ -64,6 +65,7 @@ class Matrix:
     spike: np.ndarray | None
     terms: Terms
     stretch: np.ndarray | None = None  # what multiplies an eigenvector before it is shown
+    exacting: bool = False  # its pairs are wanted to near rounding, whatever their gaps
 
     @property
     def n(self) -> int:
@@ -165,15 +167,16 @@ class Family:
     def at(self, eps: float) -> Matrix:
         terms = terms_of(self.degrees(eps), self.operator)
         stretch = terms.scale / terms.scale.max() if self.operator == "walk" else None
+        uneven = stretch is not None and bool((stretch[terms.scale > 0] < UNEVEN).any())
         if self.blocks:
             blocks = self.blocks.scaled(terms.scale, terms.diagonal)
             rest = scaled(self.between, terms.scale * eps**0.5)
-            return Matrix(blocks, rest, terms.spike, terms, stretch)
+            return Matrix(blocks, rest, terms.spike, terms, stretch, uneven)
         coupled = eps and self.between.nnz
         rest = scaled(self.within + eps * self.between if coupled else self.within, terms.scale)
         if terms.diagonal is not None:
             rest = rest + sparse.diags_array(terms.diagonal, format="csr")
-        return Matrix(None, rest, terms.spike, terms, stretch)
+        return Matrix(None, rest, terms.spike, terms, stretch, uneven)
 
     def drift_rate(self, matrix: Matrix, value: float) -> float:
         """The most that an eigenvalue of `matrix` near `value` moves per unit of eps.

@@ -12,18 +12,13 @@ from .matrix import Matrix
 # The first three are relative to the largest wanted eigenvalue.
 LARGEST_RESIDUAL = 5e-6
 VALUE_ERROR = 1e-9  # residual^2 / gap
-SUFFICIENT_RESIDUAL = 1e-10  # whatever the gap, as when the block cuts through an eigenspace
+SUFFICIENT_RESIDUAL = 1e-11  # whatever the gap, as when the block cuts through an eigenspace
 VECTOR_ERROR = 2.5e-4  # residual / gap; the IPR is a fourth power
-ROUNDING = 2e-13  # relative to the norm: what double precision can tell apart
+# These two are relative to the bound on the norm.
+ROUNDING = 2e-13
+RESOLUTION = 1e-10  # closer eigenvalues count as one: rounding would mix their vectors
 
-
-@dataclass(frozen=True)
-class Pairs:
-    """Values (p,), orthonormal vectors (n, p), and how far each value may be off (p,)."""
-
-    values: np.ndarray
-    vectors: np.ndarray
-    errors: np.ndarray
+Pairs = tuple[np.ndarray, np.ndarray]  # values (p,) and orthonormal vectors (n, p)
 
 
 @dataclass(frozen=True)
@@ -34,7 +29,6 @@ class Ritz:
     vectors: np.ndarray
     norms: np.ndarray  # of the residuals
     excess: np.ndarray  # (wanted,) each residual over the one allowed
-    gaps: np.ndarray  # (wanted,) from each value to those that the subspace misses
 
     @property
     def converged(self) -> bool:
@@ -51,10 +45,7 @@ class Ritz:
 
     @property
     def pairs(self) -> Pairs:
-        count = len(self.excess)
-        norms = self.norms[:count]
-        errors = norms * norms / np.maximum(self.gaps, norms + ROUNDING)
-        return Pairs(self.values[:count], self.vectors[:, :count], errors + ROUNDING)
+        return self.values[: len(self.excess)], self.vectors[:, : len(self.excess)]
 
 
 def remoteness(values: np.ndarray, near: float | None) -> np.ndarray:
@@ -64,15 +55,42 @@ def remoteness(values: np.ndarray, near: float | None) -> np.ndarray:
 
 def allowance(
     values: np.ndarray, norms: np.ndarray, count: int, near: float | None = None
-) -> tuple[np.ndarray, np.ndarray]:
-    """The residuals allowed to the first `count` pairs, and the gaps that they follow from."""
-    key = remoteness(values, near)
-    edge = (key - norms)[count - 1 :].max()
-    gaps = np.maximum(edge - key[:count], 0)
-    size = np.abs(values[:count]).max()
+) -> np.ndarray:
+    """The residuals allowed to the first `count` pairs by the eigenvalues that the block misses."""
+    gaps, size = _outer_gaps(values, norms, count, near)[:count], np.abs(values[:count]).max()
     by_gap = np.minimum(VECTOR_ERROR * gaps, np.sqrt(VALUE_ERROR * size * gaps))
-    allowed = np.clip(by_gap, SUFFICIENT_RESIDUAL * size, LARGEST_RESIDUAL * size)
-    return np.maximum(allowed, ROUNDING), gaps
+    return np.minimum(by_gap, LARGEST_RESIDUAL * size)
+
+
+def _outer_gaps(
+    values: np.ndarray, norms: np.ndarray, count: int, near: float | None
+) -> np.ndarray:
+    key = remoteness(values, near)
+    return np.maximum((key - norms)[count - 1 :].max() - key, 0)
+
+
+def _excess(
+    matrix: Matrix,
+    values: np.ndarray,
+    norms: np.ndarray,
+    count: int,
+    near: float | None,
+    lengths: np.ndarray,
+) -> np.ndarray:
+    """Each residual over the one allowed, for vectors that have these `lengths` when shown.
+
+    The block misses about `r_j / gap_j` of eigenvector j. So pair i may hold that much of it,
+    times `r_i` over the distance between their values.
+    """
+    apart = np.abs(values[:count, None] - values)
+    np.fill_diagonal(apart, np.inf)
+    missed = norms / np.maximum(_outer_gaps(values, norms, count, near), norms + ROUNDING)
+    mixing = (missed * lengths / np.maximum(apart, RESOLUTION)).max(axis=1) / lengths[:count]
+    allowed = np.minimum(allowance(values, norms, count, near), VECTOR_ERROR / (mixing + 1e-30))
+    nearest, size = apart.min(axis=1), np.abs(values[:count]).max()
+    enough = np.where(nearest > RESOLUTION, VECTOR_ERROR * nearest, np.inf)
+    enough = np.minimum(enough, max(SUFFICIENT_RESIDUAL * size, ROUNDING))
+    return norms[:count] / (enough if matrix.exacting else np.maximum(allowed, enough))
 
 
 def rayleigh_ritz(
@@ -97,25 +115,25 @@ def rayleigh_ritz(
     order = np.argsort(remoteness(values, near), kind="stable")[:width]
     values, rotation = values[order], whiten.T @ rotation[:, order]
     vectors = basis @ rotation
-    stretch = matrix.stretch if matrix.stretch is not None and matrix.stretch.min() < 0.1 else None
+    stretch, lengths = matrix.stretch, np.ones(len(values))
+    if stretch is not None and (matrix.exacting or stretch.min() > 0.1):
+        stretch = None
     if rough and stretch is None:
         # |r|^2 = |Ax|^2 - theta^2 is quick, and will do unless its rounding decides the check.
         squares = np.einsum("ij,ij->j", rotation, image.T @ image @ rotation) - values**2
         norms = np.sqrt(np.abs(squares) + 4e-15 * (values**2).max())
-        allowed, gaps = allowance(values, norms, count, near)
-        if (norms[:count] <= allowed).all():
-            return Ritz(values, vectors, norms, norms[:count] / allowed, gaps)
+        if (excess := _excess(matrix, values, norms, count, near, lengths)).max() <= 1:
+            return Ritz(values, vectors, norms, excess)
     residuals = image @ rotation
     for rows in row_chunks(vectors):
         residuals[rows] -= vectors[rows] * values
-    norms = column_norms(residuals)
-    allowed, gaps = allowance(values, norms, count, near)
-    checked = norms[:count]
+    checked = norms = column_norms(residuals)
     if stretch is not None:
         # The walk's vectors magnify any error on nodes of low degree.
-        shown = (column_norms(residuals, stretch) / column_norms(vectors, stretch))[:count]
-        checked = np.where(checked > ROUNDING / 20, np.maximum(checked, shown / 2), checked)
-    return Ritz(values, vectors, norms, checked / allowed, gaps)
+        lengths = column_norms(vectors, stretch)
+        shown = column_norms(residuals, stretch) / lengths
+        checked = np.where(norms > ROUNDING / 20, np.maximum(norms, shown / 2), norms)
+    return Ritz(values, vectors, norms, _excess(matrix, values, checked, count, near, lengths))
 
 
 def whitening(rows: np.ndarray) -> tuple[np.ndarray, float]:

@@ -180,7 +180,7 @@ def _value_at_rank(krylov: Krylov, rank: int, block: int, n: int) -> float:
 def _excess(krylov: Krylov, count: int, width: int) -> float:
     values, norms = krylov.values[:width], krylov.norms[:width]
     allowed = np.maximum(
-        np.minimum(allowance(values, norms, count)[0] / 1.5, 2e-6 * abs(values[0])),
+        np.minimum(allowance(values, norms, count) / 1.5, 2e-6 * abs(values[0])),
         SINGLE_PRECISION * abs(values[0]),
     )
     return float((norms[:count] / np.maximum(allowed, 1e-12)).max())

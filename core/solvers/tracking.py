@@ -35,7 +35,7 @@ class Tracker:
             if not self.by_inverse:
                 ritz = self._interpolated(matrix, eps) or self._iterated(matrix, eps)
             pairs = top_by_inverse(matrix, self.count) if ritz is None else ritz.pairs
-        return Pairs(pairs.values * unit, pairs.vectors, pairs.errors * unit)
+        return pairs[0] * unit, pairs[1]
 
     def _interpolated(self, matrix: Matrix, eps: float) -> Ritz | None:
         """The pairs from solves on either side of eps, if they pass the check."""

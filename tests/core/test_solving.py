@@ -170,9 +170,13 @@ def test_the_symmetric_form_has_the_operators_eigenvalues(name, operator):
 
 
 def test_results_are_read_only():
-    result = spectrum(load("twolevel"), 10)
-    for array in (result.values, result.vectors, result.eigenspace, result.repeated):
-        assert not array.flags.writeable
+    graph = load("twolevel")
+    result = spectrum(graph, 10)
+    arrays = [getattr(result, name) for name in dir(result) if not name.startswith("_")]
+    arrays = [array for array in arrays if isinstance(array, np.ndarray)]
+    assert len(arrays) >= 9
+    arrays += [graph.within.data, graph.between.data, graph.partition.codes, *graph.communities]
+    assert not any(array.flags.writeable for array in arrays)
 
 
 @pytest.mark.parametrize(

@@ -144,3 +144,28 @@ def test_migration(migration):
     result = spectrum(migration)
     np.testing.assert_allclose(result.values[1:4], [0.993031, 0.989575, 0.987968], atol=1e-6)
     agrees_with_arpack(result)
+
+
+def crossing_levels(levels, beads):
+    """Identical beads with these eigenvalues, all joined node to node.
+
+    In the adjacency matrix each level gives one eigenvalue that rises with eps, and `beads - 1`
+    that fall. No vector moves, so nothing in one solve hints at the vectors that it lacks.
+    """
+    return Graph.from_matrix(
+        sparse.kron(sparse.eye_array(beads), np.diag(levels) + 1e-3),
+        sparse.kron(awkward.complete(beads), sparse.eye_array(len(levels))),
+    )
+
+
+def test_an_eigenvalue_that_rises_between_two_solves_is_not_interpolated_away():
+    graph = crossing_levels(np.r_[120, np.linspace(20, 19, 5), np.linspace(10, 0, 244)], 2)
+    for result in spectra(graph, [20, 56, 48], 4, "adjacency"):
+        check(result, 4)
+
+
+def test_probes_find_the_copies_that_a_start_from_earlier_solves_lacks():
+    for bulk in (10, 18):
+        graph = crossing_levels(np.r_[120, np.linspace(20, 19, 12), np.linspace(bulk, 0, 57)], 9)
+        for eps in (11.14, 11.15, 11.16):
+            check(list(spectra(graph, [40, eps], 5, "adjacency"))[1], 5)
