@@ -22,6 +22,7 @@ from .region import Region, region_around
 from .result import Community, Round
 
 REGION_SIZES = (1_500, 6_000, 24_000, 96_000, 384_000)
+CLOSE_SIZE = 6_000  # up to here, a set that only lacks room is sought as closely as at first
 JOINING_SIZE = 24_000  # seeds that a region of this size does not join are taken to be apart
 ROOM = 6  # a community is trusted if its region is this many times as large
 COMPLETE_SHARPNESS = 0.93  # a part of a community is not this sharp, so half the room will do
@@ -44,6 +45,7 @@ class Level:
     """The best set in one region."""
 
     region: Region
+    title: str  # of `walked`
     walked: np.ndarray  # (m,) the scores of a walk from the seeds
     members: np.ndarray  # (m,) bools; it may lack some seeds
     notes: list[str]
@@ -61,7 +63,8 @@ def automatic(graph: Graph, seeds: Iterable[int | str], eps: float | None) -> Co
         first = not found
         if first and more_beyond and np.ptp(piece[region.seeds]) and size < JOINING_SIZE:
             continue
-        level = _level(region, piece, 0 if first else 1 + len(piece) // SMALLEST_PART)
+        close = first or found[-1].needs <= size <= CLOSE_SIZE
+        level = _level(region, piece, 0 if close else 1 + len(piece) // SMALLEST_PART)
         if first or not {FAINT, NO_BOUNDARY} & set(level.notes):
             found.append(level)
             if more_beyond and size < level.needs < np.inf:
@@ -71,10 +74,10 @@ def automatic(graph: Graph, seeds: Iterable[int | str], eps: float | None) -> Co
         if not (more_beyond or first):
             break
         start = region.nodes, level.walked * region.degrees
-    return _community(found[-1], "Ritz scores" if len(found) == 1 else "Walk scores")
+    return _community(found[-1])
 
 
-def _community(level: Level, title: str) -> Community:
+def _community(level: Level) -> Community:
     region, walked, members = level.region, level.walked, level.members.copy()
     members[region.seeds] = True
     # Members score from 1/2 up and the others below it, by their ties and the walk's scores.
@@ -82,7 +85,7 @@ def _community(level: Level, title: str) -> Community:
     scores = (2 * members + ties + 0.99 * np.minimum(walked, 1)) / 4
     given = region.nodes[region.seeds]
     rounds = (
-        Round(title, given, region.sweep(walked), region, walked),
+        Round(level.title, given, region.sweep(walked), region, walked),
         Round("Refined", given, region.sweep(scores, int(members.sum())), region, scores),
     )
     return Community(rounds, tuple(dict.fromkeys(level.notes)))
@@ -119,7 +122,7 @@ def _level(region: Region, piece: np.ndarray, fewest: int) -> Level:
         notes += [*note, FAINT] if chance or verdict.sharpness < CLEAR_SHARPNESS else note
         complete = fewest and verdict.sharpness > COMPLETE_SHARPNESS
         needs += np.inf if chance else chosen.sum() * (ROOM / 2 if complete else ROOM)
-    return Level(region, walked, members, notes, needs)
+    return Level(region, "Walk scores" if fewest else "Ritz scores", walked, members, notes, needs)
 
 
 def _qualified(region: Region, verdict: Verdict) -> tuple[np.ndarray, list[str]]:
