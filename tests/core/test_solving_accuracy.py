@@ -13,6 +13,7 @@ from scipy.spatial import KDTree
 
 from eigenlens.core import Graph, load, spectra, spectrum
 from eigenlens.core.operators import OPERATORS
+from eigenlens.core.solvers import walk
 
 KARATE = nx.to_scipy_sparse_array(nx.karate_club_graph(), weight=None, dtype=float)
 
@@ -126,3 +127,19 @@ def test_close_eigenvalues_of_two_components(gap):
     order = np.random.default_rng(0).permutation(700)
     other = one[order][:, order] + gap * sparse.diags_array(one.sum(axis=1)[order])
     check(spectrum(Graph.from_matrix(disjoint(one, other)), 30), 30)
+
+
+@pytest.mark.parametrize("gap", [0.9995e-10, 1.0005e-10])
+def test_the_resolution_is_sharp_between_components(gap):
+    one, order = awkward.random_graph(3000, 40), np.random.default_rng(0).permutation(3000)
+    other = one[order][:, order] + gap * one.sum(axis=1).max() * sparse.eye_array(3000)
+    result = spectrum(Graph.from_matrix(disjoint(one, other)), 9, operator="adjacency")
+    assert (result.repeated == (gap < 1e-10)).all()
+
+
+def test_many_light_nodes_need_no_factorization(monkeypatch):
+    monkeypatch.setattr(walk, "FACTORED", 0)
+    monkeypatch.setattr(walk, "splu", None)
+    heavy, light = awkward.random_graph(400, 12), 1e-40 * awkward.random_graph(200, 12)
+    ties = from_edges(600, np.arange(100), 400 + np.arange(100), 1e-40)
+    check(spectrum(Graph.from_matrix(disjoint(heavy, light) + ties), 8), 8)
