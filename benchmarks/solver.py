@@ -19,8 +19,8 @@ from threadpoolctl import threadpool_limits
 
 from eigenlens.core import Graph, load, spectra, spectrum
 from eigenlens.core.errors import MissingDataError
-from eigenlens.core.operators import symmetric_form
 from eigenlens.core.solving import Solver
+from eigenlens.core.spectral.operators import symmetric_form
 
 ALL_CORES = "--all-cores" in sys.argv
 CLOCK = time.perf_counter if ALL_CORES else time.process_time

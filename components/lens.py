@@ -8,21 +8,21 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from ..core import arrangement, limits
-from ..core.community.ritz import ritz_scores
-from ..core.eigenpairs import Spectrum
+from ..core import limits
+from ..core.community.short_walks import ritz_scores
 from ..core.errors import InputError
 from ..core.explain import with_groups
 from ..core.findings import localized
+from ..core.findings.comparison import follow
 from ..core.graph import Graph
 from ..core.lazy import cached_property
-from ..core.operators import Operator
 from ..core.solving import Solver, leverage
 from ..core.sources.source import Source
-from ..core.tracking import follow
-from .cache import CACHE, GRAPH
-from .figures import nodes, outlines, places
+from ..core.spectral.eigenpairs import Spectrum
+from ..core.spectral.operators import Operator
+from .figures import arrangement, node_axis, outlines, places
 from .state import Page, Query, parse, seed_ids, zoom_ranges
+from .storage.cache import CACHE, GRAPH
 
 T = TypeVar("T")
 Anchor = tuple[float, int, bool]  # eps, rank and flip
@@ -187,7 +187,7 @@ class Lens:
         return next((name for name, each in attributes.items() if len(each.names) <= 12), "none")
 
     @cached_property
-    def along(self) -> nodes.NodeAxis:
+    def along(self) -> node_axis.NodeAxis:
         graph = self.graph
         low, high = sorted(zoom_ranges(self.page.zoom).get("nodes", [0, graph.n])[:2])
         if low >= graph.n - 0.5:  # left over from a larger graph
@@ -197,11 +197,11 @@ class Lens:
         order = self.kept("order", lambda: arrangement.node_order(graph))
         colours = self.kept(
             ("colours", self.colour),
-            lambda: nodes.colouring(graph.n, graph.attributes.get(self.colour)),
+            lambda: node_axis.colouring(graph.n, graph.attributes.get(self.colour)),
         )
         if self.exported:
-            return nodes.NodeAxis(graph, order, colours, 0, graph.n, (start, stop))
-        return nodes.NodeAxis(graph, order, colours, start, stop)
+            return node_axis.NodeAxis(graph, order, colours, 0, graph.n, (start, stop))
+        return node_axis.NodeAxis(graph, order, colours, start, stop)
 
     @property
     def drawings(self) -> list[str]:

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.community.search import CommunitySettings
 from ..core.errors import InputError
-from . import uploads
+from .export.print_figures import paper_figure
 from .lens import Lens
-from .paper import paper_figure
-from .search import Search
+from .results.chosen_community import Search
 from .state import Presenting, query_for
+from .storage import uploads
 from .views import VIEWS, lens_for
 
 if TYPE_CHECKING:

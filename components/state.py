@@ -13,11 +13,11 @@ from pydantic import StringConstraints, field_validator
 from ..core import limits
 from ..core.community.search import CommunitySettings
 from ..core.errors import InputError
-from ..core.operators import Operator
 from ..core.settings import Settings, setting
 from ..core.sources import SOURCES, source_named
 from ..core.sources.source import Source
-from .uploads import Upload, store_permanently
+from ..core.spectral.operators import Operator
+from .storage.uploads import Upload, store_permanently
 
 Query = Mapping[str, str]
 # A change to a query. None removes a key; the key "*" first removes all but the view.

@@ -1,16 +1,16 @@
 """Eigenlens as a library: settings -> `Graph` -> `Spectrum` or `Community`."""
 
-from .community.classic import bisection, spectral_clusters, subspace_scores
 from .community.measures import accuracy, known_community, quotients
-from .community.result import Community
-from .community.ritz import ritz_scores
+from .community.partitions import bisection, spectral_clusters, subspace_scores
+from .community.rounds import Community
 from .community.search import CommunitySettings, find_communities, find_community
+from .community.short_walks import ritz_scores
 from .community.walks import heat_scores, lazy_walk, pagerank_scores
-from .eigenpairs import Spectrum
 from .errors import InputError
 from .graph import Graph
+from .loading import load
 from .solving import leverage, spectra, spectrum
-from .sources import load
+from .spectral.eigenpairs import Spectrum
 
 __all__ = [
     "Community",

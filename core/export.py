@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from .eigenpairs import Spectrum
 from .readers.saved import graph_arrays
+from .spectral.eigenpairs import Spectrum
 
 # Where a cell starts; in many countries Excel also starts one after a semicolon.
 _FORMULA = re.compile(r"(?:^|(?<=;))(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")

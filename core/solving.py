@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from . import limits
-from .eigenpairs import Spectrum
 from .errors import InputError
 from .graph import Graph
 from .lazy import cached_property, frozen
-from .operators import Operator, checked_operator, own_values
 from .solvers.components import Components, Found
 from .solvers.matrix import Family
 from .solvers.ritz import RESOLUTION, VALUE_ERROR, column_norms, remoteness
 from .solvers.threads import one_thread_pool
 from .solvers.walk import walk_vectors
+from .spectral.eigenpairs import Spectrum
+from .spectral.operators import Operator, checked_operator, own_values
 
 EIGENSPACE_ENTRIES = 10_000_000  # nodes times eigenpairs that `leverage` will solve for
 

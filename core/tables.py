@@ -4,9 +4,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .eigenpairs import Spectrum
 from .findings import Finding, mass_by_group
 from .graph import Graph
+from .spectral.eigenpairs import Spectrum
 
 Columns = dict[str, Any]
 

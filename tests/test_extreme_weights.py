@@ -4,13 +4,13 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from eigenlens.components import uploads
-from eigenlens.components.frames import frame
+from eigenlens.components.page.frames import frame
+from eigenlens.components.storage import uploads
 from eigenlens.components.views import VIEWS
 from eigenlens.components.views.view import Pace
 from eigenlens.core import Graph, InputError, find_community, spectrum
 from eigenlens.core.explain import EffectiveModel, fit_twolevel
-from eigenlens.core.operators import OPERATORS
+from eigenlens.core.spectral.operators import OPERATORS
 
 KARATE = nx.to_numpy_array(nx.karate_club_graph(), weight=None)
 CLUBS = [club for _, club in nx.karate_club_graph().nodes(data="club")]

@@ -7,12 +7,12 @@ from contextlib import contextmanager, redirect_stdout
 import typer
 
 from ...core.errors import InputError
-from .community import community
-from .options import printable
-from .serve import serve
-from .spectrum import spectrum
-from .sweep import sweep
-from .travel import export, fetch
+from .arguments import printable
+from .community_command import community
+from .export_command import export, fetch
+from .serve_command import serve
+from .spectrum_command import spectrum
+from .sweep_command import sweep
 
 COMMANDS = (
     serve,

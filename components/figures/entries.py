@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...core.tracking import HostComparison
+from ...core.findings.comparison import HostComparison
 from . import marks
 from .marks import Figure
-from .nodes import MOST_POINTS, Colouring
+from .node_axis import MOST_POINTS, Colouring
 
 BINS = 41  # odd, so that zero has a bin of its own
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...core.eigenpairs import Spectrum
+from ...core.spectral.eigenpairs import Spectrum
 from . import marks
 from .entries import entry_counts
 from .marks import Figure, Trace
-from .nodes import NodeAxis
+from .node_axis import NodeAxis
 from .outlines import HEIGHT, WIDTH, CountyShapes
 from .places import county_marks
 

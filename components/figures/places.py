@@ -9,7 +9,7 @@ from scipy import sparse
 
 from . import marks
 from .marks import Figure, Trace
-from .nodes import MOST_POINTS, seed_rings
+from .node_axis import MOST_POINTS, seed_rings
 from .outlines import HEIGHT, WIDTH, CountyShapes
 
 MOST_EDGES = 4_000

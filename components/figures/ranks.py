@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ...core.eigenpairs import Spectrum
 from ...core.findings import localized
+from ...core.spectral.eigenpairs import Spectrum
 from . import marks
 from .marks import Figure, Trace
 

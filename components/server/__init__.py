@@ -17,9 +17,9 @@ from waitress.adjustments import Adjustments
 from ...core import limits
 from ...core.errors import InputError
 from ..assets import ASSETS
-from ..layout import shell
+from ..page.shell import shell
+from ..stage import editor
 from ..state import Query
-from ..views import tour_editor
 from .api import api
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
@@ -55,7 +55,7 @@ def create_app(
     )
     app.layout = shell(start or {})
     app.clientside_callback("start => { eigenlens.connect(start); }", Input("start", "data"))
-    tour_editor.register(app)
+    editor.register(app)
     # Some Windows registries call scripts plain text, which `nosniff` below would then block.
     mimetypes.add_type("text/javascript", ".js")
     server = app.server

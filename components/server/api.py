@@ -17,14 +17,18 @@ from ...core import limits
 from ...core.errors import InputError
 from ...core.progress import Cancelled
 from ...core.settings import Settings
-from .. import frames, notebook, offline, paper, tours, uploads
+from .. import notebook
 from ..assets import plotly_script
-from ..encoding import encoded
+from ..export import html_file, print_figures
 from ..figures.outlines import rings_for_painting
+from ..page import frames
+from ..page.encoding import encoded
+from ..stage import tours
 from ..state import Page
+from ..storage import uploads
 from ..views import VIEWS, lens_for
-from ..views.seeds import described, toggled
 from ..views.view import Pace
+from ..widgets.seeds import described, toggled
 from .jobs import Job, Jobs
 
 MESSAGE_BYTES = 2**20
@@ -134,9 +138,9 @@ def download(what: str) -> Response:
     makers = {name: make for view in VIEWS.values() for name, make in view.downloads.items()}
     with JOBS.running(Job(ask.tab, what, waited_for=True, errand=True)):
         if what == "view.html":
-            content = offline.view_file(ask.query)
+            content = html_file.view_file(ask.query)
         elif what == "tour.html":
-            content = offline.tour_file(tours.read_tour(ask.tour.encode()))
+            content = html_file.tour_file(tours.read_tour(ask.tour.encode()))
         elif what in makers:
             content = makers[what](lens_for(ask.query))
         else:
@@ -151,7 +155,7 @@ def figure() -> Response:
     with JOBS.running(Job(ask.tab, "figure", waited_for=True, errand=True)):
         lens = lens_for(ask.query, ask.came_from)
         board = frames.Board(lens)
-        made = paper.paper_figure(lens, ask.panel, ask.width)
+        made = print_figures.paper_figure(lens, ask.panel, ask.width)
         return answer(
             {"figure": made, "shown": board.shown(), "headline": board.texts()["headline"]}
         )
@@ -171,7 +175,7 @@ def snippet() -> Response:
 @api.post("/animation")
 def animation() -> Response:
     pictures = [each.read() for each in request.files.getlist("frame")]
-    return Response(paper.animation(pictures), mimetype="image/gif")
+    return Response(print_figures.animation(pictures), mimetype="image/gif")
 
 
 @api.get("/outlines")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ...core.progress import Cancelled, watched
-from ..cache import WAITING
+from ..storage.cache import WAITING
 
 # Work ahead gives way to a request this young. An older one is a long solve, which it cannot slow
 # by much, and which must not stop everybody else's work ahead.

@@ -7,22 +7,22 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from ...core import arrangement, export
+from ...core import export
 from ...core.community.measures import quotients
 from ...core.community.region import rows_of
 from ...core.community.walks import heat_scores, pagerank_scores
 from ...core.findings import node_phrase
 from ...core.readers.options import counted
 from ...core.tables import members_table
-from ..controls import control, controls, reading
-from ..figures import nodes, places, seeking
+from ..figures import arrangement, community_plots, node_axis, places
 from ..figures.marks import Figure
 from ..lens import Lens
-from ..markup import download_button, patch_button, table
-from ..search import Search
+from ..results.chosen_community import Search
 from ..state import Page
-from . import walks
-from .seeds import described, seed_section, toggled
+from ..widgets.controls import control, controls, reading
+from ..widgets.markup import download_button, patch_button, table
+from ..widgets.seeds import described, seed_section, toggled
+from . import community_walks
 from .view import Panel, View, section
 
 MOST_LISTED = 300
@@ -52,19 +52,19 @@ def headline(lens: Lens) -> str:
 def scores_figure(lens: Lens) -> Figure:
     search = Search(lens)
     scores, along = search.round.scores, search.along
-    over = [seeking.found_marks(scores, search.members, along)]
+    over = [community_plots.found_marks(scores, search.members, along)]
     if lens.page.beside in BESIDE:
         name, scoring = BESIDE[lens.page.beside]
         other = lens.kept(
             (name, lens.eps, tuple(lens.seeds)), lambda: scoring(lens.graph, lens.seeds, lens.eps)
         )
-        over.append(seeking.beside_marks(other, along, name))
+        over.append(community_plots.beside_marks(other, along, name))
     seeds = search.round.seeds.tolist()
     # The default's last round mixes membership into the scores, and must not pass for the raw ones.
     refined = lens.page.method == "auto" and search.round_number > 0
     title = "Refined scores" if refined else search.community.rounds[0].title
     note = search.round.title if search.round_number and not refined else ""
-    return nodes.values_figure(scores, seeds, along, title, "score", note, over)
+    return node_axis.values_figure(scores, seeds, along, title, "score", note, over)
 
 
 def set_figure(lens: Lens) -> Figure:
@@ -88,7 +88,7 @@ def set_figure(lens: Lens) -> Figure:
 
         where = lens.kept(("neighbourhood", search.key, search.which), neighbourhood)
         title = "Its neighbourhood"
-    return seeking.set_figure(search.members, search.truth, where, lens.seeds, title)
+    return community_plots.set_figure(search.members, search.truth, where, lens.seeds, title)
 
 
 def member_list(lens: Lens) -> list[Any]:
@@ -131,7 +131,9 @@ def sidebar(lens: Lens) -> list[Any]:
         seed_section(),
         section("Method", controls(Page, ["method", "laziness", "steps", "vectors", "reseeds"])),
         section("Result", [*result, html.Div(buttons, className="row")]),
-        None if walks.is_small(lens) else section("Below the fold", [control(Page, "whole")]),
+        None
+        if community_walks.is_small(lens)
+        else section("Below the fold", [control(Page, "whole")]),
     ]
 
 
@@ -142,7 +144,7 @@ def readings(lens: Lens) -> dict[str, Any]:
         "which": reading(search.which, len(search.found) > 1, len(search.found)),
         "round": reading(search.round_number, rounds > 1, rounds - 1),
         "cut": reading(search.size, most=min(len(curve.order), max(50, 4 * curve.size))),
-        "dimensions": reading(walks.dimensions(lens)),
+        "dimensions": reading(community_walks.dimensions(lens)),
     }
 
 
@@ -161,12 +163,14 @@ COMMUNITIES = View(
         Panel(
             "cut",
             "Sweep curve",
-            lambda lens: seeking.sweep_figure((s := Search(lens)).round.sweep, s.size, s.truth),
+            lambda lens: community_plots.sweep_figure(
+                (s := Search(lens)).round.sweep, s.size, s.truth
+            ),
         ),
         Panel("quotients", "Rayleigh quotients", quotient_table, text=True),
         Panel("members", "Members", member_list, text=True),
     ),
-    below=walks.PANELS,
+    below=community_walks.PANELS,
     sidebar=sidebar,
     readings=readings,
     ranked=False,

@@ -11,14 +11,14 @@ from ...core.errors import InputError
 from ...core.explain import EffectiveModel, Fit, NullBand, Prediction, fit_twolevel, null_bands
 from ...core.explain.null import DRAWS
 from ...core.solving import spectrum
-from ..controls import controls
-from ..figures import explaining, marks
+from ..figures import explain_plots, marks
 from ..figures.marks import Figure
-from ..gradual import Gradual, gradual
 from ..lens import Lens
-from ..markup import patch_button
+from ..results.slices import Gradual, gradual
 from ..state import Page, Patch, query_of, text_of
-from .details import rank_row
+from ..widgets.controls import controls
+from ..widgets.markup import patch_button
+from .explore_details import rank_row
 from .view import Panel, View, section
 
 MOST_ROWS = 200
@@ -62,12 +62,12 @@ def null_figure(lens: Lens, of_ipr: bool) -> Figure:
     else:
         null, observed = band.host_mass if band else None, result.group_mass.max(axis=0)
         title = f"Mass on one {lens.graph.group_noun}, against chance"
-    return explaining.null_figure(result, lens.rank, observed, null, title, note)
+    return explain_plots.null_figure(result, lens.rank, observed, null, title, note)
 
 
 def fit_figure(lens: Lens) -> Figure:
     fit = fitted(lens).result()
-    return explaining.overlay_figure(
+    return explain_plots.overlay_figure(
         lens.spectrum,
         lens.rank,
         fit and fit[1],
@@ -80,7 +80,7 @@ def fit_figure(lens: Lens) -> Figure:
 def predicted_figure(lens: Lens) -> Figure:
     ipr = prediction(lens).ipr
     title = "IPR of the effective model"
-    return explaining.overlay_figure(lens.spectrum, lens.rank, ipr, title, "predicted")
+    return explain_plots.overlay_figure(lens.spectrum, lens.rank, ipr, title, "predicted")
 
 
 def prediction_table(lens: Lens) -> html.Table:
@@ -136,12 +136,12 @@ EXPLAIN = View(
         Panel(
             "levels",
             "Level diagram",
-            lambda lens: explaining.level_figure(lens.spectrum, prediction(lens), lens.rank),
+            lambda lens: explain_plots.level_figure(lens.spectrum, prediction(lens), lens.rank),
         ),
         Panel(
             "coupling",
             "Level against coupling",
-            lambda lens: explaining.coupling_figure(lens.spectrum, prediction(lens), lens.rank),
+            lambda lens: explain_plots.coupling_figure(lens.spectrum, prediction(lens), lens.rank),
         ),
         Panel("prediction", "Predicted / exact", prediction_table, text=True),
         Panel(

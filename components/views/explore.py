@@ -3,20 +3,20 @@
 from typing import Any
 
 from ...core.findings import headline
-from ..controls import controls
-from ..figures import entries, nodes, places, ranks
+from ..figures import entries, node_axis, places, ranks
 from ..figures.marks import Figure
 from ..lens import Lens
 from ..state import Page
-from . import details
-from .seeds import seed_section
+from ..widgets.controls import controls
+from ..widgets.seeds import seed_section
+from . import explore_details
 from .view import Options, Pace, Panel, View, section
 
 
 def vector_figure(lens: Lens) -> Figure:
     title = f"Eigenvector {lens.rank}"
     if lens.drawing == "trace":
-        made = nodes.trace_figure(lens.vector, lens.along, title)
+        made = node_axis.trace_figure(lens.vector, lens.along, title)
     elif lens.page.shows == "ritz":
         return places.place_figure(lens.ritz, lens.places(lens.drawing), lens.seeds, "Ritz scores")
     else:
@@ -48,19 +48,21 @@ def vector_options(lens: Lens) -> Options:
 def csl_figure(lens: Lens) -> Figure:
     if lens.leverage is not None:
         note = "over the whole eigenspace, which needs no basis"
-        return nodes.csl_figure(lens.leverage, lens.along, f"Leverage of rank {lens.rank}", note)
-    return nodes.csl_figure(lens.vector**2, lens.along, f"Leverage (CSL) of rank {lens.rank}")
+        return node_axis.csl_figure(
+            lens.leverage, lens.along, f"Leverage of rank {lens.rank}", note
+        )
+    return node_axis.csl_figure(lens.vector**2, lens.along, f"Leverage (CSL) of rank {lens.rank}")
 
 
 def spy_figure(lens: Lens) -> Figure:
     along = lens.along
-    shades = lens.kept(("spy", along.start, along.stop), lambda: nodes.spy_shades(along))
-    return nodes.spy_figure(shades, lens.eps, along)
+    shades = lens.kept(("spy", along.start, along.stop), lambda: node_axis.spy_shades(along))
+    return node_axis.spy_figure(shades, lens.eps, along)
 
 
 def ritz_figure(lens: Lens) -> Figure:
     hint = "" if lens.chosen_seeds else "for example seeds; click a node to choose your own"
-    return nodes.values_figure(
+    return node_axis.values_figure(
         lens.ritz, lens.seeds, lens.along, "Ritz scores", legend=False, hint=hint
     )
 
@@ -95,8 +97,8 @@ EXPLORE = View(
         ),
         Panel("ritz", "Ritz scores", ritz_figure),
     ),
-    below=details.PANELS,
+    below=explore_details.PANELS,
     sidebar=lambda lens: [seed_section(), spectrum_section(lens)],
-    readings=details.readings,
-    downloads=details.DOWNLOADS,
+    readings=explore_details.readings,
+    downloads=explore_details.DOWNLOADS,
 )

@@ -14,14 +14,14 @@ from ...core import limits, sweep
 from ...core.errors import InputError
 from ...core.sources import SOURCES
 from ...core.sweep import MEASURES, Plan, Row, Scan
-from ..controls import control, controls, reading, slider_stops
-from ..figures import sweeping
+from ..figures import sweep_plots
 from ..figures.marks import Figure
-from ..gradual import Gradual, gradual
 from ..lens import Lens
-from ..markup import action_button, attrs, download_button, patch_button
+from ..results.slices import Gradual, gradual
 from ..state import EPS_LADDER, Page, Patch, query_of, text_of
-from ..uploads import stored
+from ..storage.uploads import stored
+from ..widgets.controls import control, controls, reading, slider_stops
+from ..widgets.markup import action_button, attrs, download_button, patch_button
 from .view import Panel, View, section
 
 SCANNED = EPS_LADDER[::2]
@@ -178,7 +178,7 @@ def phase_figure(lens: Lens) -> Figure:
         f"{len(failed):,} impossible: {failed[0]}" if failed else "",
     ]
     elsewhere = f"to explore a point, open the graph {plan.source} and then this table"
-    return sweeping.phase_figure(
+    return sweep_plots.phase_figure(
         plan,
         sweep.summarize(plan, rows, measure(lens)),
         measure(lens),
@@ -282,14 +282,14 @@ SWEEP = View(
         Panel(
             "heat",
             "IPR over eps and rank",
-            lambda lens: sweeping.heat_figure(scan(lens), lens.graph.n, lens.eps, lens.rank),
+            lambda lens: sweep_plots.heat_figure(scan(lens), lens.graph.n, lens.eps, lens.rank),
             applies=is_scanned,
             advance=advance_scan,
         ),
         Panel(
             "curves",
             "Eigenvalues over eps",
-            lambda lens: sweeping.curves_figure(scan(lens), lens.eps, lens.rank),
+            lambda lens: sweep_plots.curves_figure(scan(lens), lens.eps, lens.rank),
             applies=is_scanned,
             advance=advance_scan,
         ),

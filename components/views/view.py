@@ -7,10 +7,10 @@ from typing import Any
 
 from dash import html
 
-from ..controls import control
 from ..lens import Lens
-from ..markup import Rendered, action_button, attrs, icon_button, rendered_once
 from ..state import Page, Patch
+from ..widgets.controls import control
+from ..widgets.markup import Rendered, action_button, attrs, icon_button, rendered_once
 
 # Settings in a panel's header, each with its menu if that depends on the graph.
 Options = Mapping[str, Mapping[str, str] | None]

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..progress import report
 from .region import Region
-from .ritz import RitzSettings, lanczos, ritz_basis, scores_in_span
+from .short_walks import RitzSettings, lanczos, ritz_basis, scores_in_span
 
 # Steps, Ritz vectors, and the power of the degree that scales the scores: 1 is the forward walk.
 WALKS = ((3, 1, 1), (5, 2, 0), (10, 3, 0), (30, 3, 0))

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..cuts import conductance
 from ..errors import InputError
 from ..graph import Graph
+from .conductance import conductance
 from .region import node_indices, rows_of
 
 

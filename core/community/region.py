@@ -7,12 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from .. import limits
-from ..cuts import Sweep, conductance, least, prefix_weights, ranking
 from ..errors import InputError
 from ..graph import Graph
 from ..lazy import cached_property
-from ..operators import scaled
 from ..progress import report
+from ..spectral.operators import scaled
+from .conductance import SweepCut, conductance, least, prefix_weights, ranking
 
 MEMBER_SCORE = 0.25  # where a seed scores 1
 GROWTH_ROUNDS = 100  # along a thin graph, such as a path, a region ends this many hops out
@@ -54,7 +54,7 @@ class Region:
         volumes = np.cumsum(self.degrees[order])
         return conductance(volumes, prefix_weights(self.weights, order), self.volume)
 
-    def sweep(self, scores: np.ndarray, size: int | None = None) -> Sweep:
+    def sweep(self, scores: np.ndarray, size: int | None = None) -> SweepCut:
         """Along `order`, with indices in the graph. The cut is at `size`, if that is given.
 
         Else it is at the least conductance among the sets of the seeds and nodes that score at
@@ -66,7 +66,7 @@ class Region:
             fewest = len(self.seeds)
             most = max(fewest, np.count_nonzero(scores[order] >= MEMBER_SCORE - 1e-9))
             size = fewest + least(curve[fewest - 1 : most])
-        return Sweep(self.nodes[order], curve, size)
+        return SweepCut(self.nodes[order], curve, size)
 
 
 def node_indices(graph: Graph, nodes: Iterable[int | str]) -> np.ndarray:

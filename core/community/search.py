@@ -7,15 +7,15 @@ from typing import Any, Literal
 import numpy as np
 
 from .. import limits
-from ..cuts import ranking
 from ..graph import Graph
 from ..settings import setting
-from .automatic import automatic
+from .conductance import ranking
 from .measures import accuracy
 from .region import node_indices, region_around
-from .result import Community
-from .ritz import REGION_NODES, RitzSettings
-from .talk import reseeded
+from .reseeding import reseeded
+from .rounds import Community
+from .selection import automatic
+from .short_walks import REGION_NODES, RitzSettings
 
 MISSES = 2  # neighbours that are tried in vain before the search for more communities ends
 

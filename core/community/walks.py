@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..graph import Graph
 from ..progress import report
 from .region import checked_seeds, region_around
-from .ritz import REGION_NODES, RitzSettings
+from .short_walks import REGION_NODES, RitzSettings
 
 MAX_STEPS = 2_000
 KEPT_ENTRIES = 8_000_000  # 64 MB of steps are kept; those between them are walked again

@@ -12,12 +12,12 @@ import numpy as np
 from scipy import linalg, sparse
 
 from .. import limits
-from ..eigenpairs import Spectrum
 from ..errors import InputError
 from ..graph import Graph
-from ..operators import terms_of
 from ..progress import report
 from ..solvers.threads import one_thread_pool
+from ..spectral.eigenpairs import Spectrum
+from ..spectral.operators import terms_of
 from .groups import groups_of, leading_modes
 
 # Mean overlaps of the predicted vectors with the exact ones.

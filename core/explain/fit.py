@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..clustering import latent_clusters
 from ..errors import InputError
 from ..graph import Graph
 from ..progress import report
 from ..sources.twolevel import SMALLEST_GROWING_BEAD, TwoLevel
+from ..spectral.clustering import latent_clusters
 from .groups import groups_of, leading_modes
 from .scaffold import best_scaffold
 

@@ -7,10 +7,10 @@ from scipy import linalg, sparse
 from scipy.sparse.csgraph import connected_components
 
 from .. import limits
-from ..clustering import latent_clusters
 from ..errors import InputError
 from ..graph import Graph, Partition
 from ..solving import spectrum
+from ..spectral.clustering import latent_clusters
 
 RANKS_SEARCHED = 60  # for the number of groups
 SMALL_COMPONENT = 0.05  # of the largest one

@@ -10,11 +10,11 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from .. import limits
-from ..eigenpairs import Spectrum
 from ..errors import InputError
 from ..graph import Graph
 from ..progress import report
 from ..solving import spectrum
+from ..spectral.eigenpairs import Spectrum
 from .rewiring import null_graphs
 
 DRAWS = 39  # the fewest whose range is a 95% band

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from ..lazy import cached_property
-from ..operators import Operator, Terms, scaled, terms_of
+from ..spectral.operators import Operator, Terms, scaled, terms_of
 
 DENSE_BLOCK_FILL = 0.25  # past this, BLAS on the zeros too beats a sparse product
 SMALLEST_DENSE_BLOCK = 32  # on average; below it the calls cost more than they save

@@ -32,7 +32,7 @@ def fetch(remotes: Sequence[Remote], afresh: bool = False) -> list[Path]:
     """The files' paths in the data folder, after downloading those that it lacks, or all."""
     folder = data_folder()
     if wanted := [remote for remote in remotes if afresh or not (folder / remote.name).is_file()]:
-        from .downloading import download  # slow to import, and rarely needed
+        from .downloads import download
 
         download(wanted, folder)
     return [folder / remote.name for remote in remotes]

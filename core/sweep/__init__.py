@@ -1,13 +1,13 @@
 """Localization over a grid of settings: plan -> rows -> table, file or summary."""
 
+from .checkpoint import sweep_to_file
 from .couplings import Crossing, Scan, scan_couplings
-from .measuring import MEASURES, Row
+from .measurements import MEASURES, Row
 from .plan import Plan, numeric_settings, plan_sweep
 from .ranges import parse_band, parse_values
-from .resuming import sweep_to_file
-from .running import local_cores, run_sweep
+from .results_csv import read_table, table_bytes
 from .summary import Summary, summarize
-from .table import read_table, table_bytes
+from .workers import local_cores, run_sweep
 
 __all__ = [
     "MEASURES",

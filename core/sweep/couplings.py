@@ -9,9 +9,9 @@ import numpy as np
 from .. import limits
 from ..errors import InputError
 from ..graph import Graph
-from ..operators import Operator
 from ..progress import report
 from ..solving import spectra
+from ..spectral.operators import Operator
 
 NARROWING = 0.5  # a gap must shrink to this share of its widest on either side
 TOUCHING = 1e-9  # relative to the largest eigenvalue

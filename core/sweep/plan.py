@@ -13,9 +13,10 @@ from pydantic import Field, InstanceOf
 from .. import limits
 from ..errors import InputError
 from ..graph import Graph
-from ..operators import Operator
+from ..loading import load
 from ..settings import Settings, setting
-from ..sources import SOURCES, Source, load, source_named
+from ..sources import SOURCES, Source, source_named
+from ..spectral.operators import Operator
 
 POINTS_TRIED = 1000  # in search of one that is possible
 LARGEST_WHOLE = 2**53

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import InputError
-from .measuring import MEASURES, Row
+from .measurements import MEASURES, Row
 from .plan import Plan
 
 

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from eigenlens.components.cli import main
-from eigenlens.components.tours import built_in_tours
+from eigenlens.components.stage.tours import built_in_tours
 from eigenlens.core import load, spectrum
 
 CLIPPED = """[...document.querySelectorAll("#headline, #caption, .panel h2, .panel .note, html")]

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
+from eigenlens.components.figures.arrangement import node_link_positions, node_order
 from eigenlens.core import Graph, InputError, spectrum
-from eigenlens.core.arrangement import node_link_positions, node_order
 
 PATH = np.array([[0, 1, 0], [1, 0, 2], [0, 2, 0]])
 

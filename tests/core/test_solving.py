@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from eigenlens.core import Graph, InputError, leverage, limits, load, spectrum
-from eigenlens.core.operators import OPERATORS, own_values, symmetric_form
+from eigenlens.core.spectral.operators import OPERATORS, own_values, symmetric_form
 
 every_operator = pytest.mark.parametrize("operator", OPERATORS)
 KARATE = nx.to_numpy_array(nx.karate_club_graph())

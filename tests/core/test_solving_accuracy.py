@@ -12,8 +12,8 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from eigenlens.core import Graph, load, spectra, spectrum
-from eigenlens.core.operators import OPERATORS
 from eigenlens.core.solvers import walk
+from eigenlens.core.spectral.operators import OPERATORS
 
 KARATE = nx.to_scipy_sparse_array(nx.karate_club_graph(), weight=None, dtype=float)
 

@@ -8,10 +8,10 @@ from scipy import sparse
 from scipy.sparse.linalg import eigsh
 
 from eigenlens.core import Graph, load, spectra, spectrum
-from eigenlens.core.operators import OPERATORS, symmetric_form
 from eigenlens.core.progress import Cancelled, watched
 from eigenlens.core.solvers import history, shifting, starting, tracking
 from eigenlens.core.solving import Solver
+from eigenlens.core.spectral.operators import OPERATORS, symmetric_form
 
 
 @pytest.fixture(scope="module")

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from eigenlens.components.markup import markup
 from eigenlens.components.views import VIEWS, explain, lens_for
+from eigenlens.components.widgets.markup import markup
 
 
 def test_a_prediction_stands_beside_the_rank_that_it_matches(real_data):

@@ -3,10 +3,10 @@ import re
 import networkx as nx
 import pytest
 
-from eigenlens.components import uploads
 from eigenlens.components.cli import main
-from eigenlens.components.frames import completed, frame
-from eigenlens.components.paper import paper_figure
+from eigenlens.components.export.print_figures import paper_figure
+from eigenlens.components.page.frames import completed, frame
+from eigenlens.components.storage import uploads
 from eigenlens.components.views import lens_for, panel_named, sweep
 from eigenlens.components.views.view import Pace
 from eigenlens.core import Graph, load, spectrum

@@ -17,8 +17,8 @@ from eigenlens.core import (
     quotients,
     ritz_scores,
 )
-from eigenlens.core.community import automatic
-from eigenlens.core.community.result import INFEASIBLE
+from eigenlens.core.community import selection
+from eigenlens.core.community.rounds import INFEASIBLE
 from eigenlens.core.progress import Cancelled, watched
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -94,7 +94,7 @@ def test_the_search_ends_once_the_community_has_room():
 def test_a_large_random_graph_has_no_clear_community(degree):
     graph = blocks(4000, 2, degree, degree)
     found = find_community(graph, np.flatnonzero(graph.degrees() > 2)[:2])
-    assert found.notes[0] == automatic.FAINT
+    assert found.notes[0] == selection.FAINT
 
 
 def test_seeds_in_two_large_blocks_are_not_given_one_in_silence():
@@ -146,24 +146,24 @@ def test_the_coupling_is_used():
 def test_seeds_in_different_components_each_get_their_community():
     found = find_community(Graph.from_matrix(disjoint(*[complete(5)] * 3)), [0, 12])
     assert found.members.tolist() == [0, 1, 2, 3, 4, 10, 11, 12, 13, 14]
-    assert found.notes == (automatic.APART.format(2),)
+    assert found.notes == (selection.APART.format(2),)
 
 
 def test_a_graph_without_communities_says_so():
-    assert find_community(awkward("complete"), [0]).notes == (automatic.NO_BOUNDARY,)
-    assert find_community(awkward("random"), [0]).notes == (automatic.FAINT,)
+    assert find_community(awkward("complete"), [0]).notes == (selection.NO_BOUNDARY,)
+    assert find_community(awkward("random"), [0]).notes == (selection.FAINT,)
 
 
 def test_a_stray_seed_does_not_spoil_the_community():
     known, stray = LFR.communities[0], LFR.communities[1][0]
     found = find_community(LFR, [*known[:9], stray])
     assert found.members.tolist() == sorted([*known, stray])
-    assert found.notes == (automatic.LOOSE,)
+    assert found.notes == (selection.LOOSE,)
 
 
 def test_a_community_that_outgrows_the_search_says_so(monkeypatch):
-    monkeypatch.setattr(automatic, "REGION_SIZES", (100,))
-    assert automatic.CRAMPED.format(100) in find_community(LFR, LFR.communities[0][:2]).notes
+    monkeypatch.setattr(selection, "REGION_SIZES", (100,))
+    assert selection.CRAMPED.format(100) in find_community(LFR, LFR.communities[0][:2]).notes
 
 
 def test_each_reseed_adds_the_best_other_node():

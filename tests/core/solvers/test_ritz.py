@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eigenlens.core import Graph, load
-from eigenlens.core.operators import OPERATORS, symmetric_form
 from eigenlens.core.solvers.filtering import Filter
 from eigenlens.core.solvers.matrix import Family
 from eigenlens.core.solvers.ritz import orthonormal, rayleigh_ritz
+from eigenlens.core.spectral.operators import OPERATORS, symmetric_form
 
 
 @pytest.fixture(scope="module")

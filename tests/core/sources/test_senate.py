@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from eigenlens.core import InputError, load, spectrum
-from eigenlens.core.cuts import sweep
+from eigenlens.core.community.conductance import sweep_cut
 from eigenlens.core.findings import Kind, finding, mass_by_group
+from eigenlens.core.findings.comparison import compare_with_host
 from eigenlens.core.sources import voteview
 from eigenlens.core.sources.files import cache_folder
-from eigenlens.core.tracking import compare_with_host
 
 
 def mass(result, rank, congress, norm=2):
@@ -39,7 +39,7 @@ def test_the_published_figures(senate, coupling, ipr, on_108, on_106, square, di
 def test_the_sweep_cut_of_rank_41_matches_party_for_99_senators(senate):
     result = spectrum(senate)
     nodes = senate.partition.members(108 - 70)
-    cut = sweep(senate.within[nodes][:, nodes], result.vectors[nodes, 41]).members
+    cut = sweep_cut(senate.within[nodes][:, nodes], result.vectors[nodes, 41]).members
     party = senate.attributes["party"]
     agreed = (party.codes[nodes] == party.names.index("Republican")) == np.isin(range(100), cut)
     assert max(agreed.sum(), 100 - agreed.sum()) == 99

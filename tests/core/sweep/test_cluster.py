@@ -9,7 +9,7 @@ from importlib.util import find_spec
 import pytest
 
 from eigenlens.core import InputError, load
-from eigenlens.core.sweep import plan_sweep, run_sweep, running, sweep_to_file, table_bytes
+from eigenlens.core.sweep import plan_sweep, run_sweep, sweep_to_file, table_bytes, workers
 
 WORKER = """if True:
     import asyncio, sys
@@ -84,7 +84,7 @@ def test_closing_withdraws_the_points_and_a_lost_scheduler_gets_a_message(cluste
 
 
 def test_an_address_without_a_scheduler_gets_a_message(monkeypatch):
-    monkeypatch.setattr(running, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.3)
     plan = plan_sweep("twolevel", {"eps": [1]})
     with pytest.raises(InputError, match="tcp://HOST:PORT"):
         next(run_sweep(plan, scheduler=""))

@@ -9,7 +9,7 @@ from eigenlens.core import Graph, InputError
 from eigenlens.core.sources import SOURCES
 from eigenlens.core.sources.twolevel import TwoLevel
 from eigenlens.core.sweep import numeric_settings, parse_values, plan_sweep
-from eigenlens.core.sweep.table import RESULTS
+from eigenlens.core.sweep.results_csv import RESULTS
 
 EPS = {"eps": [1]}
 

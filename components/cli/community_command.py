@@ -1,0 +1,85 @@
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from ...core import (
+    InputError,
+    accuracy,
+    find_communities,
+    find_community,
+    known_community,
+    quotients,
+)
+from ...core.readers.options import counted
+from ...core.tables import members_table
+from .arguments import (
+    AsJson,
+    Assignments,
+    DataFolder,
+    Eps,
+    SourceName,
+    assigned,
+    loaded,
+    print_table,
+    printable,
+    showing_progress,
+    write,
+)
+
+
+def community(
+    source: SourceName,
+    seeds: Annotated[list[str], typer.Option(metavar="A [B ...]", help="Ids or labels of nodes.")],
+    more_seeds: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    eps: Eps = None,
+    method: Annotated[
+        Literal["auto", "talk"], typer.Option(help="talk: as Bindel gives it.")
+    ] = "auto",
+    which: Annotated[
+        int, typer.Option(min=1, help="2 or 3 asks for another community that holds the seeds.")
+    ] = 1,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write the members as CSV.")
+    ] = None,
+    as_json: AsJson = False,
+    assignments: Assignments = None,
+    data: DataFolder = None,
+) -> None:
+    """The community around some seeds."""
+    from ...core import export
+
+    graph = loaded(source, assignments)
+    chosen = [graph.node(name) for name in (*seeds, *(more_seeds or ()))]
+    with showing_progress():
+        several = which > 1 and method == "auto"
+        answers = (
+            find_communities(graph, chosen, eps, which)
+            if several
+            else [find_community(graph, chosen, eps, method)]
+        )
+    if which > len(answers):
+        raise InputError(f"The {method} method found only {len(answers)} around these seeds.")
+    found = answers[which - 1]
+    columns = members_table(graph, found.members, found.scores)
+    truth = known_community(graph, chosen, found.members)
+    judged = {} if truth is None else asdict(accuracy(found.members, truth))
+    measures = {"conductance": quotients(graph, found.members, eps).conductance, **judged}
+    if output is not None:
+        write(output, export.csv_bytes(columns), source, assigned(assignments).get("nodes"))
+    if as_json:
+        listed = {
+            "members": columns["id"],
+            "labels": columns["label"],
+            "scores": columns["score"].tolist(),
+        }
+        print(json.dumps({**listed, **measures, "notes": [*graph.notes, *found.notes]}))
+        return
+    if output is None:
+        print_table(columns)
+    said = ", ".join(f"{name} {value:.3g}" for name, value in measures.items())
+    for note in (*graph.notes, *found.notes, f"{counted(len(found.members), 'member')}; {said}."):
+        print(printable(note), file=sys.stderr)

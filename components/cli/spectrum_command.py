@@ -1,0 +1,76 @@
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from ...core import solving
+from ...core.errors import InputError
+from ...core.findings import findings
+from ...core.spectral.operators import Operator
+from ...core.tables import findings_table, mass_table, spectrum_table
+from .arguments import (
+    AsJson,
+    Assignments,
+    DataFolder,
+    Eps,
+    LastRank,
+    SourceName,
+    assigned,
+    loaded,
+    print_table,
+    printable,
+    showing_progress,
+    write,
+)
+
+
+def spectrum(
+    source: SourceName,
+    k: LastRank = 100,
+    eps: Eps = None,
+    operator: Annotated[Operator, typer.Option(help="The matrix to solve.")] = "walk",
+    near: Annotated[
+        float | None, typer.Option(help="Take the k + 1 pairs closest to this eigenvalue.")
+    ] = None,
+    table: Annotated[
+        Literal["spectrum", "findings", "vectors", "mass"],
+        typer.Option(help="The table to print, or to write as CSV."),
+    ] = "spectrum",
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="Write the table as .csv, or everything as .npz."),
+    ] = None,
+    as_json: AsJson = False,
+    assignments: Assignments = None,
+    data: DataFolder = None,
+) -> None:
+    """Eigenvalues and IPR by rank."""
+    from ...core import export
+
+    if output is not None and output.suffix.lower() not in (".csv", ".npz"):
+        raise InputError(f"The output must end in .csv or .npz, not {output.name}.")
+    graph = loaded(source, assignments)
+    with showing_progress():
+        result = solving.spectrum(graph, k, eps, operator, near)
+    tables = {
+        "spectrum": spectrum_table,
+        "findings": lambda result: findings_table(findings(result), graph),
+        "vectors": export.vectors_table,
+        "mass": mass_table,
+    }
+    if output is not None:
+        whole = output.suffix.lower() == ".npz"
+        content = export.npz_bytes(result) if whole else export.csv_bytes(tables[table](result))
+        write(output, content, source, assigned(assignments).get("nodes"))
+    if as_json:
+        arrays = {name: getattr(result, name).tolist() for name in ("values", "ipr", "repeated")}
+        facts = {"n": graph.n, "eps": result.eps, "operator": operator, "notes": graph.notes}
+        print(json.dumps({**arrays, "transition": result.transition, **facts}))
+        return
+    if output is None:
+        print_table(tables[table](result))
+    transition = [] if result.transition is None else [f"Transition at rank {result.transition}."]
+    for note in (*graph.notes, *transition):
+        print(printable(note), file=sys.stderr)

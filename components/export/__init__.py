@@ -1,0 +1,1 @@
+"""What leaves the page: figures for print, and the HTML file."""

@@ -1,0 +1,62 @@
+"""Where nodes go on an axis and in a drawing, so that structure shows."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from ...core.graph import Graph
+from ...core.solving import spectrum
+from ...core.spectral.clustering import latent_clusters
+
+SPECTRAL_ORDER_NODES = 20_000  # above this, an order is not worth a solve of its own
+MOST_CLUSTERS = 40
+DRAWN_NODES = 1_200
+DRAWN_EDGES = 30_000
+
+
+def node_order(graph: Graph) -> np.ndarray:
+    """The nodes from first to last, shape (n,).
+
+    Groups stay together. Without groups, it is whichever order keeps edges shortest: as given,
+    by breadth-first search, or by spectral cluster and then Fiedler vector.
+    """
+    if graph.partition is not None:
+        return np.argsort(graph.partition.codes, kind="stable")
+    weights = graph.weights(1.0)
+    orders = [np.arange(graph.n), csgraph.reverse_cuthill_mckee(weights, symmetric_mode=True)]
+    if 3 < graph.n <= SPECTRAL_ORDER_NODES:
+        orders.append(_spectral_order(graph))
+    edges = weights.tocoo()
+
+    def span(order: np.ndarray) -> float:
+        place = np.argsort(order)
+        return np.log1p(np.abs(place[edges.row] - place[edges.col])) @ edges.data
+
+    # The order given may mean something, so another must be clearly better.
+    spans = np.array([span(order) for order in orders]) * [0.85, 1, 1][: len(orders)]
+    return orders[spans.argmin()]
+
+
+def drawable(graph: Graph) -> bool:
+    return graph.n <= DRAWN_NODES and graph.within.nnz + graph.between.nnz <= 2 * DRAWN_EDGES
+
+
+def node_link_positions(weights: sparse.csr_array) -> np.ndarray:
+    """A force-directed layout, shape (n, 2), the same on every run and with its long side level."""
+    import networkx as nx
+
+    network = nx.from_scipy_sparse_array(weights / weights.data.mean() if weights.nnz else weights)
+    places = nx.spring_layout(network, seed=0, method="energy", iterations=60)
+    positions = np.array([places[node] for node in range(weights.shape[0])])
+    return positions @ np.linalg.eigh(positions.T @ positions)[1][:, ::-1]
+
+
+def _spectral_order(graph: Graph) -> np.ndarray:
+    result = spectrum(graph, k=min(MOST_CLUSTERS, graph.n // 3 + 1), eps=1.0)
+    gaps = -np.diff(result.values)
+    if len(gaps) < 2:
+        return np.arange(graph.n)
+    clusters = latent_clusters(result.vectors[:, : gaps[1:].argmax() + 2])
+    fiedler = result.vectors[:, 1]
+    centre = np.bincount(clusters, fiedler) / np.bincount(clusters)
+    return np.lexsort((fiedler, clusters, centre[clusters]))

@@ -1,0 +1,155 @@
+"""Figures of a search for a community, and of the methods that lead up to it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...core.community.conductance import SweepCut
+from ...core.community.partitions import Bisection, Clusters
+from ...core.community.walks import Walk
+from ...core.graph import Partition
+from . import marks
+from .marks import Figure, Trace
+from .node_axis import MOST_POINTS, Colouring, NodeAxis, thinned
+from .places import Places, place_figure
+
+CURVE_POINTS = 1_500
+MOST_GROUP_CURVES = 5
+
+
+def truth_colours(n: int, truth: np.ndarray) -> Colouring:
+    """The known community in red."""
+    codes = np.zeros(n, np.int8)
+    codes[truth] = 1
+    return Colouring(((marks.GREY, None), (marks.RED, "true community")), codes)
+
+
+def found_marks(scores: np.ndarray, members: np.ndarray, along: NodeAxis) -> Trace:
+    shown = members[thinned(scores[members], MOST_POINTS)]
+    size = along.dot_size + 5
+    return marks.dots(along.place[shown], scores[shown], "rgba(43,127,208,0.4)", size, name="found")
+
+
+def beside_marks(values: np.ndarray, along: NodeAxis, name: str) -> Trace:
+    nodes, places, heights = along.sample(values)
+    return marks.dots(places, heights, marks.AMBER, 3, name=name, **marks.on_nodes(nodes))
+
+
+def sweep_figure(curve: SweepCut, size: int, truth: np.ndarray | None) -> Figure:
+    count = len(curve.order)
+    sizes = np.unique([*np.geomspace(1, count, CURVE_POINTS).round().astype(int), size, curve.size])
+    hover = [f"{at:,} nodes: conductance {curve.conductance[at - 1]:.3g}" for at in sizes]
+    true_size = (
+        []
+        if truth is None
+        else [marks.line([len(truth)] * 2, [0, 1.05], marks.RED, 1, "dot", name="true size")]
+    )
+    automatic = [curve.size], [curve.conductance[curve.size - 1]]
+    return marks.figure(
+        "Sweep curve",
+        [
+            *true_size,
+            marks.line(sizes, curve.conductance[sizes - 1], marks.BLUE, 2, hover=hover),
+            marks.line([size] * 2, [0, 1.05], marks.ORANGE, 3, name="cut"),
+            marks.dots(*automatic, marks.GREEN, 12, ring=True, name="automatic"),
+        ],
+        marks.axis("best-scoring nodes taken", 0.9, 1.1 * max(count, 2), log=True),
+        marks.axis("conductance", 0, 1.05),
+        hint="drag to cut",
+        drag="cut",
+        nearest="x",
+    )
+
+
+def set_figure(
+    members: np.ndarray, truth: np.ndarray | None, places: Places, seeds: Sequence[int], title: str
+) -> Figure:
+    inside = np.zeros(len(places.positions))
+    inside[members] = -1  # the blue end of the scale
+    keys = [marks.bars([], [], marks.BLUE, name="found")]
+    if truth is not None:
+        x, y = places.positions[truth[:MOST_POINTS]].T
+        keys.append(marks.dots(x, y, marks.RED, places.dot_size + 4, ring=True, name="true"))
+    return place_figure(inside, places, seeds, title, keyed=False, over=keys)
+
+
+def mixing_figure(walk: Walk, step: int, groups: Partition | None) -> Figure:
+    steps = np.arange(1, walk.steps + 1)
+    picking = marks.selecting(
+        ["step"], steps, [f"Step {at}: distance {walk.distance[at]:.3g}" for at in steps]
+    )
+    traces = [
+        marks.line(steps, walk.distance[1:], marks.BLUE, 2.5, name="from equilibrium", **picking)
+    ]
+    if walk.group_mass is not None and groups is not None:
+        visited = np.argsort(-walk.group_mass.max(axis=0))[:MOST_GROUP_CURVES]
+        traces += [
+            marks.line(
+                steps,
+                walk.group_mass[1:, code],
+                marks.GREEN,
+                1.2,
+                name="mass on each group" if code == visited[0] else None,
+            )
+            for code in visited
+        ]
+    return marks.figure(
+        "Fast mixing, then slow",
+        [*traces, marks.line([max(step, 1)] * 2, [0, 1.05], marks.ORANGE, 2)],
+        marks.axis("step", 0.95, walk.steps, log=True),
+        marks.axis("distance, or mass", 0, 1.05),
+        nearest="x",
+    )
+
+
+def gap_figure(values: np.ndarray) -> Figure:
+    ranks = np.arange(len(values))
+    gap = int(np.argmax(-np.diff(values)[1:])) + 1 if len(values) > 2 else 0
+    hover = [f"Rank {rank}: {value:.5g}" for rank, value in enumerate(values)]
+    return marks.figure(
+        "Spectrum of the walk",
+        [
+            marks.line([gap + 0.5] * 2, values[gap : gap + 2], marks.ORANGE, 3),
+            marks.dots(ranks, values, marks.BLUE, 6, hover=hover),
+        ],
+        marks.axis("rank", *marks.padded(ranks, 0.03), zeroline=False),
+        marks.axis("eigenvalue", *marks.padded(values)),
+        note=f"{gap + 1} eigenvalues before the widest gap",
+        zoom="gap",
+        nearest="x",
+    )
+
+
+def bisection_figure(halves: Bisection, colours: Colouring) -> Figure:
+    order = np.argsort(halves.vector, kind="stable")
+    places = thinned(halves.vector[order], MOST_POINTS)
+    low, high = marks.padded(halves.vector)
+    middle = len(order) - len(halves.members) - 0.5
+    return marks.figure(
+        "Spectral bisection",
+        [
+            marks.line([middle] * 2, [low, high], marks.ORANGE, 1.5, "dash", name="median"),
+            *colours.dots(order[places], places, halves.vector[order[places]], 5),
+        ],
+        marks.axis("nodes, by the Fiedler vector", *marks.padded([0, len(order) - 1], 0.02)),
+        marks.axis("entry", low, high),
+        note=f"the halves share edges of weight {halves.cut:,.4g}",
+        zoom="bisection",
+    )
+
+
+def embedding_figure(clusters: Clusters) -> Figure:
+    placed = np.flatnonzero(clusters.codes >= 0)
+    nodes = placed[np.unique(np.linspace(0, len(placed) - 1, MOST_POINTS).astype(int))]
+    count = clusters.embedding.shape[1]
+    across, up = (1, 2) if count > 2 else (count - 1, 0)
+    x, y = clusters.embedding[nodes, across], clusters.embedding[nodes, up]
+    palette = tuple((colour, None) for colour in marks.CLASS_COLOURS)
+    colours = Colouring(palette, clusters.codes % len(palette))
+    return marks.figure(
+        f"{clusters.codes.max() + 1} clusters on {count} latent coordinates",
+        colours.dots(nodes, x, y, 6),
+        marks.axis(f"eigenvector {across}", *marks.padded(x)),
+        marks.axis(f"eigenvector {up}", *marks.padded(y, 0.06) if up else (0, 2 * y.max())),
+        zoom="embedding",
+    )

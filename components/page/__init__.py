@@ -1,0 +1,1 @@
+"""The page around the views: its shell, and the frames that fill it."""

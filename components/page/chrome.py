@@ -1,0 +1,128 @@
+"""What surrounds the panels: the tabs, the data set's controls, the strip and the board."""
+
+from contextlib import suppress
+from typing import Any
+
+from dash import html
+
+from ...core.errors import InputError
+from ...core.sources import SOURCES
+from ...core.sources.source import Source
+from ..lens import Lens
+from ..state import Patch, packed, query_of, text_of
+from ..storage.uploads import Upload
+from ..views import TOURS, VIEWS
+from ..views.view import Panel, View, card, section
+from ..widgets.controls import controls, eps_control, patch_menu, rank_control, reading, readings
+from ..widgets.markup import Rendered, action_button, attrs, patch_button, rendered_once
+
+CUSTOM = "custom"
+MOST_STAGE_PANELS = 4
+VIEW_BOUND = ("panels", "caption", "run")
+# What belongs to one graph, and means nothing on the next.
+GRAPH_BOUND = ("rank", "flip", "seeds", "zoom", "k", "near", "eps", "cut", "about")
+
+
+@rendered_once
+def tabs(current: str) -> list[html.Button]:
+    titles = {**{name: view.title for name, view in VIEWS.items()}, TOURS: "Tours"}
+    return [
+        patch_button(
+            title,
+            {"view": None if name == "explore" else name, **dict.fromkeys(VIEW_BOUND)},
+            **attrs(aria_current="page" if name == current else None),
+        )
+        for name, title in titles.items()
+    ]
+
+
+def source_controls(source: Source) -> Rendered:
+    upload = packed(query_of(source)) if isinstance(source, Upload) else None
+    return _source_controls(type(source), upload)
+
+
+@rendered_once
+def _source_controls(kind: type[Source], upload: str | None) -> list[Any]:
+    choices: dict[str, tuple[str, Patch]] = {
+        name: (each.title, {"*": None, "source": name}) for name, each in SOURCES.items()
+    }
+    opening = [action_button("Open your own file…", "chooseFile")]
+    if upload is not None:
+        opening.append(patch_button("What was read", {"review": upload}))
+        menu = patch_menu("source", "Data", {**choices, kind.name: (kind.title, {})})
+        return [menu, html.Div(opening, className="row")]
+    parts = [patch_menu("source", "Data", choices)]
+    if kind.presets:
+        cleared: Patch = dict.fromkeys((*kind.model_fields, *GRAPH_BOUND))
+        presets = {
+            name: (preset.title, cleared | {key: text_of(v) for key, v in preset.settings.items()})
+            for name, preset in kind.presets.items()
+        }
+        parts.append(patch_menu("preset", "Preset", {**presets, CUSTOM: ("Your settings", {})}))
+    parts.append(html.Div(opening, className="row"))
+    return [*parts, section("Structure", controls(kind)) if kind.model_fields else None]
+
+
+def source_readings(source: Source) -> dict[str, Any]:
+    kind = type(source)
+    matching = (name for name, preset in kind.presets.items() if kind(**preset.settings) == source)
+    menus = {"source": reading(source.name), "preset": reading(next(matching, CUSTOM))}
+    return readings(source) | menus
+
+
+def page_readings(lens: Lens, view: View) -> dict[str, Any]:
+    shown = readings(lens.page, eps=lens.eps, k=lens.k)
+    with suppress(InputError):  # the panels say what is wrong
+        shown |= view.readings(lens)
+    if view.ranked:
+        shown["rank"] = reading(lens.rank)
+    return shown
+
+
+def strip(lens: Lens, ranked: bool) -> list[Any]:
+    return [eps_control() if lens.graph.coupled else None, rank_control() if ranked else None]
+
+
+def grid_of(lens: Lens, view: View) -> str:
+    """The classes that choose the screen's grid. A map or a drawing gets more height."""
+    return f"screen {view.name}" + (" placed" if lens.drawing != "trace" else "")
+
+
+def board(lens: Lens, view: View, screen: list[Panel], below: list[Panel]) -> list[html.Div]:
+    return [
+        html.Div([card(panel, lens) for panel in screen], className=grid_of(lens, view)),
+        html.Div([card(panel, lens) for panel in below], className=f"below {view.name}"),
+    ]
+
+
+def stage(lens: Lens, panels: list[Panel], pinned: Lens | None) -> html.Div:
+    """The chosen panels, large; with a pinned view, a row for each, the pinned one on the left."""
+    if pinned is None:
+        cards = [card(panel, lens, bare=True) for panel in panels]
+        return html.Div(cards, className=f"screen stage of-{len(panels)}")
+    rows: list[Any] = [html.P(id="pinned-settings"), html.P(id="live-settings")]
+    for panel in panels:
+        rows += [card(panel, pinned, f"pinned-{panel.name}", True), card(panel, lens, bare=True)]
+    return html.Div(rows, className="screen stage pinned")
+
+
+@rendered_once
+def export_form(*panels: Panel) -> list[Any]:
+    figures = [html.Option(panel.title, value=panel.name) for panel in panels if not panel.text]
+    return [html.Label("Panel", htmlFor="export-panel"), html.Select(figures, id="export-panel")]
+
+
+def panel_choice(offered: list[Panel], chosen: list[Panel], presenting: bool) -> list[html.Button]:
+    """Buttons that put a panel on the stage, or take it off; a fifth replaces the first."""
+    names = [panel.name for panel in chosen]
+
+    def toggle(name: str) -> Patch:
+        after = [each for each in names if each != name] if name in names else [*names, name]
+        return {"panels": ",".join(after[-MOST_STAGE_PANELS:] or names)}
+
+    return [
+        patch_button(
+            panel.title, toggle(panel.name), **attrs(aria_pressed=str(panel.name in names).lower())
+        )
+        for panel in (offered if presenting else ())
+    ]

@@ -1,0 +1,192 @@
+"""A frame: all that the browser needs to show one set of settings."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...core.errors import InputError
+from ...core.lazy import cached_property
+from ..lens import Anchor, Lens
+from ..stage import captions
+from ..state import EPS_LADDER, Patch, Query, parse, patched, unpacked
+from ..views import TOURS, lens_for, panel_named, view_named
+from ..views.view import Pace, Panel, View
+from ..widgets.markup import markup
+from ..widgets.seeds import seed_regions
+from . import chrome, upload_card
+
+WHOLE_LADDER_ENTRIES = 1_500_000  # nodes times eigenpairs; up to here every stop is computed ahead
+NEIGHBOURING_STOPS = 3
+
+Frame = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Board:
+    """Which panels a lens shows."""
+
+    lens: Lens
+
+    @property
+    def view(self) -> View:
+        return view_named(self.lens.page.view)
+
+    @cached_property
+    def screen(self) -> list[Panel]:
+        page = self.lens.page
+        if not page.present:
+            return self._applying(self.view.screen)
+        chosen = [panel_named(name) for name in dict.fromkeys(page.panels.split(",")) if name]
+        if len(chosen) > chrome.MOST_STAGE_PANELS:
+            raise InputError(f"Choose at most {chrome.MOST_STAGE_PANELS} panels.", "panels")
+        shown = self._applying(chosen) or self._applying(self.view.screen)[:2]
+        return shown[:2] if page.pin else shown  # a pinned view doubles them
+
+    @cached_property
+    def below(self) -> list[Panel]:
+        return [] if self.lens.page.present else self._applying(self.view.below)
+
+    @cached_property
+    def pinned(self) -> Lens | None:
+        page = self.lens.page
+        if not (page.present and page.pin):
+            return None
+        return replace(lens_for(unpacked(page.pin)), exported=self.lens.exported)
+
+    def pace(self, panel: Panel) -> Pace:
+        return min(panel.pace, Pace.LIVE) if self.lens.page.present else panel.pace
+
+    def drawn(self, paces: Collection[Pace]) -> dict[str, dict[str, Any]]:
+        due = [panel for panel in (*self.screen, *self.below) if self.pace(panel) in paces]
+        panels = {panel.name: drawn(panel, self.lens) for panel in due}
+        if Pace.LIVE in paces and self.pinned is not None:
+            panels |= {f"pinned-{panel.name}": drawn(panel, self.pinned) for panel in self.screen}
+        return panels
+
+    def advance(self) -> Patch | None:
+        """Do a little of the gradual work. While some is left, the change that would stop it."""
+        stops = []
+        # Panels may share their work, which is then advanced once.
+        for advance in dict.fromkeys(panel.advance for panel in (*self.screen, *self.below)):
+            with suppress(InputError):  # the panel will say so
+                stops.append(advance and advance(self.lens))
+        unfinished = [stop for stop in stops if stop is not None]
+        return {k: v for stop in unfinished for k, v in stop.items()} if unfinished else None
+
+    def texts(self) -> dict[str, str]:
+        lens = self.lens
+        try:
+            headline = self.view.headline(lens)
+        except InputError as error:
+            headline = str(error)
+        texts = {"headline": headline, "caption": captions.filled(lens.page.caption, lens)}
+        if self.pinned is not None:
+            texts["pinned-settings"] = f"Pinned. {captions.settings_line(self.pinned, False)}"
+            texts["live-settings"] = f"Live. {captions.settings_line(lens, False)}"
+        return texts
+
+    def regions(self) -> dict[str, Any]:
+        lens, view = self.lens, self.view
+        everything = self._applying([*view.screen, *view.below])
+        return {
+            "view-controls": view.sidebar(lens),
+            **seed_regions(lens),
+            "strip": None if lens.page.shows_table else chrome.strip(lens, view.ranked),
+            "board": chrome.stage(lens, self.screen, self.pinned)
+            if lens.page.present
+            else chrome.board(lens, view, self.screen, self.below),
+            "export-choice": chrome.export_form(*self.screen, *self.below),
+            "panel-choice": chrome.panel_choice(everything, self.screen, lens.page.present),
+        }
+
+    def shown(self) -> dict[str, Any]:
+        """Where this frame is on the slider and among the ranks, and how far to compute ahead."""
+        lens = self.lens
+        small = lens.graph.n * (lens.k + 1) <= WHOLE_LADDER_ENTRIES
+        reach = len(EPS_LADDER) if small else 0 if lens.heavy else NEIGHBOURING_STOPS
+        worth = lens.graph.coupled and any(self.pace(p) == Pace.AHEAD for p in self.screen)
+        shown: dict[str, Any] = {"eps": lens.eps, "reach": reach if worth else 0}
+        if self.view.ranked:
+            shown |= {
+                "rank": lens.rank,
+                "flip": lens.page.flip,
+                "anchor": lens.anchor,
+                "last": len(lens.spectrum.values) - 1,
+            }
+        return shown
+
+    def _applying(self, panels: Collection[Panel]) -> list[Panel]:
+        return [panel for panel in panels if panel.applies(self.lens)]
+
+
+def drawn(panel: Panel, lens: Lens) -> dict[str, Any]:
+    """A panel that cannot be drawn says why, and the others go on."""
+    try:
+        content = panel.draw(lens)
+    except InputError as error:
+        return {"instead": str(error)}
+    return {"html": markup(content)} if panel.text else {"figure": content}
+
+
+def completed(panel: Panel, lens: Lens) -> None:
+    """Finish the work of a panel that fills in gradually."""
+    with suppress(InputError):
+        while panel.advance and panel.advance(lens) is not None:
+            pass
+
+
+def frame(
+    query: Query, paces: Collection[Pace], came_from: tuple[float, Anchor | None] | None = None
+) -> Frame:
+    """The panels of these paces, and with the live ones the rest of the page.
+
+    Settings that cannot be used give an `error`, and no panels.
+    """
+    made: Frame = {"patch": {}, "regions": {}, "controls": {}}
+    whole = Pace.LIVE in paces
+    try:
+        if whole:
+            made["patch"], made["regions"]["review"] = upload_card.reviewed(query)
+            query = patched(query, made["patch"])
+            # Before anything can fail, so that the tours stay within reach.
+            made["mode"] = TOURS if query.get("view") == TOURS else None
+            made["regions"]["tabs"] = chrome.tabs(query.get("view", "explore")[:20])
+        source, page = parse(query)
+        if whole:
+            made["mode"] = "presenting" if page.present else page.view
+            made["regions"]["source-controls"] = (
+                None if page.shows_table else chrome.source_controls(source)
+            )
+            made["controls"] = chrome.source_readings(source)
+        board = Board(lens := lens_for(query, came_from))
+        if whole:
+            made["again"] = board.advance()
+        made |= {"shown": board.shown(), "panels": board.drawn(paces), "texts": board.texts()}
+        if whole:
+            made["regions"] |= board.regions()
+            made["controls"] |= chrome.page_readings(lens, board.view)
+            if board.view.ranked and (page.rank or 0) > lens.rank and came_from is None:
+                made["patch"] |= {"rank": str(lens.rank)}
+                made["notice"] = f"The ranks end at {lens.rank}. For more, raise Last rank."
+            made["later"] = any(
+                board.pace(p) == Pace.AT_REST for p in (*board.screen, *board.below)
+            )
+    except InputError as error:
+        made = {key: made.get(key) for key in ("patch", "mode", "regions", "controls")}
+        made["error"] = {"setting": error.setting, "message": str(error)}
+    made["regions"] = {name: markup(content) for name, content in made["regions"].items()}
+    return made
+
+
+def first_frame(query: Query, paces: Collection[Pace]) -> Frame:
+    """A page that has just opened has no last good plots to keep, so it drops what is at fault."""
+    dropped: Patch = {}
+    made = first = frame(query, paces)
+    while "error" in made and (fault := made["error"]["setting"]) in query and fault not in dropped:
+        dropped[fault] = None
+        made = frame(patched(query, dropped), paces)
+    if not dropped:
+        return made
+    notice = f"This link has a setting that was left out. {first['error']['message']}"
+    return made | {"patch": dropped | made["patch"], "notice": notice}

@@ -1,0 +1,124 @@
+"""What was read from an uploaded file, with the roles open to correction.
+
+The `review` setting holds a candidate. As soon as it can be read it becomes the data set; until
+then the current graph stays.
+"""
+
+from dataclasses import fields, replace
+from functools import lru_cache
+from typing import Any
+
+from dash import html
+
+from ...core.errors import InputError
+from ...core.readers import Preview, ReadOptions, TablePreview, preview
+from ...core.readers.options import AUTO
+from ..lens import Lens
+from ..state import Page, Patch, Query, packed, patched, query_of, text_of, unpacked
+from ..storage.cache import CACHE, GRAPH
+from ..storage.uploads import Upload, stored
+from ..widgets.controls import patch_menu
+from ..widgets.markup import action_button, attrs, patch_button, table
+
+MOST_COLUMNS = 12
+MOST_CHOICES = 200
+CELL_LETTERS = 40
+# These are rarely wrong, so they are folded away unless they are in doubt.
+TEXT_OPTIONS = ("encoding", "separator", "comments", "decimal", "node_header", "counties")
+
+
+def reviewed(query: Query) -> tuple[Patch, Any]:
+    """The change that opens the candidate, if there is one to open, and the card about it."""
+    if not (asked := unpacked(query.get("review", ""))):
+        return {}, None
+    try:
+        candidate = Upload.checked({key: asked[key] for key in Upload.model_fields if key in asked})
+        name, seen = stored(candidate.file).name, _preview(candidate)
+    except InputError as error:
+        return {}, _card("The file could not be read", [html.P(str(error), className="fault")], [])
+    opened = query_of(candidate)
+    is_open = all(query.get(key) == opened.get(key) for key in ("source", *Upload.model_fields))
+    patch: Patch = {}
+    if seen.problem is not None:
+        title = f"{name}{' with its node table' * bool(candidate.nodes)} could not be read" + (
+            "" if is_open else "; the current graph stays"
+        )
+        said = [html.P(_in_the_page_s_words(seen.problem), className="fault", role="alert")]
+    else:
+        graph = Lens(candidate, Page()).graph
+        groups = f", {len(graph.partition.names):,} groups" if graph.partition else ""
+        edges = CACHE.get(candidate, "edge count", lambda: graph.edge_count)
+        title = f"{name}: {graph.n:,} nodes, {edges:,} edges{groups}"
+        said = [html.P(" ".join(graph.notes))]
+        if not is_open:
+            patch = {"*": None, "view": None, **opened, "review": query["review"]}
+    tables = [_table(each) for each in (seen.edge_table, seen.node_table) if each is not None]
+    columns = [
+        html.Div(_roles(candidate, seen)),
+        html.Div(tables, className="previews", tabIndex=0),
+    ]
+    buttons = [action_button("Add a node table…", "chooseFile", **attrs(data_role="nodes"))]
+    if candidate.nodes:
+        buttons = [patch_button("Remove the node table", _with(candidate, "nodes", None))]
+    return patch, _card(title, [*said, html.Div(columns, className="columns")], buttons)
+
+
+@lru_cache(maxsize=64)
+def _preview(candidate: Upload) -> Preview:
+    arguments = candidate.reader_arguments()
+    try:
+        reading = candidate.read()
+    except InputError as problem:
+        # A fresh error, since the traceback would keep the whole file alive.
+        return replace(preview(*arguments), problem=InputError(str(problem), problem.setting))
+    CACHE.put(candidate, GRAPH, reading.graph)
+    return Preview(*(getattr(reading, field.name) for field in fields(Preview)))
+
+
+def _in_the_page_s_words(problem: InputError) -> str:
+    """The reader names an option as Python and the shell do; here it has a label."""
+    field = ReadOptions.model_fields.get(problem.setting or "")
+    return str(problem).replace(f"Set {problem.setting} ", f"Set “{field and field.title}” ")
+
+
+def _with(candidate: Upload, name: str, value: str | None) -> Patch:
+    cleared: Patch = dict.fromkeys(Upload.hints(name).get("clears", ()))
+    return {"review": packed(patched(query_of(candidate), cleared | {name: value}))}
+
+
+def _roles(candidate: Upload, seen: Preview) -> list[Any]:
+    def menu(name: str) -> html.Div:
+        field = ReadOptions.model_fields[name]
+        words = ReadOptions.hints(name).get("choices", {})
+        given, resolved = (text_of(getattr(each, name)) for each in (candidate, seen.options))
+        automatic = "choose…" if resolved in (AUTO, "") else f"{words.get(resolved, resolved)}"
+        options = {
+            AUTO: (automatic if given in (AUTO, "") else "automatic", _with(candidate, name, None))
+        }
+        for value in map(text_of, seen.choices[name][:MOST_CHOICES]):
+            if given not in (AUTO, "") or value != resolved:
+                options[value] = (words.get(value, value), _with(candidate, name, value))
+        return patch_menu(f"role-{name}", str(field.title), options, selected=given)
+
+    doubted = seen.problem and seen.problem.setting
+    names = [name for name in ReadOptions.model_fields if name in seen.choices]
+    folded = [name for name in names if name in TEXT_OPTIONS and name != doubted]
+    more = [html.Summary("More"), html.Div([menu(name) for name in folded], className="roles")]
+    shown = html.Div([menu(name) for name in names if name not in folded], className="roles")
+    return [shown, html.Details(more) if folded else None]
+
+
+def _table(first: TablePreview) -> Any:
+    def short(row: tuple[str, ...]) -> list[str]:
+        return [cell[:CELL_LETTERS] for cell in row[:MOST_COLUMNS]]
+
+    size = f"{first.row_count:,} rows, {len(first.columns):,} columns"
+    return [
+        html.P(size, className="hint"),
+        table(short(first.columns), list(map(short, first.rows))),
+    ]
+
+
+def _card(title: str, body: list[Any], buttons: list[Any]) -> html.Section:
+    heading = html.Header([html.H2(title), *buttons, patch_button("Close", {"review": None})])
+    return html.Section([heading, *body], **attrs(aria_label="What was read"))

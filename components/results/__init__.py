@@ -1,0 +1,1 @@
+"""What follows from the settings of a `Lens`, computed on demand and kept."""

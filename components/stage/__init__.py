@@ -1,0 +1,1 @@
+"""Talks: tours, their captions, and the editor."""

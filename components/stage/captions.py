@@ -1,0 +1,91 @@
+"""Captions whose numbers are computed: `{rank}` in a caption stands for the rank in view."""
+
+import re
+from collections.abc import Callable
+
+from ...core.errors import InputError
+from ...core.findings import finding, group_phrase, headline, mass_by_group, node_phrase, percent
+from ...core.findings.comparison import compare_with_host
+from ..lens import Lens
+from ..results.chosen_community import Search
+from ..state import text_of
+from ..storage.uploads import Upload, stored
+from ..views.community_walks import dimensions
+
+
+def _host(lens: Lens) -> int:
+    return int(mass_by_group(lens.spectrum)[:, lens.rank].argmax())
+
+
+def _group_names(lens: Lens) -> tuple[str, ...]:
+    return lens.graph.partition.names if lens.graph.partition else ()
+
+
+def _host_name(lens: Lens) -> str:
+    host = _host(lens)
+    return group_phrase(lens.graph, _group_names(lens)[host])
+
+
+FACTS: dict[str, Callable[[Lens], object]] = {
+    "n": lambda lens: f"{lens.graph.n:,}",
+    "groups": lambda lens: len(_group_names(lens)),
+    "eps": lambda lens: f"{lens.eps:g}",
+    "rank": lambda lens: lens.rank,
+    "headline": lambda lens: headline(lens.spectrum, lens.rank),
+    "transition": lambda lens: lens.spectrum.transition or "none",
+    "eigenvalue": lambda lens: f"{lens.spectrum.values[lens.rank]:.4g}",
+    "ipr": lambda lens: f"{lens.spectrum.ipr[lens.rank]:.2g}",
+    "n_ipr": lambda lens: f"{lens.graph.n * lens.spectrum.ipr[lens.rank]:.1f}",
+    "nodes": lambda lens: f"{finding(lens.spectrum, lens.rank).nodes:,.0f}",
+    "square": lambda lens: f"{lens.spectrum.square_spectrum[lens.rank]:.2%}",
+    "host": _host_name,
+    "mass": lambda lens: percent(mass_by_group(lens.spectrum)[_host(lens), lens.rank]),
+    "l1_mass": lambda lens: percent(mass_by_group(lens.spectrum, 1)[_host(lens), lens.rank]),
+    "difference": lambda lens: (
+        f"{compare_with_host(lens.spectrum, lens.rank).largest_difference:.2g}"
+    ),
+    "seeds": lambda lens: " and ".join(node_phrase(lens.graph, seed) for seed in lens.seeds),
+    "members": lambda lens: f"{Search(lens).size:,}",
+    "f1": lambda lens: f"{scores.f1:.2f}" if (scores := Search(lens).accuracy) else "?",
+    "communities": lambda lens: len(lens.graph.communities),
+    "dimensions": dimensions,
+}
+
+
+def filled(caption: str, lens: Lens) -> str:
+    """Other text in braces stays as typed. A setting's name stands for its value."""
+
+    def fact(match: re.Match[str]) -> str:
+        try:
+            if match[1] in FACTS:
+                return str(FACTS[match[1]](lens))
+        except InputError:
+            return "?"
+        for settings in (lens.source, lens.page):
+            if match[1] in type(settings).model_fields and not isinstance(settings, Upload):
+                return text_of(settings.shown(match[1]))
+        return match[0]
+
+    return re.sub(r"\{(\w+)\}", fact, caption)
+
+
+def source_title(lens: Lens) -> str:
+    source = lens.source
+    return stored(source.file).name if isinstance(source, Upload) else source.title
+
+
+def settings_line(lens: Lens, everything: bool = True) -> str:
+    """The settings in words: all that apply, or only those that differ from the defaults."""
+    source = lens.source
+    names = [] if isinstance(source, Upload) else filter(source.applies, type(source).model_fields)
+    changed = source.model_dump(exclude_defaults=True)
+    parts = [
+        f"{name} = {text_of(source.shown(name))}"
+        for name in names
+        if name in changed or (everything and source.shown(name) not in (False, None))
+    ]
+    if lens.graph.coupled:
+        parts.append(f"eps = {lens.eps:g}")
+    if everything or lens.page.operator != "walk":
+        parts.append(f"operator = {lens.page.operator}")
+    return source_title(lens) + (": " if parts else "") + ", ".join(parts)

@@ -1,0 +1,1 @@
+"""What the server holds: results that it can rebuild, and uploaded files."""

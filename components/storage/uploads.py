@@ -1,0 +1,109 @@
+"""Files that visitors bring. They are held in memory, each under a name that cannot be guessed."""
+
+import hmac
+import secrets
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from cachetools import LRUCache
+
+from ...core import limits
+from ...core.errors import InputError
+from ...core.graph import Graph
+from ...core.readers import Reading, ReadOptions, read_graph
+from ...core.settings import setting
+from ...core.sources import SOURCES
+from ...core.sources.files import cache_folder
+from ...core.sources.source import Source
+from ..figures.outlines import with_county_names
+
+KEPT_BYTES = 512 * 2**20
+SECRET_BYTES = 32
+SMALLEST_FILE = 50_000  # what a file counts as at least, so that their number is bounded too
+
+
+@dataclass(frozen=True)
+class File:
+    data: bytes
+    name: str
+
+
+_guard = threading.Lock()
+_recent: LRUCache[str, File] = LRUCache(KEPT_BYTES, lambda file: len(file.data) + SMALLEST_FILE)
+_permanent: dict[str, File] = {}
+
+
+def store(data: bytes, name: str) -> str:
+    """Keep a file, and return its token. The least recently used files make room."""
+    limits.require_within(len(data), limits.UPLOAD_BYTES, "bytes in one file")
+    file = File(data, PureWindowsPath(name).name[-120:])
+    token = _token(file)
+    with _guard:
+        _recent[token] = file
+    return token
+
+
+def store_permanently(path: Path) -> str:
+    """For a file named on the command line. The page itself can never name a path."""
+    if not path.exists():
+        known = ", ".join(SOURCES)
+        raise InputError(f"There is no data set or file {path.name!r}. Data sets: {known}.")
+    limits.require_within(path.stat().st_size, limits.UPLOAD_BYTES, "bytes in one file")
+    token = store(path.read_bytes(), path.name)
+    _permanent[token] = stored(token)
+    return token
+
+
+def _token(file: File) -> str:
+    """The same for the same file, so that uploading it again revives its links and scenes."""
+    digest = hmac.new(_secret(), file.name.encode(errors="replace") + b"/", "sha256")
+    digest.update(file.data)
+    return digest.hexdigest()[:32]
+
+
+@cache
+def _secret() -> bytes:
+    """This installation's own, so that tokens cannot be worked out from a guess at a file."""
+    path, fresh = cache_folder() / "upload-secret", secrets.token_bytes(SECRET_BYTES)
+    with suppress(OSError):
+        if path.exists() and len(kept := path.read_bytes()) == SECRET_BYTES:
+            return kept
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)
+        path.write_bytes(fresh)
+    return fresh
+
+
+def stored(token: str, what: str = "that file") -> File:
+    with _guard:
+        file = _permanent.get(token) or _recent.get(token)
+    if file is None:
+        raise InputError(f"This server no longer has {what}. Please upload it again.")
+    return file
+
+
+class Upload(Source, ReadOptions):
+    name = "upload"
+    title = "Your file"
+
+    file: str = setting("", "File")
+    nodes: str = setting("", "Node table")
+
+    def reader_arguments(self) -> tuple[bytes, str, ReadOptions, Any]:
+        file, table = (
+            stored(self.file, "the graph's file"),
+            stored(self.nodes, "the node table") if self.nodes else None,
+        )
+        options = ReadOptions(**self.model_dump(exclude={"file", "nodes"}))
+        return file.data, file.name, options, table and (table.data, table.name)
+
+    def build(self) -> Graph:
+        return self.read().graph
+
+    def read(self) -> Reading:
+        reading = read_graph(*self.reader_arguments())
+        return replace(reading, graph=with_county_names(reading.graph))

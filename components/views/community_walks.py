@@ -1,0 +1,119 @@
+"""Communities, below the fold: the methods that lead from eigenvectors to short walks."""
+
+from collections.abc import Callable
+
+from ...core.community.partitions import bisection, spectral_clusters, subspace_scores
+from ...core.community.short_walks import RitzSettings, ritz_scores
+from ...core.community.walks import Walk, lazy_walk
+from ..figures import community_plots, node_axis
+from ..figures.marks import Figure
+from ..lens import LARGE_GRAPH, Lens
+from ..results.chosen_community import Search
+from ..state import WALK_STEPS
+from .view import Pace, Panel
+
+MOST_DIMENSIONS = 60
+
+
+def is_small(lens: Lens) -> bool:
+    return lens.graph.n <= LARGE_GRAPH
+
+
+def solvable(lens: Lens) -> bool:
+    """The search is local, so a large graph is worked on whole only on request."""
+    return is_small(lens) or lens.page.whole
+
+
+def dimensions(lens: Lens) -> int:
+    """Unless chosen, one eigenvector for each known community or group."""
+    graph = lens.graph
+    known = len(graph.communities) or (len(graph.partition.names) if graph.partition else 3)
+    return lens.page.dimensions or max(2, min(known, MOST_DIMENSIONS if is_small(lens) else 10))
+
+
+def walk(lens: Lens) -> Walk:
+    laziness = lens.page.laziness
+    return lens.kept(
+        ("walk", lens.eps, tuple(lens.seeds), laziness),
+        lambda: lazy_walk(lens.graph, lens.seeds, lens.eps, laziness=laziness, steps=WALK_STEPS),
+    )
+
+
+def forward_figure(lens: Lens) -> Figure:
+    step, along = lens.page.step, Search(lens).along
+    title = f"Forward walk, step {step}"
+    return node_axis.values_figure(
+        walk(lens).forward(step), lens.seeds, along, title, "p", legend=False
+    )
+
+
+def backward_figure(lens: Lens) -> Figure:
+    step, along = lens.page.step, Search(lens).along
+    title = f"Backward walk, step {step}"
+    return node_axis.values_figure(
+        walk(lens).backward(step), lens.seeds, along, title, "q", legend=False
+    )
+
+
+def subspace_figure(lens: Lens) -> Figure:
+    k = dimensions(lens)
+    scores = lens.kept(
+        ("subspace", lens.eps, tuple(lens.seeds), k),
+        lambda: subspace_scores(lens.graph, lens.seeds, k, lens.eps),
+    )
+    title = f"Indicator from {k} eigenvectors"
+    return node_axis.values_figure(scores, lens.seeds, Search(lens).along, title, legend=False)
+
+
+def ritz_figure(lens: Lens) -> Figure:
+    settings = lens.page.model_dump(include=set(RitzSettings.model_fields))
+    scores = lens.kept(
+        ("indicator", lens.eps, tuple(lens.seeds), *settings.values()),
+        lambda: ritz_scores(lens.graph, lens.seeds, lens.eps, **settings),
+    )
+    title = f"Indicator from {lens.page.vectors} Ritz vectors a seed"
+    return node_axis.values_figure(scores, lens.seeds, Search(lens).along, title)
+
+
+def bisection_figure(lens: Lens) -> Figure:
+    halves = lens.kept(("bisection", lens.eps), lambda: bisection(lens.graph, lens.eps))
+    return community_plots.bisection_figure(halves, Search(lens).along.colours)
+
+
+def embedding_figure(lens: Lens) -> Figure:
+    k = dimensions(lens)
+    clusters = lens.kept(
+        ("clusters", lens.eps, k), lambda: spectral_clusters(lens.graph, k, lens.eps)
+    )
+    return community_plots.embedding_figure(clusters)
+
+
+def _panel(name: str, title: str, draw: Callable[[Lens], Figure], *options: str) -> Panel:
+    return Panel(
+        name,
+        title,
+        draw,
+        Pace.AT_REST,
+        applies=solvable,
+        options=lambda lens: dict.fromkeys(options),
+    )
+
+
+PANELS = (
+    _panel("forward", "Forward walk", forward_figure, "step"),
+    _panel("backward", "Backward walk", backward_figure),
+    _panel(
+        "mixing",
+        "Fast mixing, then slow",
+        lambda lens: community_plots.mixing_figure(
+            walk(lens), lens.page.step, lens.graph.partition
+        ),
+    ),
+    _panel(
+        "gap", "Spectrum of the walk", lambda lens: community_plots.gap_figure(lens.spectrum.values)
+    ),
+    _panel("subspace", "Indicator from eigenvectors", subspace_figure, "dimensions"),
+    _panel("indicator", "Indicator from Ritz vectors", ritz_figure),
+    _panel("bisection", "Spectral bisection", bisection_figure),
+    _panel("embedding", "Latent coordinates", embedding_figure, "dimensions"),
+)

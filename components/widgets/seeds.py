@@ -1,0 +1,73 @@
+"""Choosing seeds, by search and by click."""
+
+from typing import Any
+
+from dash import html
+
+from ...core.findings import group_phrase, node_phrase
+from ...core.graph import Graph
+from ..lens import Lens
+from ..state import Page, Patch, seed_ids, seeds_text
+from ..views.view import section
+from .controls import control
+from .markup import attrs, patch_button
+from .node_search import Match, matches
+
+MOST_MATCHES = 8
+
+
+def seed_section() -> html.Details:
+    lists = [html.Div(id="matches", className="matches"), html.Div(id="seeds", className="chips")]
+    return section("Seeds", [control(Page, "search"), *lists])
+
+
+def toggled(lens: Lens, node: int) -> Patch:
+    """The change that makes a node a seed or, if it is one, no longer a seed."""
+    chosen = lens.chosen_seeds
+    seeds = [seed for seed in chosen if seed != node] if node in chosen else [*chosen, node]
+    text = seeds_text(lens.graph.ids[seed] for seed in seeds)
+    return {"seeds": text or None, "search": None, "cut": None, "which": None}
+
+
+def described(graph: Graph, node: int) -> str:
+    """A node's name, with whatever else is known of it that the name does not say."""
+    name = node_phrase(graph, node)
+    known = [(kind, each.names[each.codes[node]]) for kind, each in graph.attributes.items()]
+    facts = [text if text[:1].isalpha() else f"{kind} {text}" for kind, text in known[:4] if text]
+    if graph.groups is not None and not graph.counties:
+        facts.insert(0, group_phrase(graph, graph.groups[node]).removeprefix("the "))
+    return ", ".join([name, *(fact for fact in facts if fact not in name and fact != "none")])
+
+
+def matching(lens: Lens, text: str, groups: bool = False) -> list[Match]:
+    most = MOST_MATCHES + 1
+    return lens.kept(("search", text, groups), lambda: matches(lens.graph, text, most, groups))
+
+
+def seed_regions(lens: Lens) -> dict[str, Any]:
+    graph, chosen = lens.graph, lens.chosen_seeds
+    named = matching(lens, lens.page.search)
+    found = [node for match in named for node in match.nodes]
+    if len(found) > MOST_MATCHES and len(named) > 1:  # one's many copies must not hide the others
+        found = [match.nodes[0] for match in named]
+    # Enter takes the first button, if it answers the text in the box and nothing else does.
+    sole = attrs(data_answers=lens.page.search if len(named) == 1 else None)
+    listed: list[Any] = [
+        patch_button(described(graph, node), toggled(lens, node), **sole)
+        for node in found[:MOST_MATCHES]
+    ]
+    if sum(len(match.nodes) for match in named) > len(listed):
+        listed.append(html.P("More match; add a word.", className="hint"))
+    elif lens.page.search.strip() and not found:
+        listed.append(html.P("No node matches.", className="hint"))
+    chips: list[Any] = [
+        patch_button(name, toggled(lens, node), title=name, **attrs(aria_label=f"Remove {name}"))
+        for node in chosen
+        for name in [node_phrase(graph, node)]
+    ]
+    if absent := len(seed_ids(lens.page.seeds)) - len(chosen):
+        chips.append(html.P(f"{absent} of the seeds: not in this graph.", className="hint"))
+    if not chosen:
+        example = " and ".join(node_phrase(graph, node) for node in lens.seeds)
+        chips.append(html.P(f"Example: {example}", className="hint"))
+    return {"matches": listed, "seeds": chips}

@@ -1,0 +1,63 @@
+"""Following an eigenvector from one coupling to the next, and into its own group."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..community.conductance import sweep_cut
+from ..errors import InputError
+from ..graph import Graph
+from ..solving import spectrum
+from ..spectral.eigenpairs import Spectrum
+
+
+def follow(vector: np.ndarray, after: Spectrum, rank: int | None = None) -> tuple[int, float]:
+    """Where a unit `vector` went: its rank in `after`, and its cosine with that rank's vector.
+
+    A negative cosine means that the other sign continues it. Without a `rank`, the rank is that of
+    the largest overlap.
+    """
+    overlaps = vector @ after.vectors
+    rank = int(np.abs(overlaps).argmax()) if rank is None else min(rank, len(overlaps) - 1)
+    return rank, float(overlaps[rank])
+
+
+@dataclass(frozen=True, eq=False)
+class HostComparison:
+    """An eigenvector on its host group, beside the Fiedler vector of that group taken alone."""
+
+    host: str
+    nodes: np.ndarray  # the group's nodes, in the order of `fiedler`'s values
+    restricted: np.ndarray  # the whole graph's vector on them, scaled to unit length
+    fiedler: np.ndarray  # signed to agree with it
+    same_side: int  # how many nodes the two sweep cuts put on the same side
+
+    @property
+    def largest_difference(self) -> float:
+        return float(np.abs(self.restricted - self.fiedler).max())
+
+
+def compare_with_host(result: Spectrum, rank: int, flip: bool = False) -> HostComparison:
+    """Compare a rank with rank 1 of the group that holds most of its mass."""
+    graph = result.graph
+    if graph.partition is None:
+        raise InputError("This graph has no groups to compare with.")
+    code = int(result.group_mass[:, rank].argmax())
+    host, nodes = graph.partition.names[code], graph.partition.members(code)
+    weights = graph.within[nodes][:, nodes]
+    if np.count_nonzero(weights.sum(axis=1)) < 2:
+        raise InputError(f"{host} has no edges of its own, so it has no Fiedler vector.")
+    own = spectrum(Graph.from_matrix(weights), k=1, operator=result.operator)
+    # Modularity has no trivial vector at the top.
+    fiedler = own.vectors[:, 0 if result.operator == "modularity" else 1]
+    restricted = result.vectors[nodes, rank] * (-1 if flip else 1)
+    restricted /= np.linalg.norm(restricted)
+    fiedler = -fiedler if fiedler @ restricted < 0 else fiedler
+    sides = [
+        np.isin(np.arange(len(nodes)), sweep_cut(weights, v).members) for v in (fiedler, restricted)
+    ]
+    agree = int((sides[0] == sides[1]).sum())
+    order = np.argsort(fiedler)
+    return HostComparison(
+        host, nodes[order], restricted[order], fiedler[order], max(agree, len(nodes) - agree)
+    )

@@ -1,0 +1,1 @@
+"""What a spectrum is: the operators, the eigenpairs, and what follows from them alone."""

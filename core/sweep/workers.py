@@ -1,0 +1,189 @@
+"""Where the points of a sweep run: on this thread, on local processes, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import re
+import signal
+import sys
+import threading
+from collections.abc import Callable, Collection, Generator, Iterator
+from concurrent import futures
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from threadpoolctl import ThreadpoolController, threadpool_limits
+
+from ..errors import InputError
+from ..progress import report
+from .measurements import Row, built, measure
+from .plan import Plan
+
+Submit = Callable[[int], futures.Future[Row]]
+
+POLL_SECONDS = 0.05
+QUEUED_PER_PROCESS = 4
+QUEUED_ON_CLUSTER = 1000
+MOST_PROCESSES = 61  # Windows can wait on no more
+CONNECT_SECONDS = 10
+
+_plan: Plan  # in a local worker process, the one that it works on
+
+
+def local_cores() -> int:
+    """How many cores this process may use."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MOST_PROCESSES)
+
+
+def run_sweep(
+    plan: Plan, *, workers: int = 1, scheduler: str | None = None, skip: Collection[int] = ()
+) -> Generator[Row, None, None]:
+    """Yield a row for each point that is not in `skip`, as it finishes. Closing stops the work.
+
+    One worker is the calling thread; more are processes, for which a script needs the usual
+    `if __name__ == "__main__"` guard. `scheduler` is the address of a Dask scheduler.
+
+    >>> from eigenlens.core.sweep import plan_sweep
+    >>> [row.transition for row in run_sweep(plan_sweep("twolevel", {"eps": [0.1, 1]}, k=10))]
+    [5, 5]
+    """
+    if not 1 <= workers <= MOST_PROCESSES:
+        raise InputError(f"Use 1 to {MOST_PROCESSES} workers, not {workers}.", "workers")
+    if plan.digest is not None and plan.graph is None:
+        raise InputError(f"A table does not hold its graph; plan the sweep from {plan.source}.")
+    points = _to_do(plan, set(skip))
+    workers = min(workers, len(points))
+    if scheduler is None and workers <= 1:
+        yield from _on_this_thread(plan, points)
+    elif scheduler is None:
+        with suppress(InputError):  # the point itself will say so
+            if (source := plan.source_at(points[0])) is not None:
+                source.fetch()  # once, and not in every process
+        with _processes(plan, workers) as submit:
+            yield from _as_finished(plan, points, submit, QUEUED_PER_PROCESS * workers)
+    elif points:
+        with _cluster(plan, scheduler) as submit:
+            yield from _as_finished(plan, points, submit, QUEUED_ON_CLUSTER)
+
+
+def _to_do(plan: Plan, skip: set[int]) -> list[int]:
+    """A first replicate of every cell comes first, and eps runs fastest, to share each graph."""
+    points = np.moveaxis(np.arange(plan.size).reshape(plan.shape), -1, 0)
+    if "eps" in plan.names:
+        points = np.moveaxis(points, 1 + plan.names.index("eps"), -1)
+    return [point for point in points.ravel().tolist() if point not in skip]
+
+
+def _on_this_thread(plan: Plan, points: list[int]) -> Iterator[Row]:
+    libraries = ThreadpoolController()
+    try:
+        for place, point in enumerate(points):
+            report("Sweeping", 1 - (len(points) - place) / plan.size)
+            with libraries.limit(limits=1):
+                row = measure(plan, point)
+            yield row
+    finally:
+        built.cache_clear()
+
+
+def _as_finished(plan: Plan, points: list[int], submit: Submit, queued: int) -> Iterator[Row]:
+    waiting, left = iter(points), len(points)
+    running: set[futures.Future[Row]] = set()
+    while left:
+        report("Sweeping", 1 - left / plan.size)
+        running.update(map(submit, islice(waiting, queued - len(running))))
+        done, running = futures.wait(running, POLL_SECONDS, futures.FIRST_COMPLETED)
+        left -= len(done)
+        # Failures go last, so that the rows beside them are not lost.
+        for future in sorted(done, key=lambda f: f.cancelled() or f.exception() is not None):
+            yield future.result()
+
+
+@contextmanager
+def _processes(plan: Plan, workers: int) -> Iterator[Submit]:
+    context = multiprocessing.get_context("spawn")  # the same everywhere, and safe with threads
+    watched_end, our_end = context.Pipe(duplex=False)
+    pool = futures.ProcessPoolExecutor(workers, context, _start_worker, (plan, watched_end))
+
+    def submit(point: int) -> futures.Future[Row]:
+        with _ctrl_c_deferred():
+            return pool.submit(_in_process, point)
+
+    try:
+        yield submit
+    except BrokenProcessPool:
+        raise InputError(
+            "A worker process died, perhaps for want of memory. Try fewer workers.", "workers"
+        ) from None
+    finally:
+        our_end.close()
+        pool.shutdown(cancel_futures=True)
+        watched_end.close()
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """A process started in here does not see Ctrl-C, even before it can choose to ignore it."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_worker(plan: Plan, lifeline: Any) -> None:
+    global _plan
+    _plan = plan
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threadpool_limits(1)
+
+    def end_with_the_sweep() -> None:
+        # The pipe closes when the sweep stops, also in mid-point and also if the parent is killed.
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)
+
+    threading.Thread(target=end_with_the_sweep, daemon=True).start()
+
+
+def _in_process(point: int) -> Row:
+    return measure(_plan, point)
+
+
+@contextmanager
+def _cluster(plan: Plan, address: str) -> Iterator[Submit]:
+    if not re.fullmatch(r"(tcp|tls)://\S+:\d{1,5}", address):
+        raise InputError(f"Write the scheduler as tcp://HOST:PORT, not {address!r}.", "scheduler")
+    try:
+        import dask
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise InputError("A scheduler needs Dask: pip install 'eigenlens[dask]'.") from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, OverflowError, RuntimeError):
+        raise InputError(f"No Dask scheduler answers at {address}.", "scheduler") from None
+    with client:  # closing it withdraws whatever has not started
+        # As a task and not as scattered data, the plan with its graph outlives any worker.
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "10GB"}):
+            shared = client.submit(Plan.model_copy, plan, pure=False)
+        executor = client.get_executor(pure=False)
+        try:
+            yield lambda point: executor.submit(_on_cluster, shared, point)
+        except KilledWorker:
+            raise InputError(
+                "One point killed several Dask workers; give them more memory."
+            ) from None
+        except futures.CancelledError:
+            raise InputError(f"The Dask scheduler at {address} was lost.", "scheduler") from None
+
+
+def _on_cluster(plan: Plan, point: int) -> Row:
+    threadpool_limits(1)  # not restored, as the worker's other threads may be in mid-point
+    return measure(plan, point)

@@ -1,0 +1,219 @@
+import itertools
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from eigenlens.components.export.print_figures import paper_figure
+from eigenlens.components.figures.node_axis import thinned
+from eigenlens.components.figures.outlines import atlas, county_shapes
+from eigenlens.components.page.encoding import encoded
+from eigenlens.components.page.frames import Board, first_frame, frame
+from eigenlens.components.state import PAGE_SOURCES, Page, parse, query_of, seed_ids, seeds_text
+from eigenlens.components.storage import uploads
+from eigenlens.components.views import VIEWS, explain, lens_for, sweep
+from eigenlens.components.views.view import Pace
+from eigenlens.core import InputError
+
+
+def uploaded(text, **more):
+    return {"source": "upload", "file": uploads.store(text.encode(), "graph.csv"), **more}
+
+
+def edge_list(network):
+    return "source,target\n" + "\n".join(f"n{a},n{b}" for a, b in network.edges)
+
+
+SMALL = {
+    "model": {"size": "20"},
+    "uncoupled": {"size": "20", "eps": "0"},
+    "one bead": {"beads": "E", "size": "30"},
+    "grid": {"beads": "E", "count": "30", "size": "1", "scaffold": "grid", "links": "matched"},
+    "only links": {
+        "beads": "E",
+        "count": "3",
+        "size": "9",
+        "e_density": "0",
+        "link_density": "0.4",
+    },
+    "sparse": {"beads": "EE", "size": "40", "e_density": "0.02", "link_density": "0"},
+    "window": {"size": "20", "near": "0.1", "k": "5"},
+    "laplacian": {"size": "20", "operator": "laplacian", "drawing": "graph", "shows": "ritz"},
+    "modularity": {"size": "20", "operator": "modularity", "tiles": "csl", "zoom": "nodes:10,30"},
+    "karate": {"source": "karate", "tiles": "histogram", "beside": "heat", "method": "talk"},
+    "overlap": {"source": "overlap", "exact": "1", "size": "10", "shared": "3"},
+    "one edge": "a,b\n",
+    "self-loop": "source,target\na,a\n",
+    "star": edge_list(nx.star_graph(30)),
+    "pieces": edge_list(nx.disjoint_union_all([nx.path_graph(n) for n in (2, 3, 9)])),
+    "isolate": "source,target,weight\na,b,1\nb,c,1\nc,d,0\n",
+    "layers": "source,target,year\na,b,1\nb,c,1\na,c,2\nb,c,2\n",
+    "counties": "source,target\n01001,01003\n01003,06037\n06037,02020\n",
+}
+
+
+def finished(query):
+    for _ in range(200):
+        made = frame(query, set(Pace))
+        if made.get("again") is None:
+            return made
+    raise AssertionError("the frame never finished")
+
+
+@pytest.mark.parametrize(("name", "view"), list(itertools.product(SMALL, VIEWS)))
+def test_every_view_draws_every_kind_of_graph(name, view):
+    query = uploaded(SMALL[name]) if isinstance(SMALL[name], str) else SMALL[name]
+    query = {"view": view, "k": "12", "run": "1", "across_values": "0.1,1", "up": "-", **query}
+    made = finished(query)
+    assert "error" not in made
+    assert made["texts"]["headline"]
+    encoded(made)
+    for panel, content in made["panels"].items():
+        assert content.get("instead") or content.get("html") or content["figure"]["data"], panel
+        for side in ("xaxis", "yaxis") if "figure" in content else ():
+            low, high = content["figure"]["layout"][side]["range"]
+            assert np.isfinite([low, high]).all() and low != high, panel
+    if name in ("model", "karate"):
+        assert [panel for panel, content in made["panels"].items() if "instead" in content] == []
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_every_figure_is_valid_plotly_with_axis_titles_and_the_settings(view):
+    lens = lens_for({"view": view, "size": "20", "k": "12", "run": "1", "replicates": "1"})
+    for panel in (*Board(lens).screen, *Board(lens).below):
+        if not panel.text:
+            layout = go.Figure(paper_figure(lens, panel.name)).layout
+            assert "size = 20" in layout.annotations[0].text.replace("<br>", " ")
+            assert all(a.title.text for a in (layout.xaxis, layout.yaxis) if a.visible), panel.name
+
+
+def test_every_mainland_county_is_drawn_and_the_saved_map_is_polygons(migration):
+    shapes = county_shapes(migration)
+    drawn_as = {
+        atlas().codes[s]: migration.ids[n] for s, n in zip(shapes.shapes, shapes.nodes, strict=True)
+    }
+    assert set(drawn_as.values()) == set(migration.ids)
+    assert {
+        code for code in atlas().codes if len(code) == 5 and code[:2] not in ("02", "15")
+    } == set(drawn_as)
+    assert (drawn_as["46102"], drawn_as["08014"], drawn_as["51510"]) == ("46113", "08013", "51013")
+    saved = go.Figure(paper_figure(lens_for({"source": "migration", "k": "7"}), "vector"))
+    assert sum(trace.fill == "toself" for trace in saved.data) > 10
+
+
+def test_a_large_graph_sends_little_keeps_its_spikes_and_refines_on_zoom():
+    query = {
+        "count": "4",
+        "size": "15000",
+        "p1": "0.001",
+        "p2": "0.0002",
+        "link_density": "0.00001",
+        "k": "5",
+    }
+    made = frame(query, set(Pace))
+    assert len(encoded(made)) < 1_000_000
+    vector = lens_for(query).vector
+
+    def drawn(made):
+        traces = made["panels"]["vector"]["figure"]["data"]
+        return np.concatenate([trace["customdata"] for trace in traces if "customdata" in trace])
+
+    assert {vector.argmin(), vector.argmax()} <= set(drawn(made))
+    assert set(drawn(frame(query | {"zoom": "nodes:100,900"}, {Pace.AHEAD}))) >= set(
+        range(100, 901)
+    )
+
+
+@given(st.lists(st.floats(-9, 9), min_size=1, max_size=300), st.integers(2, 50))
+def test_thinning_keeps_the_extremes(values, most):
+    kept = np.array(values)[thinned(np.array(values), 2 * most)]
+    assert len(kept) <= 2 * most
+    assert (kept.min(), kept.max()) == (min(values), max(values))
+
+
+def test_no_data_set_shares_a_setting_s_name_with_the_page():
+    for source in PAGE_SOURCES.values():
+        assert not {"source", "preset", *Page.model_fields} & set(source.model_fields), source.name
+
+
+def test_a_stored_link_keeps_its_meaning():
+    link = {"beads": "EE2E2", "seed": "3", "eps": "0.1", "rank": "6", "flip": "1", "seeds": "3,17"}
+    lens = lens_for(link)
+    assert (lens.graph.edge_count, lens.seeds) == (14_392, [3, 17])
+    assert lens.vector[[420, 470]] == pytest.approx([0.10964, -0.09014], abs=1e-5)
+    assert query_of(lens.source, lens.page) == {"source": "twolevel", **link}
+
+
+VALUES = st.one_of(
+    st.text(max_size=8),
+    st.sampled_from(
+        ["", "0", "1", "2", "-1", "0.5", "1e308", "nan", "9" * 30, "ipr", "nodes:5,5", '"', "\0"]
+    ),
+    st.sampled_from(
+        ["nodes:-1e300,1e300", "eps", "p2", "0:1:3", "f1", "3-1", "talk", "eps=1", "source=x"]
+    ),
+)
+KEYS = st.sampled_from(sorted({"source", "beads", "p1", "count", "file", *Page.model_fields}))
+
+
+@settings(max_examples=250)
+@given(view=st.sampled_from(sorted(VIEWS)), changes=st.dictionaries(KEYS, VALUES, max_size=4))
+def test_any_link_gives_a_frame_or_a_message(view, changes):
+    query = {"view": view, "size": "8", "present": str(len(changes) % 2), **changes}
+    made = first_frame(query, set(Pace))
+    encoded(made)
+    assert made["error"]["message"] if "error" in made else made["panels"]
+    try:
+        parsed = parse(query)
+    except InputError:
+        return
+    assert parse(query_of(*parsed)) == parsed
+
+
+@given(st.lists(st.text(min_size=1), unique=True))
+def test_any_ids_survive_a_link(ids):
+    assert seed_ids(seeds_text(ids)) == ids
+
+
+def test_a_zoom_left_over_from_a_larger_graph_shows_all_nodes():
+    along = lens_for({"count": "3", "zoom": "nodes:409,489"}).along
+    assert (along.start, along.stop) == (0, 300)
+
+
+def test_an_export_draws_all_along_the_nodes_and_keeps_the_detail_of_its_zoom():
+    lens = lens_for({"count": "600", "size": "10", "zoom": "nodes:100,300"})
+    places = replace(lens, exported=True).along.points(np.arange(6000.0))
+    assert {0, *range(100, 301), 5999} < set(places.tolist()) and len(places) < 6000
+
+
+def test_uploaded_counties_get_their_names_and_a_map_of_their_own_extent():
+    made = frame(uploaded("source,target\n23015,23019\n23019,25001\n"), set(Pace))
+    assert "Lincoln, Maine" in made["panels"]["top"]["html"]
+    left, right = made["panels"]["vector"]["figure"]["layout"]["xaxis"]["range"]
+    assert 850 < left < right < 975
+
+
+def test_the_reverse_question_adds_up_all_of_a_senator_s_terms(senate):
+    made = frame({"source": "senate", "about": "wellstone"}, {Pace.AT_REST})
+    terms = [node for node, label in enumerate(senate.labels) if "WELLSTONE" in label]
+    expected = 100 * lens_for({"source": "senate"}).spectrum.csl[terms].sum(axis=0)
+    assert made["panels"]["residents"]["figure"]["data"][0]["y"] == pytest.approx(expected)
+
+
+def test_the_scan_leaves_repeated_eigenvalues_blank():
+    heat = finished({"source": "karate", "view": "sweep"})["panels"]["heat"]["figure"]
+    assert heat["layout"]["meta"]["note"] == "blank: repeated"
+    assert np.isnan(heat["data"][0]["z"][15]).all()
+
+
+@pytest.mark.parametrize(("view", "work"), [("explain", explain.nulls), ("sweep", sweep.scans)])
+def test_work_that_panels_share_waits_for_the_second_frame(view, work):
+    query = {"view": view, "size": "21", "seed": "5150"}
+    frame(query, set(Pace))
+    assert work(lens_for(query)).latest is None
+    frame(query, set(Pace))
+    assert work(lens_for(query)).latest is not None

@@ -1,0 +1,184 @@
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from eigenlens.components.server import create_app
+from eigenlens.components.server.jobs import Job, Jobs
+from eigenlens.components.storage import uploads
+from eigenlens.components.storage.cache import GRAPH, Cache
+from eigenlens.core import InputError, limits, solving
+from eigenlens.core.progress import Cancelled, report
+
+
+@pytest.fixture(scope="module")
+def client():
+    return create_app().server.test_client()
+
+
+def ask(client, **query):
+    return client.post("/api/frame", json={"query": query, "tab": str(id(client))}).json
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        ("localhost:8050", 200),
+        ("127.0.0.1", 200),
+        ("[::1]:8050", 200),
+        ("evil.example", 400),
+        ("localhost.evil.example", 400),
+    ],
+)
+def test_only_its_own_address_is_answered(client, host, status):
+    assert client.get("/", headers={"Host": host}).status_code == status
+
+
+def test_another_site_cannot_post(client):
+    headers = {"Sec-Fetch-Site": "cross-site"}
+    assert client.post("/api/upload", data=b"a b", headers=headers).status_code == 403
+
+
+def test_debugging_is_off(client):
+    assert not client.application.debug
+    assert b'"ui":false' in client.get("/").data.replace(b" ", b"")
+
+
+def test_under_a_prefix_every_address_has_it_or_is_relative():
+    import re
+
+    page = create_app(prefix="/lab/lens").server.test_client().get("/").text
+    addresses = re.findall(r'(?:src|href)="([^"]+)"', page)
+    assert len(addresses) > 10
+    assert all(address.startswith(("/lab/lens/", "api/")) for address in addresses)
+
+
+def test_a_request_can_never_name_a_path(client, tmp_path):
+    (tmp_path / "secret.csv").write_text("a,b\nb,c\n")
+    path = str(tmp_path / "secret.csv")
+    assert "no data set" in ask(client, source=path)["error"]["message"]
+    assert "upload it again" in ask(client, source="upload", file=path)["error"]["message"]
+    token = client.post("/api/upload?name=../x.csv", data=b"a,b\nb,c\n").json["token"]
+    assert uploads.stored(token).name == "x.csv"
+    assert "error" in ask(client, source="upload", file=token, nodes=path)
+    assert "instead" in ask(client, view="sweep", results=path)["panels"]["phase"]["content"]
+
+
+def test_tokens_differ_between_installations_and_appear_in_no_other_reply(
+    client, tmp_path, monkeypatch
+):
+    token = uploads.store(b"a,b\n", "x.csv")
+    assert token not in client.get("/_dash-layout").text + str(ask(client, source="upload"))
+    monkeypatch.setenv("EIGENLENS_CACHE", str(tmp_path))
+    uploads._secret.cache_clear()
+    assert uploads.store(b"a,b\n", "x.csv") != token
+
+
+@pytest.mark.parametrize(
+    "body", [None, [], {"query": 3}, {"query": {}, "paces": [9]}, {"query": {}, "x": 1}]
+)
+def test_a_malformed_request_gets_a_message(client, body):
+    reply = client.post("/api/frame", json=body)
+    assert (reply.status_code, bool(reply.json["error"]["message"])) == (400, True)
+
+
+def test_an_oversized_upload_is_refused_unread(client):
+    length = {"CONTENT_LENGTH": str(limits.UPLOAD_BYTES + 1)}
+    reply = client.post("/api/upload", data=b"a", environ_overrides=length)
+    assert (reply.status_code, "limit" in reply.json["error"]["message"]) == (413, True)
+
+
+def test_a_change_of_rank_needs_no_solve(client, monkeypatch):
+    ask(client, size="17")
+    monkeypatch.setattr(solving.Solver, "at", None)
+    assert ask(client, size="17", rank="9")["shown"]["rank"] == 9
+
+
+def test_the_cache_is_bounded_in_bytes_and_results_go_with_their_graph():
+    cache = Cache(1_000_000)
+    for owner in range(20):
+        cache.put(owner, GRAPH, np.zeros(20_000))
+        cache.put(owner, "result", np.ones(10_000))
+        assert cache.nbytes <= 1_000_000
+    assert cache.get(19, "result", lambda: None).all()
+    cache.put("large", GRAPH, np.zeros(100_000))
+    assert cache.get(19, "result", lambda: "gone") == "gone"
+    with pytest.raises(InputError, match="--memory"):
+        cache.put("too large", GRAPH, np.zeros(200_000))
+
+
+def test_threads_that_miss_together_compute_once():
+    cache, calls = Cache(10**6), []
+
+    def compute():
+        calls.append(time.sleep(0.1))
+        return "graph"
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(lambda _: cache.get(0, GRAPH, compute), range(4))) == {"graph"}
+    assert len(calls) == 1
+
+
+@pytest.mark.parametrize(
+    ("older", "newer", "dropped"),
+    [
+        (Job("a", 1, True), Job("a", 2, True), True),
+        (Job("a", 1, True), Job("a", 1, True), False),  # the newer one needs that solve
+        (Job("a", 1, True), Job("b", 2, True), False),
+        (Job("a", 1, True), Job("a", 2, False), False),
+        (Job("a", 1, True, errand=True), Job("a", 2, True), False),
+        (Job("a", 1, False), Job("b", 2, True), True),  # work ahead gives way
+    ],
+)
+def test_superseded_work_and_work_ahead_are_dropped(older, newer, dropped):
+    jobs, started, arrived = Jobs(), threading.Event(), threading.Event()
+    older.started = newer.started = time.monotonic() - (0 if newer.waited_for else 60)
+
+    def work():
+        with jobs.running(older):
+            started.set()
+            arrived.wait()
+            report("Solving")
+
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(work)
+        started.wait()
+        with jobs.running(newer):
+            arrived.set()
+            assert isinstance(running.exception(), Cancelled) == dropped
+
+
+def test_long_work_takes_turns_and_quick_work_does_not_wait():
+    jobs, long_ago, entered = Jobs(), -60, threading.Event()
+
+    def third():
+        with jobs.running(Job("c", 3, True, cpu_at_start=long_ago)):
+            entered.set()
+
+    with ThreadPoolExecutor(1) as pool, jobs.running(Job("a", 1, True, cpu_at_start=long_ago)):
+        with jobs.running(Job("b", 2, True, cpu_at_start=long_ago)):
+            pool.submit(third)
+            assert not entered.wait(0.3)
+            with jobs.running(Job("d", 4, True)):
+                report("Solving")
+        assert entered.wait(5)
+
+
+def test_one_visitor_s_solve_does_not_hold_up_another_s(client, monkeypatch):
+    solve, started, release = solving.Solver.at, threading.Event(), threading.Event()
+
+    def stuck_on_one_graph(solver, eps):
+        if solver.graph.n == 5 * 23:
+            started.set()
+            assert release.wait(20)
+        return solve(solver, eps)
+
+    monkeypatch.setattr(solving.Solver, "at", stuck_on_one_graph)
+    with ThreadPoolExecutor(1) as pool:
+        slow = pool.submit(ask, client.application.test_client(), size="23")
+        started.wait()
+        assert ask(client, size="24")["panels"]
+        release.set()
+        assert slow.result()["panels"]
