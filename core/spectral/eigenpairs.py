@@ -70,7 +70,17 @@ class Spectrum:
     @cached_property
     def transition(self) -> int | None:
         """The first rank of the localized band, or None where there is no such band."""
-        return transition_rank(self)
+        if self.near is not None:
+            return None
+        more = len(self.values) < np.count_nonzero(self.graph.degrees(self.eps))
+        return transition_rank(
+            self.values,
+            self.vectors,
+            self.eigenspace,
+            self.graph.partition,
+            cut_short=bool(more and self.repeated[-1]),
+            trivial=self.operator != "modularity",
+        )
 
     @property
     def nbytes(self) -> int:

@@ -6,15 +6,10 @@ ranks are nearly constant on each group, the transition is the first rank that i
 only if the band that it opens is concentrated on fewer groups than the band before.
 """
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ..graph import Partition
 from .clustering import latent_clusters
-
-if TYPE_CHECKING:
-    from .eigenpairs import Spectrum
 
 # Shares of a vector's mass that its group means explain.
 CONSTANT_ON_GROUPS = 0.7
@@ -27,46 +22,59 @@ LEAST_RISE = 5e-5  # in any case, so that rounding decides nothing
 GAPS_TRIED = 4
 
 
-def transition_rank(result: "Spectrum") -> int | None:
-    if result.near is not None:
-        return None
-    if (groups := result.graph.partition) is not None:
-        return _transition_on(result, groups, CONSTANT_ON_GROUPS)
+def transition_rank(
+    values: np.ndarray,
+    vectors: np.ndarray,
+    eigenspace: np.ndarray,
+    groups: Partition | None,
+    *,
+    cut_short: bool,
+    trivial: bool,
+) -> int | None:
+    """The transition among the leading pairs, which are given as in a `Spectrum`.
+
+    `cut_short` says that the last eigenspace may run on past them, and `trivial` that rank 0 is
+    the trivial vector.
+    """
+
+    def bases(ranks: int) -> np.ndarray:
+        """Orthonormal bases of the whole eigenspaces of the first ranks."""
+        space = eigenspace[eigenspace <= min(eigenspace[:ranks][-1], eigenspace[-1] - cut_short)]
+        basis = vectors[:, : len(space)].copy()
+        for shared in np.flatnonzero(np.bincount(space) > 1):
+            basis[:, space == shared] = np.linalg.qr(basis[:, space == shared])[0]
+        return basis
+
+    def transition_on(groups: Partition, constant: float) -> int | None:
+        return _transition_on(bases(2 * len(groups.names)), eigenspace, groups, constant, trivial)
+
+    if groups is not None:
+        return transition_on(groups, CONSTANT_ON_GROUPS)
     # With no groups given, each eigengap as wide as all before it proposes some.
-    gaps = np.abs(np.diff(result.values))
-    widest_yet = (gaps >= 0.999 * np.maximum.accumulate(gaps)) & (np.diff(result.eigenspace) > 0)
+    gaps = np.abs(np.diff(values))
+    widest_yet = (gaps >= 0.999 * np.maximum.accumulate(gaps)) & (np.diff(eigenspace) > 0)
     for rank in (np.flatnonzero(widest_yet[1:]) + 2)[-GAPS_TRIED:]:
-        codes = latent_clusters(_whole_spaces(result, rank))
+        codes = latent_clusters(bases(rank))
         clusters = Partition(tuple(map(str, range(codes.max() + 1))), codes)
-        if _transition_on(result, clusters, CONSTANT_ON_FOUND_CLUSTERS) == rank:
+        if transition_on(clusters, CONSTANT_ON_FOUND_CLUSTERS) == rank:
             return int(rank)
     return None
 
 
-def _whole_spaces(result: "Spectrum", ranks: int) -> np.ndarray:
-    """Orthonormal bases of the eigenspaces of the first ranks, but for one that k may have cut."""
-    space = result.eigenspace
-    cut = result.repeated[-1] and len(space) < np.count_nonzero(result.graph.degrees(result.eps))
-    space = space[space <= min(space[:ranks][-1], space[-1] - cut)]
-    vectors = result.vectors[:, : len(space)].copy()
-    for shared in np.flatnonzero(np.bincount(space) > 1):
-        vectors[:, space == shared] = np.linalg.qr(vectors[:, space == shared])[0]
-    return vectors
-
-
-def _transition_on(result: "Spectrum", groups: Partition, constant: float) -> int | None:
+def _transition_on(
+    vectors: np.ndarray, eigenspace: np.ndarray, groups: Partition, constant: float, trivial: bool
+) -> int | None:
     count = len(groups.names)
-    vectors = _whole_spaces(result, 2 * count)
     if count < 2 or not vectors.size:
         return None
     # Averaging over each eigenspace makes the measures independent of the basis.
-    space = result.eigenspace[: vectors.shape[1]]
+    space = eigenspace[: vectors.shape[1]]
     same_space = space[:, None] == space
     average = same_space / same_space.sum(axis=0)
     explained = ((groups.indicator @ vectors) ** 2 / groups.sizes[:, None]).sum(axis=0) @ average
     rank = int(np.argmax(explained[: 2 * count] < constant))
     # The trivial vector is constant on any groups, so it alone is no evidence of them.
-    if rank < (1 if result.operator == "modularity" else 2) or explained[rank] > INSIDE_GROUPS:
+    if rank < 1 + trivial or explained[rank] > INSIDE_GROUPS:
         return None
 
     mass = (groups.indicator @ vectors**2) @ average
