@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .readers.saved import graph_arrays
+from .readers.formats.exported import graph_arrays
 from .spectral.eigenpairs import Spectrum
 
 # Where a cell starts; in many countries Excel also starts one after a semicolon.

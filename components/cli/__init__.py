@@ -1,6 +1,7 @@
 """The `eigenlens` command. Each command imports what it needs when it runs, to start quickly."""
 
 import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 
@@ -35,6 +36,7 @@ for command in COMMANDS:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Bad input ends with one line on stderr and the exit status 2."""
+    warnings.filterwarnings("ignore", module="openpyxl")  # they concern styles, which are not read
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or words[0] not in ("--help", *(command.__name__ for command in COMMANDS)):
         words.insert(0, "serve")

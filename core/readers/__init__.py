@@ -1,7 +1,7 @@
 """Your own data: files and Python objects as graphs. See docs/formats.md."""
 
 from .options import ReadOptions
-from .reading import Preview, Reading, preview, read_graph, read_source
+from .pipeline import Preview, Reading, preview, read_graph, read_source
 from .table import TablePreview
 
 __all__ = [

@@ -90,6 +90,16 @@ def numbers(
     return value_of[cells]
 
 
+def checked_weights(
+    table: Table, columns: Sequence[int], decisions: Decisions, empty: float | None
+) -> np.ndarray:
+    weights = numbers(table, columns, "weight", decisions, empty)
+    if len(negative := np.flatnonzero((weights < 0).any(axis=1))):
+        place, value = table.place(negative[0]), weights[negative[0]].min()
+        raise InputError(f"{place} has a negative weight, {value:g}; weights must be zero or more.")
+    return weights
+
+
 def _values(texts: np.ndarray, mark: str, separator: str) -> np.ndarray:
     if mark == "point" and "_" not in "".join(texts):  # Python would read 1_0 as ten
         with suppress(ValueError):

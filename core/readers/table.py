@@ -14,6 +14,7 @@ from ..errors import InputError
 from .options import AUTO, NONE
 
 MERGE_TEXTS = 1e6
+TITLE_ROWS = 30  # a header is looked for among these
 PREVIEW_ROWS = 8
 PREVIEW_COLUMNS = 30
 SAMPLE_ROWS = 2000  # what a column is like is judged from these

@@ -8,8 +8,9 @@ from scipy import sparse
 
 from ..errors import InputError
 from ..graph import Graph
+from ..readers.readings.fips import state_of
 from ..settings import setting
-from .counties import STATE_NAMES, VIRGINIA_HOSTS
+from .counties import VIRGINIA_HOSTS
 from .files import Remote, fetch
 from .source import Source
 
@@ -65,7 +66,7 @@ class Migration(Source):
         return Graph.from_matrix(
             moved,
             labels=(f"{line[7:71].strip()}, {line[:2]}" for line in counties),
-            groups=(STATE_NAMES[line[:2]] for line in counties),
+            groups=(state_of(line[2:7]) for line in counties),
             ids=(line[2:7] for line in counties),
             notes=[f"{flows.nnz:,} flows of {flows.sum():,.0f} people; directions were added."],
             coordinates=np.array([(float(c[151:162]), float(c[141:151])) for c in counties]),

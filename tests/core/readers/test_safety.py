@@ -4,6 +4,7 @@ import gzip
 import io
 import pickle
 import tracemalloc
+import warnings
 import zipfile
 
 import networkx as nx
@@ -230,3 +231,9 @@ def test_names_order_and_scale_change_nothing(names, separator, data):
     frame = pd.DataFrame(turned, columns=["source", "target", "weight"])
     text = frame.to_csv(sep=separator, index=data.draw(st.booleans()))
     assert edges_of(read(text)) == edges_of(load(frame)) == {f"{a}-{b}": w for a, b, w in rows}
+
+
+def test_reading_leaves_the_warning_filters_alone():
+    before = list(warnings.filters)
+    read(WORKBOOK)
+    assert warnings.filters == before

@@ -6,7 +6,8 @@ import pytest
 from reading_helpers import edges_of, read, reading
 
 from eigenlens.core import InputError
-from eigenlens.core.readers import ReadOptions, delimited, preview, table
+from eigenlens.core.readers import ReadOptions, preview, table
+from eigenlens.core.readers.formats import delimited
 
 PATH = {"a-b": 1, "b-c": 1}
 WEIGHTED = {"a-b": 0.5, "b-c": 2}

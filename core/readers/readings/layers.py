@@ -9,11 +9,12 @@ from datetime import datetime
 import numpy as np
 from scipy import sparse
 
-from .. import limits
-from ..errors import InputError
-from .edges import Edges, undirected
-from .numerals import number
-from .options import Decisions, counted
+from ... import limits
+from ...errors import InputError
+from ..contents import Edges
+from ..numerals import number
+from ..options import Decisions, counted
+from .edges import undirected
 
 COUPLING_SHARE = 0.05  # of all weight, at the default eps: weak enough for layers to stay distinct
 DATE_FORMATS = (

@@ -6,10 +6,10 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from .. import limits
-from ..errors import InputError
-from ..progress import Cancelled
-from .options import Decisions
+from ... import limits
+from ...errors import InputError
+from ...progress import Cancelled
+from ..options import Decisions
 
 # Among all code pages a short file is often misjudged, so the others must be asked for.
 USUAL_ENCODINGS = ("utf_8", "utf_16", "utf_32", "cp1252")

@@ -14,18 +14,18 @@ from .. import limits
 from ..errors import InputError
 from ..graph import Graph
 from ..progress import report
-from .edges import Edges, listed_edges, tabulated_edges, undirected
-from .fips import county_codes, state_of
-from .formats import Content, Numbers, Sheets, file_content, object_content
-from .kinds import KINDS, table_kind
-from .layers import sliced
-from .layout import headed, trimmed
-from .matrices import matrix_edges, numbered
-from .networks import Network
-from .nodes import Nodes, described, matched, with_node_header
-from .observations import neighbour_edges, observed
+from .contents import Content, Edges, Network, Numbers, Sheets
+from .formats.arrays import matrix_edges, numbered
+from .formats.signatures import file_content, object_content
 from .options import NODE_ROLES, Decisions, ReadOptions
-from .roles import Roles, edge_roles
+from .readings.edges import listed_edges, tabulated_edges, undirected
+from .readings.fips import county_codes, state_of
+from .readings.kinds import KINDS, table_kind
+from .readings.layers import sliced
+from .readings.margins import headed, trimmed
+from .readings.node_table import Nodes, described, matched, with_node_header
+from .readings.observations import neighbour_edges, observed
+from .readings.roles import Roles, edge_roles
 from .table import PREVIEW_ROWS, Table, TablePreview, require_size
 
 AUTOMATIC = ReadOptions()

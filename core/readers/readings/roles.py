@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from .headings import BOOKKEEPING, LAYERS, WEIGHTS
+from ..headings import BOOKKEEPING, LAYERS, WEIGHTS
+from ..numerals import has_fractions, is_numeric
+from ..options import EDGE_ROLES, NONE, Decisions
+from ..table import Table, key
 from .kinds import likely_ends
-from .layout import is_index
-from .numerals import has_fractions, is_numeric
-from .options import EDGE_ROLES, NONE, Decisions
-from .table import Table, key
+from .margins import is_index
 
 
 class Roles:

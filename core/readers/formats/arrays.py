@@ -14,12 +14,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .. import limits
-from ..errors import InputError
+from ... import limits
+from ...errors import InputError
+from ..contents import Edges
+from ..numerals import checked_weights, numbers
+from ..options import Decisions, counted
 from .delimited import split
-from .edges import Edges, checked_weights
-from .numerals import numbers
-from .options import Decisions, counted
 from .unpacking import archive, parsing
 
 MATLAB_SECONDS = 120

@@ -3,21 +3,16 @@
 import io
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from .. import limits
-from ..errors import InputError
-from .table import Table, as_text, require_size
+from ... import limits
+from ...errors import InputError
+from ..contents import Network
+from ..table import Table, as_text, require_size
 from .unpacking import parsing, refuse_entities
-
-
-@dataclass(frozen=True, eq=False)
-class Network:
-    edges: Table  # source, target, then attributes
-    nodes: Table  # id, then attributes
 
 
 def from_networkx(graph: Any, ids: Mapping[Any, object] | None = None) -> Network:

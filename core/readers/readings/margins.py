@@ -6,14 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..errors import InputError
-from .headings import WEIGHTS, end_columns, names_both_ends, same_names
-from .numerals import MISSING, has_fractions, is_number, is_numeric, number
-from .options import YES_NO, Decisions, counted
-from .table import SAMPLE_ROWS, Table, key
+from ...errors import InputError
+from ..headings import WEIGHTS, end_columns, names_both_ends, same_names
+from ..numerals import MISSING, has_fractions, is_number, is_numeric, number
+from ..options import YES_NO, Decisions, counted
+from ..table import SAMPLE_ROWS, TITLE_ROWS, Table, key
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum|all):?", re.IGNORECASE)
-TITLE_ROWS = 30
 
 
 def trimmed(table: Table, decisions: Decisions) -> Table:

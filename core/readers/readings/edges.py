@@ -2,33 +2,22 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
-from .. import limits
-from ..errors import InputError
-from ..graph import SYMMETRY_TOLERANCE
-from .headings import same_names
-from .layout import is_index
-from .numerals import MISSING, is_numeric, numbers
-from .options import Decisions, counted
-from .table import Table
+from ... import limits
+from ...errors import InputError
+from ...graph import SYMMETRY_TOLERANCE
+from ..contents import Edges
+from ..headings import same_names
+from ..numerals import MISSING, checked_weights, is_numeric
+from ..options import Decisions, counted
+from ..table import Table
+from .margins import is_index
 
 _WHOLE = re.compile(r"-?(0|[1-9]\d{0,14})(\.0+|\.\d+e\+\d\d|[eE]\+0\d)?", re.ASCII)
-
-
-@dataclass(frozen=True, eq=False)
-class Edges:
-    """Edge k runs from `ids[sources[k]]` to `ids[targets[k]]`."""
-
-    ids: Sequence[str]
-    sources: np.ndarray
-    targets: np.ndarray
-    weights: np.ndarray | None = None
-    layers: tuple[Sequence[str], np.ndarray] | None = None  # their names, and each edge's
-    named: bool = True  # false if the ids only number a matrix's rows
 
 
 def whole_numbers(ids: list[str]) -> list[str]:
@@ -89,16 +78,6 @@ def _note_doubtful_ids(ids: Sequence[str], decisions: Decisions) -> None:
         decisions.notes.append(f"{spelling[name]!r} was read as a node, not as a missing value.")
     if rounded := re.search(r"\d[.,]\d{1,5}E\+[1-9]\d", " ".join(ids)):
         decisions.notes.append(f"A spreadsheet may have rounded ids such as {rounded[0]} together.")
-
-
-def checked_weights(
-    table: Table, columns: Sequence[int], decisions: Decisions, empty: float | None
-) -> np.ndarray:
-    weights = numbers(table, columns, "weight", decisions, empty)
-    if len(negative := np.flatnonzero((weights < 0).any(axis=1))):
-        place, value = table.place(negative[0]), weights[negative[0]].min()
-        raise InputError(f"{place} has a negative weight, {value:g}; weights must be zero or more.")
-    return weights
 
 
 def tabulated_edges(table: Table, decisions: Decisions) -> Edges:

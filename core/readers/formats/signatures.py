@@ -1,20 +1,17 @@
 """Telling a file's format from its content, since names are often wrong."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from ..errors import InputError
-from ..graph import Graph
-from . import matrices, networks, saved
+from ...errors import InputError
+from ..contents import Content, Edges, Numbers, Sheets
+from ..options import Decisions
+from ..table import Table, as_text
+from . import arrays, exported, graph_files
 from .delimited import read_text
-from .edges import Edges
-from .options import Decisions
-from .table import Table, as_text
 from .unpacking import archive, decoded, unpacked
 from .workbooks import read_workbook
 
@@ -32,22 +29,6 @@ NOT_READ = {
 _START = r"(?:\s*+(?:[#%]|Creator\b|Version\b).*+){0,1000}\s*+"
 
 
-@dataclass(frozen=True, eq=False)
-class Numbers:
-    matrix: Any  # NumPy or SciPy
-    first: int  # the number of its first row, in the language that it came from
-    ids: Sequence[str] = ()
-
-
-@dataclass(frozen=True, eq=False)
-class Sheets:
-    table: Table
-    nodes: Table | None = None
-
-
-Content = Sheets | Numbers | Edges | networks.Network | Graph
-
-
 def file_content(data: bytes, name: str, decisions: Decisions, for_nodes: bool = False) -> Content:
     data, name = unpacked(data), name.lower().removesuffix(".gz")
     for start, what in NOT_READ.items():
@@ -59,32 +40,32 @@ def file_content(data: bytes, name: str, decisions: Decisions, for_nodes: bool =
         members = archive(data)
         if "[Content_Types].xml" in members.namelist():
             return Sheets(*read_workbook(data, members, decisions, for_nodes))
-        if not (arrays := matrices.read_arrays(members)):
+        if not (stored := arrays.read_arrays(members)):
             raise InputError("it is a zip archive, but neither xlsx nor npz. Unpack it first.")
-        if saved.MARK in arrays:
-            return saved.saved_graph(arrays)
-        return Numbers(matrices.chosen_matrix(arrays, decisions), 0)
+        if exported.MARK in stored:
+            return exported.saved_graph(stored)
+        return Numbers(arrays.chosen_matrix(stored, decisions), 0)
     if data.startswith(b"\x93NUMPY"):
-        return Numbers(matrices.read_array(data), 0)
+        return Numbers(arrays.read_array(data), 0)
     if (data.startswith(b"MATLAB") and b"MAT-file" in data[:30]) or (
         name.endswith(".mat") and b"\0" in data[:4]  # version 4 has no signature
     ):
-        return Numbers(matrices.chosen_matrix(matrices.read_matlab(data), decisions), 1)
+        return Numbers(arrays.chosen_matrix(arrays.read_matlab(data), decisions), 1)
     return _text_content(decoded(data, decisions), name, decisions)
 
 
 def _text_content(text: str, name: str, decisions: Decisions) -> Content:
     if re.match(r"\s*%+ ?MatrixMarket", text, re.IGNORECASE):
-        matrix = matrices.read_matrix_market(text, decisions)
+        matrix = arrays.read_matrix_market(text, decisions)
         return matrix if isinstance(matrix, Edges) else Numbers(matrix, 1)
     if re.match(r"\s*<(\?xml|!|graphml|gexf|html)", text):
-        return networks.read_xml(text)
+        return graph_files.read_xml(text)
     if re.match(_START + r"graph\s*\[", text) or name.endswith(".gml"):
-        return networks.read_gml(text)
+        return graph_files.read_gml(text)
     if re.match(_START + r"\*(network|vertices)\b", text, re.IGNORECASE):
-        return networks.read_pajek(text)
+        return graph_files.read_pajek(text)
     if name.endswith(".adjlist") or re.match(r"#.*\n# GMT ", text):
-        return networks.read_adjacency_list(text)
+        return graph_files.read_adjacency_list(text)
     if text.strip() and name.endswith((".mtx", ".graphml", ".gexf", ".xlsx", ".npz", ".npy")):
         raise InputError(f"it does not begin as a .{name.rpartition('.')[2]} file does.")
     if re.match(
@@ -107,7 +88,7 @@ def object_content(source: Any) -> Content:
             return Numbers(matrix, 0, ids)  # far quicker than by way of text
         return Sheets(Table.of_frame(source))
     if hasattr(source, "is_multigraph"):
-        return networks.from_networkx(source)
+        return graph_files.from_networkx(source)
     try:
         return Numbers(source if sparse.issparse(source) else np.asarray(source), 0)
     except ValueError as error:

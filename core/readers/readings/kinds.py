@@ -2,12 +2,12 @@
 
 from itertools import combinations
 
-from ..errors import InputError
-from .headings import WEIGHTS, end_columns, names_both_ends, same_names
-from .layout import is_index, square
-from .numerals import has_fractions, is_numeric
-from .options import Decisions
-from .table import Table, key
+from ...errors import InputError
+from ..headings import WEIGHTS, end_columns, names_both_ends, same_names
+from ..numerals import has_fractions, is_numeric
+from ..options import Decisions
+from ..table import Table, key
+from .margins import is_index, square
 
 KINDS = ("edges", "matrix", "observations")
 UNCLEAR = "it is unclear what the table holds"

@@ -3,25 +3,28 @@
 import re
 from collections.abc import Sequence
 
-from ..sources.counties import STATE_NAMES
-from .options import YES_NO, Decisions
+from ..options import YES_NO, Decisions
 
-# Each state's code, with its abbreviation and its highest county number.
+# Each state's code, with its name and its highest county number.
 STATES = {
-    "01": ("AL", 133), "02": ("AK", 290), "04": ("AZ", 27), "05": ("AR", 149), "06": ("CA", 115),
-    "08": ("CO", 125), "09": ("CT", 190), "10": ("DE", 5), "11": ("DC", 1), "12": ("FL", 133),
-    "13": ("GA", 321), "15": ("HI", 9), "16": ("ID", 87), "17": ("IL", 203), "18": ("IN", 183),
-    "19": ("IA", 197), "20": ("KS", 209), "21": ("KY", 239), "22": ("LA", 127), "23": ("ME", 31),
-    "24": ("MD", 47), "25": ("MA", 27), "26": ("MI", 165), "27": ("MN", 173), "28": ("MS", 163),
-    "29": ("MO", 229), "30": ("MT", 111), "31": ("NE", 185), "32": ("NV", 33), "33": ("NH", 19),
-    "34": ("NJ", 41), "35": ("NM", 61), "36": ("NY", 123), "37": ("NC", 199), "38": ("ND", 105),
-    "39": ("OH", 175), "40": ("OK", 153), "41": ("OR", 71), "42": ("PA", 133), "44": ("RI", 9),
-    "45": ("SC", 91), "46": ("SD", 137), "47": ("TN", 189), "48": ("TX", 507), "49": ("UT", 57),
-    "50": ("VT", 27), "51": ("VA", 199), "53": ("WA", 77), "54": ("WV", 109), "55": ("WI", 141),
-    "56": ("WY", 45), "72": ("PR", 153),
+    "01": ("Alabama", 133), "02": ("Alaska", 290), "04": ("Arizona", 27), "05": ("Arkansas", 149),
+    "06": ("California", 115), "08": ("Colorado", 125), "09": ("Connecticut", 190),
+    "10": ("Delaware", 5), "11": ("District of Columbia", 1), "12": ("Florida", 133),
+    "13": ("Georgia", 321), "15": ("Hawaii", 9), "16": ("Idaho", 87), "17": ("Illinois", 203),
+    "18": ("Indiana", 183), "19": ("Iowa", 197), "20": ("Kansas", 209), "21": ("Kentucky", 239),
+    "22": ("Louisiana", 127), "23": ("Maine", 31), "24": ("Maryland", 47),
+    "25": ("Massachusetts", 27), "26": ("Michigan", 165), "27": ("Minnesota", 173),
+    "28": ("Mississippi", 163), "29": ("Missouri", 229), "30": ("Montana", 111),
+    "31": ("Nebraska", 185), "32": ("Nevada", 33), "33": ("New Hampshire", 19),
+    "34": ("New Jersey", 41), "35": ("New Mexico", 61), "36": ("New York", 123),
+    "37": ("North Carolina", 199), "38": ("North Dakota", 105), "39": ("Ohio", 175),
+    "40": ("Oklahoma", 153), "41": ("Oregon", 71), "42": ("Pennsylvania", 133),
+    "44": ("Rhode Island", 9), "45": ("South Carolina", 91), "46": ("South Dakota", 137),
+    "47": ("Tennessee", 189), "48": ("Texas", 507), "49": ("Utah", 57), "50": ("Vermont", 27),
+    "51": ("Virginia", 199), "53": ("Washington", 77), "54": ("West Virginia", 109),
+    "55": ("Wisconsin", 141), "56": ("Wyoming", 45), "72": ("Puerto Rico", 153),
 }  # fmt: skip
 WITH_CITIES = ("24", "29", "32", "51")  # independent cities are numbered from 510 to 840
-OFF_THE_MAP = {"AK": "Alaska", "HI": "Hawaii", "PR": "Puerto Rico"}
 
 
 def county_codes(ids: Sequence[str], decisions: Decisions) -> list[str] | None:
@@ -43,8 +46,7 @@ def county_codes(ids: Sequence[str], decisions: Decisions) -> list[str] | None:
 
 
 def state_of(code: str) -> str:
-    state = STATES[code[:2]][0] if code[:2] in STATES else code[:2]
-    return STATE_NAMES.get(state) or OFF_THE_MAP.get(state, state)
+    return STATES[code[:2]][0] if code[:2] in STATES else code[:2]
 
 
 def _likely_counties(codes: Sequence[str], padded: bool) -> bool:

@@ -1,16 +1,14 @@
 """Excel workbooks."""
 
 import io
-import warnings
 import zipfile
 from typing import Any
 
-from ..errors import InputError
-from ..progress import report
-from .headings import names_both_ends
-from .layout import TITLE_ROWS
-from .options import Decisions
-from .table import Table, as_text, key, require_size
+from ...errors import InputError
+from ...progress import report
+from ..headings import names_both_ends
+from ..options import Decisions
+from ..table import TITLE_ROWS, Table, as_text, key, require_size
 from .unpacking import parsing, refuse_entities
 
 NODE_SHEETS = ("nodes", "vertices", "nodelist")
@@ -23,7 +21,6 @@ def read_workbook(
     """The chosen sheet, and the sheet of nodes if there is one besides."""
     import openpyxl
 
-    warnings.filterwarnings("ignore", module="openpyxl")  # they concern styles and extensions
     with parsing("xlsx"):
         for member in members.infolist():
             refuse_entities(members.read(member).replace(b"\0", b"").decode("latin-1"))

@@ -9,13 +9,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from .. import limits
-from ..errors import InputError
-from ..progress import report
-from .headings import end_columns, names_both_ends
-from .numerals import is_number
-from .options import YES_NO, Decisions
-from .table import Table, require_size
+from ... import limits
+from ...errors import InputError
+from ...progress import report
+from ..headings import end_columns, names_both_ends
+from ..numerals import is_number
+from ..options import YES_NO, Decisions
+from ..table import Table, require_size
 from .unpacking import parsing
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}

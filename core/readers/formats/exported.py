@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..errors import InputError
-from ..graph import Graph
-from .matrices import sparse_matrix
+from ...errors import InputError
+from ...graph import Graph
+from .arrays import sparse_matrix
 from .unpacking import parsing
 
 MARK = "eigenlens"  # the array that holds the small facts, as JSON

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..errors import InputError
-from .edges import Edges, whole_numbers
-from .headings import GROUPS, IDS, LABELS, XS, YS
-from .layout import is_index, with_header, without_totals
-from .numerals import has_fractions, is_numeric, numbers
-from .options import YES_NO, Decisions, ReadOptions, counted
+from ...errors import InputError
+from ..contents import Edges
+from ..headings import GROUPS, IDS, LABELS, XS, YS
+from ..numerals import has_fractions, is_numeric, numbers
+from ..options import YES_NO, Decisions, ReadOptions, counted
+from ..table import SAMPLE_ROWS, Table, key
+from .edges import whole_numbers
+from .margins import is_index, with_header, without_totals
 from .roles import Roles
-from .table import SAMPLE_ROWS, Table, key
 
 MOST_CLASSES = 60  # an attribute with more values is no use as a colour
 MOST_ATTRIBUTES = 20

@@ -5,17 +5,18 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from .. import limits
-from ..errors import InputError
-from ..progress import report
-from .edges import Edges, whole_numbers
-from .headings import IDS, LABELS
-from .layout import is_index
-from .nodes import Nodes, described
-from .numerals import has_fractions, is_numeric, numbers
-from .options import NODE_ROLES, YES_NO, Decisions, counted
+from ... import limits
+from ...errors import InputError
+from ...progress import report
+from ..contents import Edges
+from ..headings import IDS, LABELS
+from ..numerals import has_fractions, is_numeric, numbers
+from ..options import NODE_ROLES, YES_NO, Decisions, counted
+from ..table import Table
+from .edges import whole_numbers
+from .margins import is_index
+from .node_table import Nodes, described
 from .roles import Roles
-from .table import Table
 
 NEIGHBOURS = 10
 TREE_FEATURES = 10  # past this a k-d tree is slower than trying every pair

@@ -1,0 +1,44 @@
+"""What a file holds once its format is undone, before any meaning is given to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..graph import Graph
+from .table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Edges:
+    """Edge k runs from `ids[sources[k]]` to `ids[targets[k]]`."""
+
+    ids: Sequence[str]
+    sources: np.ndarray
+    targets: np.ndarray
+    weights: np.ndarray | None = None
+    layers: tuple[Sequence[str], np.ndarray] | None = None  # their names, and each edge's
+    named: bool = True  # false if the ids only number a matrix's rows
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    edges: Table  # source, target, then attributes
+    nodes: Table  # id, then attributes
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    matrix: Any  # NumPy or SciPy
+    first: int  # the number of its first row, in the language that it came from
+    ids: Sequence[str] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Sheets:
+    table: Table
+    nodes: Table | None = None
+
+
+Content = Sheets | Numbers | Edges | Network | Graph

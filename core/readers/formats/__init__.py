@@ -1,0 +1,1 @@
+"""From bytes and Python objects to tables and matrices."""
