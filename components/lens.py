@@ -1,70 +1,61 @@
-"""One view of one graph: its settings, and what follows from them, computed on demand."""
+"""One view of one graph: its settings, its spectrum and the selected eigenvector."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from functools import partial
+from typing import ParamSpec, Self, TypeVar
 
 import numpy as np
 
-from ..core import limits
-from ..core.community.short_walks import ritz_scores
-from ..core.errors import InputError
 from ..core.explain import with_groups
 from ..core.findings import localized
-from ..core.findings.comparison import follow
 from ..core.graph import Graph
 from ..core.lazy import cached_property
-from ..core.solving import Solver, leverage
+from ..core.solving import Solver
 from ..core.sources.source import Source
 from ..core.spectral.eigenpairs import Spectrum
-from ..core.spectral.operators import Operator
-from .figures import arrangement, node_axis, outlines, places
-from .state import Page, Query, parse, seed_ids, zoom_ranges
-from .storage.cache import CACHE, GRAPH
+from .state import Page, Query, parse
+from .storage import Storage
+from .storage.uploads import Upload
+from .storage.warm_solves import is_heavy, solved
 
+P = ParamSpec("P")
 T = TypeVar("T")
 Anchor = tuple[float, int, bool]  # eps, rank and flip
 
-DRAWING_EPS = 0.25  # of the usual coupling, so that groups stand apart in a drawing
 LARGE_GRAPH = 50_000  # nodes; above this the page starts with few ranks
-RESEMBLANCE = 0.6  # a cosine; at the middle of a crossing of two vectors it is 0.71
 MOSTLY_HOSTED = 0.4
-HEAVY_ENTRIES = 5_000_000  # nodes times eigenpairs; such solves take turns, to bound memory
 
 
 @dataclass(frozen=True)
 class Lens:
     source: Source
     page: Page
+    storage: Storage
     clustered: bool = False  # give a graph that has no groups its spectral clusters
     anchor: Anchor | None = None
     exported: bool = False  # draw past the zoom too, since a file cannot ask for the rest later
 
     @classmethod
-    def of(cls, query: Query) -> Self:
-        return cls(*parse(query))
+    def of(cls, query: Query, storage: Storage | None = None) -> Self:
+        return cls(*parse(query), storage or Storage())
 
     def changed(self, **settings: object) -> Self:
         return replace(self, page=self.page.model_copy(update=settings))
 
-    def kept(self, name: Hashable, compute: Callable[[], T]) -> T:
-        """A result for this graph. `name` must hold every other setting that it depends on."""
-        _ = self.graph  # results are kept only while their graph is
-        return CACHE.get(self.owner, name, compute)
+    def kept(self, function: Callable[P, T], /, *args: P.args, **keywords: P.kwargs) -> T:
+        """`function(*args, **keywords)`, computed once and kept for as long as the graph is."""
+        _ = self.graph
+        return self.storage.cache.get(partial(function, *args, **keywords), self.graph_call)
 
-    @property
-    def owner(self) -> Hashable:
-        return (self.source, "clustered") if self.clustered else self.source
+    def has(self, function: Callable[P, T], /, *args: P.args, **keywords: P.kwargs) -> bool:
+        """Whether `kept` has this result already. It neither computes nor waits."""
+        return self.storage.cache.has(partial(function, *args, **keywords), self.graph_call)
 
     @cached_property
     def graph(self) -> Graph:
-        if self.clustered:
-            return CACHE.get(
-                self.owner, GRAPH, lambda: with_groups(Lens(self.source, self.page).graph)
-            )
-        return CACHE.get(self.owner, GRAPH, self.source.build)
+        return self.storage.cache.get(self.graph_call)
 
     @cached_property
     def eps(self) -> float:
@@ -84,32 +75,12 @@ class Lens:
 
     @property
     def heavy(self) -> bool:
-        return self.graph.n * (self.k + 1) > HEAVY_ENTRIES
+        return is_heavy(self.graph, self.k)
 
     @cached_property
     def spectrum(self) -> Spectrum:
-        def solve() -> Spectrum:
-            with self.solver() as solver:
-                return solver.at(self.eps)
-
-        return self.kept(("spectrum", self.problem, self.eps), solve)
-
-    @property
-    def problem(self) -> tuple[int, Operator, float | None]:
-        return self.k, self.page.operator, self.page.near
-
-    @contextmanager
-    def solver(self) -> Iterator[Solver]:
-        graph, name = self.graph, ("solver", self.problem)
-        CACHE.require_room(graph.nbytes + 8 * graph.n * min(self.k + 1, graph.n), "k")
-        with CACHE.exclusive("heavy solve" if self.heavy else (self.owner, name, "in use")):
-            solver = self.kept(
-                name, lambda: Solver(graph, self.k, self.page.operator, self.page.near)
-            )
-            try:
-                yield solver
-            finally:
-                CACHE.put(self.owner, name, solver)
+        problem = partial(Solver, self.graph, self.k, self.page.operator, self.page.near)
+        return self.kept(solved, self.storage.cache, self.graph_call, problem, self.eps)
 
     @cached_property
     def rank(self) -> int:
@@ -130,111 +101,12 @@ class Lens:
     def vector(self) -> np.ndarray:
         return self.spectrum.vectors[:, self.rank] * (-1 if self.page.flip else 1)
 
-    @cached_property
-    def leverage(self) -> np.ndarray | None:
-        """Where the eigenvalue is repeated, what stands in for the CSL, if it is within reach."""
-        result = self.spectrum
-        if not result.repeated[self.rank]:
-            return None
-        with suppress(InputError):
-            name = ("leverage", self.problem, self.eps, int(result.eigenspace[self.rank]))
-            return self.kept(name, lambda: leverage(result, self.rank))
-        return None
-
-    def followed_from(self, eps: float, anchor: Anchor | None = None) -> Self:
-        """The rank and sign that continue what these settings showed at another coupling.
-
-        Small steps would carry a vector round an avoided crossing and never across it. So a vector
-        is matched with the one at `anchor`, where following began, for as long as it resembles it.
-        """
-        before = self.changed(eps=eps)
-        if self.page.follow == "rank":
-            rank, cosine = follow(before.vector, self.spectrum, before.rank)
-            return self.changed(rank=rank, flip=cosine < 0)
-        for start in filter(None, (anchor, (before.eps, before.rank, before.page.flip))):
-            origin = self.changed(**dict(zip(("eps", "rank", "flip"), start, strict=True)))
-            rank, cosine = follow(origin.vector, self.spectrum)
-            if abs(cosine) >= RESEMBLANCE:
-                break
-        return replace(self.changed(rank=rank, flip=cosine < 0), anchor=start)
-
-    @cached_property
-    def chosen_seeds(self) -> list[int]:
-        """Those of the page's seeds that this graph has."""
-        ids, found = seed_ids(self.page.seeds), []
-        limits.require_within(len(ids), limits.SEEDS, "seeds", "search")
-        for name in ids:
-            with suppress(InputError):
-                found.append(self.graph.node(name))
-        return list(dict.fromkeys(found))
-
-    @cached_property
-    def seeds(self) -> list[int]:
-        """The chosen seeds or, until there are some, an example."""
-        return self.chosen_seeds or self.kept("example seeds", lambda: _example_seeds(self.graph))
-
-    @cached_property
-    def ritz(self) -> np.ndarray:
-        name = ("ritz", self.eps, tuple(self.seeds))
-        return self.kept(name, lambda: ritz_scores(self.graph, self.seeds, self.eps))
-
     @property
-    def colour(self) -> str:
-        """The attribute that colours the nodes; "none" if there is none."""
-        attributes = self.graph.attributes
-        if self.page.colour in attributes or self.page.colour == "none":
-            return str(self.page.colour)
-        return next((name for name, each in attributes.items() if len(each.names) <= 12), "none")
-
-    @cached_property
-    def along(self) -> node_axis.NodeAxis:
-        graph = self.graph
-        low, high = sorted(zoom_ranges(self.page.zoom).get("nodes", [0, graph.n])[:2])
-        if low >= graph.n - 0.5:  # left over from a larger graph
-            low, high = 0, graph.n
-        start = max(0, math.floor(low))
-        stop = min(max(start + 1, math.ceil(high) + 1), graph.n)
-        order = self.kept("order", lambda: arrangement.node_order(graph))
-        colours = self.kept(
-            ("colours", self.colour),
-            lambda: node_axis.colouring(graph.n, graph.attributes.get(self.colour)),
-        )
-        if self.exported:
-            return node_axis.NodeAxis(graph, order, colours, 0, graph.n, (start, stop))
-        return node_axis.NodeAxis(graph, order, colours, start, stop)
-
-    @property
-    def drawings(self) -> list[str]:
-        """The ways in which this graph's nodes can be drawn, the default first."""
-        graph = self.graph
-        placed = "map" if graph.counties else "scatter" if graph.coordinates is not None else None
-        linked = "graph" if arrangement.drawable(graph) else None
-        return [way for way in (placed, "trace", linked) if way]
-
-    @property
-    def drawing(self) -> str:
-        return self.page.drawing if self.page.drawing in self.drawings else self.drawings[0]
-
-    def places(self, drawing: str) -> places.Places:
-        graph = self.graph
-
-        def place() -> places.Places:
-            if drawing == "map":
-                counties = outlines.county_shapes(graph)
-                return places.Places(counties.centres, counties)
-            if drawing == "scatter" and graph.coordinates is not None:
-                return places.Places(graph.coordinates)
-            weights = graph.weights(DRAWING_EPS * (graph.default_eps or 1))
-            positions = arrangement.node_link_positions(weights)
-            return places.Places(positions, edges=places.drawn_edges(weights, positions))
-
-        return self.kept(("places", drawing), place)
+    def graph_call(self) -> partial[Graph]:
+        return partial(_graph_of, self.source, self.storage, self.clustered)
 
 
-def _example_seeds(graph: Graph) -> list[int]:
-    connected = graph.degrees(1.0) > 0
-    for members in graph.communities[len(graph.communities) // 2 :]:
-        if len(usable := members[connected[members]]) >= 5:
-            return [int(usable[len(usable) // 3]), int(usable[2 * len(usable) // 3])]
-    usable = np.flatnonzero(connected)
-    return [int(usable[len(usable) // 2])]
+def _graph_of(source: Source, storage: Storage, clustered: bool) -> Graph:
+    if clustered:
+        return with_groups(Lens(source, Page(), storage).graph)
+    return source.build(storage.uploads) if isinstance(source, Upload) else source.build()

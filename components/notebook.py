@@ -8,12 +8,16 @@ from ..core.errors import InputError
 from .export.print_figures import paper_figure
 from .lens import Lens
 from .results.chosen_community import Search
+from .results.seed_nodes import seeds_of
 from .state import Presenting, query_for
-from .storage import uploads
+from .storage import Storage
+from .storage.uploads import Upload
 from .views import VIEWS, lens_for
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
+
+_STORAGE = Storage()  # so that several figures of one graph share its solve
 
 
 def figure(panel: str, source: str | Path = "twolevel", **settings: Any) -> "go.Figure":
@@ -29,15 +33,15 @@ def figure(panel: str, source: str | Path = "twolevel", **settings: Any) -> "go.
     view = next(
         (v.name for v in VIEWS.values() if panel in (p.name for p in (*v.screen, *v.below))), None
     )
-    lens = lens_for(query_for(str(source), {"view": view or "explore", **settings}))
-    return go.Figure(paper_figure(lens, panel))
+    query = query_for(str(source), {"view": view or "explore", **settings}, _STORAGE.uploads)
+    return go.Figure(paper_figure(lens_for(query, _STORAGE), panel))
 
 
 def snippet(lens: Lens, panel: str) -> str:
     """Python that computes the view's numbers, and draws one of its panels."""
     own = lens.source.model_dump(exclude_defaults=True)
-    source = lens.source.name
-    if isinstance(lens.source, uploads.Upload):
+    source, uploads = lens.source.name, lens.storage.uploads
+    if isinstance(lens.source, Upload):
         source = uploads.stored(own.pop("file")).name
         own |= {"nodes": uploads.stored(own["nodes"]).name} if "nodes" in own else {}
     page = lens.page.model_dump(
@@ -61,7 +65,7 @@ def snippet(lens: Lens, panel: str) -> str:
         found = call(
             needed,
             "graph",
-            repr([lens.graph.ids[seed] for seed in lens.seeds]),
+            repr([lens.graph.ids[seed] for seed in seeds_of(lens)]),
             eps=lens.eps,
             **settings,
         )

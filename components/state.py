@@ -14,10 +14,10 @@ from ..core import limits
 from ..core.community.search import CommunitySettings
 from ..core.errors import InputError
 from ..core.settings import Settings, setting
-from ..core.sources import SOURCES, source_named
+from ..core.sources import SOURCES, source_class, source_named
 from ..core.sources.source import Source
 from ..core.spectral.operators import Operator
-from .storage.uploads import Upload, store_permanently
+from .storage.uploads import Upload, Uploads
 
 Query = Mapping[str, str]
 # A change to a query. None removes a key; the key "*" first removes all but the view.
@@ -26,6 +26,7 @@ Text = Annotated[str, StringConstraints(max_length=8_000)]
 
 DEFAULT_SOURCE = "twolevel"
 WALK_STEPS = 200
+MOST_STAGE_PANELS = 4
 RANGE_SYNTAX = "Values such as 0.1,1,10, or FROM:TO:COUNT, or FROM:TO:COUNT:log."
 PAGE_SOURCES: dict[str, type[Source]] = {**SOURCES, Upload.name: Upload}
 # The slider's stops: 40 a decade, from 0.001 to 10.
@@ -138,10 +139,7 @@ class Page(Common, Exploring, Seeking, Explaining, Sweeping, Presenting):
 def parse(query: Query) -> tuple[Source, Page]:
     """Keys that belong to neither are ignored, so a link may carry other programs' parameters."""
     name = query.get("source", DEFAULT_SOURCE)
-    if name not in PAGE_SOURCES:
-        known = ", ".join(SOURCES)
-        raise InputError(f"There is no data set {name!r:.40}. Choose {known}.", "source")
-    source = PAGE_SOURCES[name]
+    source = PAGE_SOURCES.get(name) or source_class(name)
     return source.checked(_own(source, query)), Page.checked(_own(Page, query))
 
 
@@ -156,7 +154,7 @@ def query_of(*settings: Settings) -> dict[str, str]:
     return query
 
 
-def query_for(source: str, settings: Mapping[str, object]) -> dict[str, str]:
+def query_for(source: str, settings: Mapping[str, object], uploads: Uploads) -> dict[str, str]:
     """The query for a data set or a local file, with its settings and the page's in one mapping.
 
     This reads files by path, so it is for the command line and Python, never for a request.
@@ -167,7 +165,7 @@ def query_for(source: str, settings: Mapping[str, object]) -> dict[str, str]:
         return query_of(source_named(source, **own), page)
     for role, name in (("file", source), ("nodes", own.get("nodes"))):
         if name is not None:
-            own[role] = store_permanently(Path(name).expanduser())
+            own[role] = uploads.store_permanently(Path(name).expanduser())
     return query_of(Upload.checked(own), page)
 
 

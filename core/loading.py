@@ -29,9 +29,14 @@ def load(source: Any, **settings: Any) -> Graph:
         else given
         for given in (source, settings.pop("nodes", None))
     )
-    if isinstance(source, Path) and not os.path.exists(source):  # noqa: PTH110, likewise
+    if isinstance(source, Path):
+        require_file(source)
+    return read_source(source, ReadOptions.checked(settings), nodes)
+
+
+def require_file(path: Path) -> None:
+    if not os.path.exists(path):  # noqa: PTH110, as this one never raises
         known = ", ".join(SOURCES)
         raise InputError(
-            f"There is no data set or file {source.name!r:.100}. Data sets: {known}.", "source"
+            f"There is no data set or file {path.name!r:.100}. Data sets: {known}.", "source"
         )
-    return read_source(source, ReadOptions.checked(settings), nodes)

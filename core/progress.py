@@ -1,12 +1,16 @@
 """Long work says how far it is, and whoever watches may stop it there."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 Watcher = Callable[[str, float | None], None]
 
+WAITING = "Waiting for work that is under way"
+
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+_on_wait: ContextVar[Callable[[], None] | None] = ContextVar("on_wait", default=None)
 
 
 class Cancelled(Exception):
@@ -20,13 +24,28 @@ def report(doing: str, fraction: float | None = None) -> None:
 
 
 @contextmanager
-def watched(watcher: Watcher) -> Iterator[None]:
-    """Send the reports of the enclosed work, on this thread, to `watcher`."""
-    token = _watcher.set(watcher)
+def watched(watcher: Watcher, on_wait: Callable[[], None] | None = None) -> Iterator[None]:
+    """Send the reports of the enclosed work, on this thread, to `watcher`.
+
+    While the work waits `in_turn`, `on_wait` is called over and over, in place of a report.
+    """
+    watching, waiting = _watcher.set(watcher), _on_wait.set(on_wait or _on_wait.get())
     try:
         yield
     finally:
-        _watcher.reset(token)
+        _watcher.reset(watching)
+        _on_wait.reset(waiting)
+
+
+@contextmanager
+def in_turn(lock: threading.Semaphore) -> Iterator[None]:
+    """Hold a lock. The wait for it can be cancelled."""
+    while not lock.acquire(timeout=0.05):
+        (_on_wait.get() or (lambda: report(WAITING)))()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 @contextmanager

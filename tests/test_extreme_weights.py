@@ -5,13 +5,14 @@ import numpy as np
 import pytest
 
 from eigenlens.components.page.frames import frame
-from eigenlens.components.storage import uploads
+from eigenlens.components.storage import Storage
 from eigenlens.components.views import VIEWS
 from eigenlens.components.views.view import Pace
 from eigenlens.core import Graph, InputError, find_community, spectrum
 from eigenlens.core.explain import EffectiveModel, fit_twolevel
 from eigenlens.core.spectral.operators import OPERATORS
 
+STORAGE = Storage()
 KARATE = nx.to_numpy_array(nx.karate_club_graph(), weight=None)
 CLUBS = [club for _, club in nx.karate_club_graph().nodes(data="club")]
 REFUSAL = "too (small|large) to compute with"
@@ -67,6 +68,8 @@ def test_degrees_in_range_give_the_answers_of_moderate_weights(weights, alike):
 def test_the_page_draws_or_names_the_cause(view):
     for weights, usable in [(REFUSED[0], False), (REFUSED[2], False), *((w, True) for w in USABLE)]:
         lines = (f"n{a},n{b},{weights[a, b]}" for a, b in np.argwhere(np.triu(weights)))
-        file = uploads.store("\n".join(["source,target,weight", *lines]).encode(), "graph.csv")
-        made = frame({"view": view, "source": "upload", "file": file, "k": "6"}, set(Pace))
+        file = STORAGE.uploads.store(
+            "\n".join(["source,target,weight", *lines]).encode(), "graph.csv"
+        )
+        made = frame({"view": view, "source": "upload", "file": file, "k": "6"}, set(Pace), STORAGE)
         assert "error" not in made if usable else "too small to compute with" in str(made["error"])

@@ -10,19 +10,13 @@ import typer
 from ...core.errors import InputError
 from .arguments import printable
 from .community_command import community
-from .export_command import export, fetch
+from .export_command import export
+from .fetch_command import fetch
 from .serve_command import serve
 from .spectrum_command import spectrum
 from .sweep_command import sweep
 
-COMMANDS = (
-    serve,
-    spectrum,
-    community,
-    export,
-    fetch,
-    sweep,
-)
+COMMANDS = (serve, spectrum, community, export, fetch, sweep)
 
 app = typer.Typer(
     help="See where a graph's eigenvectors localize. With no command, serve the dashboard.",

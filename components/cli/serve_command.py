@@ -1,7 +1,11 @@
+"""The `serve` command."""
+
 from typing import Annotated
 
 import typer
 
+from ..storage import Storage
+from ..storage.cache import DEFAULT_MEGABYTES, Cache
 from .arguments import Assignments, DataFolder, assigned
 
 
@@ -14,7 +18,9 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8050,
     data: DataFolder = None,
     assignments: Assignments = None,
-    memory: Annotated[int, typer.Option(min=16, help="The cache of results, in MB.")] = 1536,
+    memory: Annotated[
+        int, typer.Option(min=16, help="The cache of results, in MB.")
+    ] = DEFAULT_MEGABYTES,
     allow_host: Annotated[
         list[str] | None, typer.Option(help="Another name by which visitors reach this server.")
     ] = None,
@@ -23,11 +29,11 @@ def serve(
     """Serve the dashboard."""
     from .. import server
     from ..lens import Lens
-    from ..state import query_for
-    from ..storage.cache import CACHE
+    from ..state import DEFAULT_SOURCE, query_for
 
-    CACHE.reset(memory * 2**20)
-    start = query_for(source or "twolevel", assigned(assignments)) if source or assignments else {}
+    storage, start = Storage(Cache(memory * 2**20)), {}
+    if source or assignments:
+        start = query_for(source or DEFAULT_SOURCE, assigned(assignments), storage.uploads)
     if "file" in start:
-        _ = Lens.of(start).graph  # a bad file is refused here, where it was named
-    server.serve(host, port, tuple(allow_host or ()), prefix, start)
+        _ = Lens.of(start, storage).graph  # a bad file is refused here, where it was named
+    server.serve(host, port, tuple(allow_host or ()), prefix, start, storage)

@@ -27,9 +27,11 @@ from ..page import chrome
 from ..page.encoding import encoded, typed
 from ..page.frames import Board, completed
 from ..page.shell import main_area, overlays, scene_buttons, theme_button
+from ..results.following import followed
 from ..stage.captions import source_title
 from ..stage.tours import Tour
 from ..state import EPS_LADDER, Query, text_of
+from ..storage import Storage
 from ..views import lens_for
 from ..views.view import Pace, card
 from ..widgets.controls import eps_control, rank_control, reading
@@ -52,14 +54,14 @@ MOST_FRAMES = 4_500
 LONG_ARRAY = 1_000
 
 
-def view_file(query: Query) -> bytes:
-    return _file(source_title(lens_for(query)), [query], stride=5)
+def view_file(query: Query, storage: Storage) -> bytes:
+    return _file(source_title(lens_for(query, storage)), [query], storage, stride=5)
 
 
-def tour_file(tour: Tour) -> bytes:
+def tour_file(tour: Tour, storage: Storage) -> bytes:
     if not tour.scenes:
         raise InputError("This tour has no scenes yet.")
-    return _file(tour.title, tour.queries(), stride=10)
+    return _file(tour.title, tour.queries(), storage, stride=10)
 
 
 class _Pack:
@@ -111,8 +113,8 @@ class _Pack:
 class _Scene:
     """Packs the frames of one scene."""
 
-    def __init__(self, query: Query, stride: int, pack: _Pack) -> None:
-        self.lens, self.pack = replace(lens_for(query), exported=True), pack
+    def __init__(self, lens: Lens, stride: int, pack: _Pack) -> None:
+        self.lens, self.pack = replace(lens, exported=True), pack
         self.named = np.zeros(self.lens.graph.n, bool)  # the nodes that some frame draws
         self.board, self.has_map = Board(self.lens), False
         # Panels that fill in gradually are too slow to compute for every coupling.
@@ -174,7 +176,7 @@ class _Scene:
             last = start
             for eps in stops:
                 moved = last.changed(eps=eps)
-                yield (last := moved.followed_from(last.eps) if ranked else moved)
+                yield (last := followed(moved, last.eps) if ranked else moved)
 
         return [
             *reversed([*outwards(self.ladder[:own][::-1])]),
@@ -223,14 +225,14 @@ class _Scene:
         return self.pack.put(part) if key == "hovertext" else part
 
 
-def _file(title: str, queries: Sequence[Query], stride: int) -> bytes:
+def _file(title: str, queries: Sequence[Query], storage: Storage, stride: int) -> bytes:
     pack, scenes, has_map = _Pack(), [], False
     for done, query in enumerate(queries):
         left = len(queries) - done
         room = (FRAME_BYTES - sum(map(len, pack.chunks))) / left
         doing = f"Exporting scene {done + 1} of {len(queries)}"
         with watched_as(doing, done, len(queries)):
-            scene = _Scene(query, stride, pack)
+            scene = _Scene(lens_for(query, storage), stride, pack)
             scenes.append(scene.packed(doing, room, MOST_FRAMES / len(queries)))
         has_map |= scene.has_map
     outlines = pack.put(rings_for_painting() if has_map else [])

@@ -14,6 +14,7 @@ from ..figures.marks import Figure, Trace
 from ..figures.outlines import atlas
 from ..lens import Lens
 from ..page.frames import completed
+from ..results.seed_nodes import seeds_of
 from ..stage.captions import settings_line
 from ..state import zoom_ranges
 from ..views import panel_named
@@ -41,7 +42,9 @@ def paper_figure(lens: Lens, name: str, width: int = 900) -> Figure:
         x["range"] = zoom[:2]
         y["range"] = zoom[1::-1] if meta.get("mirrored") else zoom[2:] or y["range"]
     seeded = any(trace.get("name") == "seed" for trace in made["data"])
-    seeds = f"; seeds {', '.join(lens.graph.ids[seed] for seed in lens.seeds)}" if seeded else ""
+    seeds = (
+        f"; seeds {', '.join(lens.graph.ids[seed] for seed in seeds_of(lens))}" if seeded else ""
+    )
     caption = ". ".join(
         filter(None, [meta["note"], meta.get("settings") or settings_line(lens) + seeds])
     )

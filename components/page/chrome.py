@@ -9,15 +9,23 @@ from ...core.errors import InputError
 from ...core.sources import SOURCES
 from ...core.sources.source import Source
 from ..lens import Lens
-from ..state import Patch, packed, query_of, text_of
+from ..results.drawings import drawing_of
+from ..state import MOST_STAGE_PANELS, Patch, packed, query_of, text_of
 from ..storage.uploads import Upload
 from ..views import TOURS, VIEWS
-from ..views.view import Panel, View, card, section
-from ..widgets.controls import controls, eps_control, patch_menu, rank_control, reading, readings
+from ..views.view import Panel, View, card
+from ..widgets.controls import (
+    controls,
+    eps_control,
+    patch_menu,
+    rank_control,
+    reading,
+    readings,
+    section,
+)
 from ..widgets.markup import Rendered, action_button, attrs, patch_button, rendered_once
 
 CUSTOM = "custom"
-MOST_STAGE_PANELS = 4
 VIEW_BOUND = ("panels", "caption", "run")
 # What belongs to one graph, and means nothing on the next.
 GRAPH_BOUND = ("rank", "flip", "seeds", "zoom", "k", "near", "eps", "cut", "about")
@@ -85,7 +93,7 @@ def strip(lens: Lens, ranked: bool) -> list[Any]:
 
 def grid_of(lens: Lens, view: View) -> str:
     """The classes that choose the screen's grid. A map or a drawing gets more height."""
-    return f"screen {view.name}" + (" placed" if lens.drawing != "trace" else "")
+    return f"screen {view.name}" + (" placed" if drawing_of(lens) != "trace" else "")
 
 
 def board(lens: Lens, view: View, screen: list[Panel], below: list[Panel]) -> list[html.Div]:

@@ -9,7 +9,8 @@ from ...core.errors import InputError
 from ...core.lazy import cached_property
 from ..lens import Anchor, Lens
 from ..stage import captions
-from ..state import EPS_LADDER, Patch, Query, parse, patched, unpacked
+from ..state import EPS_LADDER, MOST_STAGE_PANELS, Patch, Query, parse, patched, unpacked
+from ..storage import Storage
 from ..views import TOURS, lens_for, panel_named, view_named
 from ..views.view import Pace, Panel, View
 from ..widgets.markup import markup
@@ -38,8 +39,8 @@ class Board:
         if not page.present:
             return self._applying(self.view.screen)
         chosen = [panel_named(name) for name in dict.fromkeys(page.panels.split(",")) if name]
-        if len(chosen) > chrome.MOST_STAGE_PANELS:
-            raise InputError(f"Choose at most {chrome.MOST_STAGE_PANELS} panels.", "panels")
+        if len(chosen) > MOST_STAGE_PANELS:
+            raise InputError(f"Choose at most {MOST_STAGE_PANELS} panels.", "panels")
         shown = self._applying(chosen) or self._applying(self.view.screen)[:2]
         return shown[:2] if page.pin else shown  # a pinned view doubles them
 
@@ -52,7 +53,7 @@ class Board:
         page = self.lens.page
         if not (page.present and page.pin):
             return None
-        return replace(lens_for(unpacked(page.pin)), exported=self.lens.exported)
+        return replace(lens_for(unpacked(page.pin), self.lens.storage), exported=self.lens.exported)
 
     def pace(self, panel: Panel) -> Pace:
         return min(panel.pace, Pace.LIVE) if self.lens.page.present else panel.pace
@@ -137,7 +138,10 @@ def completed(panel: Panel, lens: Lens) -> None:
 
 
 def frame(
-    query: Query, paces: Collection[Pace], came_from: tuple[float, Anchor | None] | None = None
+    query: Query,
+    paces: Collection[Pace],
+    storage: Storage,
+    came_from: tuple[float, Anchor | None] | None = None,
 ) -> Frame:
     """The panels of these paces, and with the live ones the rest of the page.
 
@@ -147,7 +151,7 @@ def frame(
     whole = Pace.LIVE in paces
     try:
         if whole:
-            made["patch"], made["regions"]["review"] = upload_card.reviewed(query)
+            made["patch"], made["regions"]["review"] = upload_card.reviewed(query, storage)
             query = patched(query, made["patch"])
             # Before anything can fail, so that the tours stay within reach.
             made["mode"] = TOURS if query.get("view") == TOURS else None
@@ -159,7 +163,7 @@ def frame(
                 None if page.shows_table else chrome.source_controls(source)
             )
             made["controls"] = chrome.source_readings(source)
-        board = Board(lens := lens_for(query, came_from))
+        board = Board(lens := lens_for(query, storage, came_from))
         if whole:
             made["again"] = board.advance()
         made |= {"shown": board.shown(), "panels": board.drawn(paces), "texts": board.texts()}
@@ -179,13 +183,13 @@ def frame(
     return made
 
 
-def first_frame(query: Query, paces: Collection[Pace]) -> Frame:
+def first_frame(query: Query, paces: Collection[Pace], storage: Storage) -> Frame:
     """A page that has just opened has no last good plots to keep, so it drops what is at fault."""
     dropped: Patch = {}
-    made = first = frame(query, paces)
+    made = first = frame(query, paces, storage)
     while "error" in made and (fault := made["error"]["setting"]) in query and fault not in dropped:
         dropped[fault] = None
-        made = frame(patched(query, dropped), paces)
+        made = frame(patched(query, dropped), paces, storage)
     if not dropped:
         return made
     notice = f"This link has a setting that was left out. {first['error']['message']}"

@@ -5,7 +5,7 @@ then the current graph stays.
 """
 
 from dataclasses import fields, replace
-from functools import lru_cache
+from functools import partial
 from typing import Any
 
 from dash import html
@@ -15,8 +15,8 @@ from ...core.readers import Preview, ReadOptions, TablePreview, preview
 from ...core.readers.options import AUTO
 from ..lens import Lens
 from ..state import Page, Patch, Query, packed, patched, query_of, text_of, unpacked
-from ..storage.cache import CACHE, GRAPH
-from ..storage.uploads import Upload, stored
+from ..storage import Storage
+from ..storage.uploads import Upload
 from ..widgets.controls import patch_menu
 from ..widgets.markup import action_button, attrs, patch_button, table
 
@@ -27,13 +27,14 @@ CELL_LETTERS = 40
 TEXT_OPTIONS = ("encoding", "separator", "comments", "decimal", "node_header", "counties")
 
 
-def reviewed(query: Query) -> tuple[Patch, Any]:
+def reviewed(query: Query, storage: Storage) -> tuple[Patch, Any]:
     """The change that opens the candidate, if there is one to open, and the card about it."""
     if not (asked := unpacked(query.get("review", ""))):
         return {}, None
     try:
         candidate = Upload.checked({key: asked[key] for key in Upload.model_fields if key in asked})
-        name, seen = stored(candidate.file).name, _preview(candidate)
+        name = storage.uploads.stored(candidate.file).name
+        seen = storage.cache.get(partial(_preview, candidate, storage))
     except InputError as error:
         return {}, _card("The file could not be read", [html.P(str(error), className="fault")], [])
     opened = query_of(candidate)
@@ -45,10 +46,9 @@ def reviewed(query: Query) -> tuple[Patch, Any]:
         )
         said = [html.P(_in_the_page_s_words(seen.problem), className="fault", role="alert")]
     else:
-        graph = Lens(candidate, Page()).graph
+        graph = Lens(candidate, Page(), storage).graph
         groups = f", {len(graph.partition.names):,} groups" if graph.partition else ""
-        edges = CACHE.get(candidate, "edge count", lambda: graph.edge_count)
-        title = f"{name}: {graph.n:,} nodes, {edges:,} edges{groups}"
+        title = f"{name}: {graph.n:,} nodes, {graph.edge_count:,} edges{groups}"
         said = [html.P(" ".join(graph.notes))]
         if not is_open:
             patch = {"*": None, "view": None, **opened, "review": query["review"]}
@@ -63,15 +63,15 @@ def reviewed(query: Query) -> tuple[Patch, Any]:
     return patch, _card(title, [*said, html.Div(columns, className="columns")], buttons)
 
 
-@lru_cache(maxsize=64)
-def _preview(candidate: Upload) -> Preview:
-    arguments = candidate.reader_arguments()
+def _preview(candidate: Upload, storage: Storage) -> Preview:
+    arguments = candidate.reader_arguments(storage.uploads)
     try:
-        reading = candidate.read()
+        reading = candidate.read(storage.uploads)
     except InputError as problem:
         # A fresh error, since the traceback would keep the whole file alive.
         return replace(preview(*arguments), problem=InputError(str(problem), problem.setting))
-    CACHE.put(candidate, GRAPH, reading.graph)
+    if not storage.cache.has(call := Lens(candidate, Page(), storage).graph_call):
+        storage.cache.put(call, reading.graph)  # so that the file is read once
     return Preview(*(getattr(reading, field.name) for field in fields(Preview)))
 
 

@@ -1,17 +1,19 @@
 """The community that a lens shows."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from ...core.community.measures import Accuracy, accuracy, known_community
 from ...core.community.rounds import Community, Round
 from ...core.community.search import CommunitySettings, find_communities, find_community
+from ...core.graph import Graph
 from ...core.lazy import cached_property
 from ..figures import community_plots
 from ..figures.node_axis import NodeAxis
 from ..lens import Lens
+from .drawings import axis_of
+from .seed_nodes import seeds_of
 
 
 @dataclass(frozen=True)
@@ -20,23 +22,13 @@ class Search:
 
     lens: Lens
 
-    @property
-    def key(self) -> tuple[Any, ...]:
-        page = self.lens.page
-        chosen = (getattr(page, name) for name in CommunitySettings.model_fields)
-        return self.lens.eps, tuple(self.lens.seeds), *chosen
-
     @cached_property
     def found(self) -> tuple[Community, ...]:
         lens = self.lens
+        if lens.page.method == "auto":
+            return lens.kept(find_communities, lens.graph, seeds_of(lens), lens.eps)
         settings = lens.page.model_dump(include=set(CommunitySettings.model_fields))
-
-        def find() -> tuple[Community, ...]:
-            if lens.page.method == "auto":
-                return find_communities(lens.graph, lens.seeds, lens.eps)
-            return (find_community(lens.graph, lens.seeds, lens.eps, **settings),)
-
-        return lens.kept(("community", self.key), find)
+        return (lens.kept(find_community, lens.graph, seeds_of(lens), lens.eps, **settings),)
 
     @property
     def which(self) -> int:
@@ -65,11 +57,7 @@ class Search:
 
     @cached_property
     def truth(self) -> np.ndarray | None:
-        lens = self.lens
-        return lens.kept(
-            ("truth", self.key, self.which),
-            lambda: known_community(lens.graph, lens.seeds, self.community.members),
-        )
+        return self.lens.kept(_truth, self.lens.graph, seeds_of(self.lens), self.community)
 
     @property
     def accuracy(self) -> Accuracy | None:
@@ -78,6 +66,10 @@ class Search:
     @property
     def along(self) -> NodeAxis:
         if self.truth is None:
-            return self.lens.along
+            return axis_of(self.lens)
         colours = community_plots.truth_colours(self.lens.graph.n, self.truth)
-        return replace(self.lens.along, colours=colours)
+        return replace(axis_of(self.lens), colours=colours)
+
+
+def _truth(graph: Graph, seeds: list[int], found: Community) -> np.ndarray | None:
+    return known_community(graph, seeds, found.members)

@@ -1,13 +1,15 @@
 """Work that is drawn while it fills in. Each request does a little, so none runs unwatched."""
 
+import threading
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Generic, TypeVar
 
 from ...core.errors import InputError
+from ...core.progress import in_turn
 from ..lens import Lens
-from ..storage.cache import CACHE
 
 T = TypeVar("T")
 
@@ -16,15 +18,17 @@ SLICE_SECONDS = 0.15
 
 @dataclass(eq=False)
 class Gradual(Generic[T]):
-    """`steps(latest)` yields ever fuller results, and may carry on from `latest` or start again."""
+    """`steps()` yields ever fuller results. If it `resumes`, it is given the latest so far."""
 
-    steps: Callable[[T | None], Iterator[T]]
+    steps: partial[Iterator[T]]
+    resumes: bool
     nbytes: int
     latest: T | None = None
     finished: bool = False
     _fault: str | None = None
     _asked_before: bool = False
     _running: Iterator[T] | None = field(default=None, repr=False)
+    _lock: threading.Semaphore = field(default_factory=threading.Semaphore)
 
     def result(self) -> T | None:
         if self._fault is not None:
@@ -34,7 +38,7 @@ class Gradual(Generic[T]):
     def advance(self) -> bool:
         """Whether work is left. The first call does none, so that a drag never pays for it."""
         if self._asked_before and not self.finished:
-            with CACHE.exclusive(self):
+            with in_turn(self._lock):
                 self._work()
         self._asked_before = True
         return not self.finished
@@ -44,7 +48,7 @@ class Gradual(Generic[T]):
         # A generator that is cancelled cannot go on, so it is put back only after a clean slice.
         running, self._running = self._running, None
         try:
-            running = running or self.steps(self.latest)
+            running = running or (self.steps(self.latest) if self.resumes else self.steps())
             while not self.finished and time.monotonic() < until:
                 self.latest = next(running)
             self._running = running
@@ -54,6 +58,6 @@ class Gradual(Generic[T]):
             self.finished, self._fault = True, str(error)
 
 
-def gradual(lens: Lens, name: Hashable, steps: Callable[[T | None], Iterator[T]]) -> Gradual[T]:
+def gradual(lens: Lens, steps: partial[Iterator[T]], resumes: bool = False) -> Gradual[T]:
     held = lens.graph.nbytes + 16 * lens.graph.n * min(lens.k, lens.graph.n)
-    return lens.kept(name, lambda: Gradual(steps, held))
+    return lens.kept(Gradual, steps, resumes, held)

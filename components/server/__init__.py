@@ -20,7 +20,9 @@ from ..assets import ASSETS
 from ..page.shell import shell
 from ..stage import editor
 from ..state import Query
+from ..storage import Storage
 from .api import api
+from .jobs import Jobs
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 THREADS = 48  # most of them wait for a solve, and must not leave a classroom without one
@@ -33,13 +35,16 @@ INDEX = """<!DOCTYPE html>
 
 
 def create_app(
-    hosts: tuple[str, ...] | None = LOOPBACK_NAMES, prefix: str = "/", start: Query | None = None
+    hosts: tuple[str, ...] | None = LOOPBACK_NAMES,
+    prefix: str = "/",
+    start: Query | None = None,
+    storage: Storage | None = None,
 ) -> Dash:
     """The dashboard; its `server` is a WSGI application.
 
     It answers only requests addressed to one of `hosts` (None for any), so that a web site cannot
     reach it by pointing its own name at this machine. `prefix` is the path under which a proxy
-    shows it, and `start` what a bare URL opens.
+    shows it, and `start` what a bare URL opens. Its results and uploads are in `storage`.
     """
     app = Dash(
         __name__,
@@ -60,6 +65,7 @@ def create_app(
     mimetypes.add_type("text/javascript", ".js")
     server = app.server
     server.config["MAX_CONTENT_LENGTH"] = limits.UPLOAD_BYTES
+    server.extensions |= {"storage": storage or Storage(), "jobs": Jobs()}
     server.register_blueprint(api)
 
     @server.before_request
@@ -79,11 +85,11 @@ def create_app(
 
 
 def serve(
-    host: str, port: int, allowed: tuple[str, ...], prefix: str, start: Query | None = None
+    host: str, port: int, allowed: tuple[str, ...], prefix: str, start: Query, storage: Storage
 ) -> None:
     """Run until interrupted. On a loopback address, or given names, other hosts are refused."""
     hosts = (*LOOPBACK_NAMES, host, *allowed) if allowed or _is_loopback(host) else None
-    app = create_app(hosts, prefix, start)
+    app = create_app(hosts, prefix, start, storage)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
         # Waitress would bind with SO_REUSEADDR, which on Windows takes a port that is in use.

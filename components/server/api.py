@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 import orjson
-from flask import Blueprint, Response, request, send_file
+from flask import Blueprint, Response, current_app, request, send_file
 from pydantic import Field, NonNegativeInt
 from werkzeug.exceptions import RequestEntityTooLarge
 
@@ -25,7 +25,7 @@ from ..page import frames
 from ..page.encoding import encoded
 from ..stage import tours
 from ..state import Page
-from ..storage import uploads
+from ..storage import Storage
 from ..views import VIEWS, lens_for
 from ..views.view import Pace
 from ..widgets.seeds import described, toggled
@@ -36,7 +36,6 @@ A_DAY = 24 * 3600
 SOLVE_SETTINGS = ("view", "eps", "k", "operator", "near", "review")
 
 api = Blueprint("api", __name__, url_prefix="/api")
-JOBS = Jobs()
 
 
 class Asked(Settings):
@@ -50,6 +49,14 @@ class Asked(Settings):
     panel: str = ""
     width: int = Field(900, ge=200, le=8000, title="The width")
     tour: str = ""
+
+
+def storage() -> Storage:
+    return current_app.extensions["storage"]
+
+
+def jobs() -> Jobs:
+    return current_app.extensions["jobs"]
 
 
 def answer(value: Any, status: int = 200) -> Response:
@@ -93,11 +100,11 @@ def frame() -> Response:
     problem = {
         k: v for k, v in ask.query.items() if k not in Page.model_fields or k in SOLVE_SETTINGS
     }
-    with JOBS.running(Job(ask.tab, frozenset(problem.items()), waited_for=not ask.ahead)):
+    with jobs().running(Job(ask.tab, frozenset(problem.items()), waited_for=not ask.ahead)):
         if ask.first:
-            made = frames.first_frame(ask.query, ask.paces)
+            made = frames.first_frame(ask.query, ask.paces, storage())
         else:
-            made = frames.frame(ask.query, ask.paces, ask.came_from)
+            made = frames.frame(ask.query, ask.paces, storage(), ask.came_from)
     for name, panel in made.get("panels", {}).items():
         content = encoded(panel)
         stamp = hashlib.blake2b(content, digest_size=8).hexdigest()  # spares an unchanged repaint
@@ -109,19 +116,19 @@ def frame() -> Response:
 
 @api.get("/progress/<tab>")
 def progress(tab: str) -> Response:
-    return answer(JOBS.progress(tab))
+    return answer(jobs().progress(tab))
 
 
 @api.post("/cancel/<tab>")
 def cancel(tab: str) -> Response:
-    JOBS.cancel(tab)
+    jobs().cancel(tab)
     return answer({})
 
 
 @api.post("/node/<int:index>")
 def node(index: int) -> Response:
     """What to say of a node under the pointer, and what a click on it changes."""
-    lens = lens_for(asked().query)
+    lens = lens_for(asked().query, storage())
     if index >= lens.graph.n:
         return answer({"text": "", "patch": {}})
     return answer({"text": described(lens.graph, index), "patch": toggled(lens, index)})
@@ -129,20 +136,22 @@ def node(index: int) -> Response:
 
 @api.post("/upload")
 def upload() -> Response:
-    return answer({"token": uploads.store(request.get_data(), request.args.get("name", "file"))})
+    return answer(
+        {"token": storage().uploads.store(request.get_data(), request.args.get("name", "file"))}
+    )
 
 
 @api.post("/download/<what>")
 def download(what: str) -> Response:
     ask = asked()
     makers = {name: make for view in VIEWS.values() for name, make in view.downloads.items()}
-    with JOBS.running(Job(ask.tab, what, waited_for=True, errand=True)):
+    with jobs().running(Job(ask.tab, what, waited_for=True, errand=True)):
         if what == "view.html":
-            content = html_file.view_file(ask.query)
+            content = html_file.view_file(ask.query, storage())
         elif what == "tour.html":
-            content = html_file.tour_file(tours.read_tour(ask.tour.encode()))
+            content = html_file.tour_file(tours.read_tour(ask.tour.encode()), storage())
         elif what in makers:
-            content = makers[what](lens_for(ask.query))
+            content = makers[what](lens_for(ask.query, storage()))
         else:
             raise InputError(f"There is no download {what!r:.40}.")
     return Response(content, mimetype="application/octet-stream")
@@ -152,8 +161,8 @@ def download(what: str) -> Response:
 def figure() -> Response:
     """One panel, complete in itself, for the browser to save."""
     ask = asked()
-    with JOBS.running(Job(ask.tab, "figure", waited_for=True, errand=True)):
-        lens = lens_for(ask.query, ask.came_from)
+    with jobs().running(Job(ask.tab, "figure", waited_for=True, errand=True)):
+        lens = lens_for(ask.query, storage(), ask.came_from)
         board = frames.Board(lens)
         made = print_figures.paper_figure(lens, ask.panel, ask.width)
         return answer(
@@ -169,7 +178,7 @@ def scene() -> Response:
 @api.post("/snippet")
 def snippet() -> Response:
     ask = asked()
-    return answer({"text": notebook.snippet(lens_for(ask.query), ask.panel)})
+    return answer({"text": notebook.snippet(lens_for(ask.query, storage()), ask.panel)})
 
 
 @api.post("/animation")

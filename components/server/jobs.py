@@ -5,9 +5,9 @@ import time
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
-from ...core.progress import Cancelled, watched
-from ..storage.cache import WAITING
+from ...core.progress import WAITING, Cancelled, watched
 
 # Work ahead gives way to a request this young. An older one is a long solve, which it cannot slow
 # by much, and which must not stop everybody else's work ahead.
@@ -55,7 +55,7 @@ class Jobs:
                     older.cancelled |= older.problem != job.problem
             self._running.add(job)
         try:
-            with watched(lambda doing, fraction: self._heard(job, doing, fraction)):
+            with watched(partial(self._heard, job), partial(self._waits, job)):
                 self._heard(job, job.doing, None)
                 yield
         finally:
@@ -75,18 +75,22 @@ class Jobs:
             job.cancelled |= job.tab == tab
 
     def _heard(self, job: Job, doing: str, fraction: float | None) -> None:
-        self._stop_if_unwanted(job, doing)
-        if doing == WAITING:
-            self._leave_lane(job)  # the work that it waits for may need one
-        elif not job.in_lane and time.thread_time() - job.cpu_at_start > LONG_SECONDS:
+        self._stop_if_unwanted(job)
+        if not job.in_lane and time.thread_time() - job.cpu_at_start > LONG_SECONDS:
             while not self._lanes.acquire(timeout=0.1):
                 job.doing, job.fraction = QUEUED, None
-                self._stop_if_unwanted(job, doing)
+                self._stop_if_unwanted(job)
             job.in_lane = True
         job.doing, job.fraction = doing, fraction
 
-    def _stop_if_unwanted(self, job: Job, doing: str) -> None:
-        if job.cancelled or (job.superseded and doing == WAITING):
+    def _waits(self, job: Job) -> None:
+        job.cancelled |= job.superseded  # it computes nothing that the newer request could use
+        self._stop_if_unwanted(job)
+        self._leave_lane(job)  # the work that it waits for may need one
+        job.doing, job.fraction = WAITING, None
+
+    def _stop_if_unwanted(self, job: Job) -> None:
+        if job.cancelled:
             raise Cancelled
         if not job.waited_for:
             young = time.monotonic() - URGENT_SECONDS

@@ -8,8 +8,9 @@ from ...core.findings import finding, group_phrase, headline, mass_by_group, nod
 from ...core.findings.comparison import compare_with_host
 from ..lens import Lens
 from ..results.chosen_community import Search
+from ..results.seed_nodes import seeds_of
 from ..state import text_of
-from ..storage.uploads import Upload, stored
+from ..storage.uploads import Upload
 from ..views.community_walks import dimensions
 
 
@@ -44,7 +45,7 @@ FACTS: dict[str, Callable[[Lens], object]] = {
     "difference": lambda lens: (
         f"{compare_with_host(lens.spectrum, lens.rank).largest_difference:.2g}"
     ),
-    "seeds": lambda lens: " and ".join(node_phrase(lens.graph, seed) for seed in lens.seeds),
+    "seeds": lambda lens: " and ".join(node_phrase(lens.graph, seed) for seed in seeds_of(lens)),
     "members": lambda lens: f"{Search(lens).size:,}",
     "f1": lambda lens: f"{scores.f1:.2f}" if (scores := Search(lens).accuracy) else "?",
     "communities": lambda lens: len(lens.graph.communities),
@@ -71,7 +72,11 @@ def filled(caption: str, lens: Lens) -> str:
 
 def source_title(lens: Lens) -> str:
     source = lens.source
-    return stored(source.file).name if isinstance(source, Upload) else source.title
+    return (
+        lens.storage.uploads.stored(source.file).name
+        if isinstance(source, Upload)
+        else source.title
+    )
 
 
 def settings_line(lens: Lens, everything: bool = True) -> str:

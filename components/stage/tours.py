@@ -9,8 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from ...core import limits
 from ...core.errors import InputError
 from ..assets import ASSETS
-from ..page.chrome import MOST_STAGE_PANELS
-from ..state import Page, Query, Text, parse, text_of, unpacked
+from ..state import MOST_STAGE_PANELS, Page, Query, Text, parse, text_of, unpacked
 from ..views import TOURS, panel_named, view_named
 
 FORMAT, VERSION = "eigenlens-tour", 1

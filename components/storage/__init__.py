@@ -1,1 +1,12 @@
-"""What the server holds: results that it can rebuild, and uploaded files."""
+"""All that one app, notebook or command remembers. No two of them share any of it."""
+
+from dataclasses import dataclass, field
+
+from .cache import Cache
+from .uploads import Uploads
+
+
+@dataclass(frozen=True, eq=False)
+class Storage:
+    cache: Cache = field(default_factory=Cache)
+    uploads: Uploads = field(default_factory=Uploads)

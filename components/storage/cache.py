@@ -2,47 +2,61 @@
 
 import threading
 import weakref
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable
+from contextlib import AbstractContextManager
 from dataclasses import is_dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
 from ...core.errors import InputError
 from ...core.graph import Graph
-from ...core.progress import report
+from ...core.progress import in_turn
 
 T = TypeVar("T")
+Owner = partial[Any] | None  # the call that builds the graph which a result refers to
 
-DEFAULT_BYTES = 1536 * 2**20
+DEFAULT_MEGABYTES = 1536
 SMALLEST_ENTRY = 20_000
-WAITING = "Waiting for work that is under way"
-GRAPH = "graph"
 
 _MISSING = object()
 
 
+def key_of(value: Any) -> Hashable:
+    """What tells a call from all others: its function and its arguments.
+
+    An argument with no equality of its own, such as a graph or a spectrum, stands for that very
+    object, and the key does not keep it alive.
+    """
+    if isinstance(value, partial):
+        if "<locals>" in value.func.__qualname__:
+            raise TypeError(f"{value.func.__qualname__} may use more than its arguments.")
+        return value.func, key_of(value.args), key_of(value.keywords)
+    if isinstance(value, dict):
+        return key_of(list(value.items()))
+    if isinstance(value, list | tuple):
+        return tuple(map(key_of, value))
+    by_identity = value is not None and type(value).__hash__ is object.__hash__
+    return weakref.ref(value) if by_identity else value
+
+
 class _Store(LRUCache):
-    """Keys are (owner, name). Results refer to their owner's graph, so they go when it goes."""
+    """Keys are (owner, call). Results refer to their owner's graph, so they go when it goes."""
 
     def popitem(self) -> tuple[Any, Any]:
-        (owner, name), value = super().popitem()
-        if name == GRAPH:
-            for key in [key for key in self if key[0] == owner]:
+        (owner, call), value = super().popitem()
+        if owner is None:
+            for key in [key for key in self if key[0] == call]:
                 del self[key]
-        return (owner, name), value
+        return (owner, call), value
 
 
 class Cache:
-    def __init__(self, capacity: int) -> None:
+    def __init__(self, capacity: int = DEFAULT_MEGABYTES * 2**20) -> None:
         self._guard = threading.Lock()
         self._locks: weakref.WeakValueDictionary[Hashable, Any] = weakref.WeakValueDictionary()
-        self.reset(capacity)
-
-    def reset(self, capacity: int) -> None:
-        with self._guard:
-            self._store = _Store(capacity, getsizeof=bytes_held)
+        self._store = _Store(capacity, getsizeof=bytes_held)
 
     @property
     def nbytes(self) -> int:
@@ -57,36 +71,33 @@ class Cache:
                 setting,
             )
 
-    def get(self, owner: Hashable, name: Hashable, compute: Callable[[], T]) -> T:
-        """The kept result. If several threads miss it, one computes and the others wait."""
-        if (value := self._peek(owner, name)) is _MISSING:
-            with self.exclusive((owner, name)):
-                if (value := self._peek(owner, name)) is _MISSING:
-                    self.put(owner, name, value := compute())
+    def get(self, call: partial[T], owner: Owner = None) -> T:
+        """The call's result. If several threads miss it, one computes and the others wait."""
+        key = key_of((owner, call))
+        if (value := self._peek(key)) is _MISSING:
+            with self.exclusive(key):
+                if (value := self._peek(key)) is _MISSING:
+                    self.put(call, value := call(), owner)
         return value
 
-    def put(self, owner: Hashable, name: Hashable, value: object) -> None:
+    def has(self, call: partial[Any], owner: Owner = None) -> bool:
+        return self._peek(key_of((owner, call))) is not _MISSING
+
+    def put(self, call: partial[T], value: T, owner: Owner = None) -> None:
         """Keep a result, or measure again one that has grown."""
         self.require_room(bytes_held(value))
         with self._guard:
-            if name == GRAPH or self._store.get((owner, GRAPH)) is not None:
-                self._store[owner, name] = value
+            if owner is None or self._store.get(key_of((None, owner))) is not None:
+                self._store[key_of((owner, call))] = value
 
-    @contextmanager
-    def exclusive(self, key: Hashable) -> Iterator[None]:
-        """One thread at a time for each key. Waiting can be cancelled."""
+    def exclusive(self, key: Hashable) -> AbstractContextManager[None]:
+        """One thread at a time for each key."""
         with self._guard:
-            lock = self._locks.setdefault(key, threading.Semaphore())
-        while not lock.acquire(timeout=0.05):
-            report(WAITING)
-        try:
-            yield
-        finally:
-            lock.release()
+            return in_turn(self._locks.setdefault(key, threading.Semaphore()))
 
-    def _peek(self, owner: Hashable, name: Hashable) -> Any:
+    def _peek(self, key: Hashable) -> Any:
         with self._guard:
-            return self._store.get((owner, name), _MISSING)
+            return self._store.get(key, _MISSING)
 
 
 def bytes_held(value: Any) -> int:
@@ -102,6 +113,3 @@ def bytes_held(value: Any) -> int:
         return 64 + (sum(map(within, part)) if isinstance(part, tuple | list) else 0)
 
     return SMALLEST_ENTRY + (value.nbytes if isinstance(value, Graph) else within(value))
-
-
-CACHE = Cache(DEFAULT_BYTES)

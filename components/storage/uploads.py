@@ -14,9 +14,9 @@ from cachetools import LRUCache
 from ...core import limits
 from ...core.errors import InputError
 from ...core.graph import Graph
+from ...core.loading import require_file
 from ...core.readers import Reading, ReadOptions, read_graph
 from ...core.settings import setting
-from ...core.sources import SOURCES
 from ...core.sources.files import cache_folder
 from ...core.sources.source import Source
 from ..figures.outlines import with_county_names
@@ -26,36 +26,41 @@ SECRET_BYTES = 32
 SMALLEST_FILE = 50_000  # what a file counts as at least, so that their number is bounded too
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class File:
     data: bytes
     name: str
 
 
-_guard = threading.Lock()
-_recent: LRUCache[str, File] = LRUCache(KEPT_BYTES, lambda file: len(file.data) + SMALLEST_FILE)
-_permanent: dict[str, File] = {}
+class Uploads:
+    def __init__(self) -> None:
+        self._guard = threading.Lock()
+        self._recent = LRUCache[str, File](KEPT_BYTES, lambda file: len(file.data) + SMALLEST_FILE)
+        self._permanent: dict[str, File] = {}
 
+    def store(self, data: bytes, name: str) -> str:
+        """Keep a file, and return its token. The least recently used files make room."""
+        limits.require_within(len(data), limits.UPLOAD_BYTES, "bytes in one file")
+        file = File(data, PureWindowsPath(name).name[-120:])
+        token = _token(file)
+        with self._guard:
+            self._recent[token] = file
+        return token
 
-def store(data: bytes, name: str) -> str:
-    """Keep a file, and return its token. The least recently used files make room."""
-    limits.require_within(len(data), limits.UPLOAD_BYTES, "bytes in one file")
-    file = File(data, PureWindowsPath(name).name[-120:])
-    token = _token(file)
-    with _guard:
-        _recent[token] = file
-    return token
+    def store_permanently(self, path: Path) -> str:
+        """For a file named on the command line. The page itself can never name a path."""
+        require_file(path)
+        limits.require_within(path.stat().st_size, limits.UPLOAD_BYTES, "bytes in one file")
+        token = self.store(path.read_bytes(), path.name)
+        self._permanent[token] = self.stored(token)
+        return token
 
-
-def store_permanently(path: Path) -> str:
-    """For a file named on the command line. The page itself can never name a path."""
-    if not path.exists():
-        known = ", ".join(SOURCES)
-        raise InputError(f"There is no data set or file {path.name!r}. Data sets: {known}.")
-    limits.require_within(path.stat().st_size, limits.UPLOAD_BYTES, "bytes in one file")
-    token = store(path.read_bytes(), path.name)
-    _permanent[token] = stored(token)
-    return token
+    def stored(self, token: str, what: str = "that file") -> File:
+        with self._guard:
+            file = self._permanent.get(token) or self._recent.get(token)
+        if file is None:
+            raise InputError(f"This server no longer has {what}. Please upload it again.")
+        return file
 
 
 def _token(file: File) -> str:
@@ -78,14 +83,6 @@ def _secret() -> bytes:
     return fresh
 
 
-def stored(token: str, what: str = "that file") -> File:
-    with _guard:
-        file = _permanent.get(token) or _recent.get(token)
-    if file is None:
-        raise InputError(f"This server no longer has {what}. Please upload it again.")
-    return file
-
-
 class Upload(Source, ReadOptions):
     name = "upload"
     title = "Your file"
@@ -93,17 +90,15 @@ class Upload(Source, ReadOptions):
     file: str = setting("", "File")
     nodes: str = setting("", "Node table")
 
-    def reader_arguments(self) -> tuple[bytes, str, ReadOptions, Any]:
-        file, table = (
-            stored(self.file, "the graph's file"),
-            stored(self.nodes, "the node table") if self.nodes else None,
-        )
+    def reader_arguments(self, uploads: Uploads) -> tuple[bytes, str, ReadOptions, Any]:
+        file = uploads.stored(self.file, "the graph's file")
+        table = uploads.stored(self.nodes, "the node table") if self.nodes else None
         options = ReadOptions(**self.model_dump(exclude={"file", "nodes"}))
         return file.data, file.name, options, table and (table.data, table.name)
 
-    def build(self) -> Graph:
-        return self.read().graph
+    def build(self, uploads: Uploads | None = None) -> Graph:
+        return self.read(uploads or Uploads()).graph
 
-    def read(self) -> Reading:
-        reading = read_graph(*self.reader_arguments())
+    def read(self, uploads: Uploads) -> Reading:
+        reading = read_graph(*self.reader_arguments(uploads))
         return replace(reading, graph=with_county_names(reading.graph))

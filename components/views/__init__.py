@@ -2,7 +2,9 @@
 
 from ...core.errors import InputError
 from ..lens import Anchor, Lens
+from ..results.following import followed
 from ..state import Query
+from ..storage import Storage
 from .communities import COMMUNITIES
 from .explain import EXPLAIN
 from .explore import EXPLORE
@@ -14,12 +16,16 @@ PANELS = {panel.name: panel for view in VIEWS.values() for panel in (*view.scree
 TOURS = "tours"  # has no panels of its own; Explore waits behind it
 
 
-def lens_for(query: Query, came_from: tuple[float, Anchor | None] | None = None) -> Lens:
+def lens_for(
+    query: Query,
+    storage: Storage | None = None,
+    came_from: tuple[float, Anchor | None] | None = None,
+) -> Lens:
     """With `came_from`, the query's rank and sign are those at its coupling, and are continued."""
-    lens = Lens.of(query)
+    lens = Lens.of(query, storage)
     view = view_named(lens.page.view)
     lens = view.adjust(lens)
-    return lens.followed_from(*came_from) if came_from and view.ranked else lens
+    return followed(lens, *came_from) if came_from and view.ranked else lens
 
 
 def view_named(name: str) -> View:

@@ -10,20 +10,24 @@ from dash import html
 from ...core import export
 from ...core.community.measures import quotients
 from ...core.community.region import rows_of
+from ...core.community.rounds import Community
 from ...core.community.walks import heat_scores, pagerank_scores
 from ...core.findings import node_phrase
+from ...core.graph import Graph
 from ...core.readers.options import counted
 from ...core.tables import members_table
 from ..figures import arrangement, community_plots, node_axis, places
 from ..figures.marks import Figure
 from ..lens import Lens
 from ..results.chosen_community import Search
+from ..results.drawings import drawings, places_of
+from ..results.seed_nodes import seeds_of
 from ..state import Page
-from ..widgets.controls import control, controls, reading
+from ..widgets.controls import control, controls, reading, section
 from ..widgets.markup import download_button, patch_button, table
 from ..widgets.seeds import described, seed_section, toggled
 from . import community_walks
-from .view import Panel, View, section
+from .view import Panel, View
 
 MOST_LISTED = 300
 WHOLE_NODES = 600
@@ -35,7 +39,7 @@ BESIDE: dict[str, tuple[str, Callable[..., np.ndarray]]] = {
 
 
 def headline(lens: Lens) -> str:
-    search, seeds = Search(lens), lens.seeds
+    search, seeds = Search(lens), seeds_of(lens)
     around = node_phrase(lens.graph, seeds[0]) if len(seeds) == 1 else f"the {len(seeds)} seeds"
     which = (
         "The community"
@@ -55,9 +59,7 @@ def scores_figure(lens: Lens) -> Figure:
     over = [community_plots.found_marks(scores, search.members, along)]
     if lens.page.beside in BESIDE:
         name, scoring = BESIDE[lens.page.beside]
-        other = lens.kept(
-            (name, lens.eps, tuple(lens.seeds)), lambda: scoring(lens.graph, lens.seeds, lens.eps)
-        )
+        other = lens.kept(scoring, lens.graph, seeds_of(lens), lens.eps)
         over.append(community_plots.beside_marks(other, along, name))
     seeds = search.round.seeds.tolist()
     # The default's last round mixes membership into the scores, and must not pass for the raw ones.
@@ -67,28 +69,27 @@ def scores_figure(lens: Lens) -> Figure:
     return node_axis.values_figure(scores, seeds, along, title, "score", note, over)
 
 
+def neighbourhood(graph: Graph, community: Community, eps: float) -> places.Places:
+    near = community.sweep.order[: min(max(40, 3 * community.sweep.size), NEIGHBOURHOOD)]
+    weights = rows_of(graph, near, eps)[:, near]
+    positions = np.full((graph.n, 2), np.nan, np.float32)
+    positions[near] = arrangement.node_link_positions(weights)
+    return places.Places(positions, edges=places.drawn_edges(weights, positions[near]))
+
+
 def set_figure(lens: Lens) -> Figure:
     search, graph = Search(lens), lens.graph
     whole = [
         way
-        for way in lens.drawings
+        for way in drawings(graph)
         if way != "trace" and (way != "graph" or graph.n <= WHOLE_NODES)
     ]
     if drawing := next(iter(whole), None):
-        where, title = lens.places(drawing), "The community"
+        where, title = places_of(lens, drawing), "The community"
     else:
-
-        def neighbourhood() -> places.Places:
-            last = search.community.sweep
-            near = last.order[: min(max(40, 3 * last.size), NEIGHBOURHOOD)]
-            weights = rows_of(graph, near, lens.eps)[:, near]
-            positions = np.full((graph.n, 2), np.nan, np.float32)
-            positions[near] = arrangement.node_link_positions(weights)
-            return places.Places(positions, edges=places.drawn_edges(weights, positions[near]))
-
-        where = lens.kept(("neighbourhood", search.key, search.which), neighbourhood)
+        where = lens.kept(neighbourhood, graph, search.community, lens.eps)
         title = "Its neighbourhood"
-    return community_plots.set_figure(search.members, search.truth, where, lens.seeds, title)
+    return community_plots.set_figure(search.members, search.truth, where, seeds_of(lens), title)
 
 
 def member_list(lens: Lens) -> list[Any]:

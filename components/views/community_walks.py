@@ -9,6 +9,7 @@ from ..figures import community_plots, node_axis
 from ..figures.marks import Figure
 from ..lens import LARGE_GRAPH, Lens
 from ..results.chosen_community import Search
+from ..results.seed_nodes import seeds_of
 from ..state import WALK_STEPS
 from .view import Pace, Panel
 
@@ -32,59 +33,39 @@ def dimensions(lens: Lens) -> int:
 
 
 def walk(lens: Lens) -> Walk:
-    laziness = lens.page.laziness
-    return lens.kept(
-        ("walk", lens.eps, tuple(lens.seeds), laziness),
-        lambda: lazy_walk(lens.graph, lens.seeds, lens.eps, laziness=laziness, steps=WALK_STEPS),
-    )
+    seeds, laziness = seeds_of(lens), lens.page.laziness
+    return lens.kept(lazy_walk, lens.graph, seeds, lens.eps, laziness=laziness, steps=WALK_STEPS)
 
 
-def forward_figure(lens: Lens) -> Figure:
+def step_figure(lens: Lens, forward: bool) -> Figure:
     step, along = lens.page.step, Search(lens).along
-    title = f"Forward walk, step {step}"
-    return node_axis.values_figure(
-        walk(lens).forward(step), lens.seeds, along, title, "p", legend=False
-    )
-
-
-def backward_figure(lens: Lens) -> Figure:
-    step, along = lens.page.step, Search(lens).along
-    title = f"Backward walk, step {step}"
-    return node_axis.values_figure(
-        walk(lens).backward(step), lens.seeds, along, title, "q", legend=False
-    )
+    values = walk(lens).forward(step) if forward else walk(lens).backward(step)
+    way, letter = ("Forward", "p") if forward else ("Backward", "q")
+    title = f"{way} walk, step {step}"
+    return node_axis.values_figure(values, seeds_of(lens), along, title, letter, legend=False)
 
 
 def subspace_figure(lens: Lens) -> Figure:
     k = dimensions(lens)
-    scores = lens.kept(
-        ("subspace", lens.eps, tuple(lens.seeds), k),
-        lambda: subspace_scores(lens.graph, lens.seeds, k, lens.eps),
-    )
+    scores = lens.kept(subspace_scores, lens.graph, seeds_of(lens), k, lens.eps)
     title = f"Indicator from {k} eigenvectors"
-    return node_axis.values_figure(scores, lens.seeds, Search(lens).along, title, legend=False)
+    return node_axis.values_figure(scores, seeds_of(lens), Search(lens).along, title, legend=False)
 
 
 def ritz_figure(lens: Lens) -> Figure:
     settings = lens.page.model_dump(include=set(RitzSettings.model_fields))
-    scores = lens.kept(
-        ("indicator", lens.eps, tuple(lens.seeds), *settings.values()),
-        lambda: ritz_scores(lens.graph, lens.seeds, lens.eps, **settings),
-    )
+    scores = lens.kept(ritz_scores, lens.graph, seeds_of(lens), lens.eps, **settings)
     title = f"Indicator from {lens.page.vectors} Ritz vectors a seed"
-    return node_axis.values_figure(scores, lens.seeds, Search(lens).along, title)
+    return node_axis.values_figure(scores, seeds_of(lens), Search(lens).along, title)
 
 
 def bisection_figure(lens: Lens) -> Figure:
-    halves = lens.kept(("bisection", lens.eps), lambda: bisection(lens.graph, lens.eps))
+    halves = lens.kept(bisection, lens.graph, lens.eps)
     return community_plots.bisection_figure(halves, Search(lens).along.colours)
 
 
 def embedding_figure(lens: Lens) -> Figure:
-    k = dimensions(lens)
-    clusters = lens.kept(
-        ("clusters", lens.eps, k), lambda: spectral_clusters(lens.graph, k, lens.eps)
-    )
+    clusters = lens.kept(spectral_clusters, lens.graph, dimensions(lens), lens.eps)
     return community_plots.embedding_figure(clusters)
 
 
@@ -100,8 +81,8 @@ def _panel(name: str, title: str, draw: Callable[[Lens], Figure], *options: str)
 
 
 PANELS = (
-    _panel("forward", "Forward walk", forward_figure, "step"),
-    _panel("backward", "Backward walk", backward_figure),
+    _panel("forward", "Forward walk", lambda lens: step_figure(lens, True), "step"),
+    _panel("backward", "Backward walk", lambda lens: step_figure(lens, False)),
     _panel(
         "mixing",
         "Fast mixing, then slow",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,16 +11,17 @@ from dash import html
 from ...core.errors import InputError
 from ...core.explain import EffectiveModel, Fit, NullBand, Prediction, fit_twolevel, null_bands
 from ...core.explain.null import DRAWS
+from ...core.graph import Graph
 from ...core.solving import spectrum
 from ..figures import explain_plots, marks
 from ..figures.marks import Figure
 from ..lens import Lens
 from ..results.slices import Gradual, gradual
 from ..state import Page, Patch, query_of, text_of
-from ..widgets.controls import controls
+from ..widgets.controls import controls, section
 from ..widgets.markup import patch_button
 from .explore_details import rank_row
-from .view import Panel, View, section
+from .view import Panel, View
 
 MOST_ROWS = 200
 
@@ -30,13 +32,11 @@ def adjust(lens: Lens) -> Lens:
 
 
 def prediction(lens: Lens) -> Prediction:
-    model = lens.kept("effective model", lambda: EffectiveModel(lens.graph))
-    return lens.kept(("prediction", lens.problem, lens.eps), lambda: model.predict(lens.spectrum))
+    return lens.kept(EffectiveModel.predict, lens.kept(EffectiveModel, lens.graph), lens.spectrum)
 
 
 def nulls(lens: Lens) -> Gradual[NullBand]:
-    name = ("null", lens.problem, lens.eps)
-    return gradual(lens, name, lambda _: null_bands(lens.spectrum))
+    return gradual(lens, partial(null_bands, lens.spectrum))
 
 
 def advance_nulls(lens: Lens) -> Patch | None:
@@ -44,11 +44,12 @@ def advance_nulls(lens: Lens) -> Patch | None:
 
 
 def fitted(lens: Lens) -> Gradual[tuple[Fit, np.ndarray]]:
-    def steps(_: object) -> Iterator[tuple[Fit, np.ndarray]]:
-        fit = fit_twolevel(lens.graph, lens.eps)
-        yield fit, spectrum(fit.model.build(), lens.k, fit.eps).ipr
+    return gradual(lens, partial(_fit_and_its_ipr, lens.graph, lens.eps, lens.k))
 
-    return gradual(lens, ("fit", lens.problem, lens.eps), steps)
+
+def _fit_and_its_ipr(graph: Graph, eps: float, k: int) -> Iterator[tuple[Fit, np.ndarray]]:
+    fit = fit_twolevel(graph, eps)
+    yield fit, spectrum(fit.model.build(), k, fit.eps).ipr
 
 
 def null_figure(lens: Lens, of_ipr: bool) -> Figure:

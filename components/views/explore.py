@@ -1,30 +1,44 @@
 """The Explore view: which eigenvectors are localized, and on what."""
 
+from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
+from ...core.community.short_walks import ritz_scores
+from ...core.errors import InputError
 from ...core.findings import headline
+from ...core.solving import leverage
 from ..figures import entries, node_axis, places, ranks
 from ..figures.marks import Figure
 from ..lens import Lens
+from ..results.drawings import axis_of, drawing_of, drawings, places_of, uncoloured_axis
+from ..results.seed_nodes import chosen_seeds, seeds_of
 from ..state import Page
-from ..widgets.controls import controls
+from ..widgets.controls import controls, section
 from ..widgets.seeds import seed_section
 from . import explore_details
-from .view import Options, Pace, Panel, View, section
+from .view import Options, Pace, Panel, View
+
+
+def ritz(lens: Lens) -> np.ndarray:
+    return lens.kept(ritz_scores, lens.graph, seeds_of(lens), lens.eps)
 
 
 def vector_figure(lens: Lens) -> Figure:
-    title = f"Eigenvector {lens.rank}"
-    if lens.drawing == "trace":
-        made = node_axis.trace_figure(lens.vector, lens.along, title)
+    title, drawing = f"Eigenvector {lens.rank}", drawing_of(lens)
+    if drawing == "trace":
+        made = node_axis.trace_figure(lens.vector, axis_of(lens), title)
     elif lens.page.shows == "ritz":
-        return places.place_figure(lens.ritz, lens.places(lens.drawing), lens.seeds, "Ritz scores")
+        return places.place_figure(
+            ritz(lens), places_of(lens, drawing), seeds_of(lens), "Ritz scores"
+        )
     else:
         squared = lens.page.shows == "csl"
         made = places.place_figure(
             lens.vector**2 if squared else lens.vector,
-            lens.places(lens.drawing),
-            lens.chosen_seeds,
+            places_of(lens, drawing),
+            chosen_seeds(lens),
             f"CSL of rank {lens.rank}" if squared else title,
         )
     repeated = ", repeated" if lens.spectrum.repeated[lens.rank] else ""
@@ -36,9 +50,9 @@ def vector_figure(lens: Lens) -> Figure:
 
 def vector_options(lens: Lens) -> Options:
     options: dict[str, dict[str, str] | None] = {}
-    if len(lens.drawings) > 1:
-        options["drawing"] = {way: way for way in lens.drawings}
-    if lens.drawing != "trace":
+    if len(ways := drawings(lens.graph)) > 1:
+        options["drawing"] = {way: way for way in ways}
+    if drawing_of(lens) != "trace":
         options["shows"] = None
     elif lens.graph.attributes:
         options["colour"] = {name: name for name in (*lens.graph.attributes, "none")}
@@ -46,24 +60,25 @@ def vector_options(lens: Lens) -> Options:
 
 
 def csl_figure(lens: Lens) -> Figure:
-    if lens.leverage is not None:
-        note = "over the whole eigenspace, which needs no basis"
-        return node_axis.csl_figure(
-            lens.leverage, lens.along, f"Leverage of rank {lens.rank}", note
-        )
-    return node_axis.csl_figure(lens.vector**2, lens.along, f"Leverage (CSL) of rank {lens.rank}")
+    result, along = lens.spectrum, axis_of(lens)
+    if result.repeated[lens.rank]:
+        first = int((result.eigenspace == result.eigenspace[lens.rank]).argmax())
+        with suppress(InputError):  # the eigenspace is too large to solve for
+            whole = lens.kept(leverage, result, first)
+            note = "over the whole eigenspace, which needs no basis"
+            return node_axis.csl_figure(whole, along, f"Leverage of rank {lens.rank}", note)
+    return node_axis.csl_figure(lens.vector**2, along, f"Leverage (CSL) of rank {lens.rank}")
 
 
 def spy_figure(lens: Lens) -> Figure:
-    along = lens.along
-    shades = lens.kept(("spy", along.start, along.stop), lambda: node_axis.spy_shades(along))
-    return node_axis.spy_figure(shades, lens.eps, along)
+    along = uncoloured_axis(lens)
+    return node_axis.spy_figure(lens.kept(node_axis.spy_shades, along), lens.eps, along)
 
 
 def ritz_figure(lens: Lens) -> Figure:
-    hint = "" if lens.chosen_seeds else "for example seeds; click a node to choose your own"
+    hint = "" if chosen_seeds(lens) else "for example seeds; click a node to choose your own"
     return node_axis.values_figure(
-        lens.ritz, lens.seeds, lens.along, "Ritz scores", legend=False, hint=hint
+        ritz(lens), seeds_of(lens), axis_of(lens), "Ritz scores", legend=False, hint=hint
     )
 
 

@@ -20,6 +20,8 @@ from ...core.tables import findings_table, mass_table, spectrum_table, vector_ta
 from ..figures import entries, gallery, ranks
 from ..figures.marks import Figure
 from ..lens import Lens
+from ..results.drawings import axis_of, colour_of, drawing_of, places_of
+from ..results.seed_nodes import chosen_seeds
 from ..widgets.controls import reading
 from ..widgets.markup import applying, attrs, download_button, patch_button, table
 from ..widgets.node_search import Match
@@ -47,7 +49,7 @@ COLUMNS: dict[str, tuple[str, Callable[[Finding], Any], Callable[[Finding], str]
 
 
 def found(lens: Lens) -> list[Finding]:
-    return lens.kept(("findings", lens.problem, lens.eps), lambda: findings(lens.spectrum))
+    return lens.kept(findings, lens.spectrum)
 
 
 def rank_row(lens: Lens, rank: int, cells: list[Any]) -> html.Tr:
@@ -107,9 +109,9 @@ def tile_style(lens: Lens) -> str:
 
 def gallery_figure(lens: Lens) -> Figure:
     style = tile_style(lens)
-    counties = lens.places("map").counties if style == "map" else None
+    counties = places_of(lens, "map").counties if style == "map" else None
     return gallery.gallery_figure(
-        lens.spectrum, lens.rank, lens.vector, style, lens.along, counties
+        lens.spectrum, lens.rank, lens.vector, style, axis_of(lens), counties
     )
 
 
@@ -130,12 +132,12 @@ def resident_figure(lens: Lens) -> Figure:
         if len(named := matching(lens, asked, groups=True)) != 1:
             raise InputError(_choices(lens, asked, named))
         nodes, place = named[0].nodes, named[0].name
-    elif graph.partition and not lens.chosen_seeds:
+    elif graph.partition and not chosen_seeds(lens):
         host = int(result.group_mass[:, lens.rank].argmax())
         nodes = graph.partition.members(host).tolist()
         place = group_phrase(graph, graph.partition.names[host])
     else:
-        nodes = lens.chosen_seeds[-1:] or [int(np.abs(lens.vector).argmax())]
+        nodes = chosen_seeds(lens)[-1:] or [int(np.abs(lens.vector).argmax())]
         place = node_phrase(graph, nodes[0])
     return ranks.resident_figure(result, (result.vectors[nodes] ** 2).sum(axis=0), lens.rank, place)
 
@@ -155,14 +157,17 @@ def _choices(lens: Lens, asked: str, named: list[Match]) -> str:
 def comparison_figure(lens: Lens) -> Figure:
     compared = compare_with_host(lens.spectrum, lens.rank, lens.page.flip)
     host = group_phrase(lens.graph, compared.host)
-    return entries.comparison_figure(compared, lens.along.colours, lens.rank, host)
+    return entries.comparison_figure(compared, axis_of(lens).colours, lens.rank, host)
 
 
 def summary(lens: Lens) -> Any:
     graph = lens.graph
-    edges = lens.kept("edge count", lambda: graph.edge_count)
     groups = f", in {len(graph.partition.names):,} groups" if graph.partition else ""
-    lines = [f"{graph.n:,} nodes and {edges:,} edges{groups}.", *graph.notes, lens.source.credit]
+    lines = [
+        f"{graph.n:,} nodes and {graph.edge_count:,} edges{groups}.",
+        *graph.notes,
+        lens.source.credit,
+    ]
     links = [
         download_button(words, name)
         for name, words in DOWNLOAD_NAMES.items()
@@ -180,7 +185,7 @@ def has_groups(lens: Lens) -> bool:
 
 
 def readings(lens: Lens) -> dict[str, Any]:
-    shown = {"colour": lens.colour, "drawing": lens.drawing, "tiles": tile_style(lens)}
+    shown = {"colour": colour_of(lens), "drawing": drawing_of(lens), "tiles": tile_style(lens)}
     return {name: reading(value) for name, value in shown.items()}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -19,10 +19,10 @@ from ..figures.marks import Figure
 from ..lens import Lens
 from ..results.slices import Gradual, gradual
 from ..state import EPS_LADDER, Page, Patch, query_of, text_of
-from ..storage.uploads import stored
-from ..widgets.controls import control, controls, reading, slider_stops
+from ..storage.uploads import File
+from ..widgets.controls import control, controls, reading, section, slider_stops
 from ..widgets.markup import action_button, attrs, download_button, patch_button
-from .view import Panel, View, section
+from .view import Panel, View
 
 SCANNED = EPS_LADDER[::2]
 NOTHING = "nothing else"
@@ -37,12 +37,8 @@ def scanning(lens: Lens) -> bool:
 
 
 def scans(lens: Lens) -> Gradual[Scan]:
-    k, operator, _ = lens.problem
-    return gradual(
-        lens,
-        ("scan", k, operator),
-        lambda _: sweep.scan_couplings(lens.graph, SCANNED, k, operator),
-    )
+    steps = partial(sweep.scan_couplings, lens.graph, SCANNED, lens.k, lens.page.operator)
+    return gradual(lens, steps)
 
 
 def scan(lens: Lens) -> Scan:
@@ -102,11 +98,8 @@ def planned(lens: Lens) -> Plan:
         "operator": lens.page.operator,
         "f1": lens.page.measure == "f1",
     }
-    key = ("plan", repr((vary, options)))
-    built_in = lens.source.name in SOURCES
-    return lens.kept(
-        key, lambda: sweep.plan_sweep(lens.source if built_in else lens.graph, vary, **options)
-    )
+    swept = lens.source if lens.source.name in SOURCES else lens.graph
+    return lens.kept(sweep.plan_sweep, swept, vary, **options)
 
 
 def is_random(lens: Lens) -> bool:
@@ -114,23 +107,27 @@ def is_random(lens: Lens) -> bool:
 
 
 def points(lens: Lens, plan: Plan) -> Gradual[list[Row]]:
-    def steps(rows: list[Row] | None) -> Iterator[list[Row]]:
-        rows = rows or []
-        for row in sweep.run_sweep(plan, skip={row.point for row in rows}):
-            rows.append(row)
-            yield rows
-
-    return gradual(lens, ("sweep", plan), steps)
+    return gradual(lens, partial(_rows, plan), resumes=True)
 
 
-@lru_cache(maxsize=4)
-def opened(token: str) -> tuple[Plan, list[Row]]:
-    return sweep.read_table(stored(token).data)
+def _rows(plan: Plan, rows: list[Row] | None) -> Iterator[list[Row]]:
+    rows = rows or []
+    for row in sweep.run_sweep(plan, skip={row.point for row in rows}):
+        rows.append(row)
+        yield rows
+
+
+def opened(lens: Lens) -> tuple[Plan, list[Row]]:
+    return lens.kept(_table_in, lens.storage.uploads.stored(lens.page.results))
+
+
+def _table_in(file: File) -> tuple[Plan, list[Row]]:
+    return sweep.read_table(file.data)
 
 
 def table(lens: Lens) -> tuple[Plan, list[Row]]:
     if lens.page.results:
-        return opened(lens.page.results)
+        return opened(lens)
     plan = planned(lens)
     return plan, list(points(lens, plan).result() or ())
 
@@ -168,7 +165,7 @@ def phase_figure(lens: Lens) -> Figure:
         page = Page.model_construct(None, **at)
         return {"*": None, "view": None, **query_of(source or lens.source, page)}
 
-    at_hand = lens.kept(("shows", plan.digest), lambda: plan.can_show(lens.graph))
+    at_hand = lens.kept(Plan.can_show, plan, lens.graph)
     spans = ["{} to {}".format(*band) for band in sorted(set(bands.values()))]
     failed = [row.error for row in rows if row.error]
     facts = [
@@ -202,8 +199,8 @@ def fixed(plan: Plan) -> list[str]:
 
 def headline(lens: Lens) -> str:
     if token := lens.page.results:
-        plan = opened(token)[0]
-        return f"{stored(token).name}: a sweep of {subject(plan)} over {' and '.join(plan.names)}"
+        plan, name = opened(lens)[0], lens.storage.uploads.stored(token).name
+        return f"{name}: a sweep of {subject(plan)} over {' and '.join(plan.names)}"
     latest = scans(lens).latest if lens.graph.coupled else None
     if latest is None or len(latest.transitions) < len(latest.eps):
         return "How localization depends on the settings"
@@ -233,7 +230,7 @@ def sidebar(lens: Lens) -> list[Any]:
     ]
     measured, running, held = control(Page, "measure", measures), False, []
     with suppress(InputError):  # the diagram says what is wrong
-        held = fixed(opened(lens.page.results)[0]) if lens.page.results else []
+        held = fixed(opened(lens)[0]) if lens.page.results else []
         running = lens.page.run and not points(lens, planned(lens)).finished
     if lens.page.results:
         buttons = html.Div([patch_button("Close", {"results": None}), *files], className="row")

@@ -90,8 +90,3 @@ def _card(panel: Panel, name: str, bare: bool, *menus: Rendered) -> html.Section
         className="panel",
         **attrs(data_panel=name),
     )
-
-
-def section(title: str, children: list[Any], folded: bool = False) -> html.Details:
-    """A part of the sidebar."""
-    return html.Details([html.Summary(title), *children], open=not folded)

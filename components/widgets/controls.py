@@ -54,6 +54,11 @@ def controls(model: type[Settings], names: Iterable[str] | None = None) -> list[
     return [control(model, name) for name in (model.model_fields if names is None else names)]
 
 
+def section(title: str, children: list[Any], folded: bool = False) -> html.Details:
+    """A part of the sidebar."""
+    return html.Details([html.Summary(title), *children], open=not folded)
+
+
 def patch_menu(
     name: str, title: str, options: Mapping[str, tuple[str, Patch]], selected: str | None = None
 ) -> html.Div:

@@ -7,9 +7,9 @@ from dash import html
 from ...core.findings import group_phrase, node_phrase
 from ...core.graph import Graph
 from ..lens import Lens
+from ..results.seed_nodes import chosen_seeds, seeds_of
 from ..state import Page, Patch, seed_ids, seeds_text
-from ..views.view import section
-from .controls import control
+from .controls import control, section
 from .markup import attrs, patch_button
 from .node_search import Match, matches
 
@@ -23,7 +23,7 @@ def seed_section() -> html.Details:
 
 def toggled(lens: Lens, node: int) -> Patch:
     """The change that makes a node a seed or, if it is one, no longer a seed."""
-    chosen = lens.chosen_seeds
+    chosen = chosen_seeds(lens)
     seeds = [seed for seed in chosen if seed != node] if node in chosen else [*chosen, node]
     text = seeds_text(lens.graph.ids[seed] for seed in seeds)
     return {"seeds": text or None, "search": None, "cut": None, "which": None}
@@ -40,12 +40,11 @@ def described(graph: Graph, node: int) -> str:
 
 
 def matching(lens: Lens, text: str, groups: bool = False) -> list[Match]:
-    most = MOST_MATCHES + 1
-    return lens.kept(("search", text, groups), lambda: matches(lens.graph, text, most, groups))
+    return lens.kept(matches, lens.graph, text, MOST_MATCHES + 1, groups)
 
 
 def seed_regions(lens: Lens) -> dict[str, Any]:
-    graph, chosen = lens.graph, lens.chosen_seeds
+    graph, chosen = lens.graph, chosen_seeds(lens)
     named = matching(lens, lens.page.search)
     found = [node for match in named for node in match.nodes]
     if len(found) > MOST_MATCHES and len(named) > 1:  # one's many copies must not hide the others
@@ -68,6 +67,6 @@ def seed_regions(lens: Lens) -> dict[str, Any]:
     if absent := len(seed_ids(lens.page.seeds)) - len(chosen):
         chips.append(html.P(f"{absent} of the seeds: not in this graph.", className="hint"))
     if not chosen:
-        example = " and ".join(node_phrase(graph, node) for node in lens.seeds)
+        example = " and ".join(node_phrase(graph, node) for node in seeds_of(lens))
         chips.append(html.P(f"Example: {example}", className="hint"))
     return {"matches": listed, "seeds": chips}

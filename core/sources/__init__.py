@@ -28,11 +28,16 @@ SOURCES: dict[str, type[Source]] = {
 }
 
 
+def source_class(name: str) -> type[Source]:
+    if name not in SOURCES:
+        known = ", ".join(SOURCES)
+        raise InputError(f"There is no data set {name!r:.40}. Choose {known}.", "source")
+    return SOURCES[name]
+
+
 def source_named(name: str, /, preset: str | None = None, **settings: Any) -> Source:
     """A built-in data set with validated settings, which override those of `preset`."""
-    if name not in SOURCES:
-        raise InputError(f"There is no data set {name!r}. Choose {', '.join(SOURCES)}.", "source")
-    source = SOURCES[name]
+    source = source_class(name)
     if preset is None:
         return source.checked(settings)
     if preset not in source.presets:

@@ -13,15 +13,19 @@ from eigenlens.components.figures.node_axis import thinned
 from eigenlens.components.figures.outlines import atlas, county_shapes
 from eigenlens.components.page.encoding import encoded
 from eigenlens.components.page.frames import Board, first_frame, frame
+from eigenlens.components.results.drawings import axis_of
+from eigenlens.components.results.seed_nodes import seeds_of
 from eigenlens.components.state import PAGE_SOURCES, Page, parse, query_of, seed_ids, seeds_text
-from eigenlens.components.storage import uploads
+from eigenlens.components.storage import Storage
 from eigenlens.components.views import VIEWS, explain, lens_for, sweep
 from eigenlens.components.views.view import Pace
 from eigenlens.core import InputError
 
+STORAGE = Storage()
+
 
 def uploaded(text, **more):
-    return {"source": "upload", "file": uploads.store(text.encode(), "graph.csv"), **more}
+    return {"source": "upload", "file": STORAGE.uploads.store(text.encode(), "graph.csv"), **more}
 
 
 def edge_list(network):
@@ -58,7 +62,7 @@ SMALL = {
 
 def finished(query):
     for _ in range(200):
-        made = frame(query, set(Pace))
+        made = frame(query, set(Pace), STORAGE)
         if made.get("again") is None:
             return made
     raise AssertionError("the frame never finished")
@@ -83,7 +87,7 @@ def test_every_view_draws_every_kind_of_graph(name, view):
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_every_figure_is_valid_plotly_with_axis_titles_and_the_settings(view):
-    lens = lens_for({"view": view, "size": "20", "k": "12", "run": "1", "replicates": "1"})
+    lens = lens_for({"view": view, "size": "20", "k": "12", "run": "1", "replicates": "1"}, STORAGE)
     for panel in (*Board(lens).screen, *Board(lens).below):
         if not panel.text:
             layout = go.Figure(paper_figure(lens, panel.name)).layout
@@ -101,7 +105,7 @@ def test_every_mainland_county_is_drawn_and_the_saved_map_is_polygons(migration)
         code for code in atlas().codes if len(code) == 5 and code[:2] not in ("02", "15")
     } == set(drawn_as)
     assert (drawn_as["46102"], drawn_as["08014"], drawn_as["51510"]) == ("46113", "08013", "51013")
-    saved = go.Figure(paper_figure(lens_for({"source": "migration", "k": "7"}), "vector"))
+    saved = go.Figure(paper_figure(lens_for({"source": "migration", "k": "7"}, STORAGE), "vector"))
     assert sum(trace.fill == "toself" for trace in saved.data) > 10
 
 
@@ -114,16 +118,16 @@ def test_a_large_graph_sends_little_keeps_its_spikes_and_refines_on_zoom():
         "link_density": "0.00001",
         "k": "5",
     }
-    made = frame(query, set(Pace))
+    made = frame(query, set(Pace), STORAGE)
     assert len(encoded(made)) < 1_000_000
-    vector = lens_for(query).vector
+    vector = lens_for(query, STORAGE).vector
 
     def drawn(made):
         traces = made["panels"]["vector"]["figure"]["data"]
         return np.concatenate([trace["customdata"] for trace in traces if "customdata" in trace])
 
     assert {vector.argmin(), vector.argmax()} <= set(drawn(made))
-    assert set(drawn(frame(query | {"zoom": "nodes:100,900"}, {Pace.AHEAD}))) >= set(
+    assert set(drawn(frame(query | {"zoom": "nodes:100,900"}, {Pace.AHEAD}, STORAGE))) >= set(
         range(100, 901)
     )
 
@@ -142,8 +146,8 @@ def test_no_data_set_shares_a_setting_s_name_with_the_page():
 
 def test_a_stored_link_keeps_its_meaning():
     link = {"beads": "EE2E2", "seed": "3", "eps": "0.1", "rank": "6", "flip": "1", "seeds": "3,17"}
-    lens = lens_for(link)
-    assert (lens.graph.edge_count, lens.seeds) == (14_392, [3, 17])
+    lens = lens_for(link, STORAGE)
+    assert (lens.graph.edge_count, seeds_of(lens)) == (14_392, [3, 17])
     assert lens.vector[[420, 470]] == pytest.approx([0.10964, -0.09014], abs=1e-5)
     assert query_of(lens.source, lens.page) == {"source": "twolevel", **link}
 
@@ -164,7 +168,7 @@ KEYS = st.sampled_from(sorted({"source", "beads", "p1", "count", "file", *Page.m
 @given(view=st.sampled_from(sorted(VIEWS)), changes=st.dictionaries(KEYS, VALUES, max_size=4))
 def test_any_link_gives_a_frame_or_a_message(view, changes):
     query = {"view": view, "size": "8", "present": str(len(changes) % 2), **changes}
-    made = first_frame(query, set(Pace))
+    made = first_frame(query, set(Pace), STORAGE)
     encoded(made)
     assert made["error"]["message"] if "error" in made else made["panels"]
     try:
@@ -180,27 +184,27 @@ def test_any_ids_survive_a_link(ids):
 
 
 def test_a_zoom_left_over_from_a_larger_graph_shows_all_nodes():
-    along = lens_for({"count": "3", "zoom": "nodes:409,489"}).along
+    along = axis_of(lens_for({"count": "3", "zoom": "nodes:409,489"}))
     assert (along.start, along.stop) == (0, 300)
 
 
 def test_an_export_draws_all_along_the_nodes_and_keeps_the_detail_of_its_zoom():
-    lens = lens_for({"count": "600", "size": "10", "zoom": "nodes:100,300"})
-    places = replace(lens, exported=True).along.points(np.arange(6000.0))
+    lens = lens_for({"count": "600", "size": "10", "zoom": "nodes:100,300"}, STORAGE)
+    places = axis_of(replace(lens, exported=True)).points(np.arange(6000.0))
     assert {0, *range(100, 301), 5999} < set(places.tolist()) and len(places) < 6000
 
 
 def test_uploaded_counties_get_their_names_and_a_map_of_their_own_extent():
-    made = frame(uploaded("source,target\n23015,23019\n23019,25001\n"), set(Pace))
+    made = frame(uploaded("source,target\n23015,23019\n23019,25001\n"), set(Pace), STORAGE)
     assert "Lincoln, Maine" in made["panels"]["top"]["html"]
     left, right = made["panels"]["vector"]["figure"]["layout"]["xaxis"]["range"]
     assert 850 < left < right < 975
 
 
 def test_the_reverse_question_adds_up_all_of_a_senator_s_terms(senate):
-    made = frame({"source": "senate", "about": "wellstone"}, {Pace.AT_REST})
+    made = frame({"source": "senate", "about": "wellstone"}, {Pace.AT_REST}, STORAGE)
     terms = [node for node, label in enumerate(senate.labels) if "WELLSTONE" in label]
-    expected = 100 * lens_for({"source": "senate"}).spectrum.csl[terms].sum(axis=0)
+    expected = 100 * lens_for({"source": "senate"}, STORAGE).spectrum.csl[terms].sum(axis=0)
     assert made["panels"]["residents"]["figure"]["data"][0]["y"] == pytest.approx(expected)
 
 
@@ -213,7 +217,7 @@ def test_the_scan_leaves_repeated_eigenvalues_blank():
 @pytest.mark.parametrize(("view", "work"), [("explain", explain.nulls), ("sweep", sweep.scans)])
 def test_work_that_panels_share_waits_for_the_second_frame(view, work):
     query = {"view": view, "size": "21", "seed": "5150"}
-    frame(query, set(Pace))
-    assert work(lens_for(query)).latest is None
-    frame(query, set(Pace))
-    assert work(lens_for(query)).latest is not None
+    frame(query, set(Pace), STORAGE)
+    assert work(lens_for(query, STORAGE)).latest is None
+    frame(query, set(Pace), STORAGE)
+    assert work(lens_for(query, STORAGE)).latest is not None

@@ -2,15 +2,13 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 
 from eigenlens.components.server import create_app
 from eigenlens.components.server.jobs import Job, Jobs
 from eigenlens.components.storage import uploads
-from eigenlens.components.storage.cache import GRAPH, Cache
-from eigenlens.core import InputError, limits, solving
-from eigenlens.core.progress import Cancelled, report
+from eigenlens.core import limits, solving
+from eigenlens.core.progress import WAITING, Cancelled, in_turn, report, watched_as
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +59,7 @@ def test_a_request_can_never_name_a_path(client, tmp_path):
     assert "no data set" in ask(client, source=path)["error"]["message"]
     assert "upload it again" in ask(client, source="upload", file=path)["error"]["message"]
     token = client.post("/api/upload?name=../x.csv", data=b"a,b\nb,c\n").json["token"]
-    assert uploads.stored(token).name == "x.csv"
+    assert client.application.extensions["storage"].uploads.stored(token).name == "x.csv"
     assert "error" in ask(client, source="upload", file=token, nodes=path)
     assert "instead" in ask(client, view="sweep", results=path)["panels"]["phase"]["content"]
 
@@ -69,11 +67,11 @@ def test_a_request_can_never_name_a_path(client, tmp_path):
 def test_tokens_differ_between_installations_and_appear_in_no_other_reply(
     client, tmp_path, monkeypatch
 ):
-    token = uploads.store(b"a,b\n", "x.csv")
+    token = client.post("/api/upload?name=x.csv", data=b"a,b\n").json["token"]
     assert token not in client.get("/_dash-layout").text + str(ask(client, source="upload"))
     monkeypatch.setenv("EIGENLENS_CACHE", str(tmp_path))
     uploads._secret.cache_clear()
-    assert uploads.store(b"a,b\n", "x.csv") != token
+    assert uploads.Uploads().store(b"a,b\n", "x.csv") != token
 
 
 @pytest.mark.parametrize(
@@ -96,29 +94,23 @@ def test_a_change_of_rank_needs_no_solve(client, monkeypatch):
     assert ask(client, size="17", rank="9")["shown"]["rank"] == 9
 
 
-def test_the_cache_is_bounded_in_bytes_and_results_go_with_their_graph():
-    cache = Cache(1_000_000)
-    for owner in range(20):
-        cache.put(owner, GRAPH, np.zeros(20_000))
-        cache.put(owner, "result", np.ones(10_000))
-        assert cache.nbytes <= 1_000_000
-    assert cache.get(19, "result", lambda: None).all()
-    cache.put("large", GRAPH, np.zeros(100_000))
-    assert cache.get(19, "result", lambda: "gone") == "gone"
-    with pytest.raises(InputError, match="--memory"):
-        cache.put("too large", GRAPH, np.zeros(200_000))
+def test_two_apps_share_nothing(monkeypatch):
+    first, second = (create_app().server.test_client() for _ in range(2))
+    token = first.post("/api/upload?name=x.csv", data=b"a,b\nb,c\nc,d\n").json["token"]
+    query = {"source": "upload", "file": token, "review": f"file={token}"}
+    assert "could not be read" not in ask(first, **query)["regions"]["review"]
+    assert "upload it again" in ask(second, **query)["regions"]["review"]
+    assert "upload it again" in ask(second, **query)["error"]["message"]
 
+    solve, solves = solving.Solver.at, []
+    monkeypatch.setattr(solving.Solver, "at", lambda *args: solves.append(1) or solve(*args))
+    for app, total in ((first, 1), (first, 1), (second, 2)):
+        ask(app, size="9")
+        assert len(solves) == total
 
-def test_threads_that_miss_together_compute_once():
-    cache, calls = Cache(10**6), []
-
-    def compute():
-        calls.append(time.sleep(0.1))
-        return "graph"
-
-    with ThreadPoolExecutor(4) as pool:
-        assert set(pool.map(lambda _: cache.get(0, GRAPH, compute), range(4))) == {"graph"}
-    assert len(calls) == 1
+    with first.application.extensions["jobs"].running(Job("tab", 1, True)):
+        second.post("/api/cancel/tab")
+        assert [bool(app.get("/api/progress/tab").json) for app in (first, second)] == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -164,6 +156,17 @@ def test_long_work_takes_turns_and_quick_work_does_not_wait():
             with jobs.running(Job("d", 4, True)):
                 report("Solving")
         assert entered.wait(5)
+
+
+def test_waiting_is_told_apart_from_work_whatever_either_is_called():
+    jobs, older, newer = Jobs(), Job("a", 1, True, cpu_at_start=-60), Job("a", 1, True)
+    with jobs.running(older), watched_as("Exporting", 0, 1):
+        with jobs.running(newer):
+            pass
+        report(WAITING)
+        assert older.in_lane
+        with pytest.raises(Cancelled), in_turn(threading.Semaphore(0)):
+            pass
 
 
 def test_one_visitor_s_solve_does_not_hold_up_another_s(client, monkeypatch):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from eigenlens.components.results.seed_nodes import seeds_of
 from eigenlens.components.views import VIEWS, lens_for
 
 MODEL = {"view": "communities", "size": "20", "k": "5", "step": "3", "seeds": "2", "eps": "0.5"}
@@ -26,7 +27,7 @@ def test_each_walk_is_drawn_for_the_present_settings():
             1 + laziness
         )
         walk = np.linalg.matrix_power(one_step, lens.page.step)
-        (seed,) = lens.seeds
+        (seed,) = seeds_of(lens)
         forward, backward = np.sort(walk[:, seed]), np.sort(walk[seed] / walk[seed].sum())
         assert forward != pytest.approx(backward, abs=1e-3)
         assert drawn(lens, "forward") == pytest.approx(forward, abs=1e-6)

@@ -6,17 +6,18 @@ import pytest
 from eigenlens.components.cli import main
 from eigenlens.components.export.print_figures import paper_figure
 from eigenlens.components.page.frames import completed, frame
-from eigenlens.components.storage import uploads
+from eigenlens.components.storage import Storage
 from eigenlens.components.views import lens_for, panel_named, sweep
 from eigenlens.components.views.view import Pace
 from eigenlens.core import Graph, load, spectrum
 from eigenlens.core.sweep import Scan, plan_sweep, read_table, run_sweep, table_bytes
 
+STORAGE = Storage()
 ONE_AXIS = {"view": "sweep", "scan": "0", "run": "1", "up": "-", "replicates": "1"}
 
 
 def swept(**query):
-    lens = lens_for(ONE_AXIS | query)
+    lens = lens_for(ONE_AXIS | query, STORAGE)
     completed(panel_named("phase"), lens)
     return lens
 
@@ -27,13 +28,16 @@ def clicks(lens):
 
 
 def opened(plan):
-    return {"view": "sweep", "results": uploads.store(table_bytes(plan, run_sweep(plan)), "t.csv")}
+    return {
+        "view": "sweep",
+        "results": STORAGE.uploads.store(table_bytes(plan, run_sweep(plan)), "t.csv"),
+    }
 
 
 @pytest.mark.parametrize("source", ["karate", "dolphins"])
 def test_the_headline_names_just_the_couplings_that_have_its_transition(source, real_data):
     real_data("graphs/dolphins.gml", "graphs/dolphins_gt.gml")
-    lens = lens_for({"view": "sweep", "source": source})
+    lens = lens_for({"view": "sweep", "source": source}, STORAGE)
     completed(panel_named("heat"), lens)
     scan, said = sweep.scan(lens), sweep.headline(lens)
     if not (rank := re.match(r"The transition is at rank (\d+) for eps (.*)", said)):
@@ -45,7 +49,7 @@ def test_the_headline_names_just_the_couplings_that_have_its_transition(source, 
 
 
 def test_the_headline_leaves_out_the_gaps():
-    lens = lens_for({"view": "sweep", "size": "11", "seed": "77"})
+    lens = lens_for({"view": "sweep", "size": "11", "seed": "77"}, STORAGE)
     sweep.scans(lens).latest = Scan(range(1, 8), None, None, (2, 2, None, 3, 2, None, None))
     assert sweep.headline(lens) == "The transition is at rank 2 for eps from 1 to 2 and at 5"
 
@@ -88,19 +92,21 @@ def test_a_table_of_a_graph_opens_points_of_that_graph_alone():
         return opened(plan_sweep(graph, {"eps": [0.5, 1]}, k=5)) | {"source": "karate"}
 
     other = Graph.from_matrix(nx.to_numpy_array(nx.path_graph(8)), groups="aaaabbbb")
-    assert clicks(lens_for(table_of(other))) == [{}, {}]
-    assert [at["eps"] for at in clicks(lens_for(table_of(load("karate"))))] == ["0.5", "1"]
+    assert clicks(lens_for(table_of(other), STORAGE)) == [{}, {}]
+    assert [at["eps"] for at in clicks(lens_for(table_of(load("karate")), STORAGE))] == ["0.5", "1"]
 
 
 def test_an_opened_table_stands_among_its_own_settings():
     query = opened(plan_sweep("twolevel", {"p2": [0.1, 0.3]}, {"size": 13}, k=9))
     query |= {"source": "karate"}
-    made = frame(query, set(Pace))
+    made = frame(query, set(Pace), STORAGE)
     assert re.fullmatch("t.csv: a sweep of TwoLevel.* over p2", made["texts"]["headline"])
     assert list(made["panels"]) == ["phase"]
     around = "".join(
         made["regions"][name] for name in ("source-controls", "view-controls", "strip")
     )
     assert "size = 13" in around and re.findall('data-setting="(.*?)"', around) == ["measure"]
-    caption = paper_figure(lens_for(query), "phase", 2000)["layout"]["annotations"][0]["text"]
+    caption = paper_figure(lens_for(query, STORAGE), "phase", 2000)["layout"]["annotations"][0][
+        "text"
+    ]
     assert "size = 13" in caption and "Karate" not in caption

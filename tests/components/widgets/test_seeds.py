@@ -2,17 +2,19 @@ import re
 
 import pytest
 
-from eigenlens.components.storage import uploads
+from eigenlens.components.storage import Storage
 from eigenlens.components.views import explore_details, lens_for
 from eigenlens.components.widgets import seeds
 from eigenlens.components.widgets.markup import markup
 from eigenlens.core import InputError
 
+STORAGE = Storage()
+
 pytestmark = pytest.mark.usefixtures("senate", "migration")
 
 
 def residents(asked, **query):
-    lens = lens_for({"k": "5", "about": asked, **query})
+    lens = lens_for({"k": "5", "about": asked, **query}, STORAGE)
     return lens, explore_details.resident_figure(lens)["data"][0]["y"] / 100
 
 
@@ -57,13 +59,13 @@ def test_an_ambiguous_name_lists_its_matches(source, asked, listed):
 
 def test_a_node_of_a_layered_file_is_all_its_copies_and_no_other_node():
     edges = b"source,target,layer\nAnn,Anna,1\nAnna,Bo,1\nAnn,Bo,2\nAnna,Bo,2\n"
-    lens, mass = residents("ann", source="upload", file=uploads.store(edges, "layers.csv"))
+    lens, mass = residents("ann", source="upload", file=STORAGE.uploads.store(edges, "layers.csv"))
     nodes = [lens.graph.node(key) for key in ("Ann@1", "Ann@2")]
     assert mass == pytest.approx(lens.spectrum.csl[nodes].sum(axis=0))
 
 
 def test_the_search_shows_each_senator_who_matches():
     shown = markup(
-        seeds.seed_regions(lens_for({"source": "senate", "search": "Clinton"}))["matches"]
+        seeds.seed_regions(lens_for({"source": "senate", "search": "Clinton"}, STORAGE))["matches"]
     )
     assert all(name in shown for name in ("GOSSETT", "ANDERSON", "Hillary"))

@@ -1,0 +1,69 @@
+"""Where a lens draws its nodes, and in what colour."""
+
+import math
+from dataclasses import replace
+
+from ...core.graph import Graph
+from ..figures import arrangement, outlines
+from ..figures.node_axis import NodeAxis, colouring
+from ..figures.places import Places, drawn_edges
+from ..lens import Lens
+from ..state import zoom_ranges
+
+DRAWING_EPS = 0.25  # of the usual coupling, so that groups stand apart in a drawing
+
+
+def colour_of(lens: Lens) -> str:
+    """The attribute that colours the nodes; "none" if there is none."""
+    attributes = lens.graph.attributes
+    if lens.page.colour in attributes or lens.page.colour == "none":
+        return str(lens.page.colour)
+    return next((name for name, each in attributes.items() if len(each.names) <= 12), "none")
+
+
+def axis_of(lens: Lens) -> NodeAxis:
+    colours = lens.kept(colouring, lens.graph.n, lens.graph.attributes.get(colour_of(lens)))
+    return lens.kept(replace, uncoloured_axis(lens), colours=colours)
+
+
+def uncoloured_axis(lens: Lens) -> NodeAxis:
+    n, whole = lens.graph.n, lens.kept(_whole_axis, lens.graph)
+    low, high = sorted(zoom_ranges(lens.page.zoom).get("nodes", [0, n])[:2])
+    if low >= n - 0.5:  # left over from a larger graph
+        low, high = 0, n
+    start = max(0, math.floor(low))
+    stop = min(max(start + 1, math.ceil(high) + 1), n)
+    if lens.exported:
+        return lens.kept(replace, whole, closer=(start, stop))
+    return lens.kept(replace, whole, start=start, stop=stop)
+
+
+def drawings(graph: Graph) -> list[str]:
+    """The ways in which a graph's nodes can be drawn, the default first."""
+    placed = "map" if graph.counties else "scatter" if graph.coordinates is not None else None
+    linked = "graph" if arrangement.drawable(graph) else None
+    return [way for way in (placed, "trace", linked) if way]
+
+
+def drawing_of(lens: Lens) -> str:
+    ways = drawings(lens.graph)
+    return lens.page.drawing if lens.page.drawing in ways else ways[0]
+
+
+def places_of(lens: Lens, drawing: str) -> Places:
+    return lens.kept(_places, lens.graph, drawing)
+
+
+def _whole_axis(graph: Graph) -> NodeAxis:
+    return NodeAxis(graph, arrangement.node_order(graph), colouring(graph.n, None), 0, graph.n)
+
+
+def _places(graph: Graph, drawing: str) -> Places:
+    if drawing == "map":
+        counties = outlines.county_shapes(graph)
+        return Places(counties.centres, counties)
+    if drawing == "scatter" and graph.coordinates is not None:
+        return Places(graph.coordinates)
+    weights = graph.weights(DRAWING_EPS * (graph.default_eps or 1))
+    positions = arrangement.node_link_positions(weights)
+    return Places(positions, edges=drawn_edges(weights, positions))

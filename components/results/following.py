@@ -1,0 +1,26 @@
+"""Keeping hold of an eigenvector while the coupling moves."""
+
+from dataclasses import replace
+
+from ...core.findings.comparison import follow
+from ..lens import Anchor, Lens
+
+RESEMBLANCE = 0.6  # a cosine; at the middle of a crossing of two vectors it is 0.71
+
+
+def followed(lens: Lens, eps: float, anchor: Anchor | None = None) -> Lens:
+    """The rank and sign that continue what the lens's settings showed at the coupling `eps`.
+
+    Small steps would carry a vector round an avoided crossing and never across it. So a vector
+    is matched with the one at `anchor`, where following began, for as long as it resembles it.
+    """
+    before = lens.changed(eps=eps)
+    if lens.page.follow == "rank":
+        rank, cosine = follow(before.vector, lens.spectrum, before.rank)
+        return lens.changed(rank=rank, flip=cosine < 0)
+    for start in filter(None, (anchor, (before.eps, before.rank, before.page.flip))):
+        origin = lens.changed(eps=start[0], rank=start[1], flip=start[2])
+        rank, cosine = follow(origin.vector, lens.spectrum)
+        if abs(cosine) >= RESEMBLANCE:
+            break
+    return replace(lens.changed(rank=rank, flip=cosine < 0), anchor=start)

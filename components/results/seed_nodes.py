@@ -1,0 +1,39 @@
+"""The seeds of a lens, as nodes of its graph."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from ...core import limits
+from ...core.errors import InputError
+from ...core.graph import Graph
+from ..lens import Lens
+from ..state import seed_ids
+
+
+def chosen_seeds(lens: Lens) -> list[int]:
+    """Those of the page's seeds that this graph has."""
+    return lens.kept(_nodes_named, lens.graph, lens.page.seeds)
+
+
+def seeds_of(lens: Lens) -> list[int]:
+    """The chosen seeds or, until there are some, an example."""
+    return chosen_seeds(lens) or lens.kept(_example_seeds, lens.graph)
+
+
+def _nodes_named(graph: Graph, seeds: str) -> list[int]:
+    ids, found = seed_ids(seeds), []
+    limits.require_within(len(ids), limits.SEEDS, "seeds", "search")
+    for name in ids:
+        with suppress(InputError):
+            found.append(graph.node(name))
+    return list(dict.fromkeys(found))
+
+
+def _example_seeds(graph: Graph) -> list[int]:
+    connected = graph.degrees(1.0) > 0
+    for members in graph.communities[len(graph.communities) // 2 :]:
+        if len(usable := members[connected[members]]) >= 5:
+            return [int(usable[len(usable) // 3]), int(usable[2 * len(usable) // 3])]
+    usable = np.flatnonzero(connected)
+    return [int(usable[len(usable) // 2])]
