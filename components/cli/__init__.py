@@ -8,7 +8,7 @@ from contextlib import contextmanager, redirect_stdout
 import typer
 
 from ...core.errors import InputError
-from .arguments import printable
+from .arguments import remark
 from .community_command import community
 from .export_command import export
 from .fetch_command import fetch
@@ -66,5 +66,5 @@ def _whole_output() -> Iterator[None]:
 
 
 def _refuse(message: str) -> None:
-    print(f"eigenlens: {printable(message)}", file=sys.stderr)
+    remark(f"eigenlens: {message}")
     sys.exit(2)

@@ -13,6 +13,7 @@ from ...core import Graph, load
 from ...core.errors import InputError
 from ...core.progress import watched
 from ...core.sources import SOURCES
+from ...core.spectral.operators import Operator
 from ...core.writing import write_whole
 
 SourceName = Annotated[
@@ -29,6 +30,7 @@ Assignments = Annotated[
     ),
 ]
 Eps = Annotated[float | None, typer.Option(help="The coupling; by default the data set's own.")]
+OperatorName = Annotated[Operator, typer.Option(help="The matrix to solve.")]
 LastRank = Annotated[int, typer.Option("-k", help="The last rank.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
@@ -79,6 +81,11 @@ def showing_progress() -> Iterator[None]:
 def printable(text: object) -> str:
     """One line, in which users' text cannot steer the terminal."""
     return "".join(c if c.isprintable() else " " for c in str(text))
+
+
+def remark(*notes: str) -> None:
+    for note in notes:
+        print(printable(note), file=sys.stderr)
 
 
 def print_table(columns: Mapping[str, Sequence[Any]]) -> None:

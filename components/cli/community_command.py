@@ -1,5 +1,6 @@
+"""The `community` command."""
+
 import json
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
@@ -25,7 +26,7 @@ from .arguments import (
     assigned,
     loaded,
     print_table,
-    printable,
+    remark,
     showing_progress,
     write,
 )
@@ -81,5 +82,4 @@ def community(
     if output is None:
         print_table(columns)
     said = ", ".join(f"{name} {value:.3g}" for name, value in measures.items())
-    for note in (*graph.notes, *found.notes, f"{counted(len(found.members), 'member')}; {said}."):
-        print(printable(note), file=sys.stderr)
+    remark(*graph.notes, *found.notes, f"{counted(len(found.members), 'member')}; {said}.")

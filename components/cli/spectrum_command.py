@@ -1,5 +1,6 @@
+"""The `spectrum` command."""
+
 import json
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,7 +9,6 @@ import typer
 from ...core import solving
 from ...core.errors import InputError
 from ...core.findings import findings
-from ...core.spectral.operators import Operator
 from ...core.tables import findings_table, mass_table, spectrum_table
 from .arguments import (
     AsJson,
@@ -16,11 +16,12 @@ from .arguments import (
     DataFolder,
     Eps,
     LastRank,
+    OperatorName,
     SourceName,
     assigned,
     loaded,
     print_table,
-    printable,
+    remark,
     showing_progress,
     write,
 )
@@ -30,7 +31,7 @@ def spectrum(
     source: SourceName,
     k: LastRank = 100,
     eps: Eps = None,
-    operator: Annotated[Operator, typer.Option(help="The matrix to solve.")] = "walk",
+    operator: OperatorName = "walk",
     near: Annotated[
         float | None, typer.Option(help="Take the k + 1 pairs closest to this eigenvalue.")
     ] = None,
@@ -72,5 +73,4 @@ def spectrum(
     if output is None:
         print_table(tables[table](result))
     transition = [] if result.transition is None else [f"Transition at rank {result.transition}."]
-    for note in (*graph.notes, *transition):
-        print(printable(note), file=sys.stderr)
+    remark(*graph.notes, *transition)

@@ -1,3 +1,5 @@
+"""The `sweep` command."""
+
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -7,16 +9,16 @@ import typer
 
 from ...core.errors import InputError
 from ...core.sources import SOURCES
-from ...core.spectral.operators import Operator
 from .arguments import (
     Assignments,
     DataFolder,
     Eps,
     LastRank,
+    OperatorName,
     SourceName,
     assigned,
     loaded,
-    printable,
+    remark,
 )
 
 
@@ -37,7 +39,7 @@ def sweep(
     replicates: Annotated[int, typer.Option(help="Draws of a random model at each point.")] = 1,
     eps: Eps = None,
     k: LastRank = 100,
-    operator: Annotated[Operator, typer.Option(help="The matrix to solve.")] = "walk",
+    operator: OperatorName = "walk",
     band: Annotated[
         str | None,
         typer.Option(metavar="FIRST-LAST", help="The ranks to average; for g groups, g to 2g - 1."),
@@ -96,5 +98,4 @@ def sweep(
     if output is None:
         sys.stdout.buffer.write(sweeps.table_bytes(plan, rows))
     if errors:
-        note = f"Impossible points: {len(errors):,} of {len(rows):,}. The first: {errors[0]}"
-        print(printable(note), file=sys.stderr)
+        remark(f"Impossible points: {len(errors):,} of {len(rows):,}. The first: {errors[0]}")

@@ -6,7 +6,7 @@ from scipy.sparse import csgraph
 
 from ...core.graph import Graph
 from ...core.solving import spectrum
-from ...core.spectral.clustering import latent_clusters
+from ...core.spectral.clustering import cluster_count, latent_clusters
 
 SPECTRAL_ORDER_NODES = 20_000  # above this, an order is not worth a solve of its own
 MOST_CLUSTERS = 40
@@ -53,10 +53,9 @@ def node_link_positions(weights: sparse.csr_array) -> np.ndarray:
 
 def _spectral_order(graph: Graph) -> np.ndarray:
     result = spectrum(graph, k=min(MOST_CLUSTERS, graph.n // 3 + 1), eps=1.0)
-    gaps = -np.diff(result.values)
-    if len(gaps) < 2:
+    if (count := cluster_count(result.values)) < 2:
         return np.arange(graph.n)
-    clusters = latent_clusters(result.vectors[:, : gaps[1:].argmax() + 2])
+    clusters = latent_clusters(result.vectors[:, :count])
     fiedler = result.vectors[:, 1]
     centre = np.bincount(clusters, fiedler) / np.bincount(clusters)
     return np.lexsort((fiedler, clusters, centre[clusters]))

@@ -39,7 +39,7 @@ def _host_ring(
     result: Spectrum, rank: int, group: np.ndarray, x: np.ndarray, y: np.ndarray
 ) -> Trace:
     host = group == result.group_mass[:, rank].argmax()
-    return marks.dots(x[host], y[host], marks.ORANGE, 16, ring=True)
+    return marks.selection_ring(x[host], y[host])
 
 
 def level_figure(result: Spectrum, model: Prediction, rank: int) -> Figure:
@@ -101,7 +101,7 @@ def overlay_figure(
             marks.dots(
                 ranks, result.ipr, marks.BLUE, 5, name="data", **picking_rank(result, ranks)
             ),
-            marks.dots([rank], [result.ipr[rank]], marks.ORANGE, 16, ring=True),
+            marks.selection_ring([rank], [result.ipr[rank]]),
         ],
         rank_axis(result),
         ipr_axis(result.graph.n, max([*result.ipr, *other])),
@@ -139,7 +139,7 @@ def null_figure(
     largest = max([*observed, *([] if null is None else null.high)])
     return marks.figure(
         title,
-        [*behind, *points, marks.dots([rank], [observed[rank]], marks.ORANGE, 16, ring=True)],
+        [*behind, *points, marks.selection_ring([rank], [observed[rank]])],
         rank_axis(result),
         ipr_axis(result.graph.n, largest) if is_ipr else marks.axis("mass on the host", 0, 1.05),
         note=note,

@@ -136,6 +136,10 @@ def dots(
     return _trace("scatter", x, y, mode="markers", marker=marker, **rest)
 
 
+def selection_ring(x: ArrayLike, y: ArrayLike, size: float = 16) -> Trace:
+    return dots(x, y, ORANGE, size, ring=True)
+
+
 def scaled(values: ArrayLike, low: float, high: float, scale: Colourscale) -> dict[str, Any]:
     return {"color": np.asarray(values), "cmin": low, "cmax": high, "colorscale": scale}
 

@@ -60,7 +60,7 @@ def ipr_marks(result: Spectrum, rank: int) -> list[Trace]:
             for name, colour, chosen in classes
             if chosen.any()
         ),
-        marks.dots([rank], [ipr[rank]], marks.ORANGE, 16, ring=True),
+        marks.selection_ring([rank], [ipr[rank]]),
     ]
 
 

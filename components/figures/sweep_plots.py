@@ -49,7 +49,7 @@ def heat_figure(scan: Scan, n: int, eps: float, rank: int) -> Figure:
                 **picking,
             ),
             marks.line(logs[: len(edges)], edges, marks.ORANGE, 2, "dash", name="transition"),
-            marks.dots([math.log10(eps) if eps else math.nan], [rank], marks.ORANGE, 14, ring=True),
+            marks.selection_ring([math.log10(eps) if eps else math.nan], [rank], 14),
         ],
         marks.axis("eps", logs[0] - step / 2, logs[-1] + step / 2, ticks=decades, zeroline=False),
         marks.axis("rank", -0.5, ranks - 0.5, zeroline=False),

@@ -49,7 +49,7 @@ def fitted(lens: Lens) -> Gradual[tuple[Fit, np.ndarray]]:
 
 def _fit_and_its_ipr(graph: Graph, eps: float, k: int) -> Iterator[tuple[Fit, np.ndarray]]:
     fit = fit_twolevel(graph, eps)
-    yield fit, spectrum(fit.model.build(), k, fit.eps).ipr
+    yield fit, spectrum(fit.graph, k, fit.eps).ipr
 
 
 def null_figure(lens: Lens, of_ipr: bool) -> Figure:

@@ -27,12 +27,13 @@ DIGITS = 3  # significant; more would be noise, and would clutter the sliders an
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """`spectrum(model.build(), eps=eps)` is the curve to lay over the data's."""
+    """`spectrum(graph, eps=eps)` is the curve to lay over the data's."""
 
     model: TwoLevel
     eps: float
     groups: tuple[str, ...]  # the group that each bead stands for
     notes: tuple[str, ...]
+    graph: Graph  # `model.build()`
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ def fit_twolevel(graph: Graph, eps: float | None = None) -> Fit:
     )
     model, link_weight, link_notes = _with_links(model, upper, groups.codes, order, joined)
     try:
-        model.build()
+        built = model.build()
     except InputError as fault:  # too large, or so sparse that it draws no edge
         raise InputError(f"The fitted model cannot be built. {fault}") from None
 
@@ -119,7 +120,8 @@ def fit_twolevel(graph: Graph, eps: float | None = None) -> Fit:
     if (order != np.arange(len(order))).any():
         notes.append("The beads are not in the groups' own order, as another fits better.")
     fitted_eps = _rounded(link_weight / unit) if unit and link_weight else 1.0
-    return Fit(model, fitted_eps, tuple(groups.names[i] for i in order), (*notes, *link_notes))
+    names = tuple(groups.names[i] for i in order)
+    return Fit(model, fitted_eps, names, (*notes, *link_notes), built)
 
 
 def _evened(upper: sparse.coo_array, codes: np.ndarray) -> sparse.coo_array:

@@ -10,7 +10,7 @@ from .. import limits
 from ..errors import InputError
 from ..graph import Graph, Partition
 from ..solving import spectrum
-from ..spectral.clustering import latent_clusters
+from ..spectral.clustering import cluster_count, latent_clusters
 
 RANKS_SEARCHED = 60  # for the number of groups
 SMALL_COMPONENT = 0.05  # of the largest one
@@ -82,9 +82,6 @@ def leading_modes(
 
 def _clusters(graph: Graph, count: int | None) -> np.ndarray:
     result = spectrum(graph, RANKS_SEARCHED if count is None else max(1, count - 1))
-    if count is None:
-        # A cluster is a place where the walk lingers, so only positive eigenvalues mark one.
-        gaps = -np.diff(result.values)[1:] * (result.values[1:-1] > 0)
-        count = result.transition or (int(gaps.argmax()) + 2 if len(gaps) else 1)
+    count = count or result.transition or cluster_count(result.values)
     orthogonal = result.vectors[:, :count] * np.sqrt(graph.degrees())[:, None]
     return latent_clusters(orthogonal / np.linalg.norm(orthogonal, axis=0))

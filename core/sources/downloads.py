@@ -15,7 +15,7 @@ from urllib3 import Retry
 from ..errors import MissingDataError
 from ..progress import report
 from ..writing import write_whole
-from .files import Remote
+from .remote import Remote
 
 AT_ONCE = 4
 TIMEOUT_SECONDS = 15

@@ -1,22 +1,12 @@
 """The data folder, and the files that a data set needs in it."""
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from io import BytesIO
+from collections.abc import Sequence
 from pathlib import Path
 
 import platformdirs
 
-
-@dataclass(frozen=True)
-class Remote:
-    """A file of a data set. It is held to `sha256` or, if its publisher revises it, to `check`."""
-
-    name: str  # within the data folder, such as "graphs/football.gml"
-    url: str
-    sha256: str | None = None
-    check: Callable[[BytesIO], object] | None = None  # raises ValueError on bad content
+from .remote import Remote
 
 
 def cache_folder() -> Path:

@@ -11,7 +11,8 @@ from ..graph import Graph
 from ..readers.readings.fips import state_of
 from ..settings import setting
 from .counties import VIRGINIA_HOSTS
-from .files import Remote, fetch
+from .files import fetch
+from .remote import Remote
 from .source import Source
 
 REMOTES = (

@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from ..graph import Graph, Partition
-from .files import Remote, fetch
+from .files import fetch
+from .remote import Remote
 from .source import Source
 
 GITHUB = "https://raw.githubusercontent.com/"
@@ -146,8 +147,8 @@ class Dblp(_Downloaded):
 
 def unweighted(edges: np.ndarray, n: int) -> sparse.csr_array:
     """The symmetric 0/1 matrix of node pairs, (m, 2), without loops or repeats."""
-    first, second = edges[edges[:, 0] != edges[:, 1]].T
-    directed = sparse.csr_array((np.ones(len(first), bool), (first, second)), (n, n))
+    first, second = edges.T
+    directed = sparse.csr_array((first != second, (first, second)), (n, n))
     return directed + directed.T
 
 

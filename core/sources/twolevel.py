@@ -7,13 +7,13 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import field_validator
-from scipy import sparse
 
 from .. import limits
 from ..errors import InputError
 from ..graph import Graph
 from ..settings import setting
 from .draws import in_square, in_triangle, marks_below
+from .networks import unweighted
 from .source import Preset, Source
 
 MAX_BEADS = 10_000
@@ -121,8 +121,8 @@ class TwoLevel(Source):
         module_of = module_names[np.where(beads.modules[bead] > 1, module + 1, 0)]
         starts = np.flatnonzero(np.diff(bead * 10 + module)) + 1
         return Graph.from_matrix(
-            _symmetric(_edges_within(self, beads), beads.n),
-            _symmetric(_edges_between(self, beads, joined), beads.n),
+            unweighted(_pairs(_edges_within(self, beads)), beads.n),
+            unweighted(_pairs(_edges_between(self, beads, joined)), beads.n),
             groups=names[bead] if grouped else None,
             attributes={"module": module_of} if beads.modules.max() > 1 else None,
             communities=tuple(np.split(np.arange(beads.n), starts)) if grouped else (),
@@ -222,10 +222,5 @@ def _edges_between(model: TwoLevel, beads: _Beads, joined: np.ndarray) -> Edges:
     return [linking(link, *in_square(pair)) for link, pair, _ in marks]
 
 
-def _symmetric(edges: Edges, n: int) -> sparse.csr_array:
-    if not edges:
-        return sparse.csr_array((n, n))
-    rows, columns = (np.concatenate(ends) for ends in zip(*edges, strict=True))
-    # Booleans, so that an edge drawn twice still has weight 1.
-    one_way = sparse.csr_array((np.ones(len(rows), bool), (rows, columns)), (n, n))
-    return one_way + one_way.T
+def _pairs(edges: Edges) -> np.ndarray:
+    return np.hstack([np.empty((2, 0), np.int32), *edges]).T

@@ -13,7 +13,8 @@ import numpy as np
 
 from ..errors import InputError, MissingDataError
 from ..writing import write_whole
-from .files import Remote, cache_folder, data_folder, fetch
+from .files import cache_folder, data_folder, fetch
+from .remote import Remote
 
 ADDRESS = "https://voteview.com/static/data/out"
 PRESIDENT_STATE = "99"

@@ -20,7 +20,8 @@ import urllib3
 from eigenlens.core import InputError, load
 from eigenlens.core.progress import Cancelled, watched
 from eigenlens.core.sources import voteview
-from eigenlens.core.sources.files import Remote, fetch
+from eigenlens.core.sources.files import fetch
+from eigenlens.core.sources.remote import Remote
 
 MEMBERS = b"""congress,chamber,icpsr,state_abbrev,party_code,bioname
 70,President,9,USA,200,"P, Q"
