@@ -126,6 +126,6 @@ def test_an_installed_copy_works_outside_the_checkout(way, tmp_path, unavailable
         json.loads(run(scripts / "eigenlens", "spectrum", "twolevel", "--json"))["transition"] == 5
     )
     with running_server(command=[scripts / "eigenlens"]) as server:
-        for path in ("", "assets/marks.js", "api/outlines", "_dash-layout"):
+        for path in ("", "assets/js/marks.js", "api/outlines", "_dash-layout"):
             with urllib.request.urlopen(server.address + path) as reply:
                 assert reply.status == 200

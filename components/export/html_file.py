@@ -38,17 +38,7 @@ from ..widgets.controls import eps_control, rank_control, reading
 from ..widgets.markup import action_button, attrs, markup
 from ..widgets.seeds import described
 
-STYLES = ("style.css", "stage.css")
-SCRIPTS = (
-    "marks.js",
-    "maps.js",
-    "panels.js",
-    "pointer.js",
-    "frames.js",
-    "controls.js",
-    "stage.js",
-    "offline.js",
-)
+STYLES = ("css/style.css", "css/stage.css")
 FRAME_BYTES = 14_000_000  # compressed; with Plotly and base64 the file stays under 25 MB
 MOST_FRAMES = 4_500
 LONG_ARRAY = 1_000
@@ -249,10 +239,9 @@ def _file(title: str, queries: Sequence[Query], storage: Storage, stride: int) -
     body = markup(
         [main_area(html.Div(tools, className="stage-tools row")), *overlays(("P", "Esc"))]
     )
-    plotly = plotly_script().read_text(encoding="utf-8")
-    code = [plotly, *((ASSETS / name).read_text(encoding="utf-8") for name in SCRIPTS)]
+    plotly = re.sub(r"</(?=script)", r"<\\/", plotly_script().read_text(encoding="utf-8"))
     style = "".join((ASSETS / name).read_text(encoding="utf-8") for name in STYLES)
-    licence = (ASSETS / "counties-licence.txt").read_text(encoding="utf-8") if has_map else ""
+    licence = (ASSETS / "maps/counties-licence.txt").read_text(encoding="utf-8") if has_map else ""
     return "".join(
         [
             '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">',
@@ -263,7 +252,17 @@ def _file(title: str, queries: Sequence[Query], storage: Storage, stride: int) -
             '<script type="application/json" id="pack">'
             + content.replace("<", "\\u003c")
             + "</script>",
-            *("<script>" + re.sub(r"</(?=script)", r"<\\/", each) + "</script>" for each in code),
+            f'<script>{plotly}</script><script type="importmap">{_import_map()}</script>',
+            '<script type="module">import "offline.js";</script>',
             "</body></html>",
         ]
     ).encode()
+
+
+def _import_map() -> str:
+    """The modules as data: URLs. Those have no folder, so they import each other by bare name."""
+    imports = {}
+    for path in sorted(ASSETS.glob("js/*.js")):
+        code = re.sub(rb'(?m)^(import .*")\./', rb"\1", path.read_bytes())
+        imports[path.name] = f"data:text/javascript;base64,{base64.b64encode(code).decode()}"
+    return encoded({"imports": imports}).decode()

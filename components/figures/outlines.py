@@ -10,7 +10,7 @@ from ...core.graph import Graph
 from ...core.sources.counties import CODE_IN_2000, VIRGINIA_HOSTS
 from ..assets import ASSETS
 
-ATLAS = ASSETS / "counties-albers-10m.json"
+ATLAS = ASSETS / "maps" / "counties-albers-10m.json"
 WIDTH, HEIGHT = 975, 610
 INSET_STATES = ("02", "15")  # Alaska and Hawaii are drawn only for a graph that has them
 

@@ -46,18 +46,22 @@ def create_app(
     reach it by pointing its own name at this machine. `prefix` is the path under which a proxy
     shows it, and `start` what a bare URL opens. Its results and uploads are in `storage`.
     """
+    prefix = f"/{prefix.strip('/')}/".replace("//", "/")
+    entry = {"src": f"{prefix}assets/js/live.js", "type": "module"}
     app = Dash(
         __name__,
         title="Eigenlens",
         update_title=None,
         index_string=INDEX,
         assets_folder=str(ASSETS),
-        assets_ignore=r"offline\.js",
-        external_scripts=[f"api/plotly.js?{plotly.__version__}"],
-        requests_pathname_prefix=f"/{prefix.strip('/')}/".replace("//", "/"),
+        assets_ignore=r"\.js$",  # modules, which the entry imports
+        external_scripts=[f"api/plotly.js?{plotly.__version__}", entry],
+        requests_pathname_prefix=prefix,
         routes_pathname_prefix="/",
         enable_mcp=False,
     )
+    # Modules run once the page is parsed, and the callbacks need them.
+    app.renderer = 'addEventListener("DOMContentLoaded", () => new DashRenderer());'
     app.layout = shell(start or {})
     app.clientside_callback("start => { eigenlens.connect(start); }", Input("start", "data"))
     editor.register(app)

@@ -46,9 +46,9 @@ def test_a_crowd_does_not_use_up_the_open_files(limit, all_served):
         crowd = [http.client.HTTPConnection("127.0.0.1", port, timeout=30) for _ in range(300)]
         for visitor in crowd:
             stack.enter_context(closing(visitor)).connect()
-        crowd[-1].request("GET", "/assets/marks.js")
+        crowd[-1].request("GET", "/assets/js/marks.js")
         select.select([crowd[-1].sock], [], [], 30 if all_served else 1)
-        crowd[0].request("GET", "/assets/marks.js")  # for which the server opens a file
+        crowd[0].request("GET", "/assets/js/marks.js")  # for which the server opens a file
         assert crowd[0].getresponse().status == 200
         for visitor in () if all_served else crowd[:-1]:
             visitor.close()

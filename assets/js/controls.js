@@ -1,0 +1,183 @@
+// Turns input into changes of the settings, and shows each frame's readings in the controls.
+import { byId, listen, setText } from "./dom.js";
+import { showBanner } from "./notices.js";
+import { restyleAll } from "./plots.js";
+import { differing, stopOf } from "./query.js";
+import { actions, ladder, session } from "./session.js";
+
+const PLAY_STEP_MS = 45;
+const controlsOf = (name) => document.querySelectorAll(`[data-setting="${CSS.escape(name)}"]`);
+let playing = null, entered = null;
+
+function set(control, text) {
+  const cleared = control.dataset.clears?.split(" ").map((name) => [name, null]) ?? [];
+  session.change({ ...Object.fromEntries(cleared), [control.dataset.setting]: text || null });
+}
+
+function showValue(control, text, except) {
+  for (const field of control.querySelectorAll("input, select")) {
+    if (field === except || field.typing) continue;
+    if (field.type === "checkbox") field.checked = text === "1";
+    else if (field.dataset.ladder) field.value = stopOf(Number(text), ladder());
+    else if (field.value !== text) field.value = text;
+    if (field.type === "range") field.ariaValueText = text;
+  }
+}
+
+// Readings of an older frame fill only controls that are new.
+/** @param {Frame["controls"]} readings */
+export function showReadings(readings, onlyNew) {
+  for (const [name, { text, hidden, most }] of Object.entries(readings)) {
+    for (const control of controlsOf(name)) {
+      if (onlyNew && control.filled) continue;
+      control.filled = true;
+      control.hidden = Boolean(hidden);
+      if (most) control.querySelector("[type=range]").max = most;
+      showValue(control, text);
+    }
+  }
+}
+
+/** @param {Fault} error */
+export function showFault(error, notice) {
+  for (const fault of document.querySelectorAll(".control .fault")) setText(fault, "");
+  const beside = [...controlsOf(error?.setting ?? "")].find((control) => control.checkVisibility());
+  showBanner(beside ? null : (error?.message ?? notice));
+  // The plots fade once something else has been changed, which they cannot follow.
+  const others = differing(session.state, session.lastGood ?? {});
+  byId("board").classList.toggle("outdated", Boolean(error) && (!beside || others.length > 1));
+  if (!beside) return;
+  beside.querySelector(".fault").textContent = error.message;
+  if (error.setting in session.state) showValue(beside, session.state[error.setting]);
+  beside.scrollIntoView({ block: "nearest" });
+}
+
+// Enter in the search box waits for the matches of the text that it was pressed on.
+function takeEntered() {
+  const match = byId("matches")?.querySelector("[data-answers]");
+  if (match?.dataset.answers !== entered) return;
+  entered = null;
+  match.click();
+}
+listen("eigenlens:painted", () => entered === null || queueMicrotask(takeEntered));
+
+listen("input", ({ target: field, isTrusted }) => {
+  entered = null;
+  const control = field.closest?.("[data-setting]");
+  if (!control) return;
+  if (field.type === "range") {
+    if (isTrusted) stopPlaying();
+    const text = String(field.dataset.ladder ? ladder()[field.value] : field.value);
+    field.ariaValueText = text;
+    showValue(control, text, field);
+    set(control, text);
+  } else if (field.type === "text") {
+    if ("live" in field.dataset) set(control, field.value);
+    else field.typing = true;
+  }
+});
+
+listen("change", ({ target: field }) => {
+  const control = field.closest?.("[data-setting]"), patch = field.selectedOptions?.[0]?.dataset.patch;
+  if (!control || field.type === "range" || "live" in field.dataset) return;
+  field.typing = false;
+  if (patch) stopPlaying();
+  if (session.state.present) field.blur(); // hands the keys back to the stage
+  if (patch) session.change(JSON.parse(patch));
+  else set(control, field.type === "checkbox" ? String(Number(field.checked)) : field.value.trim());
+});
+listen("focusin", ({ target }) => target.id === "set-eps" && stopPlaying());
+listen("focusout", ({ target }) => (target.typing = false));
+
+listen("click", ({ target }) => {
+  const element = target.closest?.("[data-patch]:not(option), [data-action]");
+  if (element?.dataset.patch) session.change(JSON.parse(element.dataset.patch));
+  else if (element) actions[element.dataset.action](element);
+});
+
+function stepRank(by) {
+  if (session.shown?.rank === undefined) return;
+  const { last, rank } = session.shown, now = Math.min(last, Number(session.state.rank ?? rank));
+  const next = Math.max(0, Math.min(last, (Number.isInteger(now) ? now : rank) + by));
+  if (next !== now) session.change({ rank: String(next), flip: null });
+}
+
+// Whether the slider could move.
+function stepEps(by) {
+  const slider = byId("eps"), before = slider?.value;
+  slider?.stepUp(by);
+  if (slider?.value === before) return false;
+  slider.dispatchEvent(new Event("input", { bubbles: true }));
+  return true;
+}
+
+export function stopPlaying() {
+  playing = null;
+  if (byId("play")) Object.assign(byId("play"), { textContent: "▶", ariaLabel: "Play" });
+}
+
+function play() {
+  if (playing || !byId("eps")) return stopPlaying();
+  const [mine, button] = [(playing = {}), byId("play")];
+  Object.assign(button, { textContent: "❚❚", ariaLabel: "Stop" });
+  let [way, due] = [1, 0];
+  requestAnimationFrame(function step(now) {
+    if (playing !== mine) return;
+    if (!button.isConnected) return stopPlaying();
+    if (now >= due && session.caughtUp()) {
+      due = now + (PLAY_STEP_MS * 160) / byId("eps").max - 8;
+      if (!stepEps(way)) way = -way;
+    }
+    requestAnimationFrame(step);
+  });
+}
+
+function applyTheme(theme) {
+  if (theme) document.documentElement.style.colorScheme = theme;
+  restyleAll();
+}
+const system = matchMedia("(prefers-color-scheme: dark)");
+system.addEventListener("change", () => applyTheme());
+applyTheme(localStorage.getItem("eigenlens-theme"));
+
+Object.assign(actions, {
+  play,
+  previousRank: () => stepRank(-1),
+  nextRank: () => stepRank(1),
+  showKeys: () => byId("keys").showModal(),
+  closeDialog: (button) => button.closest("dialog").close(),
+  switchTheme() {
+    const now = document.documentElement.style.colorScheme || (system.matches ? "dark" : "light");
+    const theme = now === "dark" ? "light" : "dark";
+    localStorage.setItem("eigenlens-theme", theme);
+    applyTheme(theme);
+  },
+});
+
+listen("keydown", (event) => {
+  const { key, target } = event, presenting = session.state.present;
+  if (event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]")) return;
+  if (key === "Enter" && target.id === "set-search") {
+    entered = target.value;
+    return takeEntered();
+  }
+  // Keys that mean something to the focused control are left to it, except on stage.
+  const typing = target.matches("input:not([type=range]), textarea, select");
+  const sliding = target.matches("[type=range]") && !presenting;
+  const pressing = target.matches("button, summary") && !presenting;
+  const act = {
+    ...(!typing && !sliding && { ArrowLeft: actions.previousRank, ArrowRight: actions.nextRank }),
+    ...(!typing && { "?": actions.showKeys }),
+    ...(!typing && !pressing && byId("eps") && { " ": play }),
+    ...(presenting && {
+      PageDown: actions.nextScene,
+      PageUp: actions.previousScene,
+      ...(!typing && { ArrowUp: () => stepEps(1), ArrowDown: () => stepEps(-1) }),
+      ...(!typing && { p: actions.pin, P: actions.pin, Escape: actions.leaveStage }),
+    }),
+  }[key];
+  if (!act) return;
+  event.preventDefault();
+  if (key === " ") target.blur(); // some browsers press a button when Space comes up
+  act();
+});

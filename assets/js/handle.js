@@ -1,0 +1,13 @@
+// `window.eigenlens`, the only global: for Dash's clientside callbacks, tests and benchmarks.
+import { actions, ladder, session } from "./session.js";
+
+export const handle = (window.eigenlens = {
+  get state() { return session.state; },
+  get shown() { return session.shown; },
+  change: (patch) => session.change(patch),
+  go: (query) => session.go(query),
+  settled: () => session.settled(),
+  framesAhead: () => session.ahead.frames.size,
+  ladder,
+  actions,
+});

@@ -1,0 +1,65 @@
+// The entry of the exported file. In place of a server, it looks frames up in the pack that it holds.
+import { bytes, typedArray } from "./arrays.js";
+import { byId } from "./dom.js";
+import { stopOf } from "./query.js";
+import { screen } from "./screen.js";
+import { actions, session } from "./session.js";
+import { openScene, tours } from "./stage.js";
+import "./handle.js";
+
+const HELD = ["eps", "rank", "zoom"];
+const pack = JSON.parse(byId("pack").textContent);
+const chunks = new Map();
+
+async function unpack(base64) {
+  const stream = new Blob([bytes(base64)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const buffer = await new Response(stream).arrayBuffer();
+  const end = 4 + new DataView(buffer).getUint32(0, true);
+  return { values: JSON.parse(new TextDecoder().decode(buffer.slice(4, end))), arrays: buffer.slice(end) };
+}
+
+// A value with its references filled in, as deep as `depth` references.
+async function resolved(value, depth = Infinity) {
+  if (value === null || typeof value !== "object") return value;
+  if (value.$) {
+    if (!depth) return value;
+    const [chunk, place] = value.$;
+    if (!chunks.has(chunk)) chunks.set(chunk, unpack(pack.chunks[chunk]));
+    const { values, arrays } = await chunks.get(chunk), found = values[place];
+    if (!found.span) return depth === 1 ? found : resolved(found, depth - 1);
+    return typedArray(found, arrays.slice(found.span[0], found.span[0] + found.span[1]));
+  }
+  const copy = Array.isArray(value) ? [] : {};
+  for (const [key, each] of Object.entries(value)) {
+    copy[key] = typeof each === "object" ? await resolved(each, depth) : each;
+  }
+  return copy;
+}
+
+const sceneOf = (query) => pack.scenes[query.scene - 1];
+
+/** @type {Feed} */
+const feed = {
+  async frame({ query }) {
+    const { frames, ladder, mode, regions, state } = sceneOf(query);
+    const ranks = Object.keys(frames).map(Number), [first, last] = [Math.min(...ranks), Math.max(...ranks)];
+    const asked = Math.round(Number(query.rank ?? state.rank)), rank = Math.max(first, Math.min(last, asked || 0));
+    const stop = stopOf(Number(query.eps ?? state.eps), ladder);
+    const { panels, ...frame } = (await resolved(frames[rank], 1))[stop];
+    const filled = await Promise.all(
+      Object.entries(panels).map(async ([name, stored]) => [name, { stamp: stored.$.join(), content: await resolved(stored) }]),
+    );
+    const notice = rank === asked ? null : `This file holds ranks ${first} to ${last}.`;
+    return { ...frame, panels: Object.fromEntries(filled), regions, mode, notice, patch: { rank: String(rank) } };
+  },
+  node: async (query, index) => ({ text: (await resolved(sceneOf(session.state).names, 1))[index], rounded: true }),
+  outlines: () => resolved(pack.outlines, 1),
+  changed() {},
+  // Only what the file holds can change.
+  allowed: (patch) => ("scene" in patch ? patch : Object.fromEntries(Object.entries(patch).filter(([key]) => HELD.includes(key)))),
+};
+
+tours.file = pack.scenes.map(({ state }) => state);
+Object.assign(actions, { pin() {}, leaveStage() {} });
+session.connect(feed, screen);
+openScene("file", 1);

@@ -1,0 +1,57 @@
+// Fills the cards of a frame's panels, and the other parts that travel as markup.
+import { make, setText } from "./dom.js";
+import { asTyped } from "./marks.js";
+import { releaseRemovedPlots, showPlot } from "./plots.js";
+
+function showLegend(legend, traces) {
+  const keys = traces.flatMap((trace) => {
+    const { marker, line, meta, name, colorscale = marker?.colorscale } = trace;
+    if (meta.ramp) {
+      const stops = colorscale.map(([at, colour]) => `${colour} ${100 * at}%`);
+      return [[meta.ramp[0], "ramp", `linear-gradient(to right, ${stops})`, meta.ramp[1]]];
+    }
+    const shape = marker?.symbol ? "ring" : marker || trace.fill ? "dot" : "stroke";
+    return trace.showlegend ? [["", shape, (marker ?? line).color, asTyped(name)]] : [];
+  });
+  if (legend.key === (legend.key = JSON.stringify(keys))) return;
+  legend.replaceChildren(
+    ...keys.map(([before, className, paint, after]) => {
+      const entry = make("span"), swatch = make("i", { className });
+      swatch.style.setProperty("--paint", paint);
+      entry.append(before, swatch, after);
+      return entry;
+    }),
+  );
+}
+
+// Replaces markup, and keeps the keyboard on the element that had it.
+export function setMarkup(element, markup) {
+  if (!element || element.markup === markup) return false;
+  const stops = () => [...element.querySelectorAll("button, input, select, summary")];
+  const focused = stops().indexOf(document.activeElement);
+  element.innerHTML = element.markup = markup;
+  if (focused >= 0) stops().at(Math.min(focused, stops().length - 1))?.focus({ preventScroll: true });
+  releaseRemovedPlots();
+  return true;
+}
+
+// Scrolls a table, but not the page, to its selected row.
+function reveal(body) {
+  const [row, box] = [body.querySelector("[aria-current]"), body].map((each) => each?.getBoundingClientRect());
+  if (row && (row.top < box.top + row.height || row.bottom > box.bottom)) body.scrollTop += row.top - box.top - box.height / 3;
+}
+
+export function showPanel(card, /** @type {Content} */ { figure, html, instead }) {
+  const part = (selector) => card.querySelector(selector);
+  part(".instead").hidden = !instead;
+  setText(part(".instead"), instead ?? "");
+  if (html !== undefined && setMarkup(part(".body"), html)) reveal(part(".body"));
+  if (!figure) return;
+  const plot = part(".plot"), { title, hint } = figure.layout.meta;
+  const note = [figure.layout.meta.note, hint].filter(Boolean).join("; ");
+  setText(part("h2"), title);
+  setText(part(".note"), note);
+  plot.ariaLabel = part("h2").title = [title, note].filter(Boolean).join(": ");
+  showLegend(part(".legend"), figure.data);
+  showPlot(plot, figure);
+}

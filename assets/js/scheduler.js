@@ -1,0 +1,200 @@
+// Keeps the picture in step with the settings. It knows neither the document nor the network.
+// One request is in flight at a time, then the latest settings are sent. Meanwhile frames for the
+// slider's other stops are fetched ahead, so that a drag paints without waiting for the server.
+import { continuing, differing, patched, stopOf } from "./query.js";
+
+const [AHEAD, LIVE, AT_REST] = [0, 1, 2];
+const LIVE_GAP_MS = 140; // between requests, while frames fetched ahead carry a drag
+const REST_MS = 220;
+const PATIENCE_MS = 600; // a request older than this is dropped once the settings stand still
+const NEAR_STOPS = 4; // a frame this close is a safe guide to signs
+const quickPart = (/** @type {Frame} */ { shown, panels, texts }) => ({ shown, panels, texts });
+const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
+
+export class Scheduler {
+  /** @type {Query} */ state = {};
+  /** @type {Query} */ lastGood; // the last settings that gave a picture
+  /** @type {Shown} */ shown;
+  // `turn` counts changes, and `epoch` those other than of eps. One made `below` the fold hurries those panels.
+  wanted = { turn: 0, epoch: 0, epsMoved: false, direction: 1, below: false };
+  painted = { turn: -1, epoch: -1 };
+  answer = { turn: -1, at: 0, failed: "", later: false, again: null }; // of the last whole frame
+  /** @type {{ frames: Map<number, Frame>, runner: number, prepared?: { query: Query, frame: Frame } }} */
+  ahead = { frames: new Map(), runner: 0 }; // frames by eps, which last for one epoch
+  #flight = null;
+  #timer;
+
+  connect(/** @type {Feed} */ feed, /** @type {Display} */ screen) {
+    this.feed = feed;
+    this.screen = screen;
+  }
+
+  settled = () => this.answer.turn === this.wanted.turn && !this.#flight;
+  caughtUp = () => [this.painted.turn, this.answer.turn].includes(this.wanted.turn);
+  go = (query, remember) => this.change({ "*": null, view: null, ...query }, remember);
+
+  change(/** @type {Patch} */ patch, remember = true) {
+    const { wanted, answer, ahead: { frames, prepared } } = this;
+    const next = patched(this.state, this.feed.allowed?.(patch) ?? patch), keys = differing(this.state, next);
+    if (!keys.length && answer.turn >= 0 && !answer.failed) return;
+    this.state = next;
+    wanted.turn++;
+    wanted.below = this.screen.belowFold();
+    wanted.epsMoved = keys.join() === "eps" && next.eps !== undefined;
+    if (wanted.epsMoved) {
+      const eps = Number(next.eps);
+      wanted.direction = Math.sign(eps - this.shown?.eps) || wanted.direction;
+      if (frames.has(eps)) this.#show(frames.get(eps), wanted);
+    } else {
+      wanted.epoch++;
+      frames.clear();
+      if (prepared && !differing(prepared.query, next).length) this.#show(prepared.frame, wanted);
+    }
+    this.feed.changed(keys, remember);
+    this.screen.changed();
+    this.#pump();
+  }
+
+  // Fetches the frame of settings that are likely to come next, such as the next scene's.
+  async prepare(query) {
+    for (const { epoch } = this.wanted; epoch === this.wanted.epoch; await sleep(100)) {
+      if (!this.settled()) continue;
+      const frame = await this.#fetchIdly({ query, paces: [AHEAD, LIVE] });
+      if (frame.shown) this.ahead.prepared = { query, frame };
+      if (!frame.cancelled) return;
+    }
+  }
+
+  /** @type {(request: object) => Promise<Reply>} */
+  #fetchIdly = (request) => this.feed.frame({ ...request, ahead: true }).catch(() => ({}));
+
+  #guideFor(eps) {
+    const ladder = this.screen.ladder(), stop = stopOf(eps, ladder), { frames } = this.ahead;
+    for (let away = 0; away <= NEAR_STOPS; away++) {
+      const step = this.wanted.direction * away, frame = frames.get(ladder[stop - step]) ?? frames.get(ladder[stop + step]);
+      if (frame) return frame.shown;
+    }
+    return null;
+  }
+
+  #pump() {
+    const { turn } = this.wanted, send = () => this.#send();
+    clearTimeout(this.#timer);
+    if (this.#flight) {
+      const wait = Math.max(LIVE_GAP_MS, this.#flight.started + PATIENCE_MS - performance.now());
+      if (this.#flight.turn !== turn) this.#timer = setTimeout(send, wait);
+    } else if (this.answer.turn === turn) {
+      this.#timer = setTimeout(() => this.#rest(), REST_MS);
+    } else {
+      const wait = this.painted.turn === turn ? this.answer.at + LIVE_GAP_MS - performance.now() : 0;
+      if (wait > 0) this.#timer = setTimeout(send, wait);
+      else send();
+    }
+  }
+
+  async #send() {
+    const { state, shown, wanted, painted, answer, ahead: { frames } } = this, { turn, epoch } = wanted;
+    const eps = Number(state.eps), carried = painted.turn === turn && frames.has(eps);
+    this.#flight?.stop.abort();
+    const mine = (this.#flight = { turn, epoch, urgent: !carried, started: performance.now(), stop: new AbortController() });
+    const follows = wanted.epsMoved && !carried && painted.epoch === epoch && eps >= 0;
+    const guide = follows && this.#guideFor(eps);
+    const request = follows ? continuing(state, guide || shown, state.eps) : { query: state };
+    // In a drag that has outrun the frames fetched ahead, the quick panels come first.
+    const partial = follows && shown.reach > 0 && !answer.failed && mine.started - answer.at < 2 * LIVE_GAP_MS;
+    const paces = partial ? [AHEAD] : [...(carried ? [] : [AHEAD]), LIVE, ...(wanted.below ? [AT_REST] : [])];
+    let frame = await this.feed.frame({ ...request, paces, first: !shown }, mine.stop.signal).catch(() => {});
+    if (!frame && this.#flight === mine) {
+      this.screen.showBanner("The server does not answer. Trying again…");
+      await sleep(1000);
+    }
+    if (this.#flight !== mine) return;
+    this.#flight = null;
+    if (!frame || frame.cancelled) return this.#pump();
+    if (partial && frame.shown) frame = quickPart(frame);
+    else Object.assign(answer, frame.again ? { at: 0 } : { turn, at: performance.now() });
+    if (frame.shown && !carried && epoch === wanted.epoch) {
+      // After a jump, the old frames' signs need not agree with the new ones.
+      if (follows && !guide) frames.clear();
+      frames.set(frame.shown.eps, quickPart(frame));
+    }
+    // The server starts on newer settings while this frame is painted.
+    if (turn !== wanted.turn && this.shown) this.#pump();
+    try {
+      this.#show(frame, mine);
+    } finally {
+      if (!this.#flight) this.#pump();
+    }
+  }
+
+  #show(/** @type {Frame} */ frame, { turn, epoch }) {
+    const { screen, wanted } = this, latest = turn === wanted.turn;
+    const rebuilt = frame.regions && (frame.shown || latest) && screen.showRegions(frame);
+    if (frame.controls && (latest || rebuilt)) screen.showReadings(frame.controls, !latest);
+    screen.showPanels(frame.panels ?? {}, turn);
+    if (frame.shown && turn >= this.painted.turn) {
+      const { rank, flip } = (this.shown = frame.shown);
+      Object.assign(this.painted, { turn, epoch });
+      if (wanted.epsMoved && epoch === wanted.epoch && rank !== undefined) {
+        this.#adopt({ rank: String(rank), flip: flip ? "1" : null });
+        screen.showReadings({ rank: { text: String(rank) } });
+      }
+      screen.painted(frame);
+    }
+    if (latest && frame.regions) {
+      this.#adopt(frame.patch);
+      Object.assign(this.answer, { failed: frame.error?.message, later: frame.later, again: frame.again });
+      screen.showFault(frame.error, frame.notice);
+    }
+    if (latest && frame.shown) this.lastGood = this.state;
+  }
+
+  // A change that Python made, which needs no new frame.
+  #adopt(patch) {
+    const next = patched(this.state, patch);
+    if (!differing(this.state, next).length) return;
+    this.state = next;
+    this.feed.changed([], false);
+  }
+
+  async #rest() {
+    this.#runAhead();
+    for (const { turn } = this.wanted; this.answer.later && turn === this.wanted.turn; await sleep(100)) {
+      const frame = await this.#fetchIdly({ query: this.state, paces: [AT_REST], tab: "" });
+      if (turn === this.wanted.turn && frame.panels) this.screen.showPanels(frame.panels, turn);
+      if (!frame.cancelled) return;
+    }
+  }
+
+  // The nearest stop without a frame, and the frame next to it; the way of the drag comes first.
+  #nextAhead() {
+    const { shown, wanted: { direction }, ahead: { frames } } = this;
+    const ladder = this.screen.ladder(), here = stopOf(shown.eps, ladder);
+    const gaps = [direction, -direction].map((way, rank) => {
+      for (let away = 0, guide = shown; away <= shown.reach && here + way * away in ladder; away++) {
+        const eps = ladder[here + way * away];
+        if (!frames.has(eps)) return { eps, guide, cost: away * (rank + 1) };
+        guide = frames.get(eps).shown;
+      }
+    });
+    return gaps.filter(Boolean).sort((a, b) => a.cost - b.cost)[0];
+  }
+
+  async #runAhead() {
+    const { wanted, painted, answer, ahead } = this, { epoch } = wanted, mine = ++ahead.runner;
+    while (mine === ahead.runner && epoch === wanted.epoch && painted.epoch === epoch && this.shown.reach && !answer.failed) {
+      if (this.#flight?.urgent || painted.turn < wanted.turn) {
+        await sleep(15);
+        continue;
+      }
+      const next = this.#nextAhead();
+      if (!next) return;
+      const frame = await this.#fetchIdly({ ...continuing(this.state, next.guide, next.eps), paces: [AHEAD] });
+      if (frame.cancelled) await sleep(40);
+      else if (!frame.shown) return;
+      else if (epoch === wanted.epoch && ahead.frames.has(next.guide.eps) && !ahead.frames.has(next.eps)) {
+        ahead.frames.set(next.eps, quickPart(frame));
+      }
+    }
+  }
+}

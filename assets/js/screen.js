@@ -1,0 +1,34 @@
+// Puts frames on the page, as the scheduler tells it to.
+import { showFault, showReadings } from "./controls.js";
+import { byId, setFittedText } from "./dom.js";
+import { showBanner } from "./notices.js";
+import { setMarkup, showPanel } from "./panels.js";
+import { ladder } from "./session.js";
+import { stageChanged } from "./stage.js";
+
+/** @type {Display} */
+export const screen = {
+  ladder,
+  showBanner,
+  showFault,
+  showReadings,
+  changed: stageChanged,
+  belowFold: () => Boolean(/** @type {Part} */ (window.event?.target)?.closest?.(".below")),
+  showRegions({ mode, regions }) {
+    if (mode || document.body.className === "tours") document.body.className = mode ?? "";
+    return Object.entries(regions).map(([id, markup]) => setMarkup(byId(id), markup)).includes(true);
+  },
+  showPanels(panels, turn) {
+    for (const [name, { stamp, content }] of Object.entries(panels)) {
+      const card = document.querySelector(`[data-panel="${name}"]`);
+      if (!card || card.turn > turn) continue;
+      card.turn = turn;
+      if (card.stamp !== stamp) showPanel(card, content);
+      card.stamp = stamp;
+    }
+  },
+  painted({ texts, shown }) {
+    for (const [id, text] of Object.entries(texts)) setFittedText(byId(id), text);
+    document.dispatchEvent(new CustomEvent("eigenlens:painted", { detail: shown }));
+  },
+};

@@ -1,0 +1,15 @@
+// What the page's scripts share.
+import { byId } from "./dom.js";
+import { Scheduler } from "./scheduler.js";
+
+export const session = new Scheduler();
+/** What buttons do, by their `data-action`. @type {Record<string, (button?: Part) => unknown>} */
+export const actions = {};
+export const ladder = () => JSON.parse(byId("eps")?.dataset.ladder ?? "[]");
+export const zooms = () =>
+  Object.fromEntries(
+    (session.state.zoom?.split(";") ?? []).map((part) => {
+      const [name, numbers = ""] = part.split(":");
+      return [name, numbers.split(",").map(Number)];
+    }),
+  );

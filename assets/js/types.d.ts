@@ -1,0 +1,48 @@
+// The frame, as in components/page/schema.py; a test keeps the two alike.
+type Reading = { text: string; hidden?: boolean; most?: number | null };
+type Shown = { eps: number; reach: number; rank?: number; flip?: boolean; anchor?: [number, number, boolean] | null; last?: number };
+type Content = { figure?: any; html?: string; instead?: string };
+type Stamped = { stamp: string; content?: Content };
+type Fault = { message: string; setting?: string | null };
+type Frame = {
+  shown?: Shown; panels?: Record<string, Stamped>; texts?: Record<string, string>;
+  regions?: Record<string, string>; controls?: Record<string, Reading>; mode?: string | null;
+  patch?: Record<string, string | null>; again?: Record<string, string | null> | null;
+  later?: boolean; notice?: string; error?: Fault;
+};
+
+type Query = Record<string, string>;
+type Patch = Frame["patch"];
+type Reply = Frame & { cancelled?: boolean };
+
+// The scheduler's two sides: where frames come from, and where they go.
+interface Feed {
+  frame(request: Record<string, any>, signal?: AbortSignal): Promise<Reply>;
+  node(query: Query, index: number): Promise<{ text: string; patch?: Patch; rounded?: boolean }>;
+  outlines(): Promise<number[][][]>;
+  changed(keys: string[], remember: boolean): void;
+  allowed?(patch: Patch): Patch;
+}
+interface Display {
+  ladder(): number[];
+  belowFold(): boolean;
+  changed(): void;
+  showRegions(frame: Frame): boolean; // whether any was rebuilt
+  showReadings(readings: Frame["controls"], onlyNew?: boolean): void;
+  showPanels(panels: Frame["panels"], turn: number): void;
+  showFault(error?: Fault, notice?: string): void;
+  showBanner(message: string): void;
+  painted(frame: Frame): void;
+}
+
+// A plot's size and theme, and its map from data to pixels.
+type Look = { width: number; height: number; scale: number; ink: string; grid: string; family: string };
+type Viewport = { X(x: number): number; Y(y: number): number; box: number[]; xRange: number[]; scale: number; ink: string; font: string };
+
+// An element of the page, whose kind only Python knows.
+type Part = HTMLElement & Record<string, any>;
+type Listen = <K extends string>(type: K, handler: (event: (DocumentEventMap & Record<string, Event>)[K] & { target: Part }) => unknown) => void;
+interface Element { look?: Look; view?: Viewport; closest(selector: string): Part }
+interface ParentNode { querySelector(selector: string): Part; querySelectorAll(selector: string): NodeListOf<Part> }
+interface Uint8ArrayConstructor { fromBase64?(text: string): Uint8Array<ArrayBuffer> }
+declare var Plotly: any, eigenlens: object;

@@ -1,0 +1,49 @@
+// Files that are dropped on the page or chosen.
+import { byId, listen, make } from "./dom.js";
+import { showBanner, toast } from "./notices.js";
+import { failure } from "./server.js";
+import { actions, session } from "./session.js";
+
+let uploadBytes;
+
+export function startUploads(start) {
+  uploadBytes = start.uploadBytes;
+  listen("dragover", (event) => event.preventDefault());
+  listen("drop", (event) => {
+    if (!event.dataTransfer.files.length || document.body.className === "tours") return;
+    event.preventDefault();
+    upload(event.dataTransfer.files, "file");
+  });
+  const chooser = make("input", { type: "file", id: "chooser", hidden: true });
+  chooser.addEventListener("change", async () => {
+    await upload(chooser.files, chooser.dataset.role ?? "file");
+    chooser.value = ""; // or the same file could not be chosen again
+    delete chooser.dataset.role;
+  });
+  document.body.prepend(chooser);
+}
+
+// `role` is the setting that takes the file: the graph, its node table, or a sweep's results.
+async function upload(files, role) {
+  const [file, ...others] = files;
+  if (!file) return;
+  if (others.length) toast("Drop one file at a time. A node table is added after its graph.");
+  if (file.size > uploadBytes) {
+    return showBanner(`${file.name} is too large; the limit is ${uploadBytes / 2 ** 20} MB.`);
+  }
+  const address = `api/upload?${new URLSearchParams({ name: file.name })}`;
+  const response = await fetch(address, { method: "POST", body: file }).catch(() => null);
+  if (!response?.ok) return showBanner(response ? (await failure(response)).message : "The upload failed.");
+  const { token } = await response.json();
+  // A file that the server had lost brings the view back as it was.
+  if (session.answer.failed && [session.state.file, session.state.nodes].includes(token)) return session.change({ review: null });
+  if (role === "results") return session.change({ results: token, run: null });
+  const review = new URLSearchParams(role === "nodes" ? session.state.review : "");
+  review.set(role, token);
+  session.change({ review: review.toString() });
+}
+
+actions.chooseFile = (button) => {
+  byId("chooser").dataset.role = button.dataset.role ?? "file";
+  byId("chooser").click();
+};

@@ -1,0 +1,167 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Scheduler } from "../../assets/js/scheduler.js";
+
+const [AHEAD, LIVE, AT_REST] = [0, 1, 2];
+const LADDER = Array.from({ length: 21 }, (_, stop) => stop / 100);
+
+// A scheduler that shows its first frame, on a clock and a server that the test drives.
+async function opened(t, { reach = 0, ...first } = {}) {
+  let now = 10_000;
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  t.mock.method(performance, "now", () => now);
+  const [open, painted, panels, banners, faults] = [[], [], [], [], []];
+  const pass = async (ms = 0) => {
+    await new Promise(setImmediate);
+    for (let gone = 0; gone < ms; gone += 5) {
+      now += 5;
+      t.mock.timers.tick(5);
+      await new Promise(setImmediate);
+    }
+  };
+  const scheduler = new Scheduler();
+  scheduler.connect(
+    {
+      frame: (request, signal) => new Promise((resolve, reject) => open.push({ ...request, signal, resolve, reject })),
+      changed() {},
+    },
+    {
+      ladder: () => LADDER,
+      belowFold: () => false,
+      changed() {},
+      showRegions: () => false,
+      showReadings() {},
+      showPanels: (shown) => panels.push(...Object.keys(shown)),
+      showFault: (error) => error && faults.push(error.message),
+      showBanner: (message) => banners.push(message),
+      painted: ({ shown }) => painted.push(shown.eps),
+    },
+  );
+  // Answers the oldest open request, and returns it.
+  async function answer({ shown, ...rest } = {}) {
+    const request = open.shift(), whole = request.paces.includes(LIVE) && { regions: {}, patch: {} };
+    request.resolve({ shown: { eps: Number(request.query.eps), reach, rank: 3, ...shown }, panels: {}, texts: {}, ...whole, ...rest });
+    await pass();
+    return request;
+  }
+  async function reply(frame) {
+    open.shift().resolve(frame);
+    await pass();
+  }
+  scheduler.go({ eps: "0.1", k: "10" });
+  assert.equal((await answer(first)).first, true);
+  return { scheduler, open, painted, panels, banners, faults, pass, answer, reply };
+}
+
+test("one request is in flight, and then the latest settings go", async (t) => {
+  const { scheduler, open, painted, answer } = await opened(t);
+  for (const eps of ["0.11", "0.12", "0.13"]) scheduler.change({ eps });
+  assert.equal(open.length, 1);
+  await answer();
+  assert.equal(scheduler.settled(), false);
+  await answer();
+  assert.deepEqual([painted, open, scheduler.settled()], [[0.1, 0.11, 0.13], [], true]);
+});
+
+test("a change to the same settings asks for nothing", async (t) => {
+  const { scheduler, open, pass } = await opened(t);
+  scheduler.change({ eps: "0.1", absent: null });
+  await pass(500);
+  assert.deepEqual(open, []);
+});
+
+test("a slow request is dropped once the settings stand still, and its reply is ignored", async (t) => {
+  const { scheduler, open, painted, pass, answer } = await opened(t);
+  scheduler.change({ eps: "0.11" });
+  scheduler.change({ eps: "0.12" });
+  await pass(590);
+  assert.equal(open.length, 1);
+  await pass(20);
+  assert.deepEqual(open.map(({ signal }) => signal.aborted), [true, false]);
+  await answer();
+  await answer();
+  assert.deepEqual(painted, [0.1, 0.12]);
+});
+
+test("a move of eps continues the shown vector, and adopts the rank that Python found", async (t) => {
+  const { scheduler, open, answer } = await opened(t);
+  scheduler.change({ eps: "0.11" });
+  const request = await answer({ shown: { rank: 4, flip: true } });
+  assert.deepEqual([request.query.rank, request.came_from], ["3", [0.1, null]]);
+  assert.deepEqual([scheduler.state, open], [{ eps: "0.11", k: "10", rank: "4", flip: "1" }, []]);
+});
+
+test("frames are fetched ahead within reach, the way of the drag first, and paint at once", async (t) => {
+  const { scheduler, open, painted, pass, answer } = await opened(t, { reach: 2 });
+  await pass(250);
+  const fetched = [];
+  while (open.length) fetched.push((await answer()).query.eps);
+  assert.deepEqual(fetched, ["0.11", "0.12", "0.09", "0.08"]);
+  scheduler.change({ eps: "0.12" });
+  assert.deepEqual([painted, scheduler.caughtUp(), open[0].paces], [[0.1, 0.12], true, [LIVE]]);
+});
+
+test("another change discards the frames fetched ahead, even one still on its way", async (t) => {
+  const { scheduler, open, pass, answer } = await opened(t, { reach: 2 });
+  await pass(250);
+  await answer();
+  scheduler.change({ k: "20" });
+  open.reverse();
+  await answer();
+  assert.equal((await answer()).ahead, true);
+  assert.deepEqual([...scheduler.ahead.frames.keys()], [0.1]);
+});
+
+test("a drag that outruns the frames fetched ahead gets the quick panels first", async (t) => {
+  const { scheduler, pass, answer } = await opened(t, { reach: 2 });
+  scheduler.change({ eps: "0.11" });
+  assert.deepEqual((await answer()).paces, [AHEAD]);
+  assert.equal(scheduler.settled(), false);
+  await pass(150);
+  assert.deepEqual([(await answer()).paces, scheduler.settled()], [[LIVE], true]);
+});
+
+test("slow panels wait until the settings stand still, and are asked for again if cancelled", async (t) => {
+  const { open, panels, pass, reply } = await opened(t, { later: true });
+  await pass(200);
+  assert.deepEqual(open, []);
+  await pass(30);
+  await reply({ cancelled: true });
+  await pass(110);
+  assert.deepEqual(open[0].paces, [AT_REST]);
+  await reply({ panels: { gallery: {} } });
+  assert.deepEqual(panels, ["gallery"]);
+});
+
+test("gradual work is asked for until it is done", async (t) => {
+  const { scheduler, open, answer } = await opened(t, { again: { run: null } });
+  assert.equal(scheduler.settled(), false);
+  await answer();
+  assert.deepEqual([open, scheduler.settled()], [[], true]);
+});
+
+test("a lost server is announced and tried again", async (t) => {
+  const { scheduler, open, banners, pass, answer } = await opened(t);
+  scheduler.change({ k: "20" });
+  open.shift().reject(new Error("no network"));
+  await pass(1010);
+  assert.equal((await answer()).query.k, "20");
+  assert.deepEqual([banners.length, scheduler.settled()], [1, true]);
+});
+
+test("an error keeps the last good settings, and the same settings may be tried again", async (t) => {
+  const { scheduler, open, faults, reply } = await opened(t);
+  scheduler.change({ k: "x" });
+  await reply({ regions: {}, patch: {}, error: { message: "Not a number." } });
+  assert.deepEqual([faults, scheduler.lastGood, scheduler.settled()], [["Not a number."], { eps: "0.1", k: "10" }, true]);
+  scheduler.change({ k: "x" });
+  assert.equal(open.length, 1);
+});
+
+test("a prepared scene paints before the server answers", async (t) => {
+  const { scheduler, painted, answer } = await opened(t);
+  scheduler.prepare({ eps: "0.2", scene: "2" });
+  await answer();
+  scheduler.go({ eps: "0.2", scene: "2" });
+  assert.deepEqual(painted, [0.1, 0.2]);
+});
