@@ -13,8 +13,12 @@ import subprocess
 import sys
 import urllib.request
 import venv
+from collections import Counter
+from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 
+import networkx as nx
 import pytest
 from driving import running_server
 
@@ -23,7 +27,7 @@ from eigenlens.core import limits
 
 ROOT = Path(__file__).parents[1]
 SOURCES = sorted(path for part in ("core", "components") for path in (ROOT / part).rglob("*.py"))
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def module_name(path):
@@ -32,19 +36,93 @@ def module_name(path):
     )
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+MODULES = {module_name(path): path for path in SOURCES}
+
+
+def blocks(text, language):
+    return tuple(re.findall(rf"^```{language}\n(.*?)^```", text, re.M | re.S))
+
+
+def example_pages():
+    """Today's pages, and those of release 0.1.0 whose examples have changed since."""
+    released = (ROOT / "tests" / "released_examples.md").read_text(encoding="utf-8")
+    texts = {f"0.1.0-{text.split()[0]}": text for text in released.split("\n## ")[1:]}
+    texts |= {page.name: page.read_text(encoding="utf-8") for page in PAGES}
+    named = {(blocks(text, "python"), blocks(text, "console")): n for n, text in texts.items()}
+    return [pytest.param(*examples, id=name) for examples, name in named.items() if any(examples)]
+
+
+def imported_by(path):
+    """The modules that a file names, inside functions and for type checking too."""
+    package = ".".join(["eigenlens", *path.relative_to(ROOT).parent.parts])
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = resolve_name("." * node.level + (node.module or ""), package)
+            for name in (f"{base}.{alias.name}" for alias in node.names):
+                yield name if name in MODULES else base
+
+
+@cache
+def imports():
+    """Pairs of files, the first of which imports the second."""
+    return {
+        (path.relative_to(ROOT), MODULES[name].relative_to(ROOT))
+        for path in SOURCES
+        for name in imported_by(path)
+        if name in MODULES
+    }
+
+
+def room_of(path):
+    """The file or folder, directly inside core or components, that holds a file."""
+    return "/".join(path.parts[:2])
+
+
+def documented_layers():
+    text = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| (\d+) \| (.*?) \|", text, re.M)
+    return {room: int(layer) for layer, rooms in rows for room in re.findall("`(.*?)/?`", rooms)}
 
 
 def test_core_imports_nothing_of_the_page():
     for path in (ROOT / "core").rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
-                parts = {name.removeprefix("eigenlens.").split(".")[0] for name in names}
-                if getattr(node, "level", 0) in range(1, len(path.relative_to(ROOT).parts)):
-                    continue  # a relative import that stays inside core
-                assert not parts & {"dash", "plotly", "flask", "components"}, path
+        tops = {name.removeprefix("eigenlens.").split(".")[0] for name in imported_by(path)}
+        assert not tops & {"dash", "plotly", "flask", "components"}, path
+
+
+def test_the_architecture_page_matches_the_tree():
+    assert set(documented_layers()) == {room_of(path.relative_to(ROOT)) for path in SOURCES}
+    text = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    named = re.findall(r"`((?:core|components|assets|tests|docs)/[\w/.]*)`", text)
+    assert [name for name in named if not (ROOT / name).exists()] == []
+
+
+def test_nothing_imports_from_a_higher_layer():
+    layer = documented_layers()
+    assert [pair for pair in imports() if layer[room_of(pair[0])] < layer[room_of(pair[1])]] == []
+
+
+def test_no_files_or_folders_import_each_other():
+    """An import counts between the two entries of the folder where the files' paths part."""
+    entries = nx.DiGraph()
+    for user, used in imports():
+        depth = len(Path(os.path.commonpath([user, used])).parts) + 1
+        entries.add_edge("/".join(user.parts[:depth]), "/".join(used.parts[:depth]))
+    assert next(nx.simple_cycles(entries), None) is None
+
+
+def test_no_two_files_share_a_name():
+    names = Counter(path.name for path in SOURCES)
+    assert [name for name, count in names.items() if count > 1] == ["__init__.py"]
+
+
+def test_no_module_only_forwards_names():
+    for path in SOURCES:
+        body = ast.parse(path.read_text(encoding="utf-8")).body
+        own = [n for n in body if not isinstance(n, ast.Import | ast.ImportFrom | ast.Expr)]
+        assert own or path.name == "__init__.py", path
 
 
 @pytest.mark.parametrize(
@@ -55,23 +133,19 @@ def test_docstring_examples(name):
     assert (result.failed, result.attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize(
-    "page",
-    [page for page in PAGES if blocks(page, "python") + blocks(page, "console")],
-    ids=lambda p: p.name,
-)
-def test_the_manual_s_examples_run(page, senate, migration, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("python", "console"), example_pages())
+def test_the_manual_s_examples_run(python, console, senate, migration, tmp_path, monkeypatch):
     """`python` blocks share one namespace a page; `console` blocks hold `$ eigenlens` commands."""
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}
-    for code in blocks(page, "python"):
+    for code in python:
         if ">>>" in code:
-            example = doctest.DocTestParser().get_doctest(code, names, page.name, None, 0)
+            example = doctest.DocTestParser().get_doctest(code, names, "example", None, 0)
             assert doctest.DocTestRunner().run(example, clear_globs=False).failed == 0
             names = example.globs
         else:
             exec(code, names)
-    for line in re.findall(r"^\$ eigenlens (.*)", "".join(blocks(page, "console")), re.M):
+    for line in re.findall(r"^\$ eigenlens (.*)", "".join(console), re.M):
         with pytest.raises(SystemExit) as ended:
             main(shlex.split(line, comments=True))
         assert not ended.value.code, line
@@ -117,7 +191,8 @@ def test_an_installed_copy_works_outside_the_checkout(way, tmp_path, unavailable
         for path in libraries.glob("eigenlens/**/*")
     }
     assert (
-        set(run("git", "ls-files", "core", "components", "assets", cwd=ROOT).split()) <= installed
+        set(run("git", "ls-files", "core", "components", "assets", "py.typed", cwd=ROOT).split())
+        <= installed
     )
     assert str(libraries) in run(
         scripts / "python", "-c", "import eigenlens.core as c; print(c.__file__)"
