@@ -6,7 +6,7 @@ from .community.rounds import Community
 from .community.search import CommunitySettings, find_communities, find_community
 from .community.short_walks import ritz_scores
 from .community.walks import heat_scores, lazy_walk, pagerank_scores
-from .errors import InputError
+from .errors import ConvergenceError, InputError
 from .graph import Graph
 from .loading import load
 from .solving import leverage, spectra, spectrum
@@ -15,6 +15,7 @@ from .spectral.eigenpairs import Spectrum
 __all__ = [
     "Community",
     "CommunitySettings",
+    "ConvergenceError",
     "Graph",
     "InputError",
     "Spectrum",

@@ -11,3 +11,15 @@ class InputError(ValueError):
 
 class MissingDataError(InputError):
     """A data set's files are neither in the data folder nor within reach."""
+
+
+class ConvergenceError(InputError):
+    """An eigensolver could not meet its accuracy check."""
+
+    def __init__(
+        self,
+        message: str = "The eigenvalues lie too close together to tell apart. "
+        "Try another k, eps or operator.",
+        setting: str | None = "k",
+    ) -> None:
+        super().__init__(message, setting)

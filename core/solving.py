@@ -9,11 +9,11 @@ from . import limits
 from .errors import InputError
 from .graph import Graph
 from .lazy import cached_property, frozen
-from .solvers.components import Components, Found
+from .solvers.connected_components import Components, Found
+from .solvers.light_nodes import walk_vectors
 from .solvers.matrix import Family
-from .solvers.ritz import RESOLUTION, VALUE_ERROR, column_norms, remoteness
+from .solvers.rayleigh_ritz import RESOLUTION, VALUE_ERROR, column_norms, remoteness
 from .solvers.threads import one_thread_pool
-from .solvers.walk import walk_vectors
 from .spectral.eigenpairs import Spectrum
 from .spectral.operators import Operator, checked_operator, own_values
 
@@ -80,16 +80,12 @@ class Solver:
             vectors = walk_vectors(self.graph.weights(eps), ranking.values, vectors)
         elif matrix.stretch is not None:
             vectors *= matrix.stretch[:, None]
-        vectors *= np.where(self._compass @ vectors < 0, -1, 1) / column_norms(vectors)
+        vectors *= np.where(self._sign_reference @ vectors < 0, -1, 1) / column_norms(vectors)
         # Rounding must not give a Laplacian a negative eigenvalue.
         ceiling = matrix.terms.top * matrix.terms.unit
         values = own_values(np.minimum(ranking.values, ceiling), self.operator)
-        fields = (
-            frozen(values),
-            frozen(vectors),
-            frozen(ranking.eigenspace),
-            frozen(ranking.repeated),
-        )
+        marks = frozen(ranking.eigenspace), frozen(ranking.repeated)
+        fields = frozen(values), frozen(vectors), *marks
         squares = matrix.square_sum()
         if self.operator == "normalized":
             squares += active - 2 * float(matrix.trace())
@@ -101,7 +97,7 @@ class Solver:
         return Family(self.graph.within, self.graph.between, self.operator)
 
     @cached_property
-    def _compass(self) -> np.ndarray:
+    def _sign_reference(self) -> np.ndarray:
         """Every vector points its way. It is positive, and random so that no symmetry ties it."""
         return np.random.default_rng(0).exponential(size=self.graph.n)
 
@@ -147,7 +143,7 @@ class _Ranking:
 
     def vectors(self, n: int) -> np.ndarray:
         if self.found[0].nodes.shape == (1, n):
-            return self.found[0].vectors[0][:, _as_slice(self.chosen)].copy()
+            return self.found[0].vectors[0].take(self.chosen, axis=1)
         vectors = np.zeros((n, len(self.chosen)))
         first = 0
         for part in self.found:
@@ -156,11 +152,6 @@ class _Ranking:
             vectors[part.nodes[which], ranks[:, None]] = part.vectors[which, :, pair]
             first += part.values.size
         return vectors
-
-
-def _as_slice(indices: np.ndarray) -> np.ndarray | slice:
-    """Slices copy several times faster."""
-    return slice(len(indices)) if (indices == np.arange(len(indices))).all() else indices
 
 
 def spectrum(

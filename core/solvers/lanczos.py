@@ -1,102 +1,152 @@
-"""Block Lanczos with full reorthogonalization and thick restarts."""
+"""The top pairs, nearly, by block Lanczos in single precision.
 
-from collections.abc import Generator
+A short run on the matrix itself is enough where the eigenvalues fall away quickly. Otherwise it
+tells where the wanted ones end, and Lanczos goes on with a function of the matrix that spreads them
+out: a Chebyshev polynomial, which saves orthogonalization (Fang and Saad, SIAM J. Sci. Comput. 34,
+2012), or the inverse of a nearly dense matrix.
+"""
+
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
+from scipy.linalg import lapack
 
 from ..progress import report
-from .matrix import NARROW, Product
-from .ritz import orthonormal, whitening
+from .krylov import Krylov, Steps, chebyshev, lanczos, random_rows, scout
+from .matrix import Matrix
+from .rayleigh_ritz import AIMED_RESIDUAL, Pairs, allowance
+
+SINGLE_PRECISION = 2e-7  # the least residual worth asking of it
+MARGIN = 1.5  # by which Lanczos's own residuals must pass, since the check's differ by rounding
+CLEAR_GUARD = 0.06  # this share of the spectrum below the last pair, a guard makes the rest idle
+LARGEST_GROWTH = 8.0  # the logarithm of the polynomial at the top; more drowns the last pairs
+LARGEST_DEGREE = 31  # products then outweigh all else in a step
+STEP_OVERHEAD = 3e5  # Python's own time in a step, in sparse entries
+NEARLY_DONE = 1e3  # residuals over those allowed, under which a new start would cost more
+HINTED_BLOCK = 4  # a narrower block gains nothing from a hint
+WIDE_BLOCK = 16  # fills a cache line in single precision
+LARGEST_DENSE = 6000  # nodes, whose Cholesky factor takes 144 MB
+DENSE_SPEED = 400  # n^3 over entries times vectors, where that factor costs what it saves
+DEEPEST = 1500  # block products; past them the crowding calls for another method
 
 
 @dataclass(frozen=True)
-class Krylov:
-    """The Ritz pairs of a Krylov space, largest first. Valid until the iteration goes on."""
-
-    values: np.ndarray
-    norms: np.ndarray  # of the residuals
-    steps: int
-    depth: int  # block products with the matrix so far
-    rotation: np.ndarray
-    basis: np.ndarray
-
-    def vectors(self, count: int) -> np.ndarray:
-        return self.basis.T @ self.rotation[:, :count]
+class Estimate:
+    basis: np.ndarray  # (n, wanted and guards)
+    low: float  # the lower end of the spectrum
+    copies: int  # of each eigenvalue that it is sure to hold; 0 if it may lack any
+    hinted: bool  # all but one of the starting vectors came from the hint
+    steps: int  # that would have been enough, where Lanczos ran on the matrix itself; else 0
 
 
-Steps = Generator[Krylov, int | None, None]
+@dataclass(frozen=True)
+class Hint:
+    """From solves at nearby couplings."""
+
+    rows: np.ndarray  # (WIDE_BLOCK, n), close to the span of the wanted vectors
+    steps: int  # that Lanczos took there
 
 
-def lanczos(
-    product: Product,
-    start: np.ndarray,
-    keep: int,
-    capacity: int,
-    first_look: int,
-    magnitude: bool = False,
-    precise: bool = False,
-) -> Steps:
-    """Ever better Ritz pairs of a symmetric `product`, from the rows of `start`, in their dtype.
+def top_by_lanczos(matrix: Matrix, count: int, hint: Hint | None) -> Estimate:
+    width = count + max(10, count // 4)
+    steps, krylov, low = _on_inverse(matrix, width, hint) or _on_matrix(matrix, count, width, hint)
+    while (excess := _excess(krylov, count, width)) > 1 and krylov.depth < DEEPEST:
+        report("Finding eigenvectors", max(0, 1 - np.log10(excess) / 6))
+        krylov = steps.send(1 + int(np.log(excess)))  # a step gains a factor of e or less
 
-    The basis grows to `capacity` vectors and then falls back to its best `keep`. The pairs are
-    first given at `first_look` vectors. The caller may send the number of steps until the next.
-    With `magnitude`, largest means farthest from zero. With `precise`, the small projected problem
-    is solved in double precision whatever the vectors are.
-    """
-    block, n = start.shape
-    capacity = max(capacity, keep + 2 * block)
-    basis = np.empty((capacity + block, n), start.dtype)
-    projected = np.zeros((capacity, capacity), float if precise else start.dtype)  # lower half
-    basis[:block] = orthonormal(start)
-    coupled_from, size, depth, look = 0, block, 0, max(first_look, keep)
-    while True:
-        report("Finding eigenvectors")
-        newest, recent = slice(size - block, size), basis[coupled_from:size]
-        image = product(basis[newest].T).T
-        overlap = image @ recent.T
-        projected[newest, coupled_from:size] = overlap
-        remainder = image - overlap @ recent
-        whiten, independence = whitening(remainder)
-        fresh = whiten @ remainder if independence > 0.01 else remainder
-        basis[size : size + block] = fresh = orthonormal(fresh, basis[:size])
-        coupled_from, depth = size - block, depth + 1
-        full = size + block > capacity
-        if size >= look or full:
-            values, rotation = linalg.eigh(
-                projected[:size, :size], driver="evd", check_finite=False
-            )
-            order = np.argsort(-np.abs(values) if magnitude else -values)
-            values, rotation = values[order].astype(float), rotation[:, order].astype(start.dtype)
-            norms = np.linalg.norm((fresh @ remainder.T) @ rotation[newest], axis=0)
-            asked = yield Krylov(values, norms, depth, depth, rotation, basis[:size])
-            if full:
-                basis[:keep] = rotation[:, :keep].T @ basis[:size]
-                basis[keep : keep + block] = fresh
-                projected[:] = 0
-                projected[range(keep), range(keep)] = values[:keep]
-                coupled_from, size = 0, keep
-            look = size + block * (asked or max(2, size // 6 // block))
-        size += block
+    values, last = krylov.values, krylov.values[count - 1]
+    clear = last - values[:width] > CLEAR_GUARD * (last - low)
+    width = max(count + 8, int(np.argmax(clear))) if clear.any() else width
+    hinted = hint is not None and krylov.block >= HINTED_BLOCK
+    # A hint ends the run early; the one random vector must have had time to show what it lacks.
+    slope = (last - values[width - 1]) / (values[width - 1] - low + 1e-30)
+    seen = krylov.depth * np.arccosh(1 + 2 * max(slope, 0)) > np.log(100 * matrix.n**0.5)
+    copies = (krylov.block - hinted) * (excess <= 1 and (seen or not hinted))
+    spare = int(min(6, -np.log(excess + 1e-9) / 1.5))
+    enough = (krylov.steps - spare) * (krylov.steps == krylov.depth)
+    return Estimate(krylov.vectors(width), low, copies, hinted, enough)
 
 
-def chebyshev(doubled: Product, degree: int) -> Product:
-    """The product with `T_degree(A)`, given that with 2A."""
-
-    def product(vectors: np.ndarray) -> np.ndarray:
-        previous = vectors if vectors.shape[1] < NARROW else np.ascontiguousarray(vectors)
-        current = doubled(previous)
-        current /= 2
-        for _ in range(degree - 1):
-            report("Finding eigenvectors")
-            following = doubled(current)
-            following -= previous
-            previous, current = current, following
-        return current
-
-    return product
+def _first_rows(block: int, n: int, hint: Hint | None) -> np.ndarray:
+    rows = random_rows(block, n, np.float32)
+    if hint and block >= HINTED_BLOCK:
+        rows[1:] = hint.rows[: block - 1]
+    return rows
 
 
-def random_rows(count: int, n: int, dtype: type, seed: int = 0) -> np.ndarray:
-    return np.random.default_rng(seed).random((count, n), dtype) - 0.5
+def _on_matrix(
+    matrix: Matrix, count: int, width: int, hint: Hint | None
+) -> tuple[Steps, Krylov, float]:
+    """Lanczos at its first look, and the lower end: on the matrix, or else on a polynomial."""
+    # Wider blocks need more vectors in all, but BLAS and long rows multiply each for less.
+    on_blas = bool(matrix.blocks) and matrix.rest.nnz < matrix.cost / 2
+    block = (8 if count > 20 else 4) if on_blas else (2 if count < 40 else WIDE_BLOCK)
+    keep = width + block
+    capacity = 2 * keep + 6 * block + 30
+    # Where eigenvalues fall away quickly, each takes a little over two vectors.
+    look = keep + 4 * block if block == WIDE_BLOCK else max(9 * count // 4 + 6 * block, 32)
+    if on_blas:
+        capacity = max(capacity, 7 * keep // 2)
+        if hint and keep < block * hint.steps < capacity - 4 * block:  # it will take about as long
+            look = block * hint.steps
+    start = _first_rows(block, matrix.n, hint)
+    steps = lanczos(matrix.product(0, 1), start, keep, capacity, look)
+    krylov = next(steps)
+    low, random = krylov.lower_end, 1 if hint and block >= HINTED_BLOCK else block
+    cut = krylov.value_at_rank(2 * width, random)
+    centre, radius = (cut + low) / 2, max((cut - low) / 2, 1e-9)
+    # Products should outweigh the rest of a step. An odd degree needs no precise lower end.
+    upkeep = capacity * matrix.n / 3 + 4 * capacity**2 + STEP_OVERHEAD / block
+    most = LARGEST_GROWTH / np.arccosh(max((krylov.values[0] - centre) / radius, 1.001))
+    degree = int(min(1 + (2 if block > 2 else 5) * upkeep / matrix.cost, most, LARGEST_DEGREE))
+    degree -= 1 - degree % 2
+    if degree <= 1 or _excess(krylov, count, width) < NEARLY_DONE:
+        return steps, krylov, low
+    del krylov, steps
+
+    def undo(values: np.ndarray, norms: np.ndarray) -> Pairs:
+        sizes = np.maximum(values, 1)
+        values = centre + radius * np.cosh(np.arccosh(sizes) / degree)
+        return values, norms * (values - centre + radius / 5) / sizes
+
+    product = chebyshev(matrix.product(centre, 2 / radius), degree)
+    steps = lanczos(product, start, keep, capacity, 2 * keep, undo=undo, degree=degree)
+    return steps, next(steps), low
+
+
+def _on_inverse(
+    matrix: Matrix, width: int, hint: Hint | None
+) -> tuple[Steps, Krylov, float] | None:
+    """The same on `(shift - matrix)^-1` by dense Cholesky factors, where that beats products."""
+    n, entries, block = matrix.n, matrix.rest.nnz, WIDE_BLOCK
+    if n > LARGEST_DENSE or n**3 > DENSE_SPEED * width * entries or entries < n * n / 16:
+        return None
+    outline = scout(matrix, 20)
+    low, top = outline.lower_end, outline.values[0] + outline.norms[0]
+    span = top - outline.value_at_rank(width, 1)
+    if not 0 < span < (top - low) / 4:  # an inverse spreads only what lies close to its shift
+        return None
+    shift = min(top, matrix.terms.top) + span / 10
+    report("Factorizing")
+    full = -matrix.toarray(np.float32)
+    full.flat[:: n + 1] += shift
+    factor, failed = lapack.spotrf(full.T, lower=True, clean=False, overwrite_a=True)
+    if failed:
+        return None
+    steps = lanczos(
+        lambda vectors: lapack.spotrs(factor, vectors, lower=True)[0],
+        _first_rows(block, n, hint),
+        keep=width + block,
+        capacity=min(3 * width + 12 * block, n // 2),
+        first_look=2 * width + (8 if hint else 12) * block,
+        undo=lambda values, norms: (shift - 1 / values, norms / values * (top - low) / 2),
+        degree=3,  # a solve gains at least as much as three products
+    )
+    return steps, next(steps), low
+
+
+def _excess(krylov: Krylov, count: int, width: int) -> float:
+    """The worst residual over the one aimed at."""
+    values, norms, size = krylov.values[:width], krylov.norms[:width], abs(krylov.values[0])
+    aim = np.minimum(allowance(values, norms, count) / MARGIN, AIMED_RESIDUAL * size)
+    return float((norms[:count] / np.maximum(aim, max(SINGLE_PRECISION * size, 1e-12))).max())

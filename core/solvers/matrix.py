@@ -150,11 +150,8 @@ class Family:
         self.within, self.between, self.operator = within, between, operator
         self.n = within.shape[0]
         self.row_sums = within @ np.ones(self.n), between @ np.ones(self.n)
+        self.largest_row_sums = [float(sums.max()) for sums in self.row_sums]
         self.blocks = Blocks.of(within, between)
-
-    @cached_property
-    def largest_row_sums(self) -> tuple[float, float]:
-        return float(self.row_sums[0].max()), float(self.row_sums[1].max())
 
     @property
     def nbytes(self) -> int:
@@ -184,7 +181,5 @@ class Family:
         Its derivative is a Rayleigh quotient of the coupling, which row sums bound.
         """
         moved = self.row_sums[1] * matrix.terms.scale * matrix.terms.scale
-        factor = {"adjacency": 1, "laplacian": 2, "modularity": 4}.get(
-            self.operator, 1 + abs(value)
-        )
-        return factor * float(moved.max())
+        factors = {"adjacency": 1, "laplacian": 2, "modularity": 4}
+        return factors.get(self.operator, 1 + abs(value)) * float(moved.max())

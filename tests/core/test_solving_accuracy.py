@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from eigenlens.core import Graph, load, spectra, spectrum
-from eigenlens.core.solvers import walk
+from eigenlens.core.solvers import light_nodes
 from eigenlens.core.spectral.operators import OPERATORS
 
 KARATE = nx.to_scipy_sparse_array(nx.karate_club_graph(), weight=None, dtype=float)
@@ -138,8 +138,8 @@ def test_the_resolution_is_sharp_between_components(gap):
 
 
 def test_many_light_nodes_need_no_factorization(monkeypatch):
-    monkeypatch.setattr(walk, "FACTORED", 0)
-    monkeypatch.setattr(walk, "splu", None)
+    monkeypatch.setattr(light_nodes, "FACTORED", 0)
+    monkeypatch.setattr(light_nodes, "splu", None)
     heavy, light = awkward.random_graph(400, 12), 1e-40 * awkward.random_graph(200, 12)
     ties = from_edges(600, np.arange(100), 400 + np.arange(100), 1e-40)
     check(spectrum(Graph.from_matrix(disjoint(heavy, light) + ties), 8), 8)

@@ -7,9 +7,9 @@ from awkward import check
 from scipy import sparse
 from scipy.sparse.linalg import eigsh
 
-from eigenlens.core import Graph, load, spectra, spectrum
+from eigenlens.core import ConvergenceError, Graph, InputError, load, spectra, spectrum
 from eigenlens.core.progress import Cancelled, watched
-from eigenlens.core.solvers import history, shifting, starting, tracking
+from eigenlens.core.solvers import chebyshev, dispatch, interpolation, lanczos, shift_invert
 from eigenlens.core.solving import Solver
 from eigenlens.core.spectral.operators import OPERATORS, symmetric_form
 
@@ -44,7 +44,7 @@ def test_a_drag_with_jumps_matches_dense_solves(beads, operator):
 
 
 def test_small_steps_share_their_solves(beads, monkeypatch):
-    solves = spy(monkeypatch, tracking, "lanczos_start")
+    solves = spy(monkeypatch, dispatch, "top_by_lanczos")
     couplings = np.geomspace(0.001, 0.01, 40)
     assert [result.eps for result in spectra(beads, couplings, 21)] == couplings.tolist()
     assert 0 < len(solves) < 12
@@ -62,7 +62,7 @@ def test_vectors_that_symmetry_hides_from_earlier_solves_are_found(operator):
 
 
 def test_the_memory_held_is_bounded(beads, monkeypatch):
-    monkeypatch.setattr(history, "HISTORY_BYTES", 300_000)
+    monkeypatch.setattr(interpolation, "HISTORY_BYTES", 300_000)
     solver = Solver(beads, 21)
     assert solver.nbytes == 0
     solver.at(0.01)
@@ -93,7 +93,7 @@ def test_a_cancelled_solve_leaves_the_solver_usable(beads):
 @pytest.mark.parametrize("operator", ["walk", "laplacian", "modularity"])
 @pytest.mark.parametrize("name", ["random", "3-D torus"])
 def test_a_window_needs_no_factorization(name, operator, monkeypatch):
-    monkeypatch.setattr(shifting, "LONGEST_FACTORIZATION", 0)
+    monkeypatch.setattr(shift_invert, "LONGEST_FACTORIZATION", 0)
     graph = awkward.awkward(name)
     values = spectrum(graph, 300, operator=operator).values
     for near in (values[-1], (values[0] + values[1]) / 2, 1e3):
@@ -115,7 +115,7 @@ def test_a_window_notices_a_copy_behind_its_mirror_image():
 
 
 def test_a_nearly_dense_graph_goes_through_its_inverse(monkeypatch):
-    runs = spy(monkeypatch, starting, "_on_inverse")
+    runs = spy(monkeypatch, lanczos, "_on_inverse")
     points = np.random.default_rng(0).random((1000, 2))
     distances = np.linalg.norm(points[:, None] - points, axis=2)
     weights = np.exp(-((distances / 0.02) ** 2)) * (distances < 0.25)
@@ -123,6 +123,13 @@ def test_a_nearly_dense_graph_goes_through_its_inverse(monkeypatch):
     for result in spectra(graph, [1, 0.8], 40):
         check(result, 40)
     assert runs and all(runs)
+
+
+def test_failing_to_converge_is_an_input_error_of_its_own(monkeypatch):
+    monkeypatch.setattr(chebyshev, "PASSES", 0)
+    with pytest.raises(InputError, match="too close") as caught:
+        spectrum(awkward.awkward("random"), 8)
+    assert caught.type is ConvergenceError and caught.value.setting == "k"
 
 
 def agrees_with_arpack(result):

@@ -6,7 +6,7 @@ from scipy.sparse import csgraph
 from scipy.sparse.linalg import splu
 
 from ..progress import report
-from .lanczos import chebyshev, random_rows
+from .krylov import chebyshev
 from .matrix import Matrix, Product
 
 
@@ -71,35 +71,3 @@ def peak(matrix: Matrix, shift: float, half_width: float, ends: tuple[float, flo
     top = 2 + (factor * half_width) ** 2
     degree = int(np.ceil(3 / np.arccosh(top / 2)))
     return chebyshev(lambda vectors: top * vectors - folded(folded(vectors)), degree)
-
-
-def half_width_holding(
-    matrix: Matrix, count: int, shift: float, ends: tuple[float, float]
-) -> float:
-    """About how far from `shift` the nearest `count` eigenvalues reach.
-
-    The density of eigenvalues comes from Chebyshev moments on random vectors, which are added
-    until they resolve that distance.
-    """
-    centre, radius = (ends[1] + ends[0]) / 2, (ends[1] - ends[0]) / 2
-    doubled = matrix.product(centre, 2 / radius, np.float64)
-    start = np.sign(random_rows(2, matrix.n, np.float64).T)
-    previous, current = start, doubled(start) / 2
-    moments: list[float] = []
-    widths = radius * np.geomspace(1e-6, 2, 150)
-    upper, lower = (
-        np.arccos(np.clip((shift + side * widths - centre) / radius, -1, 1)) for side in (1, -1)
-    )
-    for degree in 2 ** np.arange(6, 16):
-        while len(moments) < degree:
-            report("Counting eigenvalues")
-            moments.append((start * current).sum() / 2)
-            previous, current = current, doubled(current) - previous
-        k = np.arange(1, degree + 1)
-        weights = 2 * np.array(moments) * np.sinc(k / degree) ** 2 / k
-        integrals = (np.sin(np.outer(lower, k)) - np.sin(np.outer(upper, k))) @ weights
-        held = (matrix.n * (lower - upper) + integrals) / np.pi
-        enough = int(np.argmax(held >= min(count, 0.9 * matrix.n)))
-        if (lower - upper)[enough] * degree > 8:
-            break
-    return float(widths[enough])

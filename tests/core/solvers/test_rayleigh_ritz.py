@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eigenlens.core import Graph, load
-from eigenlens.core.solvers.filtering import Filter
+from eigenlens.core.solvers.chebyshev import Filter
 from eigenlens.core.solvers.matrix import Family
-from eigenlens.core.solvers.ritz import orthonormal, rayleigh_ritz
+from eigenlens.core.solvers.rayleigh_ritz import orthonormal, rayleigh_ritz
 from eigenlens.core.spectral.operators import OPERATORS, symmetric_form
 
 
@@ -60,7 +60,7 @@ def test_filtering_is_not_limited_to_single_precision(solved):
     matrix, values, vectors = solved
     noisy = vectors[:, :30] + 1e-8 * np.random.default_rng(0).standard_normal((300, 30))
     ritz = replace(rayleigh_ritz(matrix, noisy, 10, 30), excess=np.full(10, 1e3))
-    basis = Filter(ritz, values[-1], 400, probes=2).apply(matrix, seed=1).basis
+    basis = Filter(ritz, values[-1], 400, probes=2).apply(matrix, seed=1)[0]
     assert rayleigh_ritz(matrix, basis, 10, 30).norms[9] < 1e-9 < ritz.norms[9]
 
 
@@ -68,5 +68,5 @@ def test_probes_find_an_eigenvector_that_the_block_lacks(solved):
     matrix, values, vectors = solved
     ritz = rayleigh_ritz(matrix, np.delete(vectors[:, :21], 7, axis=1), 10, 20)
     assert ritz.converged
-    basis = Filter(ritz, values[-1], 400, probes=2).apply(matrix, seed=1).basis
+    basis = Filter(ritz, values[-1], 400, probes=2).apply(matrix, seed=1)[0]
     assert rayleigh_ritz(matrix, basis, 10, 20).values[7] > values[8] + 1e-6

@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.sparse.linalg import bicgstab, splu
 
 from ..progress import report
-from .ritz import RESOLUTION, VECTOR_ERROR
+from .rayleigh_ritz import RESOLUTION, VECTOR_ERROR
 
 SOUND = 1e-3  # of the largest entry of u: an entry this large is no rounding
 MAGNIFIED = 30  # the most that an entry's error may grow against the vector

@@ -7,9 +7,9 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from ..progress import report
+from .dispatch import Dispatcher
 from .matrix import Family, Matrix
-from .ritz import remoteness
-from .tracking import Tracker
+from .rayleigh_ritz import remoteness
 
 BATCHED = 128  # components up to this size are solved many at a time
 BATCH_ENTRIES = 2**17
@@ -33,19 +33,21 @@ class Components:
         if family.operator == "modularity":  # its rank-one term joins everything
             labels = np.zeros(len(active), int)
         else:
-            labels = _labels(family, coupled)[active]
+            # On a symmetric matrix strong components are the components, and need no transpose.
+            edges = family.within + family.between if coupled else family.within
+            labels = csgraph.connected_components(edges, connection="strong")[1][active]
         sizes = np.bincount(labels)
         self.nodes = active[np.lexsort((labels, -sizes[labels]))]
         self.sizes = np.sort(sizes[sizes > 0])[::-1]
         self.starts = np.cumsum(self.sizes) - self.sizes
-        self.trackers: dict[int, Tracker] = {}
+        self.dispatchers: dict[int, Dispatcher] = {}
 
     @property
     def nbytes(self) -> int:
         held = self.nodes.nbytes + 2 * self.sizes.nbytes
-        for tracker in self.trackers.values():
-            held += tracker.history.nbytes
-            if (part := tracker.family) is not self.family:
+        for dispatcher in self.dispatchers.values():
+            held += dispatcher.history.nbytes
+            if (part := dispatcher.family) is not self.family:
                 held += part.nbytes + 12 * (part.within.nnz + part.between.nnz)
         return held
 
@@ -81,16 +83,16 @@ class Components:
     def _large(self, matrix: Matrix, eps: float, index: int, count: int) -> Found:
         report("Finding eigenvectors")
         nodes, whole = self._members(index), self.family
-        if index not in self.trackers:
+        if index not in self.dispatchers:
             part = whole
             if len(nodes) < whole.n:
                 within, between = (m[nodes][:, nodes] for m in (whole.within, whole.between))
                 part = Family(within, between, whole.operator)
-            self.trackers[index] = Tracker(part, count, self.near)
-        tracker = self.trackers[index]
-        if tracker.family is not whole:
-            matrix = replace(tracker.family.at(eps), exacting=matrix.exacting)
-        values, vectors = tracker.solve(matrix, eps)
+            self.dispatchers[index] = Dispatcher(part, count, self.near)
+        dispatcher = self.dispatchers[index]
+        if dispatcher.family is not whole:
+            matrix = replace(dispatcher.family.at(eps), exacting=matrix.exacting)
+        values, vectors = dispatcher.solve(matrix, eps)
         return Found(nodes[None], values[None], vectors[None])
 
     def _batch(self, matrix: Matrix, nodes: np.ndarray, count: int) -> Found:
@@ -105,22 +107,5 @@ class Components:
         values, vectors = np.linalg.eigh(stack)
         values *= matrix.terms.unit
         chosen = np.argsort(remoteness(values, self.near), axis=1, kind="stable")[:, :count]
-        return Found(
-            nodes,
-            np.take_along_axis(values, chosen, axis=1),
-            np.take_along_axis(vectors, chosen[:, None, :], axis=2),
-        )
-
-
-def _labels(family: Family, coupled: bool) -> np.ndarray:
-    # On a symmetric matrix strong components are the components, and need no transpose.
-    count, labels = csgraph.connected_components(family.within, connection="strong")
-    between = family.between
-    if count == 1 or not (coupled and between.nnz):
-        return labels
-    # Each of those pieces becomes one node, with the rows of its members.
-    if (np.diff(labels) < 0).any():
-        between = between[np.argsort(labels, kind="stable")]
-    indptr = between.indptr[np.append(0, np.cumsum(np.bincount(labels)))]
-    joins = sparse.csr_array((between.data, labels.take(between.indices), indptr), (count, count))
-    return csgraph.connected_components(joins, directed=False)[1][labels]
+        values = np.take_along_axis(values, chosen, axis=1)
+        return Found(nodes, values, np.take_along_axis(vectors, chosen[:, None, :], axis=2))

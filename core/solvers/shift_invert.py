@@ -1,23 +1,24 @@
-"""Lanczos around a shift: for windows, and for top eigenvalues too crowded for polynomials."""
+"""Lanczos around a shift (Ericsson and Ruhe, Math. Comp. 35, 1980): for windows, and for top
+eigenvalues too crowded for polynomials."""
 
 from itertools import islice
 
 import numpy as np
 
-from .lanczos import lanczos, random_rows
+from ..errors import ConvergenceError
+from .krylov import lanczos, random_rows, scout
 from .matrix import Matrix, Product
-from .ritz import (
+from .rayleigh_ritz import (
     ROUNDING,
     Pairs,
     Ritz,
     column_norms,
     has_cluster,
-    not_converged,
     orthonormal,
     rayleigh_ritz,
     remoteness,
 )
-from .transforms import factor_width, half_width_holding, inverse, peak
+from .spectral_transforms import factor_width, inverse, peak
 
 NUDGE = 1e-10  # keeps a shift off an eigenvalue that it names exactly
 TOLERANCE = 1e-12  # for the transformed pairs; the check on the matrix itself follows
@@ -48,7 +49,7 @@ def top_by_inverse(matrix: Matrix, count: int) -> Pairs:
             first = int(np.argmin(_is_settled(ritz)))
             shift = ritz.values[first] + ritz.norms[first] + NUDGE
             product = inverse(matrix, shift, definite=False)
-    raise not_converged()
+    raise ConvergenceError
 
 
 def window(matrix: Matrix, count: int, near: float) -> Pairs:
@@ -65,13 +66,17 @@ def window(matrix: Matrix, count: int, near: float) -> Pairs:
             ritz, _ = search.round(product, looks=200)
             if ritz and search.finished:
                 return ritz.pairs
-        raise not_converged()
+        raise ConvergenceError
 
-    krylov = next(lanczos(matrix.__matmul__, random_rows(1, matrix.n, np.float64), 1, 60, 60))
-    slack = 0.01 * (krylov.values[0] - krylov.values[-1])
-    ends = krylov.values[-1] - krylov.norms[-1] - slack, krylov.values[0] + krylov.norms[0] + slack
+    outline = scout(matrix, 100)
+    values, norms, shares = outline.values, outline.norms, outline.shares(1)
+    slack = (values[0] - values[-1]) / 100
+    ends = values[-1] - norms[-1] - slack, values[0] + norms[0] + slack
     near = search.near = float(np.clip(near, *ends))
-    half_width = half_width_holding(matrix, 2 * count + 30, near, ends)
+    widths, ranks = np.geomspace(1e-6, 2, 150), np.cumsum(shares) - shares / 2
+    above, below = (np.interp(-near - side * widths, -values, ranks) for side in (1, -1))
+    half_width = widths[np.argmax(below - above >= min(2 * count + 30, (below - above)[-1]))]
+    del outline
     # Many copies of one eigenvalue would ask for a needle, whose degree has no bound.
     half_width = max(half_width, (ends[1] - ends[0]) * max(count, 30) / matrix.n / 8)
     for _ in range(ROUNDS):
@@ -81,7 +86,7 @@ def window(matrix: Matrix, count: int, near: float) -> Pairs:
             return ritz.pairs
         if search.block == block and (ritz is None or len(ritz.excess) < count):
             half_width *= 2
-    raise not_converged()
+    raise ConvergenceError
 
 
 def _is_settled(ritz: Ritz) -> np.ndarray:
@@ -140,9 +145,7 @@ class _Search:
                 break
         found = krylov.vectors(len(sizes))
         del krylov, steps
-        if (
-            self.rounds > 1 and not least
-        ):  # the first round left some residuals: one more product damps them
+        if self.rounds > 1 and not least:  # one more product damps what the first round left
             found = clear(product(clear(found)))
         basis = np.hstack([settled, found])
         if not (count := min(count, basis.shape[1])):

@@ -1,22 +1,25 @@
-"""Approximate eigenpairs, and the residual check that every iterative result must pass."""
+"""Approximate eigenpairs, and the residual check that every iterative result must pass.
+
+The bounds by the gap are in Parlett, The Symmetric Eigenvalue Problem, chapter 11.
+"""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from scipy import linalg
 
-from ..errors import InputError
 from .matrix import Matrix
 
-# The first three are relative to the largest wanted eigenvalue.
+# The first four are relative to the largest wanted eigenvalue.
 LARGEST_RESIDUAL = 5e-6
+AIMED_RESIDUAL = 2e-6  # what an iteration aims at
 VALUE_ERROR = 1e-9  # residual^2 / gap
 SUFFICIENT_RESIDUAL = 1e-11  # whatever the gap, as when the block cuts through an eigenspace
 VECTOR_ERROR = 2.5e-4  # residual / gap; the IPR is a fourth power
 # These two are relative to the bound on the norm.
 ROUNDING = 2e-13
 RESOLUTION = 1e-10  # closer eigenvalues count as one: rounding would mix their vectors
+EVEN = 0.1  # a stretch above this, from degrees 100 apart, needs no check of its own
 
 Pairs = tuple[np.ndarray, np.ndarray]  # values (p,) and orthonormal vectors (n, p)
 
@@ -36,7 +39,7 @@ class Ritz:
 
     def resolution(self, count: int) -> float:
         """Eigenvectors whose values are closer than this can be mixed and still pass the check."""
-        return max(2e-6 * abs(self.values[0]), 3 * self.norms[:count].max(), ROUNDING)
+        return max(AIMED_RESIDUAL * abs(self.values[0]), 3 * self.norms[:count].max(), ROUNDING)
 
     def crowd(self, count: int) -> int:
         """How many pairs lie above the last of the first `count`, or cannot be told from it."""
@@ -116,7 +119,7 @@ def rayleigh_ritz(
     values, rotation = values[order], whiten.T @ rotation[:, order]
     vectors = basis @ rotation
     stretch, lengths = matrix.stretch, np.ones(len(values))
-    if stretch is not None and (matrix.exacting or stretch.min() > 0.1):
+    if stretch is not None and (matrix.exacting or stretch.min() > EVEN):
         stretch = None
     if rough and stretch is None:
         # |r|^2 = |Ax|^2 - theta^2 is quick, and will do unless its rounding decides the check.
@@ -125,13 +128,13 @@ def rayleigh_ritz(
         if (excess := _excess(matrix, values, norms, count, near, lengths)).max() <= 1:
             return Ritz(values, vectors, norms, excess)
     residuals = image @ rotation
-    for rows in row_chunks(vectors):
-        residuals[rows] -= vectors[rows] * values
+    del image
+    residuals -= vectors * values
     checked = norms = column_norms(residuals)
     if stretch is not None:
         # The walk's vectors magnify any error on nodes of low degree.
-        lengths = column_norms(vectors, stretch)
-        shown = column_norms(residuals, stretch) / lengths
+        lengths = np.sqrt(stretch**2 @ vectors**2)
+        shown = np.sqrt(stretch**2 @ residuals**2) / lengths
         checked = np.where(norms > ROUNDING / 20, np.maximum(norms, shown / 2), norms)
     return Ritz(values, vectors, norms, _excess(matrix, values, checked, count, near, lengths))
 
@@ -139,7 +142,7 @@ def rayleigh_ritz(
 def whitening(rows: np.ndarray) -> tuple[np.ndarray, float]:
     """M such that `M @ rows` is orthonormal, and the rows' independence: 1 at best, 0 for no M."""
     gram = rows @ rows.T
-    factorize, invert = _cholesky(rows.dtype)
+    factorize, invert = linalg.get_lapack_funcs(("potrf", "trtri"), dtype=rows.dtype)
     factor, failed = factorize(gram, lower=True)
     if failed:
         return gram, 0.0
@@ -152,21 +155,18 @@ def orthonormal(rows: np.ndarray, against: np.ndarray | None = None) -> np.ndarr
 
     Where the rows are dependent, random directions make up the number.
     """
-    for attempt in range(8):
-        kept = 1.0
-        if against is not None and len(against):
-            overlap = against @ rows.T
-            rows = rows - overlap.T @ against
-            lost = np.einsum("ij,ij->j", overlap, overlap)
+    against = rows[:0] if against is None else against
+    for attempt in range(8):  # Cholesky QR, which is exact once a pass cancels little
+        overlap = against @ rows.T
+        rows = rows - overlap.T @ against
         whiten, independence = whitening(rows)
         if independence > 3 * np.finfo(rows.dtype).eps ** 0.5:
-            if against is not None and len(against):
-                kept = 1 / (1 + float((np.abs(whiten) @ np.sqrt(lost)).max()))
             rows = whiten @ rows
+            kept = 1 / (1 + float((np.abs(whiten) @ column_norms(overlap)).max()))
             if min(independence, kept) > 0.4:
                 break
         else:
-            noise = np.random.default_rng([attempt, 0 if against is None else len(against)])
+            noise = np.random.default_rng([attempt, len(against)])
             size = np.abs(rows).max(axis=1, keepdims=True)
             dither = noise.standard_normal(rows.shape, rows.dtype) * np.finfo(rows.dtype).eps
             rows = rows / np.where(size > 0, size, 1) + dither / rows.shape[1] ** 0.5
@@ -174,16 +174,8 @@ def orthonormal(rows: np.ndarray, against: np.ndarray | None = None) -> np.ndarr
     return rows
 
 
-def column_norms(vectors: np.ndarray, stretch: np.ndarray | None = None) -> np.ndarray:
-    if stretch is None:
-        return np.sqrt(np.einsum("ij,ij->j", vectors, vectors))
-    return np.sqrt(sum(stretch[rows] ** 2 @ vectors[rows] ** 2 for rows in row_chunks(vectors)))
-
-
-def row_chunks(array: np.ndarray) -> list[slice]:
-    """Slices small enough that temporaries stay in the processor's cache."""
-    step = max(1, 2**15 // array.shape[1])
-    return [slice(start, start + step) for start in range(0, len(array), step)]
+def column_norms(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.einsum("ij,ij->j", vectors, vectors))
 
 
 def has_cluster(values: np.ndarray, size: int, resolution: float) -> bool:
@@ -194,14 +186,3 @@ def has_cluster(values: np.ndarray, size: int, resolution: float) -> bool:
     """
     spans = values[size - 1 :] - values[: max(0, len(values) - size + 1)]
     return bool((np.abs(spans) <= resolution).any())
-
-
-def not_converged() -> InputError:
-    return InputError(
-        "The eigenvalues lie too close together to tell apart. Try another k, eps or operator.", "k"
-    )
-
-
-@cache
-def _cholesky(dtype: np.dtype) -> tuple:
-    return linalg.get_lapack_funcs(("potrf", "trtri"), dtype=dtype)

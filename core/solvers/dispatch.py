@@ -2,17 +2,19 @@
 
 from functools import partial
 
+from .chebyshev import NEAR, refined
 from .dense import dense_pairs
-from .finishing import finished
-from .history import History, Solve
+from .interpolation import History, Solve
+from .lanczos import WIDE_BLOCK, Hint, top_by_lanczos
 from .matrix import Family, Matrix
-from .ritz import Pairs, Ritz, column_norms, has_cluster, rayleigh_ritz
-from .shifting import LONGEST_FACTORIZATION, top_by_inverse, window
-from .starting import Hint, Start, lanczos_start
-from .transforms import factor_width
+from .rayleigh_ritz import Pairs, Ritz, column_norms, has_cluster, rayleigh_ritz
+from .shift_invert import LONGEST_FACTORIZATION, top_by_inverse, window
+from .spectral_transforms import factor_width
+
+FAMILIAR = 0.3  # a vector with less of its length in the span of the nearest solve is new
 
 
-class Tracker:
+class Dispatcher:
     """Finds the `count` most wanted pairs of a family's matrices."""
 
     def __init__(self, family: Family, count: int, near: float | None) -> None:
@@ -24,7 +26,7 @@ class Tracker:
         """The pairs of `matrix`, which is the family's at eps, in the form's own scale."""
         unit = matrix.terms.unit
         near = None if self.near is None else self.near / unit
-        if matrix.n <= min(500 + 5 * self.count, 250 + 15 * self.count):
+        if matrix.n <= min(500 + 5 * self.count, 250 + 15 * self.count):  # where LAPACK wins
             pairs = dense_pairs(matrix.toarray(), self.count, near)
         elif near is not None:
             pairs = window(matrix, self.count, near)
@@ -51,10 +53,8 @@ class Tracker:
         basis = history.interpolate(used, eps)
         ritz = rayleigh_ritz(matrix, basis, self.count, basis.shape[1], rough=True)
         # Residuals cannot show an eigenvalue that rose from outside the basis; this bound does.
-        highest_missed = used[0].edge / unit + distance * self.family.drift_rate(
-            matrix, used[0].last
-        )
-        if ritz.converged and highest_missed < ritz.values[self.count - 1]:
+        drift = distance * self.family.drift_rate(matrix, used[0].last)
+        if ritz.converged and used[0].edge / unit + drift < ritz.values[self.count - 1]:
             history.trust = min(1, 1.1 * history.trust)
             return ritz
         if len(used) > 2:
@@ -65,12 +65,19 @@ class Tracker:
         """The checked pairs, or None where a factorization proves the cheaper way."""
         count, unit, history = self.count, matrix.terms.unit, self.history
         used = history.around(eps, 3)
-        hint = Hint(lambda rows: history.mixtures(used, eps, rows), used[0].steps) if used else None
-        start = lanczos_start(matrix, count, hint)
-        ritz = rayleigh_ritz(matrix, start.basis, count, start.basis.shape[1], rough=True)
-        probe, low, steps = not _is_complete(start, ritz, used), start.low, start.steps
-        del start
-        checked = finished(matrix, ritz, low, probe, partial(self._factor, matrix))
+        hint = Hint(history.mixtures(used, eps, WIDE_BLOCK), used[0].steps) if used else None
+        found = top_by_lanczos(matrix, count, hint)
+        ritz = rayleigh_ritz(matrix, found.basis, count, found.basis.shape[1], rough=True)
+        # Random probes are needed wherever Lanczos may have missed a wanted eigenvalue.
+        probe = not found.copies or ritz.excess.max() > NEAR
+        probe = probe or has_cluster(
+            ritz.values[: ritz.crowd(count)], found.copies, ritz.resolution(count)
+        )
+        if found.hinted:  # its one random vector finds only one copy of anything new
+            probe |= column_norms(used[0].vectors.T @ found.basis[:, :count]).min() <= FAMILIAR
+        low, steps = found.low, found.steps
+        del found
+        checked = refined(matrix, ritz, low, probe, partial(self._factor, matrix))
         if checked is None:
             self.by_inverse = True
         else:
@@ -89,16 +96,3 @@ class Tracker:
 def _is_mesh(matrix: Matrix) -> bool:
     """Whether the graph is no thicker than a plane: slow for polynomials, and quick to factor."""
     return matrix.cost < 16 * matrix.n and factor_width(matrix) < 1.5 * matrix.n**0.5
-
-
-def _is_complete(start: Start, ritz: Ritz, used: list[Solve]) -> bool:
-    """Whether Lanczos can have missed no wanted eigenvalue, so that no random probes are needed."""
-    count = len(ritz.excess)
-    if not start.converged or ritz.excess.max() > 1e3:
-        return False
-    if has_cluster(
-        ritz.values[: ritz.crowd(count)], start.block - start.hinted, ritz.resolution(count)
-    ):
-        return False
-    # A hinted start has one random vector, which finds only one copy of anything new.
-    return not start.hinted or column_norms(used[0].vectors.T @ start.basis[:, :count]).min() > 0.3

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .lanczos import random_rows
+from .krylov import random_rows
 from .matrix import Family, Matrix
-from .ritz import Ritz
+from .rayleigh_ritz import Ritz
 
 HISTORY_BYTES = 128 * 2**20
 HISTORY_SOLVES = 10
@@ -89,7 +89,6 @@ class History:
         roomy = 2 * POINTS * nearest.vectors.nbytes <= HISTORY_BYTES
         if not roomy or stride < abs(eps - nearest.eps) + 1.2 * step:
             return None
-        stride = float(stride)
         return nearest.eps + stride if eps > nearest.eps else max(nearest.eps - stride, eps / 3)
 
     def interpolate(self, used: list[Solve], eps: float) -> np.ndarray:
@@ -107,9 +106,8 @@ class History:
 
     def mixtures(self, used: list[Solve], eps: float, count: int) -> np.ndarray:
         """Random combinations of the wanted eigenvectors at eps, roughly; shape (count, n)."""
-        mix = (
-            random_rows(count, self.count, np.float32, seed=1) @ used[0].vectors[:, : self.count].T
-        )
+        wanted = used[0].vectors[:, : self.count]
+        mix = random_rows(count, self.count, np.float32, seed=1) @ wanted.T
         projected = [(mix @ basis) @ basis.T for basis in _projectors(used)]
         return np.tensordot(self._weights(used, eps).astype(np.float32), projected, 1)
 

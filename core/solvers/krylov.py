@@ -1,0 +1,125 @@
+"""Krylov spaces, by block Lanczos with thick restarts (Wu and Simon, SIMAX 22, 2000)."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from ..progress import report
+from .matrix import NARROW, Matrix, Product
+from .rayleigh_ritz import Pairs, orthonormal, whitening
+
+
+@dataclass(frozen=True)
+class Krylov:
+    """The Ritz pairs of a Krylov space, largest first. Valid until the iteration goes on."""
+
+    values: np.ndarray
+    norms: np.ndarray  # of the residuals
+    block: int
+    steps: int
+    depth: int  # block products with the matrix so far
+    rotation: np.ndarray
+    basis: np.ndarray
+
+    def vectors(self, count: int) -> np.ndarray:
+        return self.basis.T @ self.rotation[:, :count]
+
+    @property
+    def lower_end(self) -> float:
+        """A little below the least eigenvalue."""
+        return max(self.values[-1] - self.norms[-1], -1) + min(self.values[-1], 0) / 100 - 1e-6
+
+    def shares(self, random: int) -> np.ndarray:
+        """How many eigenvalues each value stands for, by quadrature on the `random` first starts.
+
+        See Lin, Saad and Yang, SIAM Review 58, 2016.
+        """
+        return (self.rotation[:random] ** 2).mean(axis=0) * self.basis.shape[1]
+
+    def value_at_rank(self, rank: int, random: int) -> float:
+        index = np.searchsorted(np.cumsum(self.shares(random)), rank) + random // 2
+        return float(self.values.take(index, mode="clip"))
+
+
+Steps = Generator[Krylov, int | None, None]
+
+
+def lanczos(
+    product: Product,
+    start: np.ndarray,
+    keep: int,
+    capacity: int,
+    first_look: int,
+    magnitude: bool = False,
+    undo: Callable[[np.ndarray, np.ndarray], Pairs] | None = None,
+    degree: int = 1,
+) -> Steps:
+    """Ever better Ritz pairs of a symmetric `product`, from the rows of `start`, in their dtype.
+
+    The basis grows to `capacity` vectors and then falls back to its best `keep`. The pairs are
+    first given at `first_look` vectors. The caller may send the number of steps until the next.
+    With `magnitude`, largest means farthest from zero. Where `product` is a function of the matrix,
+    worth `degree` products, `undo` turns values and residual norms into the matrix's own.
+    """
+    block, n = start.shape
+    capacity = max(capacity, keep + 2 * block)
+    basis = np.empty((capacity + block, n), start.dtype)
+    # The lower half. A function of the matrix spreads the values too far for single precision.
+    projected = np.zeros((capacity, capacity), float if undo else start.dtype)
+    basis[:block] = orthonormal(start)
+    coupled_from, size, steps, look = 0, block, 0, max(first_look, keep)
+    while True:
+        report("Finding eigenvectors")
+        newest, recent = slice(size - block, size), basis[coupled_from:size]
+        image = product(basis[newest].T).T
+        overlap = image @ recent.T
+        projected[newest, coupled_from:size] = overlap
+        remainder = image - overlap @ recent
+        whiten, independence = whitening(remainder)
+        fresh = whiten @ remainder if independence > 0.01 else remainder
+        basis[size : size + block] = fresh = orthonormal(fresh, basis[:size])
+        coupled_from, steps = size - block, steps + 1
+        full = size + block > capacity
+        if size >= look or full:
+            values, rotation = linalg.eigh(projected[:size, :size], driver="evd")
+            order = np.argsort(-np.abs(values) if magnitude else -values)
+            values, rotation = values[order].astype(float), rotation[:, order].astype(start.dtype)
+            norms = np.linalg.norm((fresh @ remainder.T) @ rotation[newest], axis=0)
+            shown, norms = undo(values, norms) if undo else (values, norms)
+            asked = yield Krylov(shown, norms, block, steps, degree * steps, rotation, basis[:size])
+            if full:
+                basis[:keep] = rotation[:, :keep].T @ basis[:size]
+                basis[keep : keep + block] = fresh
+                projected[:] = 0
+                projected[range(keep), range(keep)] = values[:keep]
+                coupled_from, size = 0, keep
+            look = size + block * (asked or max(2, size // 6 // block))
+        size += block
+
+
+def scout(matrix: Matrix, steps: int) -> Krylov:
+    """An outline of the whole spectrum, from a few steps on one random vector."""
+    return next(lanczos(matrix.__matmul__, random_rows(1, matrix.n, np.float64), 1, steps, steps))
+
+
+def chebyshev(doubled: Product, degree: int) -> Product:
+    """The product with `T_degree(A)`, given that with 2A."""
+
+    def product(vectors: np.ndarray) -> np.ndarray:
+        previous = vectors if vectors.shape[1] < NARROW else np.ascontiguousarray(vectors)
+        current = doubled(previous)
+        current /= 2
+        for _ in range(degree - 1):
+            report("Finding eigenvectors")
+            following = doubled(current)
+            following -= previous
+            previous, current = current, following
+        return current
+
+    return product
+
+
+def random_rows(count: int, n: int, dtype: type, seed: int = 0) -> np.ndarray:
+    return np.random.default_rng(seed).random((count, n), dtype) - 0.5
