@@ -1,10 +1,10 @@
 """One view of one graph: its settings, its spectrum and the selected eigenvector."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import ParamSpec, Self, TypeVar
+from typing import Any, ParamSpec, Self, TypeVar
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from ..core.sources.source import Source
 from ..core.spectral.eigenpairs import Spectrum
 from .state import Page, Query, parse
 from .storage import Storage
+from .storage.cache import key_of
 from .storage.uploads import Upload
 from .storage.warm_solves import is_heavy, solved
 
@@ -46,8 +47,10 @@ class Lens:
 
     def kept(self, function: Callable[P, T], /, *args: P.args, **keywords: P.kwargs) -> T:
         """`function(*args, **keywords)`, computed once and kept for as long as the graph is."""
-        _ = self.graph
-        return self.storage.cache.get(partial(function, *args, **keywords), self.graph_call)
+        call, _ = partial(function, *args, **keywords), self.graph
+        if (key := key_of(call)) not in self._at_hand:
+            self._at_hand[key] = self.storage.cache.get(call, self.graph_call)
+        return self._at_hand[key]
 
     def has(self, function: Callable[P, T], /, *args: P.args, **keywords: P.kwargs) -> bool:
         """Whether `kept` has this result already. It neither computes nor waits."""
@@ -101,7 +104,12 @@ class Lens:
     def vector(self) -> np.ndarray:
         return self.spectrum.vectors[:, self.rank] * (-1 if self.page.flip else 1)
 
-    @property
+    @cached_property
+    def _at_hand(self) -> dict[Hashable, Any]:
+        """What this lens has used, since a frame asks for some results a hundred times."""
+        return {}
+
+    @cached_property
     def graph_call(self) -> partial[Graph]:
         return partial(_graph_of, self.source, self.storage, self.clustered)
 

@@ -19,6 +19,7 @@ Owner = partial[Any] | None  # the call that builds the graph which a result ref
 
 DEFAULT_MEGABYTES = 1536
 SMALLEST_ENTRY = 20_000
+PLAIN = (str, int, float, type(None))
 
 _MISSING = object()
 
@@ -29,16 +30,17 @@ def key_of(value: Any) -> Hashable:
     An argument with no equality of its own, such as a graph or a spectrum, stands for that very
     object, and the key does not keep it alive.
     """
+    if isinstance(value, PLAIN):
+        return value
     if isinstance(value, partial):
         if "<locals>" in value.func.__qualname__:
             raise TypeError(f"{value.func.__qualname__} may use more than its arguments.")
         return value.func, key_of(value.args), key_of(value.keywords)
     if isinstance(value, dict):
-        return key_of(list(value.items()))
-    if isinstance(value, list | tuple):
+        return tuple(map(key_of, value.items()))
+    if isinstance(value, (list, tuple)):
         return tuple(map(key_of, value))
-    by_identity = value is not None and type(value).__hash__ is object.__hash__
-    return weakref.ref(value) if by_identity else value
+    return weakref.ref(value) if type(value).__hash__ is object.__hash__ else value
 
 
 class _Store(LRUCache):
