@@ -57,18 +57,10 @@ def snippet(lens: Lens, panel: str) -> str:
     if lens.page.view == "communities":
         search = Search(lens)
         needed = "find_community" if search.which == 1 else "find_communities"
-        settings = {
-            name: value
-            for name, value in page.items()
-            if name in CommunitySettings.model_fields and lens.page.method == "talk"
-        }
-        found = call(
-            needed,
-            "graph",
-            repr([lens.graph.ids[seed] for seed in seeds_of(lens)]),
-            eps=lens.eps,
-            **settings,
-        )
+        own_method = CommunitySettings.model_fields if lens.page.method == "talk" else ()
+        settings = {name: value for name, value in page.items() if name in own_method}
+        seeds = [lens.graph.ids[seed] for seed in seeds_of(lens)]
+        found = call(needed, "graph", repr(seeds), eps=lens.eps, **settings)
         numbers = [
             f"community = {found}" + ("" if search.which == 1 else f"[{search.which - 1}]"),
             f"members = community.rounds[{search.round_number}].sweep.cut({search.size})",

@@ -186,13 +186,9 @@ def unpacked(text: str) -> dict[str, str]:
 def text_of(value: object) -> str:
     if isinstance(value, bool):
         return str(int(value))
-    return (
-        ""
-        if value is None
-        else repr(value).removesuffix(".0")
-        if type(value) is float
-        else str(value)
-    )
+    if value is None:
+        return ""
+    return repr(value).removesuffix(".0") if type(value) is float else str(value)
 
 
 def seed_ids(seeds: str) -> list[str]:

@@ -8,10 +8,10 @@ from contextlib import contextmanager, redirect_stdout
 import typer
 
 from ...core.errors import InputError
-from .arguments import remark
 from .community_command import community
 from .export_command import export
 from .fetch_command import fetch
+from .output import remark
 from .serve_command import serve
 from .spectrum_command import spectrum
 from .sweep_command import sweep

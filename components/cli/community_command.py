@@ -7,29 +7,13 @@ from typing import Annotated, Literal
 
 import typer
 
-from ...core import (
-    InputError,
-    accuracy,
-    find_communities,
-    find_community,
-    known_community,
-    quotients,
-)
+from ...core.community.measures import accuracy, known_community, quotients
+from ...core.community.search import find_communities, find_community
+from ...core.errors import InputError
 from ...core.readers.options import counted
 from ...core.tables import members_table
-from .arguments import (
-    AsJson,
-    Assignments,
-    DataFolder,
-    Eps,
-    SourceName,
-    assigned,
-    loaded,
-    print_table,
-    remark,
-    showing_progress,
-    write,
-)
+from .arguments import AsJson, Assignments, DataFolder, Eps, SourceName, assigned, loaded
+from .output import print_table, remark, showing_progress, write
 
 
 def community(
@@ -56,12 +40,10 @@ def community(
     graph = loaded(source, assignments)
     chosen = [graph.node(name) for name in (*seeds, *(more_seeds or ()))]
     with showing_progress():
-        several = which > 1 and method == "auto"
-        answers = (
-            find_communities(graph, chosen, eps, which)
-            if several
-            else [find_community(graph, chosen, eps, method)]
-        )
+        if which > 1 and method == "auto":
+            answers = find_communities(graph, chosen, eps, which)
+        else:
+            answers = (find_community(graph, chosen, eps, method),)
     if which > len(answers):
         raise InputError(f"The {method} method found only {len(answers)} around these seeds.")
     found = answers[which - 1]
@@ -72,11 +54,8 @@ def community(
     if output is not None:
         write(output, export.csv_bytes(columns), source, assigned(assignments).get("nodes"))
     if as_json:
-        listed = {
-            "members": columns["id"],
-            "labels": columns["label"],
-            "scores": columns["score"].tolist(),
-        }
+        scores = columns["score"].tolist()
+        listed = {"members": columns["id"], "labels": columns["label"], "scores": scores}
         print(json.dumps({**listed, **measures, "notes": [*graph.notes, *found.notes]}))
         return
     if output is None:

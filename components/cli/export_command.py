@@ -8,7 +8,8 @@ import typer
 
 from ...core.errors import InputError
 from ..storage import Storage
-from .arguments import Assignments, DataFolder, Eps, assigned, showing_progress, write
+from .arguments import Assignments, DataFolder, Eps, assigned
+from .output import showing_progress, write
 
 
 def export(

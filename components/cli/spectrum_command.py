@@ -20,11 +20,8 @@ from .arguments import (
     SourceName,
     assigned,
     loaded,
-    print_table,
-    remark,
-    showing_progress,
-    write,
 )
+from .output import print_table, remark, showing_progress, write
 
 
 def spectrum(

@@ -18,8 +18,8 @@ from .arguments import (
     SourceName,
     assigned,
     loaded,
-    remark,
 )
+from .output import remark
 
 
 def sweep(

@@ -1,6 +1,5 @@
 """Figures of the effective model, the null band and the fitted model."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -47,8 +46,7 @@ def level_figure(result: Spectrum, model: Prediction, rank: int) -> Figure:
     assert graph.partition is not None
     mode, group, level, coupling, picking = _levels_of(result, model, rank)
     names, value = graph.group_ticks or graph.partition.names, result.values[rank]
-    count, stride = len(names), -(-len(names) // MOST_TICKS)
-    ticks = {float(code): marks.short(names[code], 12) for code in range(0, count, stride)}
+    count = len(names)
     lower, upper = (np.column_stack([group, level + side * coupling]) for side in (-1, 1))
     return marks.figure(
         f"Levels: {MODE_NAMES[mode]}",
@@ -60,14 +58,7 @@ def level_figure(result: Spectrum, model: Prediction, rank: int) -> Figure:
             marks.dots(group, level, marks.BLUE, 8 if count < 20 else 6, **picking),
             _host_ring(result, rank, group, group, level),
         ],
-        marks.axis(
-            f"each {graph.group_noun} alone",
-            -0.5,
-            count - 0.5,
-            ticks=ticks,
-            showgrid=False,
-            zeroline=False,
-        ),
+        marks.named_axis(f"each {graph.group_noun} alone", names, MOST_TICKS),
         marks.axis("level", *marks.padded([*(level - coupling), *(level + coupling), value], 0.1)),
         zoom=f"levels{mode}",
     )
@@ -121,20 +112,10 @@ def null_figure(
         drawn = np.arange(len(null.low))
         above[drawn] = null.above
         behind = [marks.band(drawn, null.low, null.high, BAND_COLOUR, name="null")]
-    classes: Sequence[tuple[np.ndarray, str, str | None]] = (
-        (~above, marks.GREY, None),
-        (above, marks.BLUE, "above it"),
-    )
+    classes = ((ranks[~above], marks.GREY, None), (ranks[above], marks.BLUE, "above it"))
     points = [
-        marks.dots(
-            ranks[chosen],
-            observed[chosen],
-            colour,
-            5,
-            name=name,
-            **picking_rank(result, ranks[chosen]),
-        )
-        for chosen, colour, name in classes
+        marks.dots(at, observed[at], colour, 5, name=name, **picking_rank(result, at))
+        for at, colour, name in classes
     ]
     largest = max([*observed, *([] if null is None else null.high)])
     return marks.figure(

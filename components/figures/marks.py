@@ -107,6 +107,13 @@ def axis(
     return made | plotly
 
 
+def named_axis(title: str, names: Sequence[str], most: int, letters: int = 12) -> Axis:
+    """Places 0, 1, 2 and so on, with ticks for at most `most` of their names."""
+    named = range(0, len(names), math.ceil(len(names) / most))
+    ticks = {float(at): short(names[at], letters) for at in named}
+    return axis(title, -0.5, len(names) - 0.5, ticks=ticks, showgrid=False, zeroline=False)
+
+
 def hidden_axis(low: float, high: float) -> Axis:
     return axis("", low, high, visible=False)
 

@@ -118,10 +118,7 @@ def mass_figure(result: Spectrum, mass: np.ndarray, rank: int, title: str) -> Fi
         for code, row in zip(rows, shown.tolist(), strict=True)
         for column, share in enumerate(row)
     ]
-    ticks = {
-        float(at): marks.short(short[rows[at]], 6)
-        for at in range(0, len(rows), -(-len(rows) // 16))
-    }
+    down = marks.named_axis(graph.group_noun, [short[code] for code in rows], 16, letters=6)
     picking = marks.selecting(["rank"], np.tile(np.arange(count), len(rows)), hover)
     return marks.figure(
         title,
@@ -130,9 +127,7 @@ def mass_figure(result: Spectrum, mass: np.ndarray, rank: int, title: str) -> Fi
             marks.line([rank] * 2, [-0.5, len(rows) - 0.5], marks.ORANGE, 1, "dot"),
         ],
         rank_axis(result) | {"range": [-0.5, count - 0.5], "showgrid": False},
-        marks.axis(
-            graph.group_noun, len(rows) - 0.5, -0.5, ticks=ticks, showgrid=False, zeroline=False
-        ),
+        down | {"range": down["range"][::-1]},
         note="" if len(rows) == len(names) else f"{len(rows)} of {len(names):,}",
         zoom="mass",
     )

@@ -116,30 +116,20 @@ def phase_figure(
 ) -> Figure:
     """Over one setting a curve with its spread, over two a heat map. `opening` opens a point."""
     mean, spread = summary.mean.T, summary.spread.T
-    patches = [opening(int(point)) if opening else {} for point in summary.first_point.T.ravel()]
+    points = summary.first_point.T.ravel().tolist()
+    patches = [opening(point) if opening else {} for point in points]
     names = list(dict.fromkeys(name for patch in patches for name in patch))
+    outcomes = (summary.mean, summary.spread, summary.count, summary.finished)
     hover = [
-        ", ".join(f"{name} {value:g}" for name, value in plan.values_at(int(point)).items())
+        ", ".join(f"{name} {value:g}" for name, value in plan.values_at(point).items())
         + _outcome(*cell)
-        for point, *cell in zip(
-            *(
-                each.T.ravel()
-                for each in (
-                    summary.first_point,
-                    summary.mean,
-                    summary.spread,
-                    summary.count,
-                    summary.finished,
-                )
-            ),
-            strict=True,
-        )
+        for point, *cell in zip(points, *(each.T.ravel() for each in outcomes), strict=True)
     ]
     picking = marks.selecting(
         names, [[patch.get(name) for name in names] for patch in patches], hover
     )
     low, high = (np.nanmin(mean), np.nanmax(mean)) if np.isfinite(mean).any() else (0.0, 1.0)
-    axes = [_value_axis(name, values) for name, values in plan.axes]
+    axes = [marks.named_axis(name, [f"{v:.3g}" for v in at], MOST_TICKS) for name, at in plan.axes]
     if len(axes) == 2:
         ramp = [f"{low:.3g}", f"{high:.3g}"]
         traces = [
@@ -168,12 +158,3 @@ def _outcome(mean: float, spread: float, count: int, finished: int) -> str:
     if not count:
         return ": no value" if finished else ": not computed yet"
     return f": {mean:.4g}" + (f" ± {spread:.2g} over {count} replicates" if count > 1 else "")
-
-
-def _value_axis(name: str, values: tuple[float, ...]) -> marks.Axis:
-    """The values in the order given, evenly spaced."""
-    ticks = {
-        float(at): f"{values[at]:.3g}"
-        for at in range(0, len(values), -(-len(values) // MOST_TICKS))
-    }
-    return marks.axis(name, -0.5, len(values) - 0.5, ticks=ticks, showgrid=False, zeroline=False)

@@ -41,11 +41,8 @@ BESIDE: dict[str, tuple[str, Callable[..., np.ndarray]]] = {
 def headline(lens: Lens) -> str:
     search, seeds = Search(lens), seeds_of(lens)
     around = node_phrase(lens.graph, seeds[0]) if len(seeds) == 1 else f"the {len(seeds)} seeds"
-    which = (
-        "The community"
-        if len(search.found) == 1
-        else f"Community {search.which} of {len(search.found)}"
-    )
+    answers = len(search.found)
+    which = "The community" if answers == 1 else f"Community {search.which} of {answers}"
     sentence = f"{which} around {around} has {counted(search.size, 'member')}"
     if (scores := search.accuracy) is None:
         return sentence
@@ -79,17 +76,18 @@ def neighbourhood(graph: Graph, community: Community, eps: float) -> places.Plac
 
 def set_figure(lens: Lens) -> Figure:
     search, graph = Search(lens), lens.graph
-    whole = [
-        way
-        for way in drawings(graph)
-        if way != "trace" and (way != "graph" or graph.n <= WHOLE_NODES)
-    ]
-    if drawing := next(iter(whole), None):
+    unsuited = ("trace",) if graph.n <= WHOLE_NODES else ("trace", "graph")
+    if drawing := next((way for way in drawings(graph) if way not in unsuited), None):
         where, title = places_of(lens, drawing), "The community"
     else:
         where = lens.kept(neighbourhood, graph, search.community, lens.eps)
         title = "Its neighbourhood"
     return community_plots.set_figure(search.members, search.truth, where, seeds_of(lens), title)
+
+
+def cut_figure(lens: Lens) -> Figure:
+    search = Search(lens)
+    return community_plots.sweep_figure(search.round.sweep, search.size, search.truth)
 
 
 def member_list(lens: Lens) -> list[Any]:
@@ -123,7 +121,7 @@ def quotient_table(lens: Lens) -> html.Table:
 
 
 def sidebar(lens: Lens) -> list[Any]:
-    result = [*controls(Page, ["which", "round", "cut"])]
+    result = controls(Page, ["which", "round", "cut"])
     buttons = [
         patch_button("Automatic cut", {"cut": None}),
         download_button("Save CSV", "members.csv"),
@@ -161,13 +159,7 @@ COMMUNITIES = View(
     screen=(
         Panel("scores", "Scores", scores_figure, options=lambda lens: {"beside": None}),
         Panel("set", "The community", set_figure),
-        Panel(
-            "cut",
-            "Sweep curve",
-            lambda lens: community_plots.sweep_figure(
-                (s := Search(lens)).round.sweep, s.size, s.truth
-            ),
-        ),
+        Panel("cut", "Sweep curve", cut_figure),
         Panel("quotients", "Rayleigh quotients", quotient_table, text=True),
         Panel("members", "Members", member_list, text=True),
     ),

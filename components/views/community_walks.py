@@ -70,14 +70,8 @@ def embedding_figure(lens: Lens) -> Figure:
 
 
 def _panel(name: str, title: str, draw: Callable[[Lens], Figure], *options: str) -> Panel:
-    return Panel(
-        name,
-        title,
-        draw,
-        Pace.AT_REST,
-        applies=solvable,
-        options=lambda lens: dict.fromkeys(options),
-    )
+    menus = dict.fromkeys(options)
+    return Panel(name, title, draw, Pace.AT_REST, applies=solvable, options=lambda lens: menus)
 
 
 PANELS = (

@@ -67,15 +67,9 @@ def null_figure(lens: Lens, of_ipr: bool) -> Figure:
 
 
 def fit_figure(lens: Lens) -> Figure:
-    fit = fitted(lens).result()
-    return explain_plots.overlay_figure(
-        lens.spectrum,
-        lens.rank,
-        fit and fit[1],
-        "Fitted TwoLevel",
-        "model",
-        "" if fit else "fitting…",
-    )
+    ipr, note = (fit[1], "") if (fit := fitted(lens).result()) else (None, "fitting…")
+    title = "Fitted TwoLevel"
+    return explain_plots.overlay_figure(lens.spectrum, lens.rank, ipr, title, "model", note)
 
 
 def predicted_figure(lens: Lens) -> Figure:

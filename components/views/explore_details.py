@@ -8,13 +8,7 @@ from dash import html
 
 from ...core import export
 from ...core.errors import InputError
-from ...core.findings import (
-    Finding,
-    findings,
-    group_phrase,
-    mass_by_group,
-    node_phrase,
-)
+from ...core.findings import Finding, findings, group_phrase, mass_by_group, node_phrase
 from ...core.findings.comparison import compare_with_host
 from ...core.tables import findings_table, mass_table, spectrum_table, vector_table
 from ..figures import entries, gallery, ranks
@@ -168,16 +162,9 @@ def summary(lens: Lens) -> Any:
         *graph.notes,
         lens.source.credit,
     ]
-    links = [
-        download_button(words, name)
-        for name, words in DOWNLOAD_NAMES.items()
-        if offered(lens, name)
-    ]
+    offered = (name for name in DOWNLOAD_NAMES if name != "mass.csv" or has_groups(lens))
+    links = [download_button(DOWNLOAD_NAMES[name], name) for name in offered]
     return [html.Ul([html.Li(line) for line in lines if line]), html.Div(links, className="row")]
-
-
-def offered(lens: Lens, download: str) -> bool:
-    return download != "mass.csv" or has_groups(lens)
 
 
 def has_groups(lens: Lens) -> bool:

@@ -217,11 +217,8 @@ def headline(lens: Lens) -> str:
 
 def sidebar(lens: Lens) -> list[Any]:
     names = {name: name for name in variables(lens)}
-    measures = {
-        k: v
-        for k, v in MEASURES.items()
-        if k != "f1" or lens.graph.communities or lens.page.results
-    }
+    judged = lens.graph.communities or lens.page.results
+    measures = {name: words for name, words in MEASURES.items() if name != "f1" or judged}
     files = [
         download_button("Save CSV", "sweep.csv"),
         action_button(
