@@ -33,7 +33,7 @@ from ..stage.tours import Tour
 from ..state import EPS_LADDER, Query, text_of
 from ..storage import Storage
 from ..views import lens_for
-from ..views.view import Pace, card
+from ..views.view import Pace
 from ..widgets.controls import eps_control, rank_control, reading
 from ..widgets.markup import action_button, attrs, markup
 from ..widgets.seeds import described
@@ -136,7 +136,7 @@ class _Scene:
         ]
         cards = chrome.stage(lens, board.screen, board.pinned)
         if not lens.page.present:
-            bare = [card(panel, lens, bare=True) for panel in board.screen]
+            bare = [chrome.card(panel, lens, bare=True) for panel in board.screen]
             cards = html.Div(bare, className=chrome.grid_of(lens, board.view))
         state = {"eps": lens.eps, "rank": next(iter(frames)), "zoom": lens.page.zoom}
         return {

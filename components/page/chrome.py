@@ -1,4 +1,4 @@
-"""What surrounds the panels: the tabs, the data set's controls, the strip and the board."""
+"""What surrounds the panels: the tabs, the data set's controls, the strip, board and cards."""
 
 from contextlib import suppress
 from typing import Any
@@ -10,11 +10,12 @@ from ...core.sources import SOURCES
 from ...core.sources.source import Source
 from ..lens import Lens
 from ..results.drawings import drawing_of
-from ..state import MOST_STAGE_PANELS, Patch, packed, query_of, text_of
+from ..state import MOST_STAGE_PANELS, Page, Patch, packed, query_of, text_of
 from ..storage.uploads import Upload
 from ..views import TOURS, VIEWS
-from ..views.view import Panel, View, card
+from ..views.view import Panel, View
 from ..widgets.controls import (
+    control,
     controls,
     eps_control,
     patch_menu,
@@ -23,7 +24,14 @@ from ..widgets.controls import (
     readings,
     section,
 )
-from ..widgets.markup import Rendered, action_button, attrs, patch_button, rendered_once
+from ..widgets.markup import (
+    Rendered,
+    action_button,
+    attrs,
+    icon_button,
+    patch_button,
+    rendered_once,
+)
 
 CUSTOM = "custom"
 VIEW_BOUND = ("panels", "caption", "run")
@@ -94,6 +102,40 @@ def strip(lens: Lens, ranked: bool) -> list[Any]:
 def grid_of(lens: Lens, view: View) -> str:
     """The classes that choose the screen's grid. A map or a drawing gets more height."""
     return f"screen {view.name}" + (" placed" if drawing_of(lens) != "trace" else "")
+
+
+def card(panel: Panel, lens: Lens, name: str | None = None, bare: bool = False) -> Rendered:
+    """An empty card; frames fill it. A `bare` one has no controls."""
+    name, options = name or panel.name, {} if bare else panel.options(lens)
+    menus = (control(Page, option, menu, f"-{name}") for option, menu in options.items())
+    return _card(panel, name, bare, *menus)
+
+
+@rendered_once
+def _card(panel: Panel, name: str, bare: bool, *menus: Rendered) -> html.Section:
+    tools: list[Any] = [*menus]
+    if not panel.text:
+        tools.append(action_button("Reset zoom", "resetZoom", className="unzoom", hidden=True))
+    if not (bare or panel.text):
+        tools.append(icon_button("⤓", "openExport", f"Save {panel.title}"))
+    return html.Section(
+        [
+            html.Header(
+                [
+                    html.H2(panel.title),
+                    html.Span(className="note"),
+                    html.Span(className="legend"),
+                    html.Div(tools, className="tools"),
+                ]
+            ),
+            html.Div(className="body", tabIndex=0, role="group", **attrs(aria_label=panel.title))
+            if panel.text
+            else html.Div(className="plot", role="img", **attrs(aria_label=panel.title)),
+            html.P(className="instead", hidden=True),
+        ],
+        className="panel",
+        **attrs(data_panel=name),
+    )
 
 
 def board(lens: Lens, view: View, screen: list[Panel], below: list[Panel]) -> list[html.Div]:
