@@ -25,8 +25,7 @@ function showValue(control, text, except) {
 }
 
 // Readings of an older frame fill only controls that are new.
-/** @param {Frame["controls"]} readings */
-export function showReadings(readings, onlyNew) {
+export function showReadings(/** @type {Frame["controls"]} */ readings, onlyNew) {
   for (const [name, { text, hidden, most }] of Object.entries(readings)) {
     for (const control of controlsOf(name)) {
       if (onlyNew && control.filled) continue;
@@ -38,8 +37,7 @@ export function showReadings(readings, onlyNew) {
   }
 }
 
-/** @param {Fault} error */
-export function showFault(error, notice) {
+export function showFault(/** @type {Fault} */ error, notice) {
   for (const fault of document.querySelectorAll(".control .fault")) setText(fault, "");
   const beside = [...controlsOf(error?.setting ?? "")].find((control) => control.checkVisibility());
   showBanner(beside ? null : (error?.message ?? notice));

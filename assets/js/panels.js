@@ -1,6 +1,7 @@
 // Fills the cards of a frame's panels, and the other parts that travel as markup.
 import { make, setText } from "./dom.js";
 import { asTyped } from "./marks.js";
+import { headingOf } from "./ordinary.js";
 import { releaseRemovedPlots, showPlot } from "./plots.js";
 
 function showLegend(legend, traces) {
@@ -41,17 +42,17 @@ function reveal(body) {
   if (row && (row.top < box.top + row.height || row.bottom > box.bottom)) body.scrollTop += row.top - box.top - box.height / 3;
 }
 
-export function showPanel(card, /** @type {Content} */ { figure, html, instead }) {
+export function showPanel(card, /** @type {Content} */ { figure, plotly, html, instead }) {
   const part = (selector) => card.querySelector(selector);
   part(".instead").hidden = !instead;
   setText(part(".instead"), instead ?? "");
   if (html !== undefined && setMarkup(part(".body"), html)) reveal(part(".body"));
-  if (!figure) return;
-  const plot = part(".plot"), { title, hint } = figure.layout.meta;
-  const note = [figure.layout.meta.note, hint].filter(Boolean).join("; ");
+  if (!figure && !plotly) return;
+  const plot = part(".plot"), { title, note: remark, hint } = figure?.layout.meta ?? headingOf(plotly);
+  const note = [remark, hint].filter(Boolean).join("; ");
   setText(part("h2"), title);
   setText(part(".note"), note);
   plot.ariaLabel = part("h2").title = [title, note].filter(Boolean).join(": ");
-  showLegend(part(".legend"), figure.data);
-  showPlot(plot, figure);
+  showLegend(part(".legend"), figure?.data ?? []);
+  showPlot(plot, figure, plotly);
 }

@@ -3,6 +3,7 @@ import { decode } from "./arrays.js";
 import { make } from "./dom.js";
 import { lacksShapes, loadShapes } from "./maps.js";
 import { paintMarks } from "./marks.js";
+import { fitted } from "./ordinary.js";
 import { refreshTip } from "./pointer.js";
 import { actions, session, zooms } from "./session.js";
 
@@ -103,7 +104,12 @@ export const restyleAll = () => plots.forEach(restyle);
 
 function draw(/** @type {Part} */ plot) {
   const { figure, look } = plot, axes = plot.querySelector("div"), canvas = plot.querySelector(":scope > canvas");
-  if (!figure || look.width < 40 || look.height < 40) return;
+  if (look.width < 40 || look.height < 40) return;
+  if (!figure) {
+    plot.axesKey &&= "";
+    canvas.width = 0;
+    return void Plotly.react(axes, { ...fitted(plot.ordinary, look), config: { ...CONFIG, doubleClick: "reset+autosize" } });
+  }
   if (lacksShapes(figure)) return void loadShapes().then(() => draw(plot));
   const layout = axesLayout(figure, look), key = JSON.stringify(layout);
   if (key !== plot.axesKey) {
@@ -134,7 +140,7 @@ function draw(/** @type {Part} */ plot) {
 }
 
 function zoomTo(plot, edit) {
-  if (!Object.keys(edit).some((key) => key.includes("range"))) return;
+  if (!plot.figure || !Object.keys(edit).some((key) => key.includes("range"))) return;
   const { xaxis, yaxis } = plot.firstChild.layout, { meta } = plot.figure.layout;
   const xAlone = meta.mirrored || yaxis.fixedrange;
   const ranges = [...xaxis.range, ...(xAlone ? [] : yaxis.range)];
@@ -142,8 +148,8 @@ function zoomTo(plot, edit) {
   setZoom(meta.zoom, ranges.map((end) => Number(end.toPrecision(8))));
 }
 
-export function showPlot(plot, figure) {
-  plot.figure = decode(figure);
+export function showPlot(plot, figure, ordinary) {
+  Object.assign(plot, { figure: decode(figure), ordinary }, ordinary && { view: null });
   if (plots.has(plot)) return draw(plot);
   plot.append(make("div"), make("canvas"));
   plots.add(plot);

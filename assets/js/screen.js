@@ -6,7 +6,6 @@ import { setMarkup, showPanel } from "./panels.js";
 import { ladder } from "./session.js";
 import { stageChanged } from "./stage.js";
 
-/** @type {Display} */
 export const screen = {
   ladder,
   showBanner,
@@ -14,11 +13,11 @@ export const screen = {
   showReadings,
   changed: stageChanged,
   belowFold: () => Boolean(/** @type {Part} */ (window.event?.target)?.closest?.(".below")),
-  showRegions({ mode, regions }) {
+  showRegions(/** @type {Frame} */ { mode, regions }) {
     if (mode || document.body.className === "tours") document.body.className = mode ?? "";
     return Object.entries(regions).map(([id, markup]) => setMarkup(byId(id), markup)).includes(true);
   },
-  showPanels(panels, turn) {
+  showPanels(/** @type {Frame["panels"]} */ panels, turn) {
     for (const [name, { stamp, content }] of Object.entries(panels)) {
       const card = document.querySelector(`[data-panel="${name}"]`);
       if (!card || card.turn > turn) continue;
@@ -27,7 +26,7 @@ export const screen = {
       card.stamp = stamp;
     }
   },
-  painted({ texts, shown }) {
+  painted(/** @type {Frame} */ { texts, shown }) {
     for (const [id, text] of Object.entries(texts)) setFittedText(byId(id), text);
     document.dispatchEvent(new CustomEvent("eigenlens:painted", { detail: shown }));
   },

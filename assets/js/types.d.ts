@@ -1,14 +1,14 @@
-// The frame, as in components/page/schema.py; a test keeps the two alike.
-type Reading = { text: string; hidden?: boolean; most?: number | null };
-type Shown = { eps: number; reach: number; rank?: number; flip?: boolean; anchor?: [number, number, boolean] | null; last?: number };
-type Content = { figure?: any; html?: string; instead?: string };
+// The frame, as in components/schema.py; a test keeps the two alike.
+type Reading = { text?: string; hidden?: boolean; most?: number | null };
+type Shown = { eps?: number; reach?: number; rank?: number; flip?: boolean; anchor?: [number, number, boolean] | null; last?: number };
+type Content = { figure?: any; plotly?: any; html?: string; instead?: string };
 type Stamped = { stamp: string; content?: Content };
 type Fault = { message: string; setting?: string | null };
 type Frame = {
   shown?: Shown; panels?: Record<string, Stamped>; texts?: Record<string, string>;
   regions?: Record<string, string>; controls?: Record<string, Reading>; mode?: string | null;
   patch?: Record<string, string | null>; again?: Record<string, string | null> | null;
-  later?: boolean; notice?: string; error?: Fault;
+  later?: boolean; notice?: string; error?: Fault
 };
 
 type Query = Record<string, string>;
@@ -23,17 +23,7 @@ interface Feed {
   changed(keys: string[], remember: boolean): void;
   allowed?(patch: Patch): Patch;
 }
-interface Display {
-  ladder(): number[];
-  belowFold(): boolean;
-  changed(): void;
-  showRegions(frame: Frame): boolean; // whether any was rebuilt
-  showReadings(readings: Frame["controls"], onlyNew?: boolean): void;
-  showPanels(panels: Frame["panels"], turn: number): void;
-  showFault(error?: Fault, notice?: string): void;
-  showBanner(message: string): void;
-  painted(frame: Frame): void;
-}
+type Display = typeof import("./screen.js").screen;
 
 // A plot's size and theme, and its map from data to pixels.
 type Look = { width: number; height: number; scale: number; ink: string; grid: string; family: string };

@@ -28,6 +28,7 @@ from ..page.encoding import encoded, typed
 from ..page.frames import Board, completed
 from ..page.shell import main_area, overlays, scene_buttons, theme_button
 from ..results.following import followed
+from ..schema import Content
 from ..stage.captions import source_title
 from ..stage.tours import Tour
 from ..state import EPS_LADDER, Query, text_of
@@ -189,7 +190,7 @@ class _Scene:
             "controls": {name: reading(shown.get(name)) for name in ("eps", "rank")},
         }
 
-    def _panel(self, content: dict[str, Any], name: str) -> dict[str, Any]:
+    def _panel(self, content: Content, name: str) -> Content:
         if "figure" not in content:
             return content
         figure, put = content["figure"], self.pack.put

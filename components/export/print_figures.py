@@ -10,7 +10,8 @@ import numpy as np
 
 from ...core.errors import InputError
 from ..figures import marks
-from ..figures.marks import Figure, Trace
+from ..figures.marks import Trace
+from ..figures.ordinary import is_of_marks, ordinary_figure
 from ..figures.outlines import atlas
 from ..lens import Lens
 from ..page.frames import completed
@@ -27,7 +28,7 @@ MOST_FRAMES, MOST_PIXELS = 200, 4_000_000
 FRAME_MS, PAUSE_MS = 100, 800
 
 
-def paper_figure(lens: Lens, name: str, width: int = 900) -> Figure:
+def paper_figure(lens: Lens, name: str, width: int = 900) -> Any:
     """A panel as a complete Plotly figure, with its title, its legend and the settings."""
     panel = panel_named(name)
     if panel.text:
@@ -35,7 +36,12 @@ def paper_figure(lens: Lens, name: str, width: int = 900) -> Figure:
     if not panel.applies(lens):
         raise InputError(f"{panel.title} does not apply to this graph.")
     completed(panel, lens)
-    made = panel.draw(lens)
+    if not is_of_marks(made := panel.draw(lens)):
+        made = ordinary_figure(made, panel.title)
+        lines = [made.layout.title.subtitle.text, *_wrapped(settings_line(lens), width)]
+        subtitle = {"text": "<br>".join(filter(None, lines)), "font": {"size": 11}}
+        top = max(made.layout.margin.t or 0, 85 + LINE_PIXELS * len(lines))
+        return made.update_layout(title_subtitle=subtitle, margin_t=top)
     layout, meta = made["layout"], made["layout"]["meta"]
     x, y = (_styled(layout[side]) for side in ("xaxis", "yaxis"))
     if (zoom := zoom_ranges(lens.page.zoom).get(meta["zoom"])) and min(zoom[:2]) < max(x["range"]):
@@ -48,11 +54,10 @@ def paper_figure(lens: Lens, name: str, width: int = 900) -> Figure:
     caption = ". ".join(
         filter(None, [meta["note"], meta.get("settings") or settings_line(lens) + seeds])
     )
-    unbroken = textwrap.wrap(caption.replace(" = ", "\0=\0"), int((width - 90) / LETTER_PIXELS))
-    lines = [line.replace("\0", " ") for line in unbroken]
+    lines = _wrapped(caption, width)
     below = 56 if x["visible"] else 10
     corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 0, "xanchor": "left", "yanchor": "top"}
-    written = {"text": "<br>".join(map(marks.plain, lines)), "font": {"size": 11, "color": SOFT}}
+    written = {"text": "<br>".join(lines), "font": {"size": 11, "color": SOFT}}
     return {
         "data": [part for trace in made["data"] for part in _standing_alone(trace, lens)],
         "layout": {
@@ -82,6 +87,11 @@ def paper_figure(lens: Lens, name: str, width: int = 900) -> Figure:
             "plot_bgcolor": "white",
         },
     }
+
+
+def _wrapped(caption: str, width: int) -> list[str]:
+    lines = textwrap.wrap(caption.replace(" = ", "\0=\0"), int((width - 90) / LETTER_PIXELS))
+    return [marks.plain(line.replace("\0", " ")) for line in lines]
 
 
 def _styled(axis: marks.Axis) -> marks.Axis:

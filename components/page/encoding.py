@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import orjson
+from plotly.basedatatypes import BaseFigure
 
 
 def encoded(value: Any) -> bytes:
@@ -21,6 +22,8 @@ def typed(array: np.ndarray) -> tuple[dict[str, str], np.ndarray]:
 def _plain(value: Any) -> Any:
     if isinstance(value, np.generic):
         return value.item()
+    if isinstance(value, BaseFigure):
+        return orjson.Fragment(value.to_json())
     if not isinstance(value, np.ndarray):
         raise TypeError(f"cannot send a {type(value).__name__} to the browser")
     kind, array = typed(value)

@@ -7,7 +7,9 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.lazy import cached_property
+from ..figures.ordinary import is_of_marks, ordinary_figure
 from ..lens import Anchor, Lens
+from ..schema import Content, Frame, Shown
 from ..stage import captions
 from ..state import EPS_LADDER, MOST_STAGE_PANELS, Patch, Query, parse, patched, unpacked
 from ..storage import Storage
@@ -19,8 +21,6 @@ from . import chrome, upload_card
 
 WHOLE_LADDER_ENTRIES = 1_500_000  # nodes times eigenpairs; up to here every stop is computed ahead
 NEIGHBOURING_STOPS = 3
-
-Frame = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Board:
     def pace(self, panel: Panel) -> Pace:
         return min(panel.pace, Pace.LIVE) if self.lens.page.present else panel.pace
 
-    def drawn(self, paces: Collection[Pace]) -> dict[str, dict[str, Any]]:
+    def drawn(self, paces: Collection[Pace]) -> dict[str, Content]:
         due = [panel for panel in (*self.screen, *self.below) if self.pace(panel) in paces]
         panels = {panel.name: drawn(panel, self.lens) for panel in due}
         if Pace.LIVE in paces and self.pinned is not None:
@@ -101,13 +101,13 @@ class Board:
             "panel-choice": chrome.panel_choice(everything, self.screen, lens.page.present),
         }
 
-    def shown(self) -> dict[str, Any]:
+    def shown(self) -> Shown:
         """Where this frame is on the slider and among the ranks, and how far to compute ahead."""
         lens = self.lens
         small = lens.graph.n * (lens.k + 1) <= WHOLE_LADDER_ENTRIES
         reach = len(EPS_LADDER) if small else 0 if lens.heavy else NEIGHBOURING_STOPS
         worth = lens.graph.coupled and any(self.pace(p) == Pace.AHEAD for p in self.screen)
-        shown: dict[str, Any] = {"eps": lens.eps, "reach": reach if worth else 0}
+        shown: Shown = {"eps": lens.eps, "reach": reach if worth else 0}
         if self.view.ranked:
             shown |= {
                 "rank": lens.rank,
@@ -121,13 +121,17 @@ class Board:
         return [panel for panel in panels if panel.applies(self.lens)]
 
 
-def drawn(panel: Panel, lens: Lens) -> dict[str, Any]:
+def drawn(panel: Panel, lens: Lens) -> Content:
     """A panel that cannot be drawn says why, and the others go on."""
     try:
         content = panel.draw(lens)
     except InputError as error:
         return {"instead": str(error)}
-    return {"html": markup(content)} if panel.text else {"figure": content}
+    if panel.text:
+        return {"html": markup(content)}
+    if is_of_marks(content):
+        return {"figure": content}
+    return {"plotly": ordinary_figure(content, panel.title)}
 
 
 def completed(panel: Panel, lens: Lens) -> None:
@@ -142,24 +146,25 @@ def frame(
     paces: Collection[Pace],
     storage: Storage,
     came_from: tuple[float, Anchor | None] | None = None,
-) -> Frame:
+) -> Frame[Content]:
     """The panels of these paces, and with the live ones the rest of the page.
 
     Settings that cannot be used give an `error`, and no panels.
     """
-    made: Frame = {"patch": {}, "regions": {}, "controls": {}}
+    made: Frame[Content] = {"patch": {}, "controls": {}}
+    regions: dict[str, Any] = {}
     whole = Pace.LIVE in paces
     try:
         if whole:
-            made["patch"], made["regions"]["review"] = upload_card.reviewed(query, storage)
+            made["patch"], regions["review"] = upload_card.reviewed(query, storage)
             query = patched(query, made["patch"])
             # Before anything can fail, so that the tours stay within reach.
             made["mode"] = TOURS if query.get("view") == TOURS else None
-            made["regions"]["tabs"] = chrome.tabs(query.get("view", "explore")[:20])
+            regions["tabs"] = chrome.tabs(query.get("view", "explore")[:20])
         source, page = parse(query)
         if whole:
             made["mode"] = "presenting" if page.present else page.view
-            made["regions"]["source-controls"] = (
+            regions["source-controls"] = (
                 None if page.shows_table else chrome.source_controls(source)
             )
             made["controls"] = chrome.source_readings(source)
@@ -168,7 +173,7 @@ def frame(
             made["again"] = board.advance()
         made |= {"shown": board.shown(), "panels": board.drawn(paces), "texts": board.texts()}
         if whole:
-            made["regions"] |= board.regions()
+            regions |= board.regions()
             made["controls"] |= chrome.page_readings(lens, board.view)
             if board.view.ranked and (page.rank or 0) > lens.rank and came_from is None:
                 made["patch"] |= {"rank": str(lens.rank)}
@@ -177,17 +182,18 @@ def frame(
                 board.pace(p) == Pace.AT_REST for p in (*board.screen, *board.below)
             )
     except InputError as error:
-        made = {key: made.get(key) for key in ("patch", "mode", "regions", "controls")}
+        made = {"patch": made["patch"], "mode": made.get("mode"), "controls": made["controls"]}
         made["error"] = {"setting": error.setting, "message": str(error)}
-    made["regions"] = {name: markup(content) for name, content in made["regions"].items()}
-    return made
+    return made | {"regions": {name: markup(content) for name, content in regions.items()}}
 
 
-def first_frame(query: Query, paces: Collection[Pace], storage: Storage) -> Frame:
+def first_frame(query: Query, paces: Collection[Pace], storage: Storage) -> Frame[Content]:
     """A page that has just opened has no last good plots to keep, so it drops what is at fault."""
     dropped: Patch = {}
     made = first = frame(query, paces, storage)
-    while "error" in made and (fault := made["error"]["setting"]) in query and fault not in dropped:
+    while (
+        "error" in made and (fault := made["error"]["setting"]) and fault in query.keys() - dropped
+    ):
         dropped[fault] = None
         made = frame(patched(query, dropped), paces, storage)
     if not dropped:

@@ -6,7 +6,7 @@ drag would draw nothing until it ends, and a callback cannot be asked for frames
 
 import hashlib
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import orjson
 from flask import Blueprint, Response, current_app, request, send_file
@@ -23,6 +23,7 @@ from ..export import html_file, print_figures
 from ..figures.outlines import rings_for_painting
 from ..page import frames
 from ..page.encoding import encoded
+from ..schema import Content, Stamped
 from ..stage import tours
 from ..state import Page
 from ..storage import Storage
@@ -105,13 +106,18 @@ def frame() -> Response:
             made = frames.first_frame(ask.query, ask.paces, storage())
         else:
             made = frames.frame(ask.query, ask.paces, storage(), ask.came_from)
-    for name, panel in made.get("panels", {}).items():
-        content = encoded(panel)
-        stamp = hashlib.blake2b(content, digest_size=8).hexdigest()  # spares an unchanged repaint
-        made["panels"][name] = {"stamp": stamp}
-        if ask.known.get(name) != stamp:
-            made["panels"][name]["content"] = orjson.Fragment(content)
-    return answer(made)
+    panels = {
+        name: _stamped(each, ask.known.get(name)) for name, each in made.get("panels", {}).items()
+    }
+    return answer({**made, "panels": panels} if "panels" in made else made)
+
+
+def _stamped(panel: Content, known: str | None) -> Stamped:
+    content = encoded(panel)
+    stamp = hashlib.blake2b(content, digest_size=8).hexdigest()  # spares an unchanged repaint
+    if stamp == known:
+        return {"stamp": stamp}
+    return {"stamp": stamp, "content": cast(Content, orjson.Fragment(content))}
 
 
 @api.get("/progress/<tab>")

@@ -11,6 +11,7 @@ from typing import Any, Literal, get_args, get_origin
 from dash import html
 
 from ...core.settings import Settings
+from ..schema import Reading
 from ..state import EPS_LADDER, Page, Patch, text_of
 from .markup import Input, Rendered, action_button, applying, attrs, icon_button, rendered_once
 
@@ -94,7 +95,7 @@ def rank_control() -> html.Div:
     return _framed("rank", "strip", parts, ("flip",))
 
 
-def readings(settings: Settings, **in_force: object) -> dict[str, dict[str, Any]]:
+def readings(settings: Settings, **in_force: object) -> dict[str, Reading]:
     """What each control shows, and whether it applies."""
     return {
         name: reading(in_force.get(name, settings.shown(name)), settings.applies(name))
@@ -102,7 +103,7 @@ def readings(settings: Settings, **in_force: object) -> dict[str, dict[str, Any]
     }
 
 
-def reading(value: object, applies: bool = True, most: int | None = None) -> dict[str, Any]:
+def reading(value: object, applies: bool = True, most: int | None = None) -> Reading:
     return {"text": text_of(value), "hidden": not applies, "most": most}
 
 

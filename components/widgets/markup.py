@@ -30,7 +30,7 @@ class Input(Component):
         self.attributes = attributes
 
     def to_plotly_json(self) -> dict[str, Any]:
-        return {"type": "Input", "props": self.attributes}
+        return {"namespace": self._namespace, "type": self._type, "props": self.attributes}
 
 
 class Rendered(str):
@@ -58,6 +58,12 @@ def markup(content: Any) -> str:
     if not isinstance(content, Component):
         return escape(str(content))
     node = content.to_plotly_json()
+    if node["namespace"] != "dash_html_components":
+        raise TypeError(
+            f"{node['type']} needs Dash's renderer, which frames do not use. For an input, declare "
+            "a `setting(...)` on Page and show it with `control(Page, name)`. For a graph, return "
+            "its figure from a Panel. For anything else, use dash.html."
+        )
     tag, props = node["type"].lower(), node["props"]
     attributes = "".join(
         f" {HTML_NAMES.get(name, name.lower())}"
@@ -84,7 +90,7 @@ def patch_button(children: Any, patch: Patch, **props: Any) -> html.Button:
 
 
 def action_button(children: Any, action: str, **props: Any) -> html.Button:
-    """A button for one of the browser's own `eigenlens.actions`."""
+    """A button for one of the scripts' `actions`."""
     return html.Button(children, **attrs(data_action=action), **props)
 
 
