@@ -39,16 +39,12 @@ def sweep_figure(curve: SweepCut, size: int, truth: np.ndarray | None) -> Figure
     count = len(curve.order)
     sizes = np.unique([*np.geomspace(1, count, CURVE_POINTS).round().astype(int), size, curve.size])
     hover = [f"{at:,} nodes: conductance {curve.conductance[at - 1]:.3g}" for at in sizes]
-    true_size = (
-        []
-        if truth is None
-        else [marks.line([len(truth)] * 2, [0, 1.05], marks.RED, 1, "dot", name="true size")]
-    )
+    known = [] if truth is None else [len(truth)]
     automatic = [curve.size], [curve.conductance[curve.size - 1]]
     return marks.figure(
         "Sweep curve",
         [
-            *true_size,
+            *(marks.line([n] * 2, [0, 1.05], marks.RED, 1, "dot", name="true size") for n in known),
             marks.line(sizes, curve.conductance[sizes - 1], marks.BLUE, 2, hover=hover),
             marks.line([size] * 2, [0, 1.05], marks.ORANGE, 3, name="cut"),
             marks.dots(*automatic, marks.GREEN, 12, ring=True, name="automatic"),
@@ -83,16 +79,9 @@ def mixing_figure(walk: Walk, step: int, groups: Partition | None) -> Figure:
     ]
     if walk.group_mass is not None and groups is not None:
         visited = np.argsort(-walk.group_mass.max(axis=0))[:MOST_GROUP_CURVES]
-        traces += [
-            marks.line(
-                steps,
-                walk.group_mass[1:, code],
-                marks.GREEN,
-                1.2,
-                name="mass on each group" if code == visited[0] else None,
-            )
-            for code in visited
-        ]
+        for code in visited:
+            name = "mass on each group" if code == visited[0] else None
+            traces.append(marks.line(steps, walk.group_mass[1:, code], marks.GREEN, 1.2, name=name))
     return marks.figure(
         "Fast mixing, then slow",
         [*traces, marks.line([max(step, 1)] * 2, [0, 1.05], marks.ORANGE, 2)],

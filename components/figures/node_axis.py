@@ -42,17 +42,12 @@ class Colouring:
     ) -> list[Trace]:
         """`mark(x, y, colour, ...)` for the nodes of each colour. The arrays run over `nodes`."""
         codes = self.codes[nodes]
-        return [
-            mark(
-                x[chosen],
-                y[chosen],
-                colour,
-                name=name if legend else None,
-                **marks.on_nodes(nodes[chosen]),
-            )
-            for code, (colour, name) in enumerate(self.classes)
-            if (chosen := codes == code).any()
-        ]
+        traces = []
+        for code, (colour, name) in enumerate(self.classes):
+            if (chosen := codes == code).any():
+                about = {"name": name if legend else None, **marks.on_nodes(nodes[chosen])}
+                traces.append(mark(x[chosen], y[chosen], colour, **about))
+        return traces
 
     def dots(
         self, nodes: np.ndarray, x: np.ndarray, y: np.ndarray, size: float, legend: bool = True
@@ -261,19 +256,11 @@ def spy_shades(along: NodeAxis) -> np.ndarray:
 def spy_figure(shades: np.ndarray, eps: float, along: NodeAxis) -> Figure:
     cell = math.ceil((along.stop - along.start) / SPY_CELLS)
     centre = along.start + (cell - 1) / 2
+    parts = ((shades[1] * eps**SPY_CONTRAST, marks.ORANGES), (shades[0], marks.BLUES))
+    grid = (centre, centre), (cell, cell)
     images = [
-        marks.cells(
-            np.rint(255 * np.minimum(shade, 1)).astype(np.uint8),
-            0,
-            255,
-            scale,
-            (centre, centre),
-            (cell, cell),
-        )
-        for shade, scale in (
-            (shades[1] * eps**SPY_CONTRAST, marks.ORANGES),
-            (shades[0], marks.BLUES),
-        )
+        marks.cells(np.rint(255 * np.minimum(shade, 1)).astype(np.uint8), 0, 255, scale, *grid)
+        for shade, scale in parts
         if shade.any()
     ]
     keys = [

@@ -85,19 +85,13 @@ def ipr_figure(result: Spectrum, rank: int) -> Figure:
 
 def square_spectrum_figure(result: Spectrum, rank: int) -> Figure:
     ranks, share = np.arange(len(result.values)), 100 * result.square_spectrum
-    top = marks.round_up(1.1 * share.max())
+    top, said = marks.round_up(1.1 * share.max()), f"rank {rank}: {share[rank]:.3g}%"
     return marks.figure(
         "Square spectrum",
         [
             marks.bars(ranks, share, marks.GREY, 0.8, **picking_rank(result, ranks)),
             marks.bars([rank], [share[rank]], marks.ORANGE, max(0.8, len(ranks) / 70)),
-            marks.words(
-                [ranks[-1]],
-                [top],
-                [f"rank {rank}: {share[rank]:.3g}%"],
-                "bottom left",
-                marks.ORANGE,
-            ),
+            marks.words([ranks[-1]], [top], [said], "bottom left", marks.ORANGE),
         ],
         rank_axis(result, titled=False),
         marks.axis("% of total", 0, top, nticks=4),

@@ -85,21 +85,14 @@ def curves_figure(scan: Scan, eps: float, rank: int) -> Figure:
         [[None, c.eps, c.rank] for c in near],
         [f"Ranks {c.rank} and {c.rank + 1} come within {c.gap:.2g} at eps {c.eps:g}" for c in near],
     )
+    x, y = [c.eps for c in near], [c.value for c in near]
     low, high = marks.padded(scan.values[:, ranks])
     return marks.figure(
         f"Eigenvalues {ranks[0]} to {ranks[-1]} over eps",
         [
             marks.line([eps] * 2, [low, high], marks.GREY, 1, "dot"),
             *map(curve, ranks),
-            marks.dots(
-                [c.eps for c in near],
-                [c.value for c in near],
-                marks.GREEN,
-                8,
-                ring=True,
-                name="avoided crossing",
-                **meetings,
-            ),
+            marks.dots(x, y, marks.GREEN, 8, ring=True, name="avoided crossing", **meetings),
         ],
         marks.axis("eps", scan.eps[0], scan.eps[-1], log=True),
         marks.axis("eigenvalue", low, high),

@@ -41,9 +41,8 @@ def reviewed(query: Query, storage: Storage) -> tuple[Patch, Any]:
     is_open = all(query.get(key) == opened.get(key) for key in ("source", *Upload.model_fields))
     patch: Patch = {}
     if seen.problem is not None:
-        title = f"{name}{' with its node table' * bool(candidate.nodes)} could not be read" + (
-            "" if is_open else "; the current graph stays"
-        )
+        title = f"{name}{' with its node table' * bool(candidate.nodes)} could not be read"
+        title += "" if is_open else "; the current graph stays"
         said = [html.P(_in_the_page_s_words(seen.problem), className="fault", role="alert")]
     else:
         graph = Lens(candidate, Page(), storage).graph

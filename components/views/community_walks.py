@@ -45,6 +45,10 @@ def step_figure(lens: Lens, forward: bool) -> Figure:
     return node_axis.values_figure(values, seeds_of(lens), along, title, letter, legend=False)
 
 
+def mixing_figure(lens: Lens) -> Figure:
+    return community_plots.mixing_figure(walk(lens), lens.page.step, lens.graph.partition)
+
+
 def subspace_figure(lens: Lens) -> Figure:
     k = dimensions(lens)
     scores = lens.kept(subspace_scores, lens.graph, seeds_of(lens), k, lens.eps)
@@ -77,13 +81,7 @@ def _panel(name: str, title: str, draw: Callable[[Lens], Figure], *options: str)
 PANELS = (
     _panel("forward", "Forward walk", lambda lens: step_figure(lens, True), "step"),
     _panel("backward", "Backward walk", lambda lens: step_figure(lens, False)),
-    _panel(
-        "mixing",
-        "Fast mixing, then slow",
-        lambda lens: community_plots.mixing_figure(
-            walk(lens), lens.page.step, lens.graph.partition
-        ),
-    ),
+    _panel("mixing", "Fast mixing, then slow", mixing_figure),
     _panel(
         "gap", "Spectrum of the walk", lambda lens: community_plots.gap_figure(lens.spectrum.values)
     ),

@@ -66,6 +66,10 @@ def null_figure(lens: Lens, of_ipr: bool) -> Figure:
     return explain_plots.null_figure(result, lens.rank, observed, null, title, note)
 
 
+def null_panel(name: str, title: str, of_ipr: bool) -> Panel:
+    return Panel(name, title, partial(null_figure, of_ipr=of_ipr), advance=advance_nulls)
+
+
 def fit_figure(lens: Lens) -> Figure:
     ipr, note = (fit[1], "") if (fit := fitted(lens).result()) else (None, "fitting…")
     title = "Fitted TwoLevel"
@@ -88,13 +92,12 @@ def prediction_table(lens: Lens) -> html.Table:
     def row(rank: int, match: int) -> html.Tr:
         """A predicted rank, beside the exact one that is most like it."""
         hosts = dict.fromkeys((model.host[rank], exact.group_mass[:, match].argmax()))
+        repeated, error = exact.repeated[match], abs(model.ipr[rank] / exact.ipr[match] - 1)
         cells = [
             match,
             " / ".join(marks.short(names[code], 9) for code in hosts),
             f"{model.ipr[rank]:.2g} / {exact.ipr[match]:.2g}",
-            "repeated"
-            if exact.repeated[match]
-            else f"{abs(model.ipr[rank] / exact.ipr[match] - 1):.1%}",
+            "repeated" if repeated else f"{error:.1%}",
             f"{model.overlap[rank]:.0%}",
         ]
         return rank_row(lens, rank, cells)
@@ -139,12 +142,7 @@ EXPLAIN = View(
             lambda lens: explain_plots.coupling_figure(lens.spectrum, prediction(lens), lens.rank),
         ),
         Panel("prediction", "Predicted / exact", prediction_table, text=True),
-        Panel(
-            "null",
-            "IPR against chance",
-            lambda lens: null_figure(lens, True),
-            advance=advance_nulls,
-        ),
+        null_panel("null", "IPR against chance", of_ipr=True),
         Panel(
             "fit",
             "Fitted TwoLevel",
@@ -155,12 +153,7 @@ EXPLAIN = View(
     ),
     below=(
         Panel("predicted", "IPR of the effective model", predicted_figure),
-        Panel(
-            "null-mass",
-            "Mass on one group, against chance",
-            lambda lens: null_figure(lens, False),
-            advance=advance_nulls,
-        ),
+        null_panel("null-mass", "Mass on one group, against chance", of_ipr=False),
     ),
     sidebar=lambda lens: [section("Explain", controls(Page, ["null", "k", "follow"]))],
     adjust=adjust,

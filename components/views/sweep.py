@@ -233,11 +233,8 @@ def sidebar(lens: Lens) -> list[Any]:
         buttons = html.Div([patch_button("Close", {"results": None}), *files], className="row")
         lines = [html.P(line, className="hint") for line in held]
         return [section("Opened table", [measured, buttons]), section("Its settings", lines)]
-    run = (
-        patch_button("Stop", {"run": None})
-        if running
-        else patch_button("Run", {"run": "1"}, className="primary", disabled=not names)
-    )
+    run = patch_button("Run", {"run": "1"}, className="primary", disabled=not names)
+    run = patch_button("Stop", {"run": None}) if running else run
     varied = [
         control(Page, "across", names),
         control(Page, "across_values"),
