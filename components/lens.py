@@ -9,7 +9,7 @@ from typing import Any, ParamSpec, Self, TypeVar
 import numpy as np
 
 from ..core.explain import with_groups
-from ..core.findings import localized
+from ..core.findings.shapes import HIGH_IPR
 from ..core.graph import Graph
 from ..core.lazy import cached_property
 from ..core.solving import Solver
@@ -96,7 +96,8 @@ class Lens:
             return int(np.abs(result.values - result.near).argmin())
         if result.transition is not None:
             return result.transition
-        hosted = localized(result) & (result.group_mass.max(axis=0, initial=0) >= MOSTLY_HOSTED)
+        hosted = result.group_mass.max(axis=0, initial=0) >= MOSTLY_HOSTED
+        hosted &= result.ipr * self.graph.n >= HIGH_IPR
         hosted[0] = False
         return int(hosted.argmax()) if hosted.any() else min(1, last)
 

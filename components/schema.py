@@ -49,6 +49,6 @@ class Frame(TypedDict, Generic[P], total=False):
     mode: str | None
     patch: Patch
     again: Patch | None
-    later: bool
+    later: list[int]  # paces
     notice: str
     error: Fault

@@ -79,7 +79,7 @@ class Exploring(Settings):
     )
     tiles: Literal["map", "trace", "csl", "histogram"] | None = setting(None, "Tiles")
     norm: Literal["L2", "L1"] = setting("L2", "Mass")
-    sort: Text = setting("rank", "Sort findings by")
+    sort: Text = setting("best", "Sort findings by")
     about: Text = setting("", "Node or group")
 
 

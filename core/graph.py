@@ -43,6 +43,15 @@ class Partition:
         return np.flatnonzero(self.codes == code)
 
 
+@dataclass(frozen=True, eq=False)
+class Features:
+    """What the weights were computed from: `values` has a row for each node, a column an item."""
+
+    names: Sequence[str]
+    values: sparse.csr_array
+    votes: bool = False  # 1 is a yea, -1 a nay, and 0 no vote
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Graph:
     """The family of graphs `W(eps) = H + eps N`, with what is known about its nodes.
@@ -64,6 +73,7 @@ class Graph:
     default_eps: float = 1.0
     group_noun: str = "group"
     group_ticks: tuple[str, ...] | None = None  # short axis text for each group, such as its year
+    features: Features | None = None
 
     def __post_init__(self) -> None:
         for matrix in (self.within, self.between):
@@ -152,7 +162,10 @@ class Graph:
     @property
     def nbytes(self) -> int:
         """About how much memory the graph holds."""
-        return 12 * (self.within.nnz + self.between.nnz) + 200 * self.n
+        stored = (
+            self.within.nnz + self.between.nnz + (self.features.values.nnz if self.features else 0)
+        )
+        return 12 * stored + 200 * self.n
 
     def checked_eps(self, eps: float | None) -> float:
         """`eps`, or the data set's own where it is None."""

@@ -1,10 +1,12 @@
 """Results as named columns, for printing and for `export.csv_bytes`."""
 
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
 import numpy as np
 
 from .findings import Finding, mass_by_group
+from .findings.sentences import items_text, place
 from .graph import Graph
 from .spectral.eigenpairs import Spectrum
 
@@ -22,17 +24,36 @@ def spectrum_table(result: Spectrum) -> Columns:
     }
 
 
-def findings_table(found: list[Finding], graph: Graph) -> Columns:
-    return {
-        "rank": [f.rank for f in found],
-        "eigenvalue": [f.value for f in found],
-        "ipr": [f.ipr for f in found],
-        "nodes": [f.nodes for f in found],
-        "hosts": [f.hosts_text for f in found],
-        "sign_follows": [f.sign_follows or "" for f in found],
-        "kind": [str(f.kind) for f in found],
-        "top_node": [graph.labels[f.top_node] for f in found],
+def findings_table(found: Sequence[Finding], graph: Graph) -> Columns:
+    def named(nodes: Iterable[int]) -> str:
+        return "; ".join(graph.labels[node] for node in nodes)
+
+    columns: dict[str, Callable[[Finding], Any]] = {
+        "rank": lambda f: f.rank,
+        "eigenvalue": lambda f: f.value,
+        "ipr": lambda f: f.ipr,
+        "nodes": lambda f: f.nodes,
+        "hosts": lambda f: ", ".join(f"{name} ({mass:.0%})" for name, mass in f.hosts),
+        "sign_follows": lambda f: f.sign_follows or "",
+        "cause": lambda f: str(f.cause),
+        "top_node": lambda f: graph.labels[f.top_node],
+        "verdict": lambda f: str(f.verdict),
+        "place": lambda f: place(graph, f),
+        "host_size": lambda f: len(f.members),
+        "host_mass": lambda f: f.mass,
+        "host_overlap": lambda f: f.host_overlap,
+        "measure": lambda f: f.evidence.measure,
+        "observed": lambda f: f.evidence.observed,
+        "null": lambda f: f.evidence.null,
+        "deviations": lambda f: f.evidence.deviations,
+        "draws": lambda f: f.evidence.draws,
+        "shuffled_nodes": lambda f: f.evidence.nodes,
+        "stability": lambda f: f.stability,
+        "positive_pole": lambda f: named(f.poles[0]),
+        "negative_pole": lambda f: named(f.poles[1]),
+        "separated_by": lambda f: items_text(graph, f.items),
     }
+    return {name: [cell(each) for each in found] for name, cell in columns.items()}
 
 
 def mass_table(result: Spectrum, norm: Literal[1, 2] = 2) -> Columns:
@@ -47,9 +68,10 @@ def node_table(graph: Graph, nodes: np.ndarray) -> Columns:
     return {name: [each[node] for node in nodes] for name, each in names.items() if each}
 
 
-def vector_table(graph: Graph, vector: np.ndarray) -> Columns:
-    """One vector, from its heaviest node down."""
-    order = np.argsort(-np.abs(vector), kind="stable")
+def vector_table(graph: Graph, vector: np.ndarray, nodes: np.ndarray | None = None) -> Columns:
+    """One vector, on all nodes or on some, from the heaviest down."""
+    nodes = np.arange(graph.n) if nodes is None else nodes
+    order = nodes[np.argsort(-np.abs(vector[nodes]), kind="stable")]
     return {**node_table(graph, order), "entry": vector[order], "csl": vector[order] ** 2}
 
 

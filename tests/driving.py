@@ -63,6 +63,10 @@ class Driver:
         self.page.wait_for_function("window.eigenlens?.settled?.()")
         return self
 
+    def judged(self):
+        self.page.wait_for_function("eigenlens.complete()")
+        return self
+
     def computed_ahead(self):
         self.page.wait_for_function("eigenlens.framesAhead() >= eigenlens.ladder().length")
 

@@ -7,6 +7,7 @@ export const handle = (window.eigenlens = {
   change: (patch) => session.change(patch),
   go: (query) => session.go(query),
   settled: () => session.settled(),
+  complete: () => session.complete(),
   framesAhead: () => session.ahead.frames.size,
   ladder,
   actions,

@@ -3,7 +3,7 @@
 // slider's other stops are fetched ahead, so that a drag paints without waiting for the server.
 import { continuing, differing, patched, stopOf } from "./query.js";
 
-const [AHEAD, LIVE, AT_REST] = [0, 1, 2];
+const [AHEAD, LIVE, AT_REST, JUDGED] = [0, 1, 2, 3];
 const LIVE_GAP_MS = 140; // between requests, while frames fetched ahead carry a drag
 const REST_MS = 220;
 const PATIENCE_MS = 600; // a request older than this is dropped once the settings stand still
@@ -18,9 +18,10 @@ export class Scheduler {
   // `turn` counts changes, and `epoch` those other than of eps. One made `below` the fold hurries those panels.
   wanted = { turn: 0, epoch: 0, epsMoved: false, direction: 1, below: false };
   painted = { turn: -1, epoch: -1 };
-  answer = { turn: -1, at: 0, failed: "", later: false, again: null }; // of the last whole frame
+  answer = { turn: -1, at: 0, failed: "", later: [], again: null }; // of the last whole frame
   /** @type {{ frames: Map<number, Frame>, runner: number, prepared?: { query: Query, frame: Frame } }} */
   ahead = { frames: new Map(), runner: 0 }; // frames by eps, which last for one epoch
+  rested = -1; // the last turn whose later panels have all come
   #flight = null;
   #timer;
 
@@ -30,6 +31,7 @@ export class Scheduler {
   }
 
   settled = () => this.answer.turn === this.wanted.turn && !this.#flight;
+  complete = () => this.rested === this.wanted.turn;
   caughtUp = () => [this.painted.turn, this.answer.turn].includes(this.wanted.turn);
   go = (query, remember) => this.change({ "*": null, view: null, ...query }, remember);
 
@@ -143,7 +145,7 @@ export class Scheduler {
     }
     if (latest && frame.regions) {
       this.#adopt(frame.patch);
-      Object.assign(this.answer, { failed: frame.error?.message, later: frame.later, again: frame.again });
+      Object.assign(this.answer, { failed: frame.error?.message, later: frame.later ?? [], again: frame.again });
       screen.showFault(frame.error, frame.notice);
     }
     if (latest && frame.shown) this.lastGood = this.state;
@@ -159,11 +161,17 @@ export class Scheduler {
 
   async #rest() {
     this.#runAhead();
-    for (const { turn } = this.wanted; this.answer.later && turn === this.wanted.turn; await sleep(100)) {
-      const frame = await this.#fetchIdly({ query: this.state, paces: [AT_REST], tab: "" });
-      if (turn === this.wanted.turn && frame.panels) this.screen.showPanels(frame.panels, turn);
-      if (!frame.cancelled) return;
+    const { turn } = this.wanted, paces = [...this.answer.later];
+    while (paces.length && turn === this.wanted.turn) {
+      // Verdicts go under this page's name, so that a change of its settings stops them.
+      const frame = await this.#fetchIdly({ query: this.state, paces: [paces[0]], ...(paces[0] !== JUDGED && { tab: "" }) });
+      if (frame.cancelled) await sleep(100);
+      else paces.shift();
+      if (turn !== this.wanted.turn || !frame.panels) continue;
+      this.screen.showPanels(frame.panels, turn);
+      this.screen.showTexts(frame.texts);
     }
+    this.rested = turn;
   }
 
   // The nearest stop without a frame, and the frame next to it; the way of the drag comes first.

@@ -26,8 +26,11 @@ export const screen = {
       card.stamp = stamp;
     }
   },
-  painted(/** @type {Frame} */ { texts, shown }) {
+  showTexts(/** @type {Frame["texts"]} */ texts) {
     for (const [id, text] of Object.entries(texts)) setFittedText(byId(id), text);
+  },
+  painted(/** @type {Frame} */ { texts, shown }) {
+    screen.showTexts(texts);
     document.dispatchEvent(new CustomEvent("eigenlens:painted", { detail: shown }));
   },
 };

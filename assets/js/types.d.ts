@@ -8,7 +8,7 @@ type Frame = {
   shown?: Shown; panels?: Record<string, Stamped>; texts?: Record<string, string>;
   regions?: Record<string, string>; controls?: Record<string, Reading>; mode?: string | null;
   patch?: Record<string, string | null>; again?: Record<string, string | null> | null;
-  later?: boolean; notice?: string; error?: Fault
+  later?: Array<number>; notice?: string; error?: Fault
 };
 
 type Query = Record<string, string>;

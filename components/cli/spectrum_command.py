@@ -23,6 +23,19 @@ from .arguments import (
 )
 from .output import print_table, remark, showing_progress, write
 
+# A terminal has room for these; a CSV file has all.
+PRINTED_FINDINGS = (
+    "rank",
+    "eigenvalue",
+    "ipr",
+    "verdict",
+    "observed",
+    "null",
+    "cause",
+    "sign_follows",
+    "place",
+)
+
 
 def spectrum(
     source: SourceName,
@@ -58,9 +71,11 @@ def spectrum(
         "vectors": export.vectors_table,
         "mass": mass_table,
     }
+    whole = output is not None and output.suffix.lower() == ".npz"
+    with showing_progress():
+        columns = {} if whole or (as_json and output is None) else tables[table](result)
     if output is not None:
-        whole = output.suffix.lower() == ".npz"
-        content = export.npz_bytes(result) if whole else export.csv_bytes(tables[table](result))
+        content = export.npz_bytes(result) if whole else export.csv_bytes(columns)
         write(output, content, source, assigned(assignments).get("nodes"))
     if as_json:
         arrays = {name: getattr(result, name).tolist() for name in ("values", "ipr", "repeated")}
@@ -68,6 +83,7 @@ def spectrum(
         print(json.dumps({**arrays, "transition": result.transition, **facts}))
         return
     if output is None:
-        print_table(tables[table](result))
+        shown = PRINTED_FINDINGS if table == "findings" else columns
+        print_table({name: columns[name] for name in shown})
     transition = [] if result.transition is None else [f"Transition at rank {result.transition}."]
     remark(*graph.notes, *transition)

@@ -117,6 +117,7 @@ class _Scene:
     def packed(self, doing: str, most_bytes: float, most_frames: float) -> dict[str, Any]:
         lens, board, before = self.lens, self.board, len(self.pack.chunks)
         frames: dict[int, Any] = {}
+        board.judge()  # at the scene's own coupling alone
         for rank in self._ranks():
             report(doing, len(frames) / (lens.k + 1) if board.view.ranked else None)
             frames[rank] = self.pack.put([self._frame(each) for each in self._along_eps(rank)])

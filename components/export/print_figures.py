@@ -15,6 +15,7 @@ from ..figures.ordinary import is_of_marks, ordinary_figure
 from ..figures.outlines import atlas
 from ..lens import Lens
 from ..page.frames import completed
+from ..results.judgement import judge
 from ..results.seed_nodes import seeds_of
 from ..stage.captions import settings_line
 from ..state import zoom_ranges
@@ -36,6 +37,8 @@ def paper_figure(lens: Lens, name: str, width: int = 900) -> Any:
     if not panel.applies(lens):
         raise InputError(f"{panel.title} does not apply to this graph.")
     completed(panel, lens)
+    if panel.judged and not lens.exported:
+        judge(lens)
     if not is_of_marks(made := panel.draw(lens)):
         made = ordinary_figure(made, panel.title)
         lines = [made.layout.title.subtitle.text, *_wrapped(settings_line(lens), width)]

@@ -4,12 +4,15 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
+from ...core.findings.shapes import HIGH_IPR, shape
 from ...core.graph import Graph
 from ...core.solving import spectrum
 from ...core.spectral.clustering import cluster_count, latent_clusters
+from ...core.spectral.eigenpairs import Spectrum
 
 SPECTRAL_ORDER_NODES = 20_000  # above this, an order is not worth a solve of its own
 MOST_CLUSTERS = 40
+MOST_HOSTS = 100
 DRAWN_NODES = 1_200
 DRAWN_EDGES = 30_000
 
@@ -35,6 +38,17 @@ def node_order(graph: Graph) -> np.ndarray:
     # The order given may mean something, so another must be clearly better.
     spans = np.array([span(order) for order in orders]) * [0.85, 1, 1][: len(orders)]
     return orders[spans.argmin()]
+
+
+def with_hosts_together(order: np.ndarray, result: Spectrum) -> np.ndarray:
+    """`order`, with each host gathered where it starts. Of hosts that cross, the tighter wins."""
+    ranks = np.flatnonzero(result.ipr * len(order) >= HIGH_IPR)[:MOST_HOSTS]
+    shapes = [each for rank in ranks if (each := shape(result, rank)).concentrated]
+    for each in sorted(shapes, key=lambda each: -each.conductance):
+        inside = np.isin(order, each.members, kind="table")
+        start = inside.argmax()
+        order = np.concatenate([order[:start], order[inside], order[start:][~inside[start:]]])
+    return order
 
 
 def drawable(graph: Graph) -> bool:

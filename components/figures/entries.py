@@ -2,12 +2,16 @@
 
 import numpy as np
 
+from ...core.findings import Shape, node_phrase
 from ...core.findings.comparison import HostComparison
+from ...core.findings.sentences import percent
+from ...core.graph import Graph
 from . import marks
 from .marks import Figure
-from .node_axis import MOST_POINTS, Colouring
+from .node_axis import MOST_POINTS, Colouring, NodeAxis, thinned
 
 BINS = 41  # odd, so that zero has a bin of its own
+NAME_LINE, NAME_LETTERS = 0.1, 40  # the first is a share of the entries' range
 
 
 def entry_counts(vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -32,6 +36,41 @@ def histogram_figure(vector: np.ndarray, rank: int) -> Figure:
         zoom="histogram",
         nearest="x",
     )
+
+
+def host_figure(vector: np.ndarray, seen: Shape, along: NodeAxis, title: str) -> Figure:
+    """The host's entries in rising order, with the nodes at its poles named beside them."""
+    graph, order = along.graph, seen.members[np.argsort(vector[seen.members], kind="stable")]
+    places = thinned(vector[order], MOST_POINTS)
+    low, high = marks.padded([0, *vector[order[[0, -1]]]], 0.03)
+    line, poles = NAME_LINE * (high - low), [list(pole) for pole in seen.poles if pole]
+    left, right = marks.padded([0, len(order) - 1], 0.04)
+    names, ends = [], [low, high]
+    for pole in poles:
+        side = int(vector[pole[0]] > 0)
+        edge, step = ((low, -line), (high, line))[side]
+        ends[side] = edge + step * (len(pole) + 0.4)
+        texts = [marks.short(_own_name(graph, node), NAME_LETTERS) for node in pole]
+        heights = edge + step * (len(pole) - 0.4 - np.arange(len(pole)))
+        x, position = ((left, "middle right"), (right, "middle left"))[side]
+        names.append(
+            marks.words([x] * len(pole), heights, texts, position, room=0.97 * (right - left))
+        )
+    size = 7 if len(order) <= 60 else 5 if len(order) <= 300 else 3
+    count = f"{len(order):,} node{'s' * (len(order) > 1)}"
+    return marks.figure(
+        title,
+        [*along.colours.dots(order[places], places, vector[order[places]], size, False), *names],
+        marks.axis(f"{count}, {percent(seen.mass)} of mass", left, right, ticks={}, zeroline=False),
+        marks.axis("", *ends, meta="entry", nticks=6, showgrid=False),
+        zoom="host",
+    )
+
+
+def _own_name(graph: Graph, node: int) -> str:
+    """Without the group, which the title gives."""
+    name = node_phrase(graph, node)
+    return name if graph.groups is None else name.removesuffix(f", {graph.groups[node]}")
 
 
 def comparison_figure(compared: HostComparison, colours: Colouring, rank: int, host: str) -> Figure:

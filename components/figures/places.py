@@ -13,6 +13,7 @@ from .node_axis import MOST_POINTS, seed_rings
 from .outlines import HEIGHT, WIDTH, CountyShapes
 
 MOST_EDGES = 4_000
+MOST_OUTLINED = 300
 EDGE_COLOUR = "rgba(139,148,161,0.28)"
 
 
@@ -66,6 +67,18 @@ def county_marks(
     borders = marks.line([], [], marks.GREY, 0.7 if placed[2] == 1 else 0.35)
     borders["meta"] |= {"shapes": counties.states, "placed": placed, "extent": (WIDTH, HEIGHT)}
     return [filled, borders]
+
+
+def host_marks(members: np.ndarray, places: Places) -> list[Trace]:
+    """Outlines around a host's nodes. A host of very many shows well enough by its colour."""
+    if len(members) > MOST_OUTLINED:
+        return []
+    if (counties := places.counties) is None:
+        x, y = places.positions[members].T
+        return [marks.dots(x, y, marks.AMBER, places.dot_size + 2, ring=True, name="host")]
+    outlines, shapes = marks.line([], [], marks.AMBER, 0.6, name="host"), counties.shapes
+    placed = {"placed": (0, 0, 1), "extent": (WIDTH, HEIGHT)}
+    return [outlines | {"meta": {"shapes": shapes[np.isin(counties.nodes, members)], **placed}}]
 
 
 def place_figure(

@@ -1,16 +1,23 @@
 """Figures with rank along the x axis."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from ...core.findings import localized
+from ...core.findings import Finding, Verdict
 from ...core.spectral.eigenpairs import Spectrum
 from . import marks
 from .marks import Figure, Trace
 
 GUTTER = 0.13  # of the width, for the labels of the guide lines
 MOST_HEAT_ROWS = 120
+# A colour, and whether the mark is a ring, so that the verdicts differ without colour too.
+VERDICT_MARKS: dict[str, tuple[str, bool]] = {
+    Verdict.REAL: (marks.BLUE, False),
+    Verdict.FRAGILE: (marks.BLUE, True),
+    Verdict.CHANCE: (marks.GREY, True),
+}
 
 
 def rank_axis(result: Spectrum, titled: bool = True) -> marks.Axis:
@@ -37,14 +44,15 @@ def picking_rank(result: Spectrum, ranks: np.ndarray) -> dict[str, Any]:
     return marks.selecting(["rank"], ranks, hover)
 
 
-def ipr_marks(result: Spectrum, rank: int) -> list[Trace]:
-    ranks, ipr, is_localized = np.arange(len(result.ipr)), result.ipr, localized(result)
+def ipr_marks(result: Spectrum, rank: int, found: Sequence[Finding]) -> list[Trace]:
+    ranks, ipr = np.arange(len(result.ipr)), result.ipr
     size = 8 if len(ranks) <= 50 else 6 if len(ranks) <= 200 else 3
-    classes = (
-        ("spread", marks.GREY, ~is_localized & ~result.repeated),
-        ("localized", marks.BLUE, is_localized & ~result.repeated),
-        ("repeated", marks.PINK, result.repeated),
-    )
+    verdicts = np.full(len(ranks), "", object)
+    verdicts[result.repeated] = "repeated"
+    for each in found:
+        if each.verdict != Verdict.CHANCE or not result.repeated[each.rank]:
+            verdicts[each.rank] = each.verdict
+    styles = {"": (marks.GREY, False), **VERDICT_MARKS, "repeated": (marks.PINK, True)}
     return [
         marks.line(ranks, ipr, "rgba(139,148,161,0.4)", 1),
         *(
@@ -52,19 +60,19 @@ def ipr_marks(result: Spectrum, rank: int) -> list[Trace]:
                 ranks[chosen],
                 ipr[chosen],
                 colour,
-                size,
-                ring=name == "repeated",
-                name=None if name == "spread" else name,
+                size if name else size - 2,
+                ring=ring,
+                name=name or None,
                 **picking_rank(result, ranks[chosen]),
             )
-            for name, colour, chosen in classes
-            if chosen.any()
+            for name, (colour, ring) in styles.items()
+            if (chosen := verdicts == name).any()
         ),
         marks.selection_ring([rank], [ipr[rank]]),
     ]
 
 
-def ipr_figure(result: Spectrum, rank: int) -> Figure:
+def ipr_figure(result: Spectrum, rank: int, found: Sequence[Finding], status: str) -> Figure:
     n, x = result.graph.n, rank_axis(result)
     y = ipr_axis(n, result.ipr.max())
     left, right = x["range"]
@@ -76,10 +84,18 @@ def ipr_figure(result: Spectrum, rank: int) -> Figure:
         marks.words([right] * 2, [1 / n, 3 / n], ["1/n", "3/n"], "middle right"),
     ]
     if (first := result.transition) is not None:
-        ends, name = [10**end for end in y["range"]], f"transition at {first}"
-        guides.append(marks.line([first - 0.5] * 2, ends, marks.ORANGE, dash="dash", name=name))
+        ends, early = [10**end for end in y["range"]], 3 * first < len(result.values)
+        label = [f"transition at {first}"], "bottom right" if early else "bottom left", marks.ORANGE
+        guides.append(marks.line([first - 0.5] * 2, ends, marks.ORANGE, dash="dash"))
+        guides.append(marks.words([first - 0.5], ends[1:], *label))
     return marks.figure(
-        "IPR by rank", guides + ipr_marks(result, rank), x, y, zoom="ipr", nearest="x"
+        "IPR by rank",
+        guides + ipr_marks(result, rank, found),
+        x,
+        y,
+        note=status,
+        zoom="ipr",
+        nearest="x",
     )
 
 

@@ -9,6 +9,7 @@ from ...core.errors import InputError
 from ...core.lazy import cached_property
 from ..figures.ordinary import is_of_marks, ordinary_figure
 from ..lens import Anchor, Lens
+from ..results.judgement import judge
 from ..schema import Content, Frame, Shown
 from ..stage import captions
 from ..state import EPS_LADDER, MOST_STAGE_PANELS, Patch, Query, parse, patched, unpacked
@@ -59,11 +60,31 @@ class Board:
         return min(panel.pace, Pace.LIVE) if self.lens.page.present else panel.pace
 
     def drawn(self, paces: Collection[Pace]) -> dict[str, Content]:
-        due = [panel for panel in (*self.screen, *self.below) if self.pace(panel) in paces]
+        judging = Pace.JUDGED in paces
+        due = [
+            panel
+            for panel in (*self.screen, *self.below)
+            if self.pace(panel) in paces or (judging and panel.judged)
+        ]
         panels = {panel.name: drawn(panel, self.lens) for panel in due}
-        if Pace.LIVE in paces and self.pinned is not None:
+        if (Pace.LIVE in paces or judging) and self.pinned is not None:
             panels |= {f"pinned-{panel.name}": drawn(panel, self.pinned) for panel in self.screen}
         return panels
+
+    def later(self) -> list[int]:
+        """What to ask for, in this order, once the settings stand still."""
+        resting = any(self.pace(panel) == Pace.AT_REST for panel in (*self.screen, *self.below))
+        return [*[Pace.AT_REST] * resting, *[Pace.JUDGED] * self.has_verdicts]
+
+    @property
+    def has_verdicts(self) -> bool:
+        """A view whose panels show verdicts has them in its headline too."""
+        return any(panel.judged for panel in (*self.screen, *self.view.screen))
+
+    def judge(self) -> None:
+        for lens in (self.lens, self.pinned) if self.has_verdicts else ():
+            if lens is not None:
+                judge(lens)
 
     def advance(self) -> Patch | None:
         """Do a little of the gradual work. While some is left, the change that would stop it."""
@@ -171,6 +192,8 @@ def frame(
         board = Board(lens := lens_for(query, storage, came_from))
         if whole:
             made["again"] = board.advance()
+        if Pace.JUDGED in paces:
+            board.judge()
         made |= {"shown": board.shown(), "panels": board.drawn(paces), "texts": board.texts()}
         if whole:
             regions |= board.regions()
@@ -178,9 +201,7 @@ def frame(
             if board.view.ranked and (page.rank or 0) > lens.rank and came_from is None:
                 made["patch"] |= {"rank": str(lens.rank)}
                 made["notice"] = f"The ranks end at {lens.rank}. For more, raise Last rank."
-            made["later"] = any(
-                board.pace(p) == Pace.AT_REST for p in (*board.screen, *board.below)
-            )
+            made["later"] = board.later()
     except InputError as error:
         made = {"patch": made["patch"], "mode": made.get("mode"), "controls": made["controls"]}
         made["error"] = {"setting": error.setting, "message": str(error)}

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from ...core.graph import Graph
+from ...core.spectral.eigenpairs import Spectrum
 from ..figures import arrangement, outlines
 from ..figures.node_axis import NodeAxis, colouring
 from ..figures.places import Places, drawn_edges
@@ -28,6 +29,9 @@ def axis_of(lens: Lens) -> NodeAxis:
 
 def uncoloured_axis(lens: Lens) -> NodeAxis:
     n, whole = lens.graph.n, lens.kept(_whole_axis, lens.graph)
+    # The search for communities is local, and solves nothing to find hosts in.
+    if lens.graph.groups is None and lens.page.view != "communities":
+        whole = lens.kept(_gathered, whole, lens.changed(eps=None).spectrum)
     low, high = sorted(zoom_ranges(lens.page.zoom).get("nodes", [0, n])[:2])
     if low >= n - 0.5:  # left over from a larger graph
         low, high = 0, n
@@ -56,6 +60,10 @@ def places_of(lens: Lens, drawing: str) -> Places:
 
 def _whole_axis(graph: Graph) -> NodeAxis:
     return NodeAxis(graph, arrangement.node_order(graph), colouring(graph.n, None), 0, graph.n)
+
+
+def _gathered(axis: NodeAxis, result: Spectrum) -> NodeAxis:
+    return replace(axis, order=arrangement.with_hosts_together(axis.order, result))
 
 
 def _places(graph: Graph, drawing: str) -> Places:

@@ -5,6 +5,7 @@ drag would draw nothing until it ends, and a callback cannot be asked for frames
 """
 
 import hashlib
+from dataclasses import replace
 from functools import cache
 from typing import Any, cast
 
@@ -101,7 +102,8 @@ def frame() -> Response:
     problem = {
         k: v for k, v in ask.query.items() if k not in Page.model_fields or k in SOLVE_SETTINGS
     }
-    with jobs().running(Job(ask.tab, frozenset(problem.items()), waited_for=not ask.ahead)):
+    job = Job(ask.tab, frozenset(problem.items()), not ask.ahead, patient=Pace.JUDGED in ask.paces)
+    with jobs().running(job):
         if ask.first:
             made = frames.first_frame(ask.query, ask.paces, storage())
         else:
@@ -169,7 +171,8 @@ def figure() -> Response:
     ask = asked()
     with jobs().running(Job(ask.tab, "figure", waited_for=True, errand=True)):
         lens = lens_for(ask.query, storage(), ask.came_from)
-        board = frames.Board(lens)
+        # The frames of an animation cannot each wait for their verdicts.
+        board = frames.Board(lens := replace(lens, exported=ask.came_from is not None))
         made = print_figures.paper_figure(lens, ask.panel, ask.width)
         return answer(
             {"figure": made, "shown": board.shown(), "headline": board.texts()["headline"]}

@@ -12,6 +12,7 @@ from ...core.progress import WAITING, Cancelled, watched
 # Work ahead gives way to a request this young. An older one is a long solve, which it cannot slow
 # by much, and which must not stop everybody else's work ahead.
 URGENT_SECONDS = 2.0
+PAUSE_SECONDS = 0.02  # how patient work gives way: at each report, and so never for good
 # Work that has used this much CPU goes on only in one of a few lanes. However many visitors ask
 # for something huge, memory then stays bounded and quick requests still get a core.
 LONG_SECONDS = 0.75
@@ -25,6 +26,7 @@ class Job:
     problem: Hashable  # the solve that it needs
     waited_for: bool
     errand: bool = False  # such as a download, which runs beside the page's frames
+    patient: bool = False  # nobody waits for it, and it is too long to start again
     started: float = field(default_factory=time.monotonic)
     cpu_at_start: float = field(default_factory=time.thread_time)
     doing: str = "Working"
@@ -42,14 +44,15 @@ class Jobs:
     def __init__(self) -> None:
         self._guard = threading.Lock()
         self._running: set[Job] = set()
-        self._lanes = threading.Semaphore(LANES)
+        # Patient work has a lane of its own, so that it holds up no solve.
+        self._lanes = {False: threading.Semaphore(LANES), True: threading.Semaphore()}
 
     @contextmanager
     def running(self, job: Job) -> Iterator[None]:
         """Run the enclosed work as `job`. It ends with `Cancelled` once nobody wants it."""
         with self._guard:
             for older in self._running:
-                if older.tab == job.tab and job.is_frame and older.is_frame:
+                if older.tab == job.tab and job.is_frame and (older.is_frame or older.patient):
                     # A solve that the new request needs as well carries on, for it to pick up.
                     older.superseded = True
                     older.cancelled |= older.problem != job.problem
@@ -77,7 +80,7 @@ class Jobs:
     def _heard(self, job: Job, doing: str, fraction: float | None) -> None:
         self._stop_if_unwanted(job)
         if not job.in_lane and time.thread_time() - job.cpu_at_start > LONG_SECONDS:
-            while not self._lanes.acquire(timeout=0.1):
+            while not self._lanes[job.patient].acquire(timeout=0.1):
                 job.doing, job.fraction = QUEUED, None
                 self._stop_if_unwanted(job)
             job.in_lane = True
@@ -95,12 +98,14 @@ class Jobs:
         if not job.waited_for:
             young = time.monotonic() - URGENT_SECONDS
             if any(other.waited_for and other.started > young for other in self._all()):
-                raise Cancelled
+                if not job.patient:
+                    raise Cancelled
+                time.sleep(PAUSE_SECONDS)
 
     def _leave_lane(self, job: Job) -> None:
         if job.in_lane:
             job.in_lane = False
-            self._lanes.release()
+            self._lanes[job.patient].release()
 
     def _all(self) -> list[Job]:
         with self._guard:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable
 
 from ...core.errors import InputError
-from ...core.findings import finding, group_phrase, headline, mass_by_group, node_phrase, percent
+from ...core.findings import group_phrase, mass_by_group, node_phrase
 from ...core.findings.comparison import compare_with_host
+from ...core.findings.sentences import percent, place
 from ..lens import Lens
 from ..results.chosen_community import Search
+from ..results.judgement import headline, selected
 from ..results.seed_nodes import seeds_of
 from ..state import text_of
 from ..storage.uploads import Upload
@@ -32,14 +34,15 @@ FACTS: dict[str, Callable[[Lens], object]] = {
     "groups": lambda lens: len(_group_names(lens)),
     "eps": lambda lens: f"{lens.eps:g}",
     "rank": lambda lens: lens.rank,
-    "headline": lambda lens: headline(lens.spectrum, lens.rank),
+    "headline": headline,
     "transition": lambda lens: lens.spectrum.transition or "none",
     "eigenvalue": lambda lens: f"{lens.spectrum.values[lens.rank]:.4g}",
     "ipr": lambda lens: f"{lens.spectrum.ipr[lens.rank]:.2g}",
     "n_ipr": lambda lens: f"{lens.graph.n * lens.spectrum.ipr[lens.rank]:.1f}",
-    "nodes": lambda lens: f"{finding(lens.spectrum, lens.rank).nodes:,.0f}",
+    "nodes": lambda lens: f"{1 / lens.spectrum.ipr[lens.rank]:,.0f}",
     "square": lambda lens: f"{lens.spectrum.square_spectrum[lens.rank]:.2%}",
     "host": _host_name,
+    "place": lambda lens: place(lens.graph, selected(lens)),
     "mass": lambda lens: percent(mass_by_group(lens.spectrum)[_host(lens), lens.rank]),
     "l1_mass": lambda lens: percent(mass_by_group(lens.spectrum, 1)[_host(lens), lens.rank]),
     "difference": lambda lens: (

@@ -20,7 +20,7 @@ from ..results.slices import Gradual, gradual
 from ..state import Page, Patch, query_of, text_of
 from ..widgets.controls import controls, section
 from ..widgets.markup import patch_button
-from .explore_details import rank_row
+from .explore_findings import rank_row
 from .view import Panel, View
 
 MOST_ROWS = 200

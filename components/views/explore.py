@@ -7,17 +7,17 @@ import numpy as np
 
 from ...core.community.short_walks import ritz_scores
 from ...core.errors import InputError
-from ...core.findings import headline
 from ...core.solving import leverage
-from ..figures import entries, node_axis, places, ranks
+from ..figures import node_axis, places, ranks
 from ..figures.marks import Figure
 from ..lens import Lens
 from ..results.drawings import axis_of, drawing_of, drawings, places_of, uncoloured_axis
+from ..results.judgement import headline, judgement
 from ..results.seed_nodes import chosen_seeds, seeds_of
 from ..state import Page
 from ..widgets.controls import controls, section
 from ..widgets.seeds import seed_section
-from . import explore_details
+from . import explore_details, explore_findings
 from .view import Options, Pace, Panel, View
 
 
@@ -27,8 +27,10 @@ def ritz(lens: Lens) -> np.ndarray:
 
 def vector_figure(lens: Lens) -> Figure:
     title, drawing = f"Eigenvector {lens.rank}", drawing_of(lens)
+    found = judgement(lens).of(lens.rank)
+    host = None if found is None else found.members
     if drawing == "trace":
-        made = node_axis.trace_figure(lens.vector, axis_of(lens), title)
+        made = node_axis.trace_figure(lens.vector, axis_of(lens), title, host)
     elif lens.page.shows == "ritz":
         return places.place_figure(
             ritz(lens), places_of(lens, drawing), seeds_of(lens), "Ritz scores"
@@ -40,6 +42,7 @@ def vector_figure(lens: Lens) -> Figure:
             places_of(lens, drawing),
             chosen_seeds(lens),
             f"CSL of rank {lens.rank}" if squared else title,
+            over=() if host is None else places.host_marks(host, places_of(lens, drawing)),
         )
     repeated = ", repeated" if lens.spectrum.repeated[lens.rank] else ""
     meta = made["layout"]["meta"]
@@ -76,7 +79,7 @@ def spy_figure(lens: Lens) -> Figure:
 
 
 def ritz_figure(lens: Lens) -> Figure:
-    hint = "" if chosen_seeds(lens) else "for example seeds; click a node to choose your own"
+    hint = "" if chosen_seeds(lens) else "example seeds; click to choose"
     return node_axis.values_figure(
         ritz(lens), seeds_of(lens), axis_of(lens), "Ritz scores", legend=False, hint=hint
     )
@@ -87,30 +90,25 @@ def spectrum_section(lens: Lens) -> Any:
     return section("Spectrum", controls(Page, names))
 
 
-IPR = Panel(
-    "ipr", "IPR by rank", lambda lens: ranks.ipr_figure(lens.spectrum, lens.rank), Pace.AHEAD
-)
+def ipr_figure(lens: Lens) -> Figure:
+    known = judgement(lens)
+    return ranks.ipr_figure(lens.spectrum, lens.rank, known.found, known.status)
+
 
 EXPLORE = View(
     "explore",
     "Explore",
-    lambda lens: headline(lens.spectrum, lens.rank),
+    headline,
     screen=(
-        IPR,
-        Panel("vector", "Eigenvector", vector_figure, Pace.AHEAD, options=vector_options),
-        Panel("spy", "Spy plot", spy_figure),
+        Panel("ipr", "IPR by rank", ipr_figure, Pace.AHEAD, judged=True),
         Panel(
-            "square",
-            "Square spectrum",
-            lambda lens: ranks.square_spectrum_figure(lens.spectrum, lens.rank),
+            "vector", "Eigenvector", vector_figure, Pace.AHEAD, options=vector_options, judged=True
         ),
+        explore_findings.HOST,
+        explore_findings.LIST,
         Panel("csl", "Leverage (CSL)", csl_figure, Pace.AHEAD),
-        Panel(
-            "histogram",
-            "Histogram of entries",
-            lambda lens: entries.histogram_figure(lens.vector, lens.rank),
-        ),
         Panel("ritz", "Ritz scores", ritz_figure),
+        Panel("spy", "Spy plot", spy_figure),
     ),
     below=explore_details.PANELS,
     sidebar=lambda lens: [seed_section(), spectrum_section(lens)],

@@ -1,4 +1,4 @@
-"""Explore, below the fold: the findings, and closer looks at the selected eigenvector."""
+"""Explore, below the fold: closer looks at the selected eigenvector."""
 
 from collections.abc import Callable
 from typing import Any, Literal
@@ -8,72 +8,23 @@ from dash import html
 
 from ...core import export
 from ...core.errors import InputError
-from ...core.findings import Finding, findings, group_phrase, mass_by_group, node_phrase
+from ...core.findings import group_phrase, mass_by_group, node_phrase
 from ...core.findings.comparison import compare_with_host
-from ...core.tables import findings_table, mass_table, spectrum_table, vector_table
+from ...core.tables import mass_table, spectrum_table, vector_table
 from ..figures import entries, gallery, ranks
 from ..figures.marks import Figure
 from ..lens import Lens
 from ..results.drawings import axis_of, colour_of, drawing_of, places_of
 from ..results.seed_nodes import chosen_seeds
 from ..widgets.controls import reading
-from ..widgets.markup import applying, attrs, download_button, patch_button, table
+from ..widgets.markup import download_button, patch_button, table
 from ..widgets.node_search import Match
 from ..widgets.seeds import MOST_MATCHES, described, matching, toggled
+from . import explore_findings
 from .view import Pace, Panel
 
 TOP_NODES = 25
-MOST_FINDINGS = 300
 TILE_NAMES = {"map": "maps", "trace": "traces", "csl": "CSL", "histogram": "histograms"}
-
-# Each column of the findings: its heading, the key that sorts it, and its text.
-COLUMNS: dict[str, tuple[str, Callable[[Finding], Any], Callable[[Finding], str]]] = {
-    "rank": ("Rank", lambda f: f.rank, lambda f: str(f.rank)),
-    "value": ("Eigenvalue", lambda f: f.value, lambda f: f"{f.value:.5g}"),
-    "ipr": ("IPR", lambda f: f.ipr, lambda f: f"{f.ipr:.3g}"),
-    "nodes": ("Nodes", lambda f: f.nodes, lambda f: f"{f.nodes:,.0f}"),
-    "hosts": (
-        "Hosts, with mass",
-        lambda f: f.hosts[0][1] if f.hosts else 0,
-        lambda f: f.hosts_text,
-    ),
-    "sign": ("Sign follows", lambda f: f.sign_follows or "", lambda f: f.sign_follows or ""),
-    "kind": ("Kind", lambda f: f.kind, lambda f: f.kind),
-}
-
-
-def found(lens: Lens) -> list[Finding]:
-    return lens.kept(findings, lens.spectrum)
-
-
-def rank_row(lens: Lens, rank: int, cells: list[Any]) -> html.Tr:
-    """A table's row that selects its rank when clicked."""
-    return html.Tr(
-        [html.Td(html.Button(rank, title=f"Select rank {rank}")), *map(html.Td, cells)],
-        **applying({"rank": str(rank), "flip": None}),
-        **attrs(aria_current="true" if rank == lens.rank else None),
-    )
-
-
-def findings_list(lens: Lens) -> Any:
-    if not (rows := found(lens)):
-        return html.P(f"No rank from 0 to {len(lens.spectrum.values) - 1} is localized.")
-    columns = {key: each for key, each in COLUMNS.items() if key != "hosts" or lens.graph.groups}
-    by, falling = lens.page.sort.lstrip("-"), lens.page.sort.startswith("-")
-    rows = sorted(rows, key=columns.get(by, columns["rank"])[1], reverse=falling)
-
-    def heading(key: str) -> html.Th:
-        order = ("descending" if falling else "ascending") if key == by else None
-        button = patch_button(columns[key][0], {"sort": f"-{key}" if order == "ascending" else key})
-        return html.Th(button, **attrs(aria_sort=order))
-
-    def row(each: Finding) -> html.Tr:
-        return rank_row(lens, each.rank, [text(each) for _, _, text in list(columns.values())[1:]])
-
-    head = html.Thead(html.Tr([heading(key) for key in columns]))
-    shown = html.Table([head, html.Tbody([row(each) for each in rows[:MOST_FINDINGS]])])
-    rest = len(rows) - MOST_FINDINGS
-    return [shown, html.P(f"The download has {rest:,} more.") if rest > 0 else None]
 
 
 def strongest(lens: Lens) -> np.ndarray:
@@ -177,7 +128,8 @@ def readings(lens: Lens) -> dict[str, Any]:
 
 
 DOWNLOADS: dict[str, Callable[[Lens], bytes]] = {
-    "findings.csv": lambda lens: export.csv_bytes(findings_table(found(lens), lens.graph)),
+    "findings.csv": explore_findings.findings_csv,
+    "host.csv": explore_findings.host_csv,
     "vector.csv": lambda lens: export.csv_bytes(vector_table(lens.graph, lens.vector)),
     "vectors.csv": lambda lens: export.csv_bytes(export.vectors_table(lens.spectrum)),
     "spectrum.csv": lambda lens: export.csv_bytes(spectrum_table(lens.spectrum)),
@@ -186,6 +138,7 @@ DOWNLOADS: dict[str, Callable[[Lens], bytes]] = {
 }
 DOWNLOAD_NAMES = {
     "findings.csv": "Findings (CSV)",
+    "host.csv": "This host (CSV)",
     "vector.csv": "This vector (CSV)",
     "vectors.csv": "All vectors (CSV)",
     "spectrum.csv": "Eigenvalues and IPR (CSV)",
@@ -194,8 +147,20 @@ DOWNLOAD_NAMES = {
 }
 
 PANELS = (
-    Panel("findings", "Localized eigenvectors", findings_list, Pace.AT_REST, text=True),
+    explore_findings.FACTS,
     Panel("top", "Top nodes", top_nodes, Pace.AT_REST, text=True),
+    Panel(
+        "square",
+        "Square spectrum",
+        lambda lens: ranks.square_spectrum_figure(lens.spectrum, lens.rank),
+        Pace.AT_REST,
+    ),
+    Panel(
+        "histogram",
+        "Histogram of entries",
+        lambda lens: entries.histogram_figure(lens.vector, lens.rank),
+        Pace.AT_REST,
+    ),
     Panel(
         "gallery",
         "Gallery of eigenvectors",

@@ -18,6 +18,7 @@ class Pace(IntEnum):
     AHEAD = 0  # for couplings that the slider has not reached yet
     LIVE = 1  # with every frame that is asked for
     AT_REST = 2  # once the settings stand still
+    JUDGED = 3  # a `judged` panel, again, once the verdicts are in
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Panel:
     draw: Callable[[Lens], Any]
     pace: Pace = Pace.LIVE
     text: bool = False
+    judged: bool = field(default=False, kw_only=True)  # it shows verdicts
     applies: Callable[[Lens], bool] = lambda lens: True
     options: Callable[[Lens], Options] = lambda lens: {}
     advance: Callable[[Lens], Patch | None] | None = None

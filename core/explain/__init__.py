@@ -1,10 +1,10 @@
 """Why eigenvectors localize: an effective model, a fitted TwoLevel model and a null model."""
 
+from ..findings.rewiring import null_graphs
 from .effective import EffectiveModel, Levels, Prediction
 from .fit import Fit, fit_twolevel
 from .groups import with_groups
 from .null import Band, NullBand, null_band, null_bands
-from .rewiring import null_graphs
 
 __all__ = [
     "Band",

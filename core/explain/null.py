@@ -11,11 +11,11 @@ from scipy.sparse import csgraph
 
 from .. import limits
 from ..errors import InputError
+from ..findings.rewiring import null_graphs
 from ..graph import Graph
 from ..progress import report
 from ..solving import spectrum
 from ..spectral.eigenpairs import Spectrum
-from .rewiring import null_graphs
 
 DRAWS = 39  # the fewest whose range is a 95% band
 ROUNDING = 1e-6  # relative; a null graph may equal the data, and then must not differ from it

@@ -9,29 +9,37 @@ from pathlib import Path
 
 from threadpoolctl import ThreadpoolController
 
-_guard, _limit, _users = threading.Lock(), ExitStack(), set[object]()
+
+class _OneThread:
+    """Holds SciPy's BLAS, or all the others, to one thread until the last caller is done."""
+
+    def __init__(self, scipy: bool) -> None:
+        self.scipy, self.users = scipy, 0
+        self.guard, self.limit = threading.Lock(), ExitStack()
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self.guard:
+            if not self.users:
+                self.limit.enter_context(_blas(self.scipy).limit(limits=1))
+            self.users += 1
+        try:
+            yield
+        finally:
+            with self.guard:
+                self.users -= 1
+                if not self.users:
+                    self.limit.close()
 
 
-@contextmanager
-def one_thread_pool() -> Iterator[None]:
-    """Leave the threads to NumPy's BLAS until the last caller is done."""
-    me = object()
-    with _guard:
-        if not _users:
-            _limit.enter_context(_scipy_blas().limit(limits=1))
-        _users.add(me)
-    try:
-        yield
-    finally:
-        with _guard:
-            _users.remove(me)
-            if not _users:
-                _limit.close()
+one_thread_pool = _OneThread(scipy=True)
+# For work made of many small products, between which NumPy's threads would only spin.
+one_numpy_thread = _OneThread(scipy=False)
 
 
 @cache
-def _scipy_blas() -> ThreadpoolController:
+def _blas(scipy: bool) -> ThreadpoolController:
     loaded = ThreadpoolController().select(user_api="blas")
     paths = [library.filepath for library in loaded.lib_controllers]
-    own = [path for path in paths if {"scipy", "scipy.libs"} & set(Path(path).parts[-3:-1])]
-    return loaded.select(filepath=own)
+    own = {path for path in paths if {"scipy", "scipy.libs"} & set(Path(path).parts[-3:-1])}
+    return loaded.select(filepath=[path for path in paths if (path in own) == scipy])

@@ -9,7 +9,7 @@ from pydantic import model_validator
 from scipy import sparse
 
 from ..errors import InputError
-from ..graph import Graph
+from ..graph import Features, Graph
 from ..progress import report
 from ..settings import setting
 from .source import Preset, Source
@@ -89,7 +89,12 @@ class Senate(Source):
             for name, state, party in zip(senate.names, senate.states, senate.parties, strict=True)
         ]
         terms = [ordinal(number) for number in congress]
-        kept = sum(senate.votes.shape[1] for senate in senates)
+        kept = [
+            f"roll call {number} of the {term} Congress"
+            for term, senate in zip(map(ordinal, congresses), senates, strict=True)
+            for number in senate.numbers.tolist()
+        ]
+        votes = sparse.block_diag([sparse.csr_array(each.votes) for each in senates], format="csr")
         return Graph.from_matrix(
             sparse.block_diag([_agreement(senate.votes) for senate in senates], format="csr"),
             _same_person(icpsr, congress, adjacent=self.coupling == "adjacent"),
@@ -101,9 +106,11 @@ class Senate(Source):
             ids=(f"{person}-{number}" for person, number in zip(icpsr, congress, strict=True)),
             attributes={"party": (p[2] for p in people), "state": (p[1] for p in people)},
             notes=[
-                f"{len(set(icpsr)):,} senator ids; {kept:,} of {roll_calls_cast:,} roll calls.",
+                f"{len(set(icpsr)):,} senator ids; "
+                f"{len(kept):,} of {roll_calls_cast:,} roll calls.",
                 *dated,
             ],
+            features=Features(kept, votes, votes=True),
             default_eps=0.1,
             group_noun="Congress",
             group_ticks=tuple(str(1787 + 2 * number) for number in congresses),
@@ -113,7 +120,8 @@ class Senate(Source):
         """The contested roll calls, and the senators who voted in them, seated by party."""
         yeas, nays = (senate.votes > 0).sum(axis=0), (senate.votes < 0).sum(axis=0)
         least = np.round(self.minority * (yeas + nays), 9)  # 7 of 100 must pass for 0.07
-        votes = senate.votes[:, np.minimum(yeas, nays) >= least]
+        contested = np.minimum(yeas, nays) >= least
+        votes = senate.votes[:, contested]
         seats = np.lexsort((senate.icpsr, senate.parties))
         seats = seats[np.count_nonzero(votes[seats], axis=1) >= self.min_votes]
         if len(seats) < 2:
@@ -127,6 +135,7 @@ class Senate(Source):
             senate.states[seats],
             senate.parties[seats],
             votes[seats],
+            senate.numbers[contested],
         )
 
 

@@ -35,6 +35,7 @@ class RollCalls:
     states: np.ndarray
     parties: np.ndarray
     votes: np.ndarray
+    numbers: np.ndarray  # of the roll calls
 
 
 def files_of(congresses: range) -> list[list[Path]]:
@@ -131,7 +132,7 @@ def _from_csv(members_file: Path, votes_file: Path) -> RollCalls:
     rolls, column = np.unique(roll[seated], return_inverse=True)
     votes = np.zeros((len(order), len(rolls)), np.int8)
     votes[row, column] = VOTE_OF_CAST_CODE[cast[seated]]
-    return RollCalls(votes=votes, **members)
+    return RollCalls(votes=votes, numbers=rolls, **members)
 
 
 def _from_ord(path: Path) -> RollCalls:
@@ -149,4 +150,5 @@ def _from_ord(path: Path) -> RollCalls:
         states=np.array([line[12:19].strip().title() for line in lines]),
         parties=np.array([int(line[19:23]) for line in lines]),
         votes=VOTE_OF_CAST_CODE[codes],
+        numbers=np.arange(1, codes.shape[1] + 1),
     )

@@ -82,6 +82,17 @@ class Spectrum:
             trivial=self.operator != "modularity",
         )
 
+    @cached_property
+    def metric(self) -> np.ndarray:
+        """The node weights, (n,), under which the vectors are orthogonal: the walk's degrees."""
+        degrees = self.graph.degrees(self.eps)
+        return frozen(degrees / degrees.max() if self.operator == "walk" else np.ones(len(degrees)))
+
+    def overlaps(self, vectors: np.ndarray) -> np.ndarray:
+        """Squared cosines, under `metric`, of p `vectors` with each rank; shape (p, k + 1)."""
+        lengths = np.outer(self.metric @ vectors**2, self.metric @ self.csl)
+        return ((vectors.T * self.metric) @ self.vectors) ** 2 / np.maximum(lengths, 1e-300)
+
     @property
     def nbytes(self) -> int:
         return self.vectors.nbytes

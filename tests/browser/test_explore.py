@@ -19,9 +19,9 @@ def assert_shows(app, graph, eps, rank):
 
 
 def test_the_first_screen_shows_five_live_panels_without_scrolling(app):
-    app.open()
+    app.open().judged()
     assert app.headline.startswith("Rank 5 has 9")
-    assert app.headline.endswith("and splits it by module")
+    assert app.headline.endswith("and splits it by module. Beyond chance.")
     assert_shows(app, load("twolevel"), 1, 5)
     for panel in FIVE_PANELS:
         box = app.plot(panel).bounding_box()
@@ -72,18 +72,15 @@ def test_play_sweeps_eps_until_it_is_stopped(app):
 def test_a_rank_is_picked_by_click_by_key_and_from_the_findings(app):
     graph = load("twolevel")
     app.open().pick("ipr", 2, spectrum(graph, k=2).ipr[2])
-    assert app.headline.startswith("Rank 2 is spread out")
+    assert app.judged().headline.startswith("Rank 2 is spread out")
     assert_shows(app, graph, 1, 2)
     app.press("ArrowRight", "ArrowRight", "ArrowLeft")
     assert_shows(app, graph, 1, 3)
-    app.click("IPR").click("IPR")
-    rows = app.page.locator("[data-panel=findings] tbody tr")
-    ipr = [float(text) for text in rows.locator("td:nth-child(3)").all_inner_texts()]
-    assert len(ipr) >= 5
-    assert ipr == sorted(ipr, reverse=True)
-    rank = int(rows.nth(2).locator("td").first.inner_text())
+    app.click("Rank").click("Rank")
+    rows = app.page.locator("[data-panel=findings] tr[data-patch]")
+    assert rows.locator("td:first-child").all_inner_texts() == ["9", "8", "7", "6", "5"]
     rows.nth(2).click()
-    assert_shows(app.settled(), graph, 1, rank)
+    assert_shows(app.settled(), graph, 1, 7)
 
 
 def test_seeds_are_picked_by_click_and_by_search(app):
@@ -155,9 +152,8 @@ def test_zoom_links_the_node_axes_and_survives_updates(app):
 
 def test_the_senate_opens_on_the_108th_congress(app, senate):
     app.open().choose("source", "senate")
-    assert (
-        app.headline == "Rank 41 has 99.9% of its mass on the 108th Congress and splits it by party"
-    )
+    said = "Rank 41 has 99.9% of its mass on the 108th Congress and splits it by party"
+    assert app.headline.startswith(said)
     assert_shows(app, senate, 0.1, 41)
     vector = app.values("vector")
     node = int(vector.argmin())
@@ -204,12 +200,12 @@ def test_without_data_or_network_the_page_says_what_is_needed(visit, tmp_path):
 
 
 def test_long_work_shows_progress_and_can_be_cancelled(app):
-    before = app.open("p1=0.0005&p2=0.0001&link_density=0.00002&size=4000&k=5").headline
+    before = app.open("p1=0.0005&p2=0.0001&link_density=0.00002&size=4000&k=5").judged().headline
     app.page.evaluate("eigenlens.change({size: '100000', p1: '0.0001', p2: '0.0001', k: '150'})")
     app.page.wait_for_selector("#progress")
     assert app.page.inner_text("#progress span")
     app.click("Cancel")
-    assert app.headline == before
+    assert app.judged().headline == before
     assert app.query["size"] == "4000"
     assert len(app.values("vector")) <= 5000
 

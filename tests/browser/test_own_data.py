@@ -39,12 +39,12 @@ def test_a_dropped_file_opens(app):
 
 
 def test_a_bad_file_names_its_line_and_the_graph_stays(app):
-    before = app.open("rank=6").headline
+    before = app.open("rank=6").judged().headline
     app.upload("bad.csv", b"source,target,weight\na,b,1\nb,c,-2\n")
     said = app.page.inner_text("#review .fault")
     assert "line 3" in said
     assert "negative" in said
-    assert app.headline == before
+    assert app.judged().headline == before
     assert app.press("ArrowRight").headline.startswith("Rank 7")
 
 

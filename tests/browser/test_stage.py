@@ -71,7 +71,7 @@ def test_a_shared_link_restores_the_whole_view(visit, server):
     app.page.wait_for_selector("#toast:has-text('Link copied')")
     other = visit(server.address)
     other.page.goto(app.page.evaluate("navigator.clipboard.readText()"))
-    assert other.settled().headline == app.headline
+    assert other.settled().judged().headline == app.judged().headline
     for panel in ("ipr", "vector", "ritz"):
         assert other.values(panel) == pytest.approx(app.values(panel), abs=1e-6)
         assert other.x_range(panel) == app.x_range(panel)

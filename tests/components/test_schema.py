@@ -28,7 +28,9 @@ def typescript(kind):
     if isinstance(kind, UnionType):
         return " | ".join(parts)
     if parts:
-        return {dict: "Record<{}>", tuple: "[{}]"}[get_origin(kind)].format(", ".join(parts))
+        return {dict: "Record<{}>", list: "Array<{}>", tuple: "[{}]"}[get_origin(kind)].format(
+            ", ".join(parts)
+        )
     return kind.__name__ if is_typeddict(kind) else PLAIN[kind]
 
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Scheduler } from "../../assets/js/scheduler.js";
 
-const [AHEAD, LIVE, AT_REST] = [0, 1, 2];
+const [AHEAD, LIVE, AT_REST, JUDGED] = [0, 1, 2, 3];
 const LADDER = Array.from({ length: 21 }, (_, stop) => stop / 100);
 
 // A scheduler that shows its first frame, on a clock and a server that the test drives.
@@ -31,6 +31,7 @@ async function opened(t, { reach = 0, ...first } = {}) {
       changed() {},
       showRegions: () => false,
       showReadings() {},
+      showTexts() {},
       showPanels: (shown) => panels.push(...Object.keys(shown)),
       showFault: (error) => error && faults.push(error.message),
       showBanner: (message) => banners.push(message),
@@ -122,7 +123,7 @@ test("a drag that outruns the frames fetched ahead gets the quick panels first",
 });
 
 test("slow panels wait until the settings stand still, and are asked for again if cancelled", async (t) => {
-  const { open, panels, pass, reply } = await opened(t, { later: true });
+  const { open, panels, pass, reply } = await opened(t, { later: [AT_REST] });
   await pass(200);
   assert.deepEqual(open, []);
   await pass(30);
@@ -131,6 +132,16 @@ test("slow panels wait until the settings stand still, and are asked for again i
   assert.deepEqual(open[0].paces, [AT_REST]);
   await reply({ panels: { gallery: {} } });
   assert.deepEqual(panels, ["gallery"]);
+});
+
+test("verdicts come last, and are not shown on settings that have changed since", async (t) => {
+  const { scheduler, open, panels, pass, reply } = await opened(t, { later: [AT_REST, JUDGED] });
+  await pass(230);
+  await reply({ panels: { gallery: {} } });
+  assert.deepEqual([open[0].paces, scheduler.complete()], [[JUDGED], false]);
+  scheduler.change({ rank: "4" });
+  await reply({ panels: { findings: {} } });
+  assert.deepEqual([panels, scheduler.complete()], [["gallery"], false]);
 });
 
 test("gradual work is asked for until it is done", async (t) => {

@@ -5,7 +5,7 @@ import pytest
 
 from eigenlens.core import InputError, load, spectrum
 from eigenlens.core.community.conductance import sweep_cut
-from eigenlens.core.findings import Kind, finding, mass_by_group
+from eigenlens.core.findings import mass_by_group, shape
 from eigenlens.core.findings.comparison import compare_with_host
 from eigenlens.core.sources import voteview
 from eigenlens.core.sources.files import cache_folder
@@ -43,8 +43,8 @@ def test_the_sweep_cut_of_rank_41_matches_party_for_99_senators(senate):
     party = senate.attributes["party"]
     agreed = (party.codes[nodes] == party.names.index("Republican")) == np.isin(range(100), cut)
     assert max(agreed.sum(), 100 - agreed.sum()) == 99
-    assert finding(result, 45).hosts[0][0] == "110th Congress"
-    assert finding(result, 91).kind == Kind.ONE_NODE
+    assert shape(result, 45).hosts[0][0] == "110th Congress"
+    assert shape(result, 91).top_mass > 0.6
 
 
 @pytest.mark.parametrize(("eps", "share"), [(0.01, 100), (1, 81), (10, 6)])
@@ -67,7 +67,7 @@ def test_the_ice_cream_cone(real_data):
 
 
 def test_a_minimum_of_votes_drops_the_senator_who_cast_two(senate):
-    lone = senate.ids[finding(spectrum(senate), 91).top_node]
+    lone = senate.ids[shape(spectrum(senate), 91).top_node]
     assert lone in load("senate", min_votes=2).ids
     assert lone not in load("senate", min_votes=3).ids
     with pytest.raises(InputError, match="without senators"):

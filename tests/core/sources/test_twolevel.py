@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eigenlens.core import InputError, load, spectrum
-from eigenlens.core.findings import finding
+from eigenlens.core.findings import shape
 
 
 def draws(preset, count=10, eps=1, **settings):
@@ -29,7 +29,7 @@ def test_path_of_two_modules():
     assert median(results, n_ipr)[1:5] == pytest.approx(1.5, abs=0.1)
     assert all(4.0 <= value <= 5.4 for value in median(results, n_ipr)[5:10])
     assert median(results, lambda r: r.group_mass[[0, 4], 5:7].sum(axis=0)).min() > 0.97
-    assert all(finding(r, rank).sign_follows == "module" for r in results for rank in (5, 6))
+    assert all(shape(r, rank).sign_follows == "module" for r in results for rank in (5, 6))
 
 
 @pytest.mark.parametrize(("eps", "mass"), [(0.1, 0.99), (1, 0.87), (3, 0.64), (10, 0.30)])

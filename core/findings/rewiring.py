@@ -6,6 +6,7 @@ That rule reads the same backwards, so the chain favours no graph over another w
 """
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from scipy import sparse
@@ -15,8 +16,9 @@ from ..errors import InputError
 from ..graph import Graph
 from ..progress import report
 
-MOVES_PER_EDGE = 3  # between one graph and the next, and twice that before the first
-MOST_ROUNDS = 60  # for the same; a graph such as a star has no swap to make
+FIRST_MOVES = 4  # of each edge before the first graph; from one graph to the next it is one
+MOST_ROUNDS = 60  # before the first graph; one such as a star has no swap to make
+FEW_MISSING = 0.02  # of the edges; in a graph so nearly complete, only the weights have a pattern
 SCALING_STEPS = 100
 DEGREE_TOLERANCE = 1e-3  # relative, on weighted degrees
 
@@ -36,8 +38,15 @@ def null_graphs(graph: Graph, eps: float | None = None, seed: int = 0) -> Iterat
         raise InputError(f"The seed must be zero or more, not {seed}.", "seed")
     weights = graph.weights(eps)
     limits.require_within(weights.nnz // 2, limits.NULL_EDGES, "edges in each null graph")
+    return map(Graph.from_matrix, islice(shuffles(weights, seed), 2, None, 3))
+
+
+def shuffles(
+    weights: sparse.csr_array, seed: int, restored: bool = True
+) -> Iterator[sparse.csr_array]:
+    """The chain of which `null_graphs` takes every third; unless `restored`, it is not scaled."""
     upper = sparse.triu(weights, 1, format="coo")
-    loops = sparse.diags_array(weights.diagonal())
+    loops = sparse.diags_array(weights.diagonal(), format="csr")
     strengths = upper.sum(axis=0) + upper.sum(axis=1)
     linked = np.flatnonzero(strengths)
     n, ends = len(linked), np.searchsorted(linked, np.array(upper.coords))
@@ -45,12 +54,19 @@ def null_graphs(graph: Graph, eps: float | None = None, seed: int = 0) -> Iterat
     dense = upper.nnz > n * (n - 1) / 4
     ends = _complement(ends, n) if dense else ends
     random = np.random.default_rng(seed)
-    ends = _swapped(ends, n, random)
+    rounds = moves = 0
+    most = MOST_ROUNDS if ends.shape[1] > FEW_MISSING * upper.nnz else 1
+    while moves < FIRST_MOVES * ends.shape[1] and rounds < most:
+        ends, moved = _swapped(ends, n, random)
+        rounds, moves = rounds + 1, moves + moved
     while True:
-        ends = _swapped(ends, n, random)
         rows, columns = linked[_complement(ends, n) if dense else ends]
         one_way = sparse.csr_array((random.permutation(upper.data), (rows, columns)), upper.shape)
-        yield Graph.from_matrix(_scaled(one_way + one_way.T, strengths) + loops)
+        both_ways = one_way + one_way.T
+        yield (_scaled(both_ways, strengths) if restored else both_ways) + loops
+        # A fixed number of rounds, since counting moves would favour graphs that allow many.
+        for _ in range(max(1, round(rounds / FIRST_MOVES))):
+            ends, _ = _swapped(ends, n, random)
 
 
 def _complement(ends: np.ndarray, n: int) -> np.ndarray:
@@ -59,34 +75,29 @@ def _complement(ends: np.ndarray, n: int) -> np.ndarray:
     return np.array(np.nonzero(np.triu(absent)))
 
 
-def _swapped(ends: np.ndarray, n: int, random: np.random.Generator) -> np.ndarray:
-    """Run the chain on edges, shape (2, m), until they have moved `MOVES_PER_EDGE` times each."""
-    m = ends.shape[1]
-    if m < 2:
-        return ends
-    moves = 0
-    for _ in range(MOST_ROUNDS):
-        report("Rewiring")
-        # The number of pairs varies so that on a tiny graph the chain cannot fall into a cycle,
-        # nor its proposals always block each other.
-        pairs = m // 2 if m > 1000 else int(random.integers(1, m // 2 + 1))
-        ends = ends.take(random.permutation(m), axis=1)
-        ends = np.where(random.integers(2, size=m, dtype=bool), ends, ends[::-1])
-        (a, b), (c, d) = ends[:, :pairs], ends[:, pairs : 2 * pairs]
-        proposed = np.array([ends[0, : 2 * pairs], np.concatenate([d, b])])
-        alone = _occur_once(np.hstack([ends, proposed]), n)
-        free = (alone[: 2 * pairs] & alone[m:]).reshape(2, pairs).all(axis=0) & (a != d) & (c != b)
-        np.copyto(ends[1, : 2 * pairs], proposed[1], where=np.tile(free, 2))
-        moves += 2 * int(free.sum())
-        if moves >= MOVES_PER_EDGE * m and m > 1000:
-            break
-    return ends
+def _swapped(ends: np.ndarray, n: int, random: np.random.Generator) -> tuple[np.ndarray, int]:
+    """One round of the chain on edges, shape (2, m), and how many of them it moved."""
+    report("Shuffling the edges")
+    if (m := ends.shape[1]) < 2:
+        return ends, m
+    # The number of pairs varies so that on a tiny graph the chain cannot fall into a cycle, nor
+    # its proposals always block each other.
+    pairs = m // 2 if m > 1000 else int(random.integers(1, m // 2 + 1))
+    ends = ends.take(random.permutation(m), axis=1)
+    ends = np.where(random.integers(2, size=m, dtype=bool), ends, ends[::-1])
+    (a, b), (c, d) = ends[:, :pairs], ends[:, pairs : 2 * pairs]
+    proposed = np.array([ends[0, : 2 * pairs], np.concatenate([d, b])])
+    alone = _occur_once(np.hstack([ends, proposed]), n)
+    free = (alone[: 2 * pairs] & alone[m:]).reshape(2, pairs).all(axis=0) & (a != d) & (c != b)
+    np.copyto(ends[1, : 2 * pairs], proposed[1], where=np.tile(free, 2))
+    return ends, 2 * int(free.sum())
 
 
 def _occur_once(ends: np.ndarray, n: int) -> np.ndarray:
     keys = np.minimum(*ends) * n + np.maximum(*ends)
     order = np.argsort(keys)
-    differs = np.diff(keys[order], prepend=-1, append=-1) != 0
+    keys, differs = keys[order], np.ones(len(keys) + 1, dtype=bool)
+    np.not_equal(keys[1:], keys[:-1], out=differs[1:-1])
     once = np.empty(len(keys), dtype=bool)
     once[order] = differs[:-1] & differs[1:]
     return once

@@ -1,0 +1,48 @@
+"""The verdicts on a lens's spectrum. They take seconds, so frames use them only once they exist."""
+
+from dataclasses import dataclass
+
+from ...core.errors import InputError
+from ...core.findings import Finding, Shape, findings, shape
+from ...core.findings.sentences import description
+from ...core.spectral.eigenpairs import Spectrum
+from ..lens import Lens
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`found` holds the localized ranks, or `status` says why there are none to show."""
+
+    found: tuple[Finding, ...] = ()
+    status: str = ""
+
+    def of(self, rank: int) -> Finding | None:
+        return next((each for each in self.found if each.rank == rank), None)
+
+
+def judge(lens: Lens) -> Judgement:
+    """Test the findings, or wait for that."""
+    return lens.kept(_judgement, lens.spectrum)
+
+
+def judgement(lens: Lens) -> Judgement:
+    """What is known now."""
+    if lens.has(_judgement, lens.spectrum):
+        return judge(lens)
+    return Judgement(status="not tested at this coupling" if lens.exported else "verdicts pending")
+
+
+def selected(lens: Lens) -> Shape:
+    """The selected rank's `Finding`, if it is known to be one; else its shape."""
+    return judgement(lens).of(lens.rank) or lens.kept(shape, lens.spectrum, lens.rank)
+
+
+def headline(lens: Lens) -> str:
+    return description(lens.spectrum, selected(lens), judged=not judgement(lens).status)
+
+
+def _judgement(result: Spectrum) -> Judgement:
+    try:
+        return Judgement(tuple(findings(result)))
+    except InputError as error:
+        return Judgement(status=f"no verdicts: {error}")

@@ -1,0 +1,106 @@
+"""Where a vector lives, from the graph and the vector alone.
+
+The IPR cannot tell a place from a heavy tail. So the mass `m = v^2` is smoothed over one step of
+the walk `P = D^-1 W`: what sits on a place stays there, and scattered peaks flatten.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from ..community.conductance import conductance, prefix_weights
+from ..community.region import rows_of
+from ..community.short_walks import lanczos
+from ..spectral.eigenpairs import Spectrum
+from ..spectral.operators import scaled, terms_of
+
+OWN_SHARE = 0.1  # of a node's envelope; the rest is its neighbours' mean mass
+CONCENTRATED = 0.65  # waves on a cloud of points, and noise, seldom pass this
+PEAK_MASS, PEAK_NODES = 0.5, 0.04
+LEAST_EXCESS = 0.8  # of the concentration; unlike a share of the mass, it ignores a background
+# A host ends within this multiple of the nodes that hold this mass. Along a chain of groups, each
+# further group would lower the conductance again.
+REACH, REACH_MASS = 1.5, 0.9
+EVEN = 0.01  # a vector of less concentration lives on all nodes
+LANCZOS_STEPS = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Host:
+    members: np.ndarray  # node indices, ascending
+    mass: float
+    conductance: float
+
+
+def envelope_order(result: Spectrum, rank: int) -> np.ndarray:
+    """The nodes that have edges, by falling envelope `0.1 m + 0.9 P m`."""
+    graph, mass = result.graph, result.vectors[:, rank] ** 2
+    degrees = graph.degrees(result.eps)
+    linked = np.flatnonzero(degrees)
+    around = (graph.within @ mass + result.eps * (graph.between @ mass))[linked] / degrees[linked]
+    return linked[np.argsort(-OWN_SHARE * mass[linked] - (1 - OWN_SHARE) * around)]
+
+
+def concentration(mass: np.ndarray, sizes: np.ndarray | None = None) -> float:
+    """The most by which the first parts' mass exceeds their share of the nodes, from 0 to 1.
+
+    A part is one node, unless `sizes` says otherwise. A wave has 0.32, and noise 0.4 to 0.6.
+
+    >>> concentration(np.array([0.5, 0.5, 0, 0, 0, 0, 0, 0]))
+    0.75
+    """
+    shares = 1 / len(mass) if sizes is None else sizes / sizes.sum()
+    return float(np.cumsum(mass - shares).max())
+
+
+def is_concentrated(mass: np.ndarray) -> bool:
+    """Of a vector's mass in envelope order. A sharp peak counts, whatever the rest does."""
+    peak = mass[: int(PEAK_NODES * len(mass))].sum()
+    return concentration(mass) >= CONCENTRATED or bool(peak >= PEAK_MASS)
+
+
+def host_of(result: Spectrum, rank: int, order: np.ndarray) -> Host:
+    """The prefix of `order` with the least `conductance * sqrt(size) / mass`."""
+    degrees = result.graph.degrees(result.eps)
+    held = np.cumsum(result.vectors[order, rank] ** 2)
+    excess = held - np.arange(1, len(order) + 1) / len(order)
+    if excess.max() < EVEN:
+        return Host(np.sort(order), 1.0, 1.0)
+    first = int(np.argmax(excess >= LEAST_EXCESS * excess.max()))
+    order = order[: max(first, int(REACH * np.searchsorted(held, REACH_MASS))) + 3]
+    sizes = np.arange(1, len(order) + 1)
+    inside = prefix_weights(block_of(result, order), sizes - 1)
+    leaks = conductance(np.cumsum(degrees[order]), inside, degrees.sum())
+    # Among sets that nothing leaves, the floor prefers the one with most mass.
+    costs = (leaks + 1e-9) * np.sqrt(sizes)
+    last = first + int((costs[first:] / held[first : len(order)]).argmin())
+    return Host(np.sort(order[: last + 1]), min(float(held[last]), 1.0), float(leaks[last]))
+
+
+def block_of(result: Spectrum, nodes: np.ndarray) -> sparse.csr_array:
+    """The weights among `nodes`, in their order."""
+    return rows_of(result.graph, nodes, result.eps)[:, nodes]
+
+
+def host_overlap(
+    result: Spectrum, rank: int, members: np.ndarray, block: sparse.csr_array
+) -> float:
+    """How well the host alone reproduces the vector: a squared cosine, from 0 to 1.
+
+    `block` is cut out, and the degrees kept. Lanczos from the vector's part on the host
+    finds the eigenvector of that block which is most like it.
+    """
+    terms = terms_of(result.graph.degrees(result.eps), result.operator)
+    vector = result.vectors[:, rank] * np.sqrt(result.metric)
+    part, block = vector[members], scaled(block, terms.scale[members])
+    diagonal, spike = (
+        np.zeros(len(members)) if term is None else term[members]
+        for term in (terms.diagonal, terms.spike)
+    )
+    if not (share := float(part @ part / (vector @ vector))):
+        return 0.0
+    _, projected = lanczos(
+        lambda x: block @ x + diagonal * x - spike * (spike @ x), part, LANCZOS_STEPS
+    )
+    return share * float((np.linalg.eigh(projected)[1][0] ** 2).max())

@@ -1,0 +1,144 @@
+"""What a host means, in terms of what is known about the nodes. None of it finds the host."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..errors import InputError
+from ..graph import Graph, Partition
+from ..spectral.eigenpairs import Spectrum
+
+MOST_CLASSES = 3
+LEAST_NAMED_MASS = 1 / 3
+ENRICHED = 1.5  # a named class has this many times its share of the nodes
+CLEAR_NAME = 0.5  # the least fit, in nats, of a name that is worth saying in passing
+POLE_NODES = 3
+LEAST_MINORITY_SIGN = 0.1
+SIGN_EXPLAINED = 0.8  # share of the minority sign's mass that an attribute must account for
+NODES_PER_CLASS = 4  # below this, an attribute matches any signs by chance
+MOST_ITEMS = 5
+
+
+@dataclass(frozen=True)
+class Name:
+    """The classes of the groups, or of one attribute, that hold most of a vector."""
+
+    noun: str  # such as Congress, or class
+    classes: tuple[tuple[str, float], ...]  # each with its mass, largest first
+    fit: float  # sum of mass * log(mass / share of the nodes)
+
+
+@dataclass(frozen=True)
+class Item:
+    """A roll call or feature, with its mean on each side; for a vote, the share of yeas."""
+
+    name: str
+    positive: float
+    negative: float
+
+
+def mass_by_group(result: Spectrum, norm: Literal[1, 2] = 2) -> np.ndarray:
+    """Each group's share of `sum |v_i|^norm`, shape (groups, k + 1). Columns sum to 1.
+
+    Rows follow `graph.partition.names`.
+    """
+    if (groups := result.graph.partition) is None:
+        raise InputError("This graph has no groups; give it a node table with a group column.")
+    mass = result.group_mass if norm == 2 else groups.indicator @ np.abs(result.vectors)
+    return mass / mass.sum(axis=0)
+
+
+def names_of(graph: Graph, mass: np.ndarray) -> tuple[Name, ...]:
+    """The name that fits the mass best and, if it adds something, the second best."""
+    named = (_name(noun, partition, mass) for noun, partition in _partitions(graph).items())
+    best = sorted(filter(None, named), key=lambda name: -round(name.fit, 9))[:2]
+    return tuple(name for name in best if name is best[0] or name.fit >= CLEAR_NAME)
+
+
+def _name(noun: str, partition: Partition, mass: np.ndarray) -> Name | None:
+    held, share = partition.indicator @ mass, partition.sizes / len(mass)
+    codes = np.flatnonzero(held >= ENRICHED * share)
+    codes = codes[np.argsort(-held[codes], kind="stable")[:MOST_CLASSES]]
+    codes = codes[[bool(partition.names[c]) and 4 * held[c] >= held[codes[0]] for c in codes]]
+    if held[codes].sum() < LEAST_NAMED_MASS:
+        return None
+    classes = tuple((partition.names[code], float(held[code])) for code in codes)
+    return Name(noun, classes, float(held[codes] @ np.log(held[codes] / share[codes])))
+
+
+def _partitions(graph: Graph) -> dict[str, Partition]:
+    groups = {} if graph.partition is None else {graph.group_noun: graph.partition}
+    return {**groups, **graph.attributes, **groups}
+
+
+def is_two_sided(entries: np.ndarray) -> bool:
+    minority = min((entries[entries > 0] ** 2).sum(), (entries[entries < 0] ** 2).sum())
+    return bool(minority > LEAST_MINORITY_SIGN * (entries @ entries))
+
+
+def poles(vector: np.ndarray, members: np.ndarray) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """The host's most positive nodes, and its most negative. A side of little mass has none."""
+    entries = vector[members]
+    order, main = members[np.argsort(-entries, kind="stable")], np.sign(entries @ np.abs(entries))
+    positive, negative = (
+        tuple(int(node) for node in ends[:POLE_NODES] if side * vector[node] > 0)
+        if side == main or is_two_sided(entries)
+        else ()
+        for side, ends in ((1, order), (-1, order[::-1]))
+    )
+    return positive, negative
+
+
+def sign_follows(graph: Graph, vector: np.ndarray, members: np.ndarray) -> str | None:
+    """The groups' noun, or the attribute, that tells the sign on the host, weighted by mass.
+
+    Where the sign changes inside groups, an attribute may tell it either way round in each.
+    """
+    entries = vector[members]
+    if not is_two_sided(entries):
+        return None
+    sides = np.maximum(entries, 0) ** 2, np.minimum(entries, 0) ** 2
+    total = entries @ entries
+    taking_part = total**2 / (entries**4).sum()
+
+    def misplaced(codes: np.ndarray) -> float:
+        """The mass whose sign is the rarer one in its class; all of it, if classes are too many."""
+        codes = np.unique(codes, return_inverse=True)[1]
+        above, below = (np.bincount(codes, side) for side in sides)
+        classes = total**2 / ((above + below) ** 2).sum()
+        return np.minimum(above, below).sum() if classes * NODES_PER_CLASS <= taking_part else total
+
+    partitions = _partitions(graph)
+    layers = [np.zeros(len(members), np.int64)]
+    layers += [] if graph.partition is None else [graph.partition.codes[members].astype(np.int64)]
+    for within in layers:
+        wrong = {
+            noun: misplaced(within * len(each.names) + each.codes[members])
+            for noun, each in partitions.items()
+        }
+        best = min(wrong, key=wrong.__getitem__, default=None)
+        minority = misplaced(within)
+        if best and minority < total and wrong[best] < (1 - SIGN_EXPLAINED) * minority:
+            return best
+    return None
+
+
+def separating_items(graph: Graph, vector: np.ndarray, members: np.ndarray) -> tuple[Item, ...]:
+    """The roll calls or features most correlated with the vector on a two-sided host."""
+    if (features := graph.features) is None or not is_two_sided(entries := vector[members]):
+        return ()
+    rows = features.values[members].astype(float)
+    means = np.full(len(members), 1 / len(members)) @ rows
+    squares = np.bincount(rows.indices, rows.data**2, len(means))
+    spread = np.sqrt(np.maximum(squares - len(members) * means**2, 1e-9 * squares + 1e-300))
+    correlation = np.abs((entries - entries.mean()) @ rows) / spread
+    best = np.argsort(-correlation.round(9), kind="stable")[:MOST_ITEMS]
+    values = rows[:, best].toarray()
+    counted = values != 0 if features.votes else np.ones_like(values)
+    positive, negative = (
+        side @ (values > 0 if features.votes else values) / np.maximum(side @ counted, 1)
+        for side in ((entries > 0) * 1.0, (entries < 0) * 1.0)
+    )
+    names = (features.names[column] for column in best)
+    return tuple(map(Item, names, positive.tolist(), negative.tolist()))

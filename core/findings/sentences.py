@@ -1,0 +1,164 @@
+"""Shapes and findings in words. Each sentence says only what its argument holds."""
+
+from ..graph import Graph
+from ..spectral.eigenpairs import Spectrum
+from .causes import minor_component
+from .meaning import CLEAR_NAME, Item, Name
+from .nulls import Evidence
+from .shapes import Shape, shape
+from .stability import DROPPED
+from .verdicts import Finding, Verdict, findings
+
+ONE_NODE_MASS = 0.6
+UNNAMED_MASS = 0.15  # on a host but outside its name, past which the name must say so
+HOST_SUFFICES = 0.8  # a squared cosine; noise seldom passes it
+VERDICTS = {
+    Verdict.REAL: "Beyond chance.",
+    Verdict.FRAGILE: "Beyond chance, but fragile.",
+    Verdict.CHANCE: "Chance gives this too.",
+}
+
+
+def headline(result: Spectrum, rank: int) -> str:
+    """Where a rank's mass is and, if it is localized, its verdict. That takes null graphs.
+
+    >>> from eigenlens.core import load, spectrum
+    >>> headline(spectrum(load("twolevel"), k=10), 1)
+    'Rank 1 is spread out: about 330 of 500 nodes take part'
+    """
+    found = findings(result, [rank])
+    return description(result, found[0] if found else shape(result, rank), judged=True)
+
+
+def description(result: Spectrum, seen: Shape, judged: bool = False) -> str:
+    """A `Finding` gets its verdict. A mere shape that was `judged` is known not to be localized."""
+    subject = f"Rank {seen.rank}" if result.near is None else f"The vector at {seen.value:.5g}"
+    graph, verdict = (
+        result.graph,
+        f". {VERDICTS[seen.verdict]}" if isinstance(seen, Finding) else "",
+    )
+    if minor_component(result, seen.rank) is not None:
+        holding = place(graph, seen) if seen.names else node_phrase(graph, seen.top_node)
+        return f"{subject} lives on a separate component, which holds {holding}{verdict}"
+    if result.repeated[seen.rank]:
+        return f"{subject} is in a repeated eigenvalue, so its shape depends on the basis{verdict}"
+    if seen.nodes > 0.995 * graph.n:
+        return f"{subject} is spread evenly over all {graph.n:,} nodes"
+    if verdict or (not judged and seen.concentrated):
+        return f"{subject} has {whereabouts(graph, seen)}{verdict}"
+    taking_part = f"about {float(f'{seen.nodes:.2g}'):,.0f} of {graph.n:,} nodes"
+    clear = [name for name in seen.names if name.fit >= CLEAR_NAME]
+    most = f", most of all {_classes(clear[0], 1)}" if clear else ""
+    if judged:
+        return f"{subject} is spread out: {taking_part} take part{most}"
+    return f"{subject} takes in {taking_part}{most}"
+
+
+def whereabouts(graph: Graph, seen: Shape) -> str:
+    """Such as: 98.0% of its mass on the 106th Congress and splits it by party."""
+    top = node_phrase(graph, seen.top_node)
+    if seen.top_mass >= ONE_NODE_MASS:
+        return f"{percent(seen.top_mass)} of its mass on {top}"
+    split = f", split by {seen.sign_follows}" if seen.sign_follows else ""
+    if not seen.names:
+        nodes = f"{len(seen.members):,} of {graph.n:,} nodes"
+        return f"{percent(seen.mass)} of its mass on {nodes}, led by {top}{split}"
+    name, *further = seen.names
+    (first, mass), *others = name.classes
+    words = f"{percent(mass)} of its mass on {class_phrase(name.noun, first)}"
+    for other, share in others[:1]:
+        words += f" and {percent(share)} on {class_phrase(name.noun, other)}"
+    if others:
+        words += split
+    elif seen.sign_follows not in (None, name.noun):
+        words += f" and splits it by {seen.sign_follows}"
+    for also in further:
+        words += f"; {percent(also.classes[0][1])} is on {_classes(also, 1)}"
+    return words
+
+
+def place(graph: Graph, seen: Shape) -> str:
+    """The host in a few words: its names or, failing those, its size and its heaviest node."""
+    top = node_phrase(graph, seen.top_node)
+    if seen.top_mass >= ONE_NODE_MASS:
+        return top
+    if not seen.names:
+        return f"{len(seen.members):,} nodes around {top}"
+    named = sum(mass for _, mass in seen.hosts[:2])
+    more = ["" if seen.mass - named < UNNAMED_MASS else " and more", ""]
+    return "; ".join(_classes(name, 2) + rest for name, rest in zip(seen.names, more, strict=False))
+
+
+def facts(graph: Graph, found: Finding) -> dict[str, str]:
+    """All that was concluded about a finding, as labelled sentences."""
+    enough = "reproduces" if found.host_overlap >= HOST_SUFFICES else "does not reproduce"
+    count = f"{len(found.members):,} node{'s' * (len(found.members) > 1)}"
+    said = {
+        "Verdict": f"{found.verdict.capitalize()}. {chance_sentence(graph, found.evidence)}",
+        "Cause": f"{found.cause.capitalize()}.",
+        "Host": f"{count}, with {percent(found.mass)} of the mass. By itself the host {enough} "
+        f"the vector (overlap {found.host_overlap:.2f}).",
+    }
+    if found.stability is not None:
+        said["Verdict"] += (
+            f" With {DROPPED:.0%} of the edges dropped, the vector keeps an overlap of "
+            f"{found.stability:.2f}."
+        )
+    ends = ["; ".join(node_phrase(graph, node) for node in pole) for pole in found.poles if pole]
+    said["Poles" if len(ends) > 1 else "Peak"] = " against ".join(ends) + "."
+    if found.sign_follows:
+        said["Sign"] = f"Follows {found.sign_follows}."
+    if found.items:
+        said["Separated by"] = items_text(graph, found.items) + "."
+    return said
+
+
+def chance_sentence(graph: Graph, evidence: Evidence) -> str:
+    """Which null was used, and how far beyond it the data are."""
+    shuffles = f"{evidence.draws} shuffles of {null_phrase(graph, evidence)}"
+    if evidence.measure == "size":
+        broken = f"break off at most {evidence.null:,.0f}" if evidence.null else "break off none"
+        return f"The component has {evidence.observed:,.0f} nodes; {shuffles} {broken}."
+    level = f"Its level is {evidence.observed:.3g}; {shuffles} reach {evidence.null:.3g}"
+    if abs(evidence.observed) <= abs(evidence.null):
+        return f"{level}."
+    margin = f"{float(f'{evidence.deviations:.2g}'):g} standard deviations beyond their mean"
+    return f"{level}. That is {margin}." if evidence.beyond else f"{level}. That is only {margin}."
+
+
+def null_phrase(graph: Graph, evidence: Evidence) -> str:
+    if evidence.nodes == graph.n:
+        return "the whole graph"
+    return f"the {evidence.nodes:,} nodes around it"
+
+
+def items_text(graph: Graph, items: tuple[Item, ...]) -> str:
+    form, unit = (".0%", " yea") if graph.features and graph.features.votes else (".3g", "")
+    return "; ".join(
+        f"{item.name} ({item.positive:{form}}{unit} against {item.negative:{form}})"
+        for item in items
+    )
+
+
+def percent(share: float) -> str:
+    return "over 99.9%" if 0.9995 <= share < 1 - 1e-12 else f"{share:.1%}"
+
+
+def class_phrase(noun: str, name: str) -> str:
+    """A class as it reads in a sentence: the 108th Congress, bead 2, Maine, class 4B."""
+    if noun.lower() in name.lower():
+        return f"the {name}" if name[0].isdigit() else name
+    return name if noun == "state" else f"{noun} {name}"
+
+
+def group_phrase(graph: Graph, name: str) -> str:
+    return class_phrase(graph.group_noun, name)
+
+
+def node_phrase(graph: Graph, node: int) -> str:
+    label = graph.labels[node]
+    return f"node {label}" if label.isdigit() else label
+
+
+def _classes(name: Name, most: int) -> str:
+    return ", ".join(class_phrase(name.noun, each) for each, _ in name.classes[:most])

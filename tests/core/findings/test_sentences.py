@@ -1,0 +1,62 @@
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from planted import gnp, of_network
+
+from eigenlens.core import InputError, load, spectrum
+from eigenlens.core.findings import findings, headline, mass_by_group, shape
+from eigenlens.core.findings.sentences import description, facts
+
+
+def test_a_split_is_named_with_its_mass_its_attribute_and_its_verdict():
+    result = spectrum(load("twolevel"), k=9, eps=0.1)
+    host, mass = shape(result, 5).hosts[0]
+    assert mass == pytest.approx(result.csl[np.array(result.graph.groups) == host, 5].sum())
+    said = f"Rank 5 has {mass:.1%} of its mass on {host} and splits it by module"
+    assert headline(result, 5) == f"{said}. Beyond chance."
+    assert description(result, shape(result, 5)) == said
+
+
+def test_noise_on_a_bead_is_called_chance():
+    result = spectrum(load("twolevel", preset="random-beads"), k=9, eps=0.1)
+    assert all(headline(result, rank).endswith("Chance gives this too.") for rank in range(5, 10))
+    said = facts(result.graph, findings(result, [7])[0])["Verdict"]
+    assert said.startswith("Chance. ") and "shuffles of the 100 nodes around it" in said
+
+
+def test_a_random_graph_s_vectors_are_spread_out():
+    result = spectrum(gnp(1000, 20, 0), k=6)
+    assert all("is spread" in headline(result, rank) for rank in range(7))
+
+
+def test_a_weakly_tied_node_holds_a_vector_alone():
+    network = nx.complete_graph(30)
+    network.add_edge(0, 30, weight=0.01)
+    assert "of its mass on node 30." in headline(
+        spectrum(of_network(network), operator="laplacian"), 1
+    )
+
+
+def test_a_repeated_eigenvalue_is_never_described_by_its_basis():
+    result = spectrum(of_network(nx.star_graph(30)))
+    assert all("depends on the basis" in headline(result, rank) for rank in (1, 15, 29))
+
+
+def test_a_rank_past_the_last_is_refused():
+    with pytest.raises(InputError, match="from 0 to 3"):
+        headline(spectrum(load("karate"), k=3), 4)
+
+
+@given(
+    seed=st.integers(0, 999),
+    beads=st.text("E23", min_size=2, max_size=5),
+    norm=st.sampled_from([1, 2]),
+)
+def test_masses_are_shares_of_the_norm(seed, beads, norm):
+    result = spectrum(load("twolevel", beads=beads, size=12, seed=seed), k=8)
+    by_bead = (np.abs(result.vectors) ** norm).reshape(len(beads), 12, -1).sum(axis=1)
+    assert mass_by_group(result, norm) == pytest.approx(by_bead / by_bead.sum(axis=0))
+    for rank in range(9):
+        assert description(result, shape(result, rank)).startswith(f"Rank {rank} ")
