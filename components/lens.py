@@ -9,13 +9,15 @@ from typing import Any, ParamSpec, Self, TypeVar
 import numpy as np
 
 from ..core.explain import with_groups
+from ..core.findings.modes import Modes, suggested_band, unmix
 from ..core.findings.shapes import HIGH_IPR
 from ..core.graph import Graph
 from ..core.lazy import cached_property
 from ..core.solving import Solver
 from ..core.sources.source import Source
 from ..core.spectral.eigenpairs import Spectrum
-from .state import Page, Query, parse
+from ..core.sweep.ranges import parse_band
+from .state import AUTO_BAND, Page, Query, parse, unpacked
 from .storage import Storage
 from .storage.cache import key_of
 from .storage.uploads import Upload
@@ -103,7 +105,37 @@ class Lens:
 
     @cached_property
     def vector(self) -> np.ndarray:
-        return self.spectrum.vectors[:, self.rank] * (-1 if self.page.flip else 1)
+        return self.basis.vectors[:, self.rank] * (-1 if self.page.flip else 1)
+
+    @cached_property
+    def modes(self) -> Modes | None:
+        """Those of the band that Explore unmixes, if it does."""
+        if not self.page.unmix or self.page.view != "explore":
+            return None
+        if self.page.unmix == AUTO_BAND:
+            return self.kept(
+                unmix, self.spectrum, self.kept(suggested_band, self.spectrum, self.rank)
+            )
+        first, last = parse_band(self.page.unmix, "unmix") or (0, 0)
+        last = max(first, min(last, len(self.spectrum.values) - 1)) if first <= last else -1
+        return self.kept(unmix, self.spectrum, range(first, last + 1))
+
+    @property
+    def basis(self) -> Spectrum:
+        """The spectrum, with any modes in place of their ranks."""
+        return self.spectrum if self.modes is None else self.modes.in_place
+
+    def noun(self, rank: int | None = None) -> str:
+        """What stands at a rank; by default, at the selected one."""
+        rank = self.rank if rank is None else rank
+        return "mode" if self.modes is not None and rank in self.modes.ranks else "rank"
+
+    @cached_property
+    def pinned(self) -> Self | None:
+        """The result that was kept, as A, to compare this one with."""
+        if not self.page.pin:
+            return None
+        return replace(self.of(unpacked(self.page.pin), self.storage), exported=self.exported)
 
     @cached_property
     def _at_hand(self) -> dict[Hashable, Any]:

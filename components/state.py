@@ -20,13 +20,14 @@ from ..core.spectral.operators import Operator
 from .storage.uploads import Upload, Uploads
 
 Query = Mapping[str, str]
-# A change to a query. None removes a key; the key "*" first removes all but the view.
+# A change to a query. None removes a key; the key "*" first removes all but the view and the pin.
 Patch = dict[str, str | None]
 Text = Annotated[str, StringConstraints(max_length=8_000)]
 
 DEFAULT_SOURCE = "twolevel"
 WALK_STEPS = 200
 MOST_STAGE_PANELS = 4
+AUTO_BAND = "auto"
 RANGE_SYNTAX = "Values such as 0.1,1,10, or FROM:TO:COUNT, or FROM:TO:COUNT:log."
 PAGE_SOURCES: dict[str, type[Source]] = {**SOURCES, Upload.name: Upload}
 # The slider's stops: 40 a decade, from 0.001 to 10.
@@ -74,8 +75,9 @@ class Common(Settings):
 class Exploring(Settings):
     colour: Text | None = setting(None, "Colour by")
     drawing: Literal["trace", "map", "scatter", "graph"] | None = setting(None, "Draw as")
-    shows: Literal["vector", "csl", "ritz"] = setting(
-        "vector", "Show", choices={"csl": "CSL", "ritz": "Ritz scores"}
+    shows: Literal["vector", "csl", "ritz", "modes"] = setting("vector", "Show")
+    unmix: Text = setting(
+        "", "Band", about="The ranks to unmix, such as 5-9; or auto, for those between two gaps."
     )
     tiles: Literal["map", "trace", "csl", "histogram"] | None = setting(None, "Tiles")
     norm: Literal["L2", "L1"] = setting("L2", "Mass")
@@ -170,7 +172,9 @@ def query_for(source: str, settings: Mapping[str, object], uploads: Uploads) -> 
 
 
 def patched(query: Query, patch: Patch) -> dict[str, str]:
-    kept = {key: value for key, value in query.items() if "*" not in patch or key == "view"}
+    kept = {
+        key: value for key, value in query.items() if "*" not in patch or key in ("view", "pin")
+    }
     return {key: value for key, value in (kept | patch).items() if value is not None}
 
 

@@ -7,6 +7,8 @@ from .community.search import CommunitySettings, find_communities, find_communit
 from .community.short_walks import ritz_scores
 from .community.walks import heat_scores, lazy_walk, pagerank_scores
 from .errors import ConvergenceError, InputError
+from .findings.matching import Comparison, compare
+from .findings.modes import Modes, unmix
 from .graph import Graph
 from .loading import load
 from .solving import leverage, spectra, spectrum
@@ -15,12 +17,15 @@ from .spectral.eigenpairs import Spectrum
 __all__ = [
     "Community",
     "CommunitySettings",
+    "Comparison",
     "ConvergenceError",
     "Graph",
     "InputError",
+    "Modes",
     "Spectrum",
     "accuracy",
     "bisection",
+    "compare",
     "find_communities",
     "find_community",
     "heat_scores",
@@ -35,4 +40,5 @@ __all__ = [
     "spectral_clusters",
     "spectrum",
     "subspace_scores",
+    "unmix",
 ]

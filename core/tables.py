@@ -5,8 +5,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .findings import Finding, mass_by_group
-from .findings.sentences import items_text, place
+from .findings import Finding, mass_by_group, shape
+from .findings.modes import Modes
+from .findings.sentences import items_text, place, shares_text
 from .graph import Graph
 from .spectral.eigenpairs import Spectrum
 
@@ -79,3 +80,26 @@ def members_table(graph: Graph, members: np.ndarray, scores: np.ndarray) -> Colu
     """A community, from its best-scoring member down."""
     order = members[np.argsort(-scores[members], kind="stable")]
     return {**node_table(graph, order), "score": scores[order]}
+
+
+def modes_table(modes: Modes) -> Columns:
+    graph, numbers = modes.spectrum.graph, modes.ranks.tolist()
+    return {
+        "mode": numbers,
+        "mean_eigenvalue": modes.values,
+        "spread": modes.spread,
+        "ipr": modes.ipr,
+        "place": [place(graph, shape(modes.in_place, mode)) for mode in numbers],
+        "draws_on": [shares_text("rank", modes.draws_on(mode)) for mode in numbers],
+    }
+
+
+def mode_nodes_table(modes: Modes) -> Columns:
+    """A row for each node: its strongest mode, how certain that is, and its entry in each."""
+    graph = modes.spectrum.graph
+    return {
+        **node_table(graph, np.arange(graph.n)),
+        "strongest": [modes.ranks[at] if at >= 0 else None for at in modes.strongest],
+        "certainty": modes.certainty,
+        **{f"mode_{mode}": each for mode, each in zip(modes.ranks, modes.vectors.T, strict=True)},
+    }

@@ -145,6 +145,12 @@ function zoomTo(plot, edit) {
   const xAlone = meta.mirrored || yaxis.fixedrange;
   const ranges = [...xaxis.range, ...(xAlone ? [] : yaxis.range)];
   plot.axesKey = "";
+  if (meta.band) {
+    const [first, last] = [Math.max(0, Math.ceil(ranges[0])), Math.min(session.shown.last, Math.floor(ranges[1]))];
+    const rank = Math.max(first, Math.min(last, session.shown.rank));
+    if (first < last) session.change({ unmix: `${first}-${last}`, rank: String(rank), flip: null });
+    return draw(plot);
+  }
   setZoom(meta.zoom, ranges.map((end) => Number(end.toPrecision(8))));
 }
 

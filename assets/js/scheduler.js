@@ -33,7 +33,7 @@ export class Scheduler {
   settled = () => this.answer.turn === this.wanted.turn && !this.#flight;
   complete = () => this.rested === this.wanted.turn;
   caughtUp = () => [this.painted.turn, this.answer.turn].includes(this.wanted.turn);
-  go = (query, remember) => this.change({ "*": null, view: null, ...query }, remember);
+  go = (query, remember) => this.change({ "*": null, view: null, pin: null, ...query }, remember);
 
   change(/** @type {Patch} */ patch, remember = true) {
     const { wanted, answer, ahead: { frames, prepared } } = this;

@@ -15,8 +15,9 @@ from .output import remark
 from .serve_command import serve
 from .spectrum_command import spectrum
 from .sweep_command import sweep
+from .unmix_command import unmix
 
-COMMANDS = (serve, spectrum, community, export, fetch, sweep)
+COMMANDS = (serve, spectrum, unmix, community, export, fetch, sweep)
 
 app = typer.Typer(
     help="See where a graph's eigenvectors localize. With no command, serve the dashboard.",

@@ -28,8 +28,8 @@ from ..page.encoding import encoded, typed
 from ..page.frames import Board, completed
 from ..page.shell import main_area, overlays, scene_buttons, theme_button
 from ..results.following import followed
+from ..results.wording import source_title
 from ..schema import Content
-from ..stage.captions import source_title
 from ..stage.tours import Tour
 from ..state import EPS_LADDER, Query, text_of
 from ..storage import Storage
@@ -134,7 +134,7 @@ class _Scene:
         self.pack.close_chunk()
         strip = [
             eps_control(self.ladder, typed=False) if len(self.ladder) > 1 else None,
-            rank_control() if board.view.ranked else None,
+            rank_control(lens.noun().capitalize()) if board.view.ranked else None,
         ]
         cards = chrome.stage(lens, board.screen, board.pinned)
         if not lens.page.present:

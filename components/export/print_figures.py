@@ -17,7 +17,7 @@ from ..lens import Lens
 from ..page.frames import completed
 from ..results.judgement import judge
 from ..results.seed_nodes import seeds_of
-from ..stage.captions import settings_line
+from ..results.wording import settings_line
 from ..state import zoom_ranges
 from ..views import panel_named
 from ..widgets.seeds import described
@@ -37,7 +37,7 @@ def paper_figure(lens: Lens, name: str, width: int = 900) -> Any:
     if not panel.applies(lens):
         raise InputError(f"{panel.title} does not apply to this graph.")
     completed(panel, lens)
-    if panel.judged and not lens.exported:
+    if panel.judged and lens.modes is None and not lens.exported:
         judge(lens)
     if not is_of_marks(made := panel.draw(lens)):
         made = ordinary_figure(made, panel.title)

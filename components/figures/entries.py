@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.findings import Shape, node_phrase
-from ...core.findings.comparison import HostComparison
+from ...core.findings.fiedler import HostComparison
 from ...core.findings.sentences import percent
 from ...core.graph import Graph
 from . import marks
@@ -21,13 +21,13 @@ def entry_counts(vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return (edges[1:] + edges[:-1]) / 2, counts
 
 
-def histogram_figure(vector: np.ndarray, rank: int) -> Figure:
+def histogram_figure(vector: np.ndarray, subject: str) -> Figure:
     centres, counts = entry_counts(vector)
     width, filled = centres[1] - centres[0], counts > 0
     hover = [f"{n:,} entries near {at:.2g}" for at, n in zip(centres, counts, strict=True) if n]
     decades = {10.0**e: ("1", "10", "100")[e % 3] + ("", "k", "M")[e // 3] for e in range(8)}
     return marks.figure(
-        f"Entries of rank {rank}",
+        f"Entries of {subject}",
         [marks.bars(centres[filled], counts[filled], marks.BLUE, 0.85 * width, hover=hover)],
         marks.axis(
             "", centres[0] - width, centres[-1] + width, nticks=4, tickangle=0, meta="entry"

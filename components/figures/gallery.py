@@ -10,7 +10,7 @@ from .entries import entry_counts
 from .marks import Figure, Trace
 from .node_axis import NodeAxis
 from .outlines import HEIGHT, WIDTH, CountyShapes
-from .places import county_marks
+from .places import county_marks, shading
 
 COLUMNS, TILES = 4, 12
 TILE_POINTS = 700
@@ -33,9 +33,16 @@ def gallery_figure(
     style: str,
     along: NodeAxis,
     counties: CountyShapes | None,
+    band: np.ndarray | None = None,
 ) -> Figure:
-    """`style` is map, trace, csl or histogram; `selected` is the vector at `rank`, as signed."""
-    ranks = gallery_ranks(result, rank)
+    """`style` is map, trace, csl or histogram; `selected` is the vector at `rank`, as signed.
+
+    With a `band` of modes, the tiles are the page of them that holds `rank`.
+    """
+    ranks, noun, title = gallery_ranks(result, rank), "Rank", "Gallery of eigenvectors"
+    if band is not None:
+        first = min(int(np.searchsorted(band, rank)), len(band) - 1) // TILES * TILES
+        ranks, noun, title = band[first : first + TILES].tolist(), "Mode", "Gallery of modes"
     rows = -(-len(ranks) // COLUMNS)
     # In the map's units, so that small maps keep their shape.
     width, height = WIDTH / (1 - 2 * GAP), HEIGHT / (1 - LABEL)
@@ -48,13 +55,14 @@ def gallery_figure(
         if at == rank or style != "map":
             traces.append(marks.line(*frame, marks.ORANGE if at == rank else marks.FAINT))
         if style == "map" and counties is not None:
-            traces += county_marks(vector, counties, (x + 5, y + 3, 0.99))
+            colours = marks.scaled(vector[counties.nodes], *shading(vector))
+            traces += county_marks(colours, counties, (x + 5, y + 3, 0.99))
         else:
             traces += _tile(vector, style, along, x, y + HEIGHT)
-    titles = [f"Rank {at}: {1 / result.ipr[at]:,.0f} nodes" for at in ranks]
+    titles = [f"{noun} {at}: {1 / result.ipr[at]:,.0f} nodes" for at in ranks]
     picking = marks.selecting(["rank"], np.array(ranks), titles)
     return marks.figure(
-        "Gallery of eigenvectors",
+        title,
         [
             *traces,
             marks.words(left, top, titles, room=WIDTH),

@@ -1,6 +1,6 @@
 """Figures that put a value where its node is: the county map, a scatter, a node-link drawing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,13 +56,13 @@ def shading(values: np.ndarray) -> tuple[float, float, marks.Colourscale]:
 
 
 def county_marks(
-    values: np.ndarray,
+    colours: dict[str, Any],
     counties: CountyShapes,
     placed: tuple[float, float, float] = (0, 0, 1),
     **rest: Any,
 ) -> list[Trace]:
-    """Filled counties under state borders; `placed` shifts them by x and y, and scales them."""
-    filled = marks.dots([], [], marks.scaled(values[counties.nodes], *shading(values)), **rest)
+    """Counties in `scaled` colours, under state borders; `placed` shifts and scales them."""
+    filled = marks.dots([], [], colours, **rest)
     filled["meta"] |= {"shapes": counties.shapes, "placed": placed, "extent": (WIDTH, HEIGHT)}
     borders = marks.line([], [], marks.GREY, 0.7 if placed[2] == 1 else 0.35)
     borders["meta"] |= {"shapes": counties.states, "placed": placed, "extent": (WIDTH, HEIGHT)}
@@ -92,35 +92,51 @@ def place_figure(
 ) -> Figure:
     low, high, scale = shading(values)
     ramp = [f"{low:g}", f"{high:g}"] if keyed else None
-    positions, chosen = places.positions, np.array(seeds, dtype=np.int64)
+    chosen = np.array(seeds, dtype=np.int64)
+    east, north = places.positions[chosen].T
+    rings = [seed_rings(east, north, chosen, places.dot_size + 10)] if len(chosen) else []
+
+    def colours(nodes: np.ndarray) -> tuple[dict[str, Any], dict[str, Any]]:
+        return marks.scaled(values[nodes], low, high, scale), {
+            "ramp": ramp,
+            **marks.on_nodes(nodes),
+        }
+
+    return shaded_figure(values, colours, places, title, [*over, *rings])
+
+
+def shaded_figure(
+    strengths: np.ndarray,
+    colours: Callable[[np.ndarray], tuple[dict[str, Any], dict[str, Any]]],
+    places: Places,
+    title: str,
+    over: Sequence[Trace] = (),
+    note: str = "",
+) -> Figure:
+    """`colours(nodes)` gives their `scaled` colours and their mark's keywords."""
+    positions = places.positions
     placed = np.flatnonzero(np.isfinite(positions).all(axis=1))
+    nodes = places.counties.nodes if places.counties else _strongest_last(strengths, placed)
+    scaled, keywords = colours(nodes)
     if places.counties is not None:
-        on_nodes = marks.on_nodes(places.counties.nodes)
-        traces = county_marks(values, places.counties, ramp=ramp, **on_nodes)
+        traces = county_marks(scaled, places.counties, **keywords)
         across, down = (marks.padded(side, 0.02) for side in places.counties.bounds.T)
         x, y = marks.hidden_axis(*across), marks.hidden_axis(*down[::-1])
     else:
-        nodes = _strongest_last(values, placed)
         (east, north), size = positions[nodes].T, places.dot_size
-        colours = marks.scaled(values[nodes], low, high, scale)
         traces = [
             *([places.edges] if places.edges else []),
             marks.dots(east, north, "rgba(139,148,161,0.3)", size),
-            marks.dots(east, north, colours, size, ramp=ramp, **marks.on_nodes(nodes)),
+            marks.dots(east, north, scaled, size, **keywords),
         ]
         x, y = (marks.hidden_axis(*marks.padded(side)) for side in positions[placed].T)
-    rings = (
-        [seed_rings(positions[chosen, 0], positions[chosen, 1], chosen, places.dot_size + 10)]
-        if len(chosen)
-        else []
-    )
     missing = len(positions) - len(placed)
     return marks.figure(
         title,
-        [*traces, *over, *rings],
+        [*traces, *over],
         x,
         y,
-        note=f"{missing:,} nodes not drawn" if missing else "",
+        note=f"{missing:,} nodes not drawn" if missing else note,
         zoom="map" if places.counties else "drawing" if places.edges else "scatter",
         equal=places.edges is None,
     )

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...core.findings import Finding, Verdict
+from ...core.findings.modes import Modes
 from ...core.spectral.eigenpairs import Spectrum
 from . import marks
 from .marks import Figure, Trace
@@ -72,9 +73,17 @@ def ipr_marks(result: Spectrum, rank: int, found: Sequence[Finding]) -> list[Tra
     ]
 
 
-def ipr_figure(result: Spectrum, rank: int, found: Sequence[Finding], status: str) -> Figure:
+def ipr_figure(
+    result: Spectrum,
+    rank: int,
+    found: Sequence[Finding],
+    status: str,
+    other: np.ndarray | None = None,
+) -> Figure:
+    """`other` is the IPR of A, a result to compare with."""
     n, x = result.graph.n, rank_axis(result)
-    y = ipr_axis(n, result.ipr.max())
+    both = result.ipr if other is None else np.append(result.ipr, other)
+    y = ipr_axis(max(n, round(1 / both.min())), both.max())
     left, right = x["range"]
     x["range"] = [left, right + GUTTER * (right - left)]
     guides = [
@@ -83,6 +92,8 @@ def ipr_figure(result: Spectrum, rank: int, found: Sequence[Finding], status: st
         ),
         marks.words([right] * 2, [1 / n, 3 / n], ["1/n", "3/n"], "middle right"),
     ]
+    if other is not None:
+        guides.append(marks.line(np.arange(len(other)), other, marks.GREEN, 1.5, name="A"))
     if (first := result.transition) is not None:
         ends, early = [10**end for end in y["range"]], 3 * first < len(result.values)
         label = [f"transition at {first}"], "bottom right" if early else "bottom left", marks.ORANGE
@@ -95,6 +106,33 @@ def ipr_figure(result: Spectrum, rank: int, found: Sequence[Finding], status: st
         y,
         note=status,
         zoom="ipr",
+        nearest="x",
+    )
+
+
+def modes_figure(modes: Modes, rank: int) -> Figure:
+    """The IPR of the ranks and, over their band, of the modes. A drag chooses another band."""
+    result, band = modes.spectrum, modes.ranks
+    ranks, size = np.arange(len(result.ipr)), 8 if len(result.ipr) <= 50 else 5
+    y = ipr_axis(result.graph.n, max(result.ipr.max(), modes.ipr.max()))
+    low, high = (10**end for end in y["range"])
+    hover = [f"Mode {at}: {1 / ipr:,.0f} nodes" for at, ipr in zip(band, modes.ipr, strict=True)]
+    picking = marks.selecting(["rank"], band, hover)
+    return marks.figure(
+        "IPR by rank",
+        [
+            marks.bars([band.mean()], [high - low], marks.FAINT, len(band), low),
+            marks.dots(
+                ranks, result.ipr, marks.GREY, size - 1, name="ranks", **picking_rank(result, ranks)
+            ),
+            marks.dots(band, modes.ipr, marks.GREEN, size, name="modes", **picking),
+            marks.selection_ring([rank], [modes.in_place.ipr[rank]]),
+        ],
+        rank_axis(result),
+        y | {"fixedrange": True},
+        hint="drag for a band",
+        zoom="band",
+        band=True,
         nearest="x",
     )
 

@@ -30,13 +30,14 @@ from ..widgets.markup import (
     attrs,
     icon_button,
     patch_button,
+    pressed,
     rendered_once,
 )
 
 CUSTOM = "custom"
 VIEW_BOUND = ("panels", "caption", "run")
 # What belongs to one graph, and means nothing on the next.
-GRAPH_BOUND = ("rank", "flip", "seeds", "zoom", "k", "near", "eps", "cut", "about")
+GRAPH_BOUND = ("rank", "flip", "seeds", "zoom", "k", "near", "eps", "cut", "about", "unmix")
 
 
 @rendered_once
@@ -95,8 +96,9 @@ def page_readings(lens: Lens, view: View) -> dict[str, Any]:
     return shown
 
 
-def strip(lens: Lens, ranked: bool) -> list[Any]:
-    return [eps_control() if lens.graph.coupled else None, rank_control() if ranked else None]
+def strip(lens: Lens, view: View) -> list[Any]:
+    rank = rank_control(lens.noun().capitalize()) if view.ranked else None
+    return [eps_control() if lens.graph.coupled else None, rank, *view.strip(lens)]
 
 
 def grid_of(lens: Lens, view: View) -> str:
@@ -171,8 +173,6 @@ def panel_choice(offered: list[Panel], chosen: list[Panel], presenting: bool) ->
         return {"panels": ",".join(after[-MOST_STAGE_PANELS:] or names)}
 
     return [
-        patch_button(
-            panel.title, toggle(panel.name), **attrs(aria_pressed=str(panel.name in names).lower())
-        )
+        patch_button(panel.title, toggle(panel.name), **pressed(panel.name in names))
         for panel in (offered if presenting else ())
     ]

@@ -10,11 +10,13 @@ from ...core.lazy import cached_property
 from ..figures.ordinary import is_of_marks, ordinary_figure
 from ..lens import Anchor, Lens
 from ..results.judgement import judge
+from ..results.wording import settings_line
 from ..schema import Content, Frame, Shown
 from ..stage import captions
 from ..state import EPS_LADDER, MOST_STAGE_PANELS, Patch, Query, parse, patched, unpacked
 from ..storage import Storage
 from ..views import TOURS, lens_for, panel_named, view_named
+from ..views.explore_comparison import MATCHED, SURVIVORS
 from ..views.view import Pace, Panel, View
 from ..widgets.markup import markup
 from ..widgets.seeds import seed_regions
@@ -22,6 +24,7 @@ from . import chrome, upload_card
 
 WHOLE_LADDER_ENTRIES = 1_500_000  # nodes times eigenpairs; up to here every stop is computed ahead
 NEIGHBOURING_STOPS = 3
+COMPARING = {MATCHED.name, SURVIVORS.name}
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Board:
         if len(chosen) > MOST_STAGE_PANELS:
             raise InputError(f"Choose at most {MOST_STAGE_PANELS} panels.", "panels")
         shown = self._applying(chosen) or self._applying(self.view.screen)[:2]
-        return shown[:2] if page.pin else shown  # a pinned view doubles them
+        return shown[:2] if self.pinned else shown  # a pinned view doubles them
 
     @cached_property
     def below(self) -> list[Panel]:
@@ -51,8 +54,9 @@ class Board:
 
     @cached_property
     def pinned(self) -> Lens | None:
+        """The view that the stage shows beside this one, unless a panel compares the two itself."""
         page = self.lens.page
-        if not (page.present and page.pin):
+        if not (page.present and page.pin) or COMPARING & set(page.panels.split(",")):
             return None
         return replace(lens_for(unpacked(page.pin), self.lens.storage), exported=self.lens.exported)
 
@@ -78,13 +82,15 @@ class Board:
 
     @property
     def has_verdicts(self) -> bool:
-        """A view whose panels show verdicts has them in its headline too."""
-        return any(panel.judged for panel in (*self.screen, *self.view.screen))
+        """A view whose panels show verdicts has them in its headline too. Modes have none."""
+        judged = any(panel.judged for panel in (*self.screen, *self.view.screen))
+        return judged and self.lens.modes is None
 
     def judge(self) -> None:
-        for lens in (self.lens, self.pinned) if self.has_verdicts else ():
+        for lens in (self.lens, self.pinned or self.lens.pinned) if self.has_verdicts else ():
             if lens is not None:
-                judge(lens)
+                with suppress(InputError):  # the panels say so
+                    judge(lens)
 
     def advance(self) -> Patch | None:
         """Do a little of the gradual work. While some is left, the change that would stop it."""
@@ -104,8 +110,8 @@ class Board:
             headline = str(error)
         texts = {"headline": headline, "caption": captions.filled(lens.page.caption, lens)}
         if self.pinned is not None:
-            texts["pinned-settings"] = f"Pinned. {captions.settings_line(self.pinned, False)}"
-            texts["live-settings"] = f"Live. {captions.settings_line(lens, False)}"
+            texts["pinned-settings"] = f"Pinned. {settings_line(self.pinned, False)}"
+            texts["live-settings"] = f"Live. {settings_line(lens, False)}"
         return texts
 
     def regions(self) -> dict[str, Any]:
@@ -114,7 +120,7 @@ class Board:
         return {
             "view-controls": view.sidebar(lens),
             **seed_regions(lens),
-            "strip": None if lens.page.shows_table else chrome.strip(lens, view.ranked),
+            "strip": None if lens.page.shows_table else chrome.strip(lens, view),
             "board": chrome.stage(lens, self.screen, self.pinned)
             if lens.page.present
             else chrome.board(lens, view, self.screen, self.below),

@@ -3,13 +3,17 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from ...core.graph import Graph
 from ...core.spectral.eigenpairs import Spectrum
 from ..figures import arrangement, outlines
-from ..figures.node_axis import NodeAxis, colouring
-from ..figures.places import Places, drawn_edges
+from ..figures.marks import Figure
+from ..figures.node_axis import NodeAxis, colouring, trace_figure
+from ..figures.places import Places, drawn_edges, host_marks, place_figure
 from ..lens import Lens
 from ..state import zoom_ranges
+from .seed_nodes import chosen_seeds
 
 DRAWING_EPS = 0.25  # of the usual coupling, so that groups stand apart in a drawing
 
@@ -56,6 +60,17 @@ def drawing_of(lens: Lens) -> str:
 
 def places_of(lens: Lens, drawing: str) -> Places:
     return lens.kept(_places, lens.graph, drawing)
+
+
+def drawn_on_nodes(
+    lens: Lens, values: np.ndarray, title: str, host: np.ndarray | None = None
+) -> Figure:
+    """Values, (n,), in the lens's own way of drawing, with any host marked."""
+    if (drawing := drawing_of(lens)) == "trace":
+        return trace_figure(values, axis_of(lens), title, host)
+    where = places_of(lens, drawing)
+    outlines = () if host is None else host_marks(host, where)
+    return place_figure(values, where, chosen_seeds(lens), title, over=outlines)
 
 
 def _whole_axis(graph: Graph) -> NodeAxis:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...core.findings.comparison import follow
+from ...core.findings.matching import follow
 from ..lens import Anchor, Lens
 
 RESEMBLANCE = 0.6  # a cosine; at the middle of a crossing of two vectors it is 0.71
@@ -16,11 +16,11 @@ def followed(lens: Lens, eps: float, anchor: Anchor | None = None) -> Lens:
     """
     before = lens.changed(eps=eps)
     if lens.page.follow == "rank":
-        rank, cosine = follow(before.vector, lens.spectrum, before.rank)
+        rank, cosine = follow(before.vector, lens.basis, before.rank)
         return lens.changed(rank=rank, flip=cosine < 0)
     for start in filter(None, (anchor, (before.eps, before.rank, before.page.flip))):
         origin = lens.changed(eps=start[0], rank=start[1], flip=start[2])
-        rank, cosine = follow(origin.vector, lens.spectrum)
+        rank, cosine = follow(origin.vector, lens.basis)
         if abs(cosine) >= RESEMBLANCE:
             break
     return replace(lens.changed(rank=rank, flip=cosine < 0), anchor=start)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ...core.errors import InputError
 from ...core.findings import Finding, Shape, findings, shape
-from ...core.findings.sentences import description
+from ...core.findings.sentences import description, mode_description
 from ...core.spectral.eigenpairs import Spectrum
 from ..lens import Lens
 
@@ -33,11 +33,14 @@ def judgement(lens: Lens) -> Judgement:
 
 
 def selected(lens: Lens) -> Shape:
-    """The selected rank's `Finding`, if it is known to be one; else its shape."""
-    return judgement(lens).of(lens.rank) or lens.kept(shape, lens.spectrum, lens.rank)
+    """The selected vector's `Finding`, if it is known to be one; else its shape."""
+    found = judgement(lens).of(lens.rank) if lens.noun() == "rank" else None
+    return found or lens.kept(shape, lens.basis, lens.rank)
 
 
 def headline(lens: Lens) -> str:
+    if lens.modes is not None and lens.noun() == "mode":
+        return mode_description(lens.modes, selected(lens))
     return description(lens.spectrum, selected(lens), judged=not judgement(lens).status)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ...core.errors import InputError
 from ...core.findings import group_phrase, mass_by_group, node_phrase
-from ...core.findings.comparison import compare_with_host
+from ...core.findings.fiedler import compare_with_host
 from ...core.findings.sentences import percent, place
 from ..lens import Lens
 from ..results.chosen_community import Search
@@ -17,7 +17,7 @@ from ..views.community_walks import dimensions
 
 
 def _host(lens: Lens) -> int:
-    return int(mass_by_group(lens.spectrum)[:, lens.rank].argmax())
+    return int(mass_by_group(lens.basis)[:, lens.rank].argmax())
 
 
 def _group_names(lens: Lens) -> tuple[str, ...]:
@@ -37,14 +37,14 @@ FACTS: dict[str, Callable[[Lens], object]] = {
     "headline": headline,
     "transition": lambda lens: lens.spectrum.transition or "none",
     "eigenvalue": lambda lens: f"{lens.spectrum.values[lens.rank]:.4g}",
-    "ipr": lambda lens: f"{lens.spectrum.ipr[lens.rank]:.2g}",
-    "n_ipr": lambda lens: f"{lens.graph.n * lens.spectrum.ipr[lens.rank]:.1f}",
-    "nodes": lambda lens: f"{1 / lens.spectrum.ipr[lens.rank]:,.0f}",
+    "ipr": lambda lens: f"{lens.basis.ipr[lens.rank]:.2g}",
+    "n_ipr": lambda lens: f"{lens.graph.n * lens.basis.ipr[lens.rank]:.1f}",
+    "nodes": lambda lens: f"{1 / lens.basis.ipr[lens.rank]:,.0f}",
     "square": lambda lens: f"{lens.spectrum.square_spectrum[lens.rank]:.2%}",
     "host": _host_name,
     "place": lambda lens: place(lens.graph, selected(lens)),
-    "mass": lambda lens: percent(mass_by_group(lens.spectrum)[_host(lens), lens.rank]),
-    "l1_mass": lambda lens: percent(mass_by_group(lens.spectrum, 1)[_host(lens), lens.rank]),
+    "mass": lambda lens: percent(mass_by_group(lens.basis)[_host(lens), lens.rank]),
+    "l1_mass": lambda lens: percent(mass_by_group(lens.basis, 1)[_host(lens), lens.rank]),
     "difference": lambda lens: (
         f"{compare_with_host(lens.spectrum, lens.rank).largest_difference:.2g}"
     ),
@@ -71,29 +71,3 @@ def filled(caption: str, lens: Lens) -> str:
         return match[0]
 
     return re.sub(r"\{(\w+)\}", fact, caption)
-
-
-def source_title(lens: Lens) -> str:
-    source = lens.source
-    return (
-        lens.storage.uploads.stored(source.file).name
-        if isinstance(source, Upload)
-        else source.title
-    )
-
-
-def settings_line(lens: Lens, everything: bool = True) -> str:
-    """The settings in words: all that apply, or only those that differ from the defaults."""
-    source = lens.source
-    names = [] if isinstance(source, Upload) else filter(source.applies, type(source).model_fields)
-    changed = source.model_dump(exclude_defaults=True)
-    parts = [
-        f"{name} = {text_of(source.shown(name))}"
-        for name in names
-        if name in changed or (everything and source.shown(name) not in (False, None))
-    ]
-    if lens.graph.coupled:
-        parts.append(f"eps = {lens.eps:g}")
-    if everything or lens.page.operator != "walk":
-        parts.append(f"operator = {lens.page.operator}")
-    return source_title(lens) + (": " if parts else "") + ", ".join(parts)

@@ -7,17 +7,26 @@ import numpy as np
 
 from ...core.community.short_walks import ritz_scores
 from ...core.errors import InputError
+from ...core.findings import Finding
 from ...core.solving import leverage
 from ..figures import node_axis, places, ranks
 from ..figures.marks import Figure
 from ..lens import Lens
-from ..results.drawings import axis_of, drawing_of, drawings, places_of, uncoloured_axis
-from ..results.judgement import headline, judgement
+from ..results.drawings import (
+    axis_of,
+    drawing_of,
+    drawings,
+    drawn_on_nodes,
+    places_of,
+    uncoloured_axis,
+)
+from ..results.judgement import headline, judgement, selected
 from ..results.seed_nodes import chosen_seeds, seeds_of
-from ..state import Page
-from ..widgets.controls import controls, section
+from ..state import AUTO_BAND, Page, Patch
+from ..widgets.controls import control, controls, reading, section
+from ..widgets.markup import action_button, patch_button, pressed
 from ..widgets.seeds import seed_section
-from . import explore_details, explore_findings
+from . import explore_comparison, explore_details, explore_findings, explore_modes
 from .view import Options, Pace, Panel, View
 
 
@@ -26,51 +35,58 @@ def ritz(lens: Lens) -> np.ndarray:
 
 
 def vector_figure(lens: Lens) -> Figure:
-    title, drawing = f"Eigenvector {lens.rank}", drawing_of(lens)
-    found = judgement(lens).of(lens.rank)
-    host = None if found is None else found.members
-    if drawing == "trace":
-        made = node_axis.trace_figure(lens.vector, axis_of(lens), title, host)
-    elif lens.page.shows == "ritz":
+    drawing, shows, seen = drawing_of(lens), shown(lens), selected(lens)
+    if shows == "modes":
+        return explore_modes.partition_figure(lens)
+    if shows == "ritz":
         return places.place_figure(
             ritz(lens), places_of(lens, drawing), seeds_of(lens), "Ritz scores"
         )
+    host = seen.members if isinstance(seen, Finding) else None
+    is_mode = lens.modes is not None and lens.noun() == "mode"
+    title = f"{'Mode' if is_mode else 'Eigenvector'} {lens.rank}"
+    if shows == "csl":
+        made = drawn_on_nodes(lens, lens.vector**2, f"CSL of {lens.noun()} {lens.rank}", host)
     else:
-        squared = lens.page.shows == "csl"
-        made = places.place_figure(
-            lens.vector**2 if squared else lens.vector,
-            places_of(lens, drawing),
-            chosen_seeds(lens),
-            f"CSL of rank {lens.rank}" if squared else title,
-            over=() if host is None else places.host_marks(host, places_of(lens, drawing)),
-        )
-    repeated = ", repeated" if lens.spectrum.repeated[lens.rank] else ""
+        made = drawn_on_nodes(lens, lens.vector, title, host)
+    value = f"λ = {seen.value:.5g}" + ", repeated" * bool(lens.basis.repeated[lens.rank])
     meta = made["layout"]["meta"]
-    facts = (f"λ = {lens.spectrum.values[lens.rank]:.5g}{repeated}", meta["note"])
+    facts = (explore_modes.spread_text(lens) if is_mode else value, meta["note"])
     meta["note"] = "; ".join(filter(None, facts))
     return made
+
+
+def showable(lens: Lens) -> dict[str, str]:
+    """A trace has the CSL and the Ritz scores beneath it already."""
+    placed = {} if drawing_of(lens) == "trace" else {"csl": "CSL", "ritz": "Ritz scores"}
+    return {"vector": "vector", **placed, **({"modes": "all modes"} if lens.modes else {})}
+
+
+def shown(lens: Lens) -> str:
+    return lens.page.shows if lens.page.shows in showable(lens) else "vector"
 
 
 def vector_options(lens: Lens) -> Options:
     options: dict[str, dict[str, str] | None] = {}
     if len(ways := drawings(lens.graph)) > 1:
         options["drawing"] = {way: way for way in ways}
-    if drawing_of(lens) != "trace":
-        options["shows"] = None
-    elif lens.graph.attributes:
+    if len(showable(lens)) > 1:
+        options["shows"] = showable(lens)
+    if drawing_of(lens) == "trace" and lens.graph.attributes:
         options["colour"] = {name: name for name in (*lens.graph.attributes, "none")}
     return options
 
 
 def csl_figure(lens: Lens) -> Figure:
     result, along = lens.spectrum, axis_of(lens)
-    if result.repeated[lens.rank]:
+    if lens.basis.repeated[lens.rank]:
         first = int((result.eigenspace == result.eigenspace[lens.rank]).argmax())
         with suppress(InputError):  # the eigenspace is too large to solve for
             whole = lens.kept(leverage, result, first)
             note = "over the whole eigenspace, which needs no basis"
             return node_axis.csl_figure(whole, along, f"Leverage of rank {lens.rank}", note)
-    return node_axis.csl_figure(lens.vector**2, along, f"Leverage (CSL) of rank {lens.rank}")
+    title = f"Leverage (CSL) of {lens.noun()} {lens.rank}"
+    return node_axis.csl_figure(lens.vector**2, along, title)
 
 
 def spy_figure(lens: Lens) -> Figure:
@@ -92,26 +108,49 @@ def spectrum_section(lens: Lens) -> Any:
 
 def ipr_figure(lens: Lens) -> Figure:
     known = judgement(lens)
-    return ranks.ipr_figure(lens.spectrum, lens.rank, known.found, known.status)
+    if lens.modes is not None:
+        return ranks.modes_figure(lens.modes, lens.rank)
+    other = explore_comparison.ipr_of_a(lens)
+    return ranks.ipr_figure(lens.spectrum, lens.rank, known.found, known.status, other)
+
+
+def strip(lens: Lens) -> list[Any]:
+    """Unmixing and comparing each take the first screen, so one hides the other's button."""
+    if lens.page.present:
+        return []
+    unmixing, comparing = lens.modes is not None, explore_findings.side_by_side(lens)
+    toggle: Patch = {"unmix": None if unmixing else AUTO_BAND, "flip": None}
+    about = "Keep this result as A, then change anything"
+    return [
+        None if comparing else patch_button("Unmix", toggle, **pressed(unmixing)),
+        control(Page, "unmix") if unmixing else None,
+        None if unmixing else action_button("Compare", "pin", title=about, **pressed(comparing)),
+    ]
 
 
 EXPLORE = View(
     "explore",
     "Explore",
-    headline,
+    lambda lens: (
+        explore_comparison.headline(lens) if explore_findings.side_by_side(lens) else headline(lens)
+    ),
     screen=(
         Panel("ipr", "IPR by rank", ipr_figure, Pace.AHEAD, judged=True),
         Panel(
             "vector", "Eigenvector", vector_figure, Pace.AHEAD, options=vector_options, judged=True
         ),
         explore_findings.HOST,
+        explore_comparison.MATCHED,
         explore_findings.LIST,
+        explore_comparison.SURVIVORS,
+        explore_modes.MAKEUP,
         Panel("csl", "Leverage (CSL)", csl_figure, Pace.AHEAD),
         Panel("ritz", "Ritz scores", ritz_figure),
         Panel("spy", "Spy plot", spy_figure),
     ),
-    below=explore_details.PANELS,
+    below=(explore_modes.PARTITION, *explore_details.PANELS),
+    strip=strip,
     sidebar=lambda lens: [seed_section(), spectrum_section(lens)],
-    readings=explore_details.readings,
-    downloads=explore_details.DOWNLOADS,
+    readings=lambda lens: explore_details.readings(lens) | {"shows": reading(shown(lens))},
+    downloads=explore_details.DOWNLOADS | explore_modes.DOWNLOADS,
 )

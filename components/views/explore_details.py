@@ -9,7 +9,7 @@ from dash import html
 from ...core import export
 from ...core.errors import InputError
 from ...core.findings import group_phrase, mass_by_group, node_phrase
-from ...core.findings.comparison import compare_with_host
+from ...core.findings.fiedler import compare_with_host
 from ...core.tables import mass_table, spectrum_table, vector_table
 from ..figures import entries, gallery, ranks
 from ..figures.marks import Figure
@@ -40,7 +40,7 @@ def top_nodes(lens: Lens) -> Any:
         ]
         for node in strongest(lens)[:TOP_NODES]
     ]
-    return table([f"Node, in rank {lens.rank}", "Entry", "Mass"], rows, numeric=2)
+    return table([f"Node, in {lens.noun()} {lens.rank}", "Entry", "Mass"], rows, numeric=2)
 
 
 def tile_styles(lens: Lens) -> dict[str, str]:
@@ -56,7 +56,13 @@ def gallery_figure(lens: Lens) -> Figure:
     style = tile_style(lens)
     counties = places_of(lens, "map").counties if style == "map" else None
     return gallery.gallery_figure(
-        lens.spectrum, lens.rank, lens.vector, style, axis_of(lens), counties
+        lens.basis,
+        lens.rank,
+        lens.vector,
+        style,
+        axis_of(lens),
+        counties,
+        None if lens.modes is None else lens.modes.ranks,
     )
 
 
@@ -158,7 +164,7 @@ PANELS = (
     Panel(
         "histogram",
         "Histogram of entries",
-        lambda lens: entries.histogram_figure(lens.vector, lens.rank),
+        lambda lens: entries.histogram_figure(lens.vector, f"{lens.noun()} {lens.rank}"),
         Pace.AT_REST,
     ),
     Panel(

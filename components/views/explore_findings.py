@@ -111,8 +111,17 @@ def finding_facts(lens: Lens) -> Any:
 def host_figure(lens: Lens) -> Figure:
     seen = selected(lens)
     hosted = isinstance(seen, Finding) or seen.concentrated
-    title = f"Host: {place(lens.graph, seen)}" if hosted else f"Where rank {lens.rank} is largest"
+    title = (
+        f"Host: {place(lens.graph, seen)}"
+        if hosted
+        else f"Where {lens.noun()} {lens.rank} is largest"
+    )
     return entries.host_figure(lens.vector, seen, axis_of(lens), title)
+
+
+def side_by_side(lens: Lens) -> bool:
+    """Whether the comparison with A takes the places of the findings and the host."""
+    return lens.pinned is not None and lens.modes is None and not lens.page.present
 
 
 def findings_csv(lens: Lens) -> bytes:
@@ -125,6 +134,27 @@ def host_csv(lens: Lens) -> bytes:
     return export.csv_bytes(vector_table(lens.graph, lens.vector, selected(lens).members))
 
 
-LIST = Panel("findings", "Findings", findings_list, text=True, judged=True)
-HOST = Panel("host", "The host, close up", host_figure, judged=True)
-FACTS = Panel("finding", "This finding", finding_facts, Pace.AT_REST, text=True, judged=True)
+LIST = Panel(
+    "findings",
+    "Findings",
+    findings_list,
+    text=True,
+    judged=True,
+    applies=lambda lens: lens.modes is None and not side_by_side(lens),
+)
+HOST = Panel(
+    "host",
+    "The host, close up",
+    host_figure,
+    judged=True,
+    applies=lambda lens: not side_by_side(lens),
+)
+FACTS = Panel(
+    "finding",
+    "This finding",
+    finding_facts,
+    Pace.AT_REST,
+    text=True,
+    judged=True,
+    applies=lambda lens: lens.modes is None,
+)

@@ -50,6 +50,7 @@ class View:
     screen: Sequence[Panel]
     below: Sequence[Panel] = ()
     sidebar: Callable[[Lens], list[Any]] = lambda lens: []
+    strip: Callable[[Lens], list[Any]] = field(default=lambda lens: [], kw_only=True)
     readings: Callable[[Lens], dict[str, Any]] = lambda lens: {}
     ranked: bool = True  # has a selected eigenvector
     adjust: Callable[[Lens], Lens] = lambda lens: lens

@@ -85,9 +85,9 @@ def eps_control(ladder: tuple[float, ...] = EPS_LADDER, typed: bool = True) -> h
 
 
 @rendered_once
-def rank_control() -> html.Div:
+def rank_control(title: str = "Rank") -> html.Div:
     parts = [
-        html.Label("Rank", htmlFor="set-rank"),
+        html.Label(title, htmlFor="set-rank"),
         icon_button("◂", "previousRank", "Previous rank"),
         _box("set-rank", "numeric"),
         icon_button("▸", "nextRank", "Next rank"),

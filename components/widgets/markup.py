@@ -85,6 +85,10 @@ def applying(patch: Patch) -> dict[str, Any]:
     return attrs(data_patch=json.dumps(patch))
 
 
+def pressed(on: bool) -> dict[str, Any]:
+    return attrs(aria_pressed=str(on).lower())
+
+
 def patch_button(children: Any, patch: Patch, **props: Any) -> html.Button:
     return html.Button(children, **applying(patch), **props)
 

@@ -16,10 +16,10 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 
 from ..progress import report
 from ..spectral.operators import Operator, scaled
-from .rewiring import shuffles
+from .rewiring import LARGE_EDGES, shuffles
 
 FEWEST_DRAWS, MOST_DRAWS = 5, 19
-LARGE_EDGES, FEWEST_LARGE_DRAWS = 100_000, 3  # a large graph's draws cost more, and differ less
+FEWEST_LARGE_DRAWS = 3
 # The tail of Student's t that a level must reach: 8.6 standard deviations after 5 draws, and 3.9
 # after 19. Being above all 19 is not enough, since one group in twenty would be.
 TAIL = 5e-4

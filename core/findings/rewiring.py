@@ -19,6 +19,7 @@ from ..progress import report
 FIRST_MOVES = 4  # of each edge before the first graph; from one graph to the next it is one
 MOST_ROUNDS = 60  # before the first graph; one such as a star has no swap to make
 FEW_MISSING = 0.02  # of the edges; in a graph so nearly complete, only the weights have a pattern
+LARGE_EDGES = 100_000  # past this, draws cost much and differ little, so one round parts them
 SCALING_STEPS = 100
 DEGREE_TOLERANCE = 1e-3  # relative, on weighted degrees
 
@@ -65,7 +66,7 @@ def shuffles(
         both_ways = one_way + one_way.T
         yield (_scaled(both_ways, strengths) if restored else both_ways) + loops
         # A fixed number of rounds, since counting moves would favour graphs that allow many.
-        for _ in range(max(1, round(rounds / FIRST_MOVES))):
+        for _ in range(1 if upper.nnz > LARGE_EDGES else max(1, round(rounds / FIRST_MOVES))):
             ends, _ = _swapped(ends, n, random)
 
 

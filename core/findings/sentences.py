@@ -1,9 +1,12 @@
 """Shapes and findings in words. Each sentence says only what its argument holds."""
 
+import re
+
 from ..graph import Graph
 from ..spectral.eigenpairs import Spectrum
 from .causes import minor_component
 from .meaning import CLEAR_NAME, Item, Name
+from .modes import Modes
 from .nulls import Evidence
 from .shapes import Shape, shape
 from .stability import DROPPED
@@ -12,6 +15,8 @@ from .verdicts import Finding, Verdict, findings
 ONE_NODE_MASS = 0.6
 UNNAMED_MASS = 0.15  # on a host but outside its name, past which the name must say so
 HOST_SUFFICES = 0.8  # a squared cosine; noise seldom passes it
+MOST_SHARES, LEAST_SHARE = 3, 0.05
+_WORDY = re.compile(r"[A-Z][a-z]{2}")  # a proper name needs no noun before it
 VERDICTS = {
     Verdict.REAL: "Beyond chance.",
     Verdict.FRAGILE: "Beyond chance, but fragile.",
@@ -52,6 +57,20 @@ def description(result: Spectrum, seen: Shape, judged: bool = False) -> str:
     if judged:
         return f"{subject} is spread out: {taking_part} take part{most}"
     return f"{subject} takes in {taking_part}{most}"
+
+
+def mode_description(modes: Modes, seen: Shape) -> str:
+    """`seen` is the shape of a mode of `modes.in_place`."""
+    return f"Mode {seen.rank} has {whereabouts(modes.spectrum.graph, seen)}"
+
+
+def shares_text(noun: str, shares: list[tuple[int, float]]) -> str:
+    """Such as: 41% rank 7, 20% rank 6 and 39% others."""
+    named = [(number, share) for number, share in shares[:MOST_SHARES] if share >= LEAST_SHARE]
+    parts = [f"{share:.0%} {noun} {number}" for number, share in named]
+    if (rest := 1 - sum(share for _, share in named)) >= 0.005:
+        parts.append(f"{rest:.0%} others" if named else f"spread over many {noun}s")
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def whereabouts(graph: Graph, seen: Shape) -> str:
@@ -148,7 +167,7 @@ def class_phrase(noun: str, name: str) -> str:
     """A class as it reads in a sentence: the 108th Congress, bead 2, Maine, class 4B."""
     if noun.lower() in name.lower():
         return f"the {name}" if name[0].isdigit() else name
-    return name if noun == "state" else f"{noun} {name}"
+    return name if noun == "state" or _WORDY.search(name) else f"{noun} {name}"
 
 
 def group_phrase(graph: Graph, name: str) -> str:

@@ -1,7 +1,12 @@
-"""Clusters from latent coordinates."""
+"""Clusters from latent coordinates, and the basis that points at them."""
 
 import numpy as np
 from scipy import linalg
+
+from ..progress import report
+
+MOST_STEPS = 60
+SETTLED = 1e-5  # the relative gain below which a step of quartimax is the last
 
 
 def latent_clusters(vectors: np.ndarray) -> np.ndarray:
@@ -14,9 +19,7 @@ def latent_clusters(vectors: np.ndarray) -> np.ndarray:
     >>> latent_clusters(np.array([[1, 1], [1, 1], [1, -1.0]])).tolist()
     [0, 0, 1]
     """
-    _, pivots = linalg.qr(vectors.T, mode="r", pivoting=True)
-    left, _, right = np.linalg.svd(vectors[pivots[: vectors.shape[1]]].T)
-    nearest = np.abs(vectors @ (left @ right)).argmax(axis=1)
+    nearest = np.abs(vectors @ _towards_typical_nodes(vectors)).argmax(axis=1)
     _, first_seen, codes = np.unique(nearest, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first_seen))[codes]
 
@@ -31,3 +34,28 @@ def cluster_count(values: np.ndarray) -> int:
     """
     gaps = -np.diff(values)[1:] * (values[1:-1] > 0)
     return int(gaps.argmax()) + 2 if len(gaps) else 1
+
+
+def quartimax(basis: np.ndarray) -> np.ndarray:
+    """The rotation R, (m, m), of orthonormal columns that makes `sum (basis @ R)^4` largest."""
+    single = basis.astype(np.float32)  # any rotation keeps the span, so the search may be rough
+    rotation, total = _towards_typical_nodes(single), 0.0
+    for step in range(MOST_STEPS):
+        report("Unmixing", step / MOST_STEPS)
+        turned = single @ rotation.astype(np.float32)
+        gradient = single.T @ (turned * turned * turned)
+        before, total = total, float(np.vdot(gradient, rotation))
+        if total <= before * (1 + SETTLED):
+            break
+        rotation = _nearest_rotation(gradient)
+    return rotation
+
+
+def _towards_typical_nodes(vectors: np.ndarray) -> np.ndarray:
+    _, pivots = linalg.qr(vectors.T, mode="r", pivoting=True)
+    return _nearest_rotation(vectors[pivots[: vectors.shape[1]]].T)
+
+
+def _nearest_rotation(matrix: np.ndarray) -> np.ndarray:
+    left, _, right = np.linalg.svd(matrix.astype(float))
+    return left @ right

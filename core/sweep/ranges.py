@@ -27,7 +27,7 @@ def parse_values(text: str, whole: bool = False) -> list[float]:
     return values
 
 
-def parse_band(text: str | None) -> tuple[int, int] | None:
+def parse_band(text: str | None, setting: str = "band") -> tuple[int, int] | None:
     """The first and last rank. No text leaves the band to the rule that each point follows.
 
     >>> parse_band("5-9"), parse_band("5 to 9"), parse_band("7"), parse_band(None)
@@ -36,7 +36,7 @@ def parse_band(text: str | None) -> tuple[int, int] | None:
     if not text:
         return None
     if not (ends := re.fullmatch(r"(\d{1,9})(?:(?:[^\d.]+|\.{2,})(\d{1,9}))?", text.strip())):
-        raise InputError(f"Write the band as FIRST-LAST, such as 5-9, not {text!r:.40}.", "band")
+        raise InputError(f"Write the band as FIRST-LAST, such as 5-9, not {text!r:.40}.", setting)
     return int(ends[1]), int(ends[2] or ends[1])
 
 

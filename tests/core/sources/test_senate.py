@@ -6,7 +6,7 @@ import pytest
 from eigenlens.core import InputError, load, spectrum
 from eigenlens.core.community.conductance import sweep_cut
 from eigenlens.core.findings import mass_by_group, shape
-from eigenlens.core.findings.comparison import compare_with_host
+from eigenlens.core.findings.fiedler import compare_with_host
 from eigenlens.core.sources import voteview
 from eigenlens.core.sources.files import cache_folder
 

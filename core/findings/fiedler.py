@@ -1,4 +1,4 @@
-"""Following an eigenvector from one coupling to the next, and into its own group."""
+"""An eigenvector beside the Fiedler vector of its own group."""
 
 from dataclasses import dataclass
 
@@ -9,17 +9,6 @@ from ..errors import InputError
 from ..graph import Graph
 from ..solving import spectrum
 from ..spectral.eigenpairs import Spectrum
-
-
-def follow(vector: np.ndarray, after: Spectrum, rank: int | None = None) -> tuple[int, float]:
-    """Where a unit `vector` went: its rank in `after`, and its cosine with that rank's vector.
-
-    A negative cosine means that the other sign continues it. Without a `rank`, the rank is that of
-    the largest overlap.
-    """
-    overlaps = vector @ after.vectors
-    rank = int(np.abs(overlaps).argmax()) if rank is None else min(rank, len(overlaps) - 1)
-    return rank, float(overlaps[rank])
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,93 @@
+"""Which vector of another spectrum is this one: at the next coupling, or on other data."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from ..errors import InputError
+from ..lazy import frozen
+from ..spectral.eigenpairs import Spectrum
+
+# Of what an even vector has on the shared nodes. With less, only a vector's tail is left there.
+LEAST_SHARED_MASS = 0.1
+SAME_VECTOR = 0.5  # a squared cosine; above it no other vector can match as well
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """Spectrum `a` against `b`. The first three arrays have an entry for each rank of `a`."""
+
+    a: Spectrum
+    b: Spectrum
+    matched_rank: np.ndarray  # the rank of `b` that is most like it
+    overlap: np.ndarray  # their squared cosine on the shared nodes; with a whole eigenspace
+    sign: np.ndarray  # 1 or -1: what turns the matched vector the same way
+    nodes: np.ndarray  # (2, shared): the shared nodes' indices in `a` and in `b`
+
+    def on_a(self, rank: int) -> np.ndarray:
+        """The vector of `b` that matches a rank, signed alike, on the nodes of `a`; shape (n,)."""
+        vector = np.zeros(self.a.graph.n)
+        vector[self.nodes[0]] = (
+            self.sign[rank] * self.b.vectors[self.nodes[1], self.matched_rank[rank]]
+        )
+        return vector
+
+    @property
+    def nbytes(self) -> int:
+        return self.nodes.nbytes + 3 * self.overlap.nbytes
+
+    def __repr__(self) -> str:
+        kept = np.count_nonzero(self.overlap >= SAME_VECTOR)
+        shared = self.nodes.shape[1]
+        return (
+            f"<Comparison: {kept} of {len(self.overlap)} ranks match, on {shared:,} shared nodes>"
+        )
+
+
+def compare(a: Spectrum, b: Spectrum) -> Comparison:
+    """Match each rank of `a` with one of `b`. Nodes are matched by id; the others are left out.
+
+    >>> from eigenlens.core import load, spectrum
+    >>> graph = load("twolevel")
+    >>> int(compare(spectrum(graph, 12, eps=1), spectrum(graph, 12, eps=2.6)).matched_rank[5])
+    4
+    """
+    place = {name: node for node, name in enumerate(b.graph.ids)}
+    pairs = [(node, place[name]) for node, name in enumerate(a.graph.ids) if name in place]
+    if len(pairs) < 2:
+        ids = f"{a.graph.ids[0]!r:.30} and {b.graph.ids[0]!r:.30}"
+        raise InputError(f"The two graphs share too few node ids to compare; they look like {ids}.")
+    nodes = np.array(pairs).T
+    first, second = (_on(each, shared) for each, shared in zip((a, b), nodes, strict=True))
+    cosines = first.T @ second
+    overlaps = cosines**2
+    for space in np.flatnonzero(np.bincount(b.eigenspace) > 1):
+        inside = b.eigenspace == space
+        overlaps[:, inside] = ((first.T @ linalg.orth(second[:, inside])) ** 2).sum(axis=1)[:, None]
+    # Within an eigenspace, the vector's own cosine breaks the tie.
+    ranks, matched = np.arange(len(cosines)), (overlaps + 1e-9 * cosines**2).argmax(axis=1)
+    overlap, sign = (
+        overlaps[ranks, matched].clip(0, 1),
+        np.where(cosines[ranks, matched] < 0, -1, 1),
+    )
+    return Comparison(a, b, *map(frozen, (matched, overlap, sign, nodes)))
+
+
+def _on(result: Spectrum, nodes: np.ndarray) -> np.ndarray:
+    """The vectors on some nodes, of unit length there; zero if they hardly reach them."""
+    vectors = result.vectors[nodes]
+    mass = np.einsum("ij,ij->j", vectors, vectors)
+    reaches = mass >= LEAST_SHARED_MASS * len(nodes) / result.graph.n
+    return vectors / np.sqrt(np.where(reaches, mass, np.inf))
+
+
+def follow(vector: np.ndarray, after: Spectrum, rank: int | None = None) -> tuple[int, float]:
+    """Where a unit `vector` went: its rank in `after`, and its cosine with that rank's vector.
+
+    A negative cosine means that the other sign continues it. Without a `rank`, the rank is that of
+    the largest overlap.
+    """
+    overlaps = vector @ after.vectors
+    rank = int(np.abs(overlaps).argmax()) if rank is None else min(rank, len(overlaps) - 1)
+    return rank, float(overlaps[rank])

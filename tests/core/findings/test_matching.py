@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+from awkward import cycle
+
+from eigenlens.core import Graph, InputError, compare, load, spectrum
+from eigenlens.core.findings.fiedler import compare_with_host
+from eigenlens.core.findings.matching import follow
+
+
+def test_with_no_coupling_a_localized_vector_is_its_host_s_fiedler_vector():
+    compared = compare_with_host(spectrum(load("twolevel"), k=9, eps=0), 5)
+    assert compared.largest_difference < 1e-8
+    assert compared.same_side == 100
+
+
+def test_a_vector_is_followed_past_the_wave_that_overtakes_it():
+    graph = load("twolevel")
+    before, after = (spectrum(graph, k=12, eps=eps) for eps in (1, 2.6))
+    rank, cosine = follow(before.vectors[:, 5], after)
+    assert rank == 4
+    assert abs(cosine) > 0.9
+    assert follow(-before.vectors[:, 5], after) == (4, pytest.approx(-cosine))
+    assert follow(before.vectors[:, 5], after, rank=5)[0] == 5
+
+
+def part_of(graph, nodes):
+    return Graph.from_matrix(graph.weights()[nodes][:, nodes], ids=[graph.ids[i] for i in nodes])
+
+
+def test_nodes_are_matched_by_id_and_signs_are_aligned():
+    a = spectrum(load("twolevel"), 12)
+    nodes = np.random.default_rng(0).permutation(500)
+    same = compare(a, spectrum(part_of(a.graph, nodes), 12))
+    assert (same.matched_rank.tolist(), same.overlap) == (
+        list(range(13)),
+        pytest.approx(1, abs=1e-6),
+    )
+    assert same.on_a(7) == pytest.approx(a.vectors[:, 7], abs=1e-3)
+
+
+def test_the_overlap_is_a_squared_cosine_on_the_shared_nodes():
+    a = spectrum(load("twolevel"), 9, eps=1)
+    b = spectrum(part_of(a.graph, np.arange(200, 500)), 9)
+    found = compare(a, b)
+    x, y = a.vectors[200:, 6], b.vectors[:, found.matched_rank[6]]
+    assert found.overlap[6] == pytest.approx((x @ y) ** 2 / (x @ x)) and found.overlap[6] > 0.9
+    assert found.overlap[5] == 0  # it lives on the first bead, of which only a tail is shared
+
+
+def test_another_draw_s_noise_matches_nothing():
+    a, b = (spectrum(load("twolevel", preset="gnp", seed=seed), 30) for seed in (0, 1))
+    assert compare(a, b).overlap[1:].max() < 0.1
+
+
+def test_a_repeated_eigenvalue_is_matched_whatever_its_basis():
+    ring = Graph.from_matrix(cycle(40))
+    turned = part_of(ring, np.random.default_rng(0).permutation(40))
+    assert compare(spectrum(ring, 6), spectrum(turned, 6)).overlap == pytest.approx(1)
+
+
+def test_graphs_with_other_ids_are_refused():
+    other = Graph.from_matrix(cycle(5), ids="abcde")
+    with pytest.raises(InputError, match="share too few node ids"):
+        compare(spectrum(other), spectrum(Graph.from_matrix(cycle(5))))
