@@ -20,6 +20,7 @@ from ..core.sweep.ranges import parse_band
 from .state import AUTO_BAND, Page, Query, parse, unpacked
 from .storage import Storage
 from .storage.cache import key_of
+from .storage.given import Given
 from .storage.uploads import Upload
 from .storage.warm_solves import is_heavy, solved
 
@@ -150,4 +151,6 @@ class Lens:
 def _graph_of(source: Source, storage: Storage, clustered: bool) -> Graph:
     if clustered:
         return with_groups(Lens(source, Page(), storage).graph)
+    if isinstance(source, Given):
+        return source.build(storage.given)
     return source.build(storage.uploads) if isinstance(source, Upload) else source.build()

@@ -1,29 +1,38 @@
-"""The page's figures in a notebook."""
+"""The page and its figures, from a notebook."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+import os
+import sys
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Self
 
-from ..core.community.search import CommunitySettings
-from ..core.errors import InputError
+from ..core.community.region import node_indices
+from ..core.graph import Graph
+from ..core.loading import load
+from ..core.sources import SOURCES
+from ..core.spectral.eigenpairs import Spectrum
 from .export.print_figures import paper_figure
 from .lens import Lens
-from .results.chosen_community import Search
-from .results.seed_nodes import seeds_of
-from .state import Presenting, query_for
+from .results.seed_nodes import chosen_seeds
+from .server import create_app
+from .server.background import BackgroundServer
+from .state import Page, Query, query_for, query_of, seeds_text
 from .storage import Storage
+from .storage.given import Given
 from .storage.uploads import Upload
 from .views import VIEWS, lens_for
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-_STORAGE = Storage()  # so that several figures of one graph share its solve
+FRAME_PIXELS = 760  # the page's first screen fits
 
 
-def figure(panel: str, source: str | Path = "twolevel", **settings: Any) -> "go.Figure":
+def figure(panel: str, source: Any = "twolevel", **settings: Any) -> "go.Figure":
     """A panel of the page as a Plotly figure.
 
-    `source` is a data set or a file, and `settings` are its own and the page's, as in a link.
+    `source` is a `Graph`, or anything that `load` takes. `settings` are `load`'s and the page's,
+    as in a link; `seeds` may also be a list of node indices or ids.
 
     >>> figure("vector", "twolevel", eps=0.1, rank=5).layout.title.text
     'Eigenvector 5'
@@ -33,55 +42,127 @@ def figure(panel: str, source: str | Path = "twolevel", **settings: Any) -> "go.
     view = next(
         (v.name for v in VIEWS.values() if panel in (p.name for p in (*v.screen, *v.below))), None
     )
-    query = query_for(str(source), {"view": view or "explore", **settings}, _STORAGE.uploads)
-    return go.Figure(paper_figure(lens_for(query, _STORAGE), panel))
+    storage = _figure_storage(_graph_given(source, settings))
+    query = _query(source, {"view": view or "explore", **settings}, storage)
+    return go.Figure(paper_figure(lens_for(query, storage), panel))
 
 
-def snippet(lens: Lens, panel: str) -> str:
-    """Python that computes the view's numbers, and draws one of its panels."""
-    own = lens.source.model_dump(exclude_defaults=True)
-    source, uploads = lens.source.name, lens.storage.uploads
-    if isinstance(lens.source, Upload):
-        source = uploads.stored(own.pop("file")).name
-        own |= {"nodes": uploads.stored(own["nodes"]).name} if "nodes" in own else {}
-    page = lens.page.model_dump(
-        exclude_defaults=True, exclude={*Presenting.model_fields, "view", "search"}
-    )
-    if "results" in page:
-        raise InputError("This diagram is of a sweep file; read that with pandas.read_csv.")
+def show(source: Any = "twolevel", **settings: Any) -> "Dashboard":
+    """Open the dashboard on a graph, inline in a notebook. The arguments are as for `figure`.
 
-    def call(function: str, *given: str, **keywords: object) -> str:
-        return f"{function}({', '.join([*given, *(f'{k}={v!r}' for k, v in keywords.items())])})"
+    >>> with show("twolevel", rank=6, seeds=[3, 17]) as view:
+    ...     view.rank, view.seeds
+    (6, [3, 17])
+    """
+    storage = Storage(given=_graph_given(source, settings))
+    start = _query(source, settings, storage)
+    _ = lens_for(start, storage).eps  # bad input is refused here, where it was given
+    dashboard = Dashboard(start, storage)
+    dashboard.display()
+    return dashboard
 
-    graph = call("load", repr(source), **own)
-    if lens.page.view == "communities":
-        search = Search(lens)
-        needed = "find_community" if search.which == 1 else "find_communities"
-        own_method = CommunitySettings.model_fields if lens.page.method == "talk" else ()
-        settings = {name: value for name, value in page.items() if name in own_method}
-        seeds = [lens.graph.ids[seed] for seed in seeds_of(lens)]
-        found = call(needed, "graph", repr(seeds), eps=lens.eps, **settings)
-        numbers = [
-            f"community = {found}" + ("" if search.which == 1 else f"[{search.which - 1}]"),
-            f"members = community.rounds[{search.round_number}].sweep.cut({search.size})",
-            "print([graph.labels[node] for node in members])",
-        ]
+
+class Dashboard:
+    """The page, served to this machine alone. Its properties follow what was last shown there."""
+
+    def __init__(self, start: Query, storage: Storage) -> None:
+        self._app = create_app(start=start, storage=storage).server
+        self._server = BackgroundServer(self._app)
+        self._displayed_in: int | None = None  # the notebook's count of cells that were run
+
+    @property
+    def url(self) -> str:
+        return self._server.url
+
+    @property
+    def graph(self) -> Graph:
+        return self._lens.graph
+
+    @property
+    def eps(self) -> float:
+        return self._lens.eps
+
+    @property
+    def spectrum(self) -> Spectrum:
+        return self._lens.spectrum
+
+    @property
+    def rank(self) -> int:
+        return self._lens.rank
+
+    @property
+    def seeds(self) -> list[int]:
+        """Node indices; none until some are chosen."""
+        return list(chosen_seeds(self._lens))
+
+    def stop(self) -> None:
+        """End the server and its work. The properties keep their last values."""
+        self._server.stop()
+
+    def display(self) -> None:
+        """Put the page under the running cell, if this is a notebook."""
+        if (shell := _shell()) is not None:
+            from IPython.display import display
+
+            self._displayed_in = None
+            display(self)
+            self._displayed_in = shell.execution_count
+
+    @property
+    def _lens(self) -> Lens:
+        return lens_for(self._app.extensions["shown"], self._app.extensions["storage"])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def __repr__(self) -> str:
+        return f"<Dashboard at {self.url}>" if self._server.running else "<Dashboard, stopped>"
+
+    def _repr_html_(self) -> str | None:
+        """Not twice in a cell that ends with `show`."""
+        shell = _shell()
+        if not self._server.running or (shell and shell.execution_count == self._displayed_in):
+            return None
+        return (
+            f'<iframe src="{self.url}" title="Eigenlens" width="100%" height="{FRAME_PIXELS}" '
+            'style="border: 0" allow="clipboard-write; fullscreen"></iframe>'
+        )
+
+
+def _shell() -> Any:
+    """IPython's, where that is what runs this code."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+@lru_cache(maxsize=2)
+def _figure_storage(given: Graph | None) -> Storage:
+    """So that several figures of one graph share its solve."""
+    return Storage(given=given)
+
+
+def _graph_given(source: Any, settings: Mapping[str, Any]) -> Graph | None:
+    """None for a data set or a file whose settings a link can hold, and the page can change."""
+    own = {name: value for name, value in settings.items() if name not in Page.model_fields}
+    if isinstance(source, Graph) and not own:
+        return source
+    if isinstance(source, str) and source in SOURCES:
+        return None
+    files = (source, own.get("nodes", ""))
+    named = all(isinstance(each, str | os.PathLike) for each in files)
+    return None if named and own.keys() <= Upload.model_fields.keys() else load(source, **own)
+
+
+def _query(source: Any, settings: Mapping[str, Any], storage: Storage) -> Query:
+    seeds, settings = settings.get("seeds", ""), {**settings, "seeds": ""}
+    if storage.given is None:
+        query = query_for(str(source), settings, storage.uploads)
     else:
-        needed, page["rank"] = "spectrum", lens.rank
-        solve = {name: page[name] for name in ("operator", "near") if name in page}
-        numbers = [
-            f"result = {call(needed, 'graph', k=lens.k, eps=lens.eps, **solve)}",
-            f"print(result.values[{lens.rank}], result.ipr[{lens.rank}], result.transition)",
-        ]
-    return "\n".join(
-        [
-            "from eigenlens.components.notebook import figure",
-            f"from eigenlens.core import {', '.join(sorted(['load', needed]))}",
-            *(["from eigenlens.core.explain import with_groups"] if lens.clustered else []),
-            "",
-            f"graph = with_groups({graph})" if lens.clustered else f"graph = {graph}",
-            *numbers,
-            f"fig = {call('figure', repr(panel), repr(source), **own, **page)}",
-            "fig  # or fig.show(), outside a notebook",
-        ]
-    )
+        page = {name: value for name, value in settings.items() if name in Page.model_fields}
+        query = query_of(Given(), Page.checked(page))
+    if not isinstance(seeds, str):
+        graph = Lens.of(query, storage).graph
+        seeds = seeds_text(graph.ids[node] for node in node_indices(graph, seeds))
+    return {**query, "seeds": seeds} if seeds else query

@@ -17,6 +17,7 @@ from ..core.settings import Settings, setting
 from ..core.sources import SOURCES, source_class, source_named
 from ..core.sources.source import Source
 from ..core.spectral.operators import Operator
+from .storage.given import Given
 from .storage.uploads import Upload, Uploads
 
 Query = Mapping[str, str]
@@ -29,7 +30,7 @@ WALK_STEPS = 200
 MOST_STAGE_PANELS = 4
 AUTO_BAND = "auto"
 RANGE_SYNTAX = "Values such as 0.1,1,10, or FROM:TO:COUNT, or FROM:TO:COUNT:log."
-PAGE_SOURCES: dict[str, type[Source]] = {**SOURCES, Upload.name: Upload}
+PAGE_SOURCES: dict[str, type[Source]] = {**SOURCES, Upload.name: Upload, Given.name: Given}
 # The slider's stops: 40 a decade, from 0.001 to 10.
 EPS_LADDER = tuple(float(f"{10 ** (step / 40 - 3):.3g}") for step in range(161))
 

@@ -1,20 +1,28 @@
-"""Results as named columns, for printing and for `export.csv_bytes`."""
+"""Results as named columns: for printing, for `export.csv_bytes`, and for their own `to_frame`.
+
+The results import this module, so it reads their fields without naming their types.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .findings import Finding, mass_by_group, shape
-from .findings.modes import Modes
-from .findings.sentences import items_text, place, shares_text
 from .graph import Graph
-from .spectral.eigenpairs import Spectrum
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Columns = dict[str, Any]
 
 
-def spectrum_table(result: Spectrum) -> Columns:
+def data_frame(columns: Columns) -> "pd.DataFrame":
+    import pandas as pd  # slow to import, and seldom needed
+
+    return pd.DataFrame(columns)
+
+
+def spectrum_table(result: Any) -> Columns:
     return {
         "rank": range(len(result.values)),
         "eigenvalue": result.values,
@@ -25,11 +33,11 @@ def spectrum_table(result: Spectrum) -> Columns:
     }
 
 
-def findings_table(found: Sequence[Finding], graph: Graph) -> Columns:
+def findings_table(found: Sequence[Any], graph: Graph) -> Columns:
     def named(nodes: Iterable[int]) -> str:
         return "; ".join(graph.labels[node] for node in nodes)
 
-    columns: dict[str, Callable[[Finding], Any]] = {
+    columns: dict[str, Callable[[Any], Any]] = {
         "rank": lambda f: f.rank,
         "eigenvalue": lambda f: f.value,
         "ipr": lambda f: f.ipr,
@@ -39,7 +47,7 @@ def findings_table(found: Sequence[Finding], graph: Graph) -> Columns:
         "cause": lambda f: str(f.cause),
         "top_node": lambda f: graph.labels[f.top_node],
         "verdict": lambda f: str(f.verdict),
-        "place": lambda f: place(graph, f),
+        "place": lambda f: f.place,
         "host_size": lambda f: len(f.members),
         "host_mass": lambda f: f.mass,
         "host_overlap": lambda f: f.host_overlap,
@@ -52,16 +60,23 @@ def findings_table(found: Sequence[Finding], graph: Graph) -> Columns:
         "stability": lambda f: f.stability,
         "positive_pole": lambda f: named(f.poles[0]),
         "negative_pole": lambda f: named(f.poles[1]),
-        "separated_by": lambda f: items_text(graph, f.items),
+        "separated_by": lambda f: f.separated_by,
     }
     return {name: [cell(each) for each in found] for name, cell in columns.items()}
 
 
-def mass_table(result: Spectrum, norm: Literal[1, 2] = 2) -> Columns:
-    mass = mass_by_group(result, norm)
-    assert result.graph.partition is not None
-    by_rank = {f"rank_{rank}": column for rank, column in enumerate(mass.T)}
-    return {"group": result.graph.partition.names, **by_rank}
+def comparison_table(compared: Any) -> Columns:
+    """A row for each rank of A, beside its match in B."""
+    a, b, matched = compared.a, compared.b, compared.matched_rank
+    return {
+        "rank": range(len(matched)),
+        "matched_rank": matched,
+        "overlap": compared.overlap,
+        "eigenvalue": a.values,
+        "matched_eigenvalue": b.values[matched],
+        "ipr": a.ipr,
+        "matched_ipr": b.ipr[matched],
+    }
 
 
 def node_table(graph: Graph, nodes: np.ndarray) -> Columns:
@@ -82,19 +97,18 @@ def members_table(graph: Graph, members: np.ndarray, scores: np.ndarray) -> Colu
     return {**node_table(graph, order), "score": scores[order]}
 
 
-def modes_table(modes: Modes) -> Columns:
-    graph, numbers = modes.spectrum.graph, modes.ranks.tolist()
+def modes_table(modes: Any) -> Columns:
     return {
-        "mode": numbers,
+        "mode": modes.ranks.tolist(),
         "mean_eigenvalue": modes.values,
         "spread": modes.spread,
         "ipr": modes.ipr,
-        "place": [place(graph, shape(modes.in_place, mode)) for mode in numbers],
-        "draws_on": [shares_text("rank", modes.draws_on(mode)) for mode in numbers],
+        "place": modes.places,
+        "draws_on": modes.mixtures,
     }
 
 
-def mode_nodes_table(modes: Modes) -> Columns:
+def mode_nodes_table(modes: Any) -> Columns:
     """A row for each node: its strongest mode, how certain that is, and its entry in each."""
     graph = modes.spectrum.graph
     return {

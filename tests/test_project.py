@@ -26,7 +26,9 @@ from eigenlens.components.cli import main
 from eigenlens.core import limits
 
 ROOT = Path(__file__).parents[1]
-SOURCES = sorted(path for part in ("core", "components") for path in (ROOT / part).rglob("*.py"))
+SOURCES = sorted(
+    [ROOT / "__init__.py", *ROOT.glob("core/**/*.py"), *ROOT.glob("components/**/*.py")]
+)
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -191,11 +193,22 @@ def test_an_installed_copy_works_outside_the_checkout(way, tmp_path, unavailable
         for path in libraries.glob("eigenlens/**/*")
     }
     assert (
-        set(run("git", "ls-files", "core", "components", "assets", "py.typed", cwd=ROOT).split())
+        set(
+            run(
+                "git",
+                "ls-files",
+                "__init__.py",
+                "core",
+                "components",
+                "assets",
+                "py.typed",
+                cwd=ROOT,
+            ).split()
+        )
         <= installed
     )
     assert str(libraries) in run(
-        scripts / "python", "-c", "import eigenlens.core as c; print(c.__file__)"
+        scripts / "python", "-c", "import eigenlens as el; el.show; print(el.__file__)"
     )
     assert (
         json.loads(run(scripts / "eigenlens", "spectrum", "twolevel", "--json"))["transition"] == 5

@@ -96,7 +96,7 @@ export async function download(what, name, body) {
   say("");
 }
 
-export const showsUpload = () => session.state.source === "upload" || session.state.results;
+export const showsUpload = () => ["upload", "python"].includes(session.state.source) || session.state.results;
 
 Object.assign(actions, {
   saveSvg: reporting(() => saveFigure("svg")),
@@ -116,7 +116,7 @@ Object.assign(actions, {
     say("");
   },
   async share() {
-    const reach = showsUpload() ? " It works only on this server, while that holds your file." : "";
+    const reach = showsUpload() ? " It works only on this server, while that holds your data." : "";
     toast((await copied(link())) ? `Link copied.${reach}` : `Copy the address bar: it holds this view.${reach}`);
   },
 });

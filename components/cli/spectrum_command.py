@@ -9,7 +9,8 @@ import typer
 from ...core import solving
 from ...core.errors import InputError
 from ...core.findings import findings
-from ...core.tables import findings_table, mass_table, spectrum_table
+from ...core.findings.meaning import mass_table
+from ...core.tables import findings_table, spectrum_table
 from .arguments import (
     AsJson,
     Assignments,

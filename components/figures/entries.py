@@ -4,7 +4,7 @@ import numpy as np
 
 from ...core.findings import Shape, node_phrase
 from ...core.findings.fiedler import HostComparison
-from ...core.findings.sentences import percent
+from ...core.findings.phrases import percent
 from ...core.graph import Graph
 from . import marks
 from .marks import Figure

@@ -11,6 +11,7 @@ from ...core.sources.source import Source
 from ..lens import Lens
 from ..results.drawings import drawing_of
 from ..state import MOST_STAGE_PANELS, Page, Patch, packed, query_of, text_of
+from ..storage.given import Given
 from ..storage.uploads import Upload
 from ..views import TOURS, VIEWS
 from ..views.view import Panel, View
@@ -53,15 +54,17 @@ def tabs(current: str) -> list[html.Button]:
     ]
 
 
-def source_controls(source: Source) -> Rendered:
+def source_controls(source: Source, given: bool) -> Rendered:
+    """A graph that was `given` from Python heads the menu."""
     upload = packed(query_of(source)) if isinstance(source, Upload) else None
-    return _source_controls(type(source), upload)
+    return _source_controls(type(source), upload, given)
 
 
 @rendered_once
-def _source_controls(kind: type[Source], upload: str | None) -> list[Any]:
+def _source_controls(kind: type[Source], upload: str | None, given: bool) -> list[Any]:
+    offered: dict[str, type[Source]] = {Given.name: Given, **SOURCES} if given else SOURCES
     choices: dict[str, tuple[str, Patch]] = {
-        name: (each.title, {"*": None, "source": name}) for name, each in SOURCES.items()
+        name: (each.title, {"*": None, "source": name}) for name, each in offered.items()
     }
     opening = [action_button("Open your own file…", "chooseFile")]
     if upload is not None:

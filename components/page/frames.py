@@ -192,7 +192,9 @@ def frame(
         if whole:
             made["mode"] = "presenting" if page.present else page.view
             regions["source-controls"] = (
-                None if page.shows_table else chrome.source_controls(source)
+                None
+                if page.shows_table
+                else chrome.source_controls(source, storage.given is not None)
             )
             made["controls"] = chrome.source_readings(source)
         board = Board(lens := lens_for(query, storage, came_from))

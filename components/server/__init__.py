@@ -69,7 +69,7 @@ def create_app(
     mimetypes.add_type("text/javascript", ".js")
     server = app.server
     server.config["MAX_CONTENT_LENGTH"] = limits.UPLOAD_BYTES
-    server.extensions |= {"storage": storage or Storage(), "jobs": Jobs()}
+    server.extensions |= {"storage": storage or Storage(), "jobs": Jobs(), "shown": start or {}}
     server.register_blueprint(api)
 
     @server.before_request

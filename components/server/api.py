@@ -18,15 +18,15 @@ from ...core import limits
 from ...core.errors import InputError
 from ...core.progress import Cancelled
 from ...core.settings import Settings
-from .. import notebook
 from ..assets import plotly_script
 from ..export import html_file, print_figures
+from ..export.snippet import snippet
 from ..figures.outlines import rings_for_painting
 from ..page import frames
 from ..page.encoding import encoded
 from ..schema import Content, Stamped
 from ..stage import tours
-from ..state import Page
+from ..state import Page, Patch, patched
 from ..storage import Storage
 from ..views import VIEWS, lens_for
 from ..views.view import Pace
@@ -108,6 +108,10 @@ def frame() -> Response:
             made = frames.first_frame(ask.query, ask.paces, storage())
         else:
             made = frames.frame(ask.query, ask.paces, storage(), ask.came_from)
+    if "shown" in made and job.waited_for and not job.superseded:
+        # For `notebook.Dashboard`. In a drag, the rank is the one that the vector was followed to.
+        followed: Patch = {"rank": str(made["shown"]["rank"])} if "rank" in made["shown"] else {}
+        current_app.extensions["shown"] = patched(ask.query, made["patch"] | followed)
     panels = {
         name: _stamped(each, ask.known.get(name)) for name, each in made.get("panels", {}).items()
     }
@@ -185,9 +189,9 @@ def scene() -> Response:
 
 
 @api.post("/snippet")
-def snippet() -> Response:
+def as_python() -> Response:
     ask = asked()
-    return answer({"text": notebook.snippet(lens_for(ask.query, storage()), ask.panel)})
+    return answer({"text": snippet(lens_for(ask.query, storage()), ask.panel)})
 
 
 @api.post("/animation")

@@ -77,6 +77,10 @@ class Jobs:
         for job in self._all():
             job.cancelled |= job.tab == tab
 
+    def cancel_all(self) -> None:
+        for job in self._all():
+            job.cancelled = True
+
     def _heard(self, job: Job, doing: str, fraction: float | None) -> None:
         self._stop_if_unwanted(job)
         if not job.in_lane and time.thread_time() - job.cpu_at_start > LONG_SECONDS:

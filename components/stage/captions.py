@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ...core.errors import InputError
 from ...core.findings import group_phrase, mass_by_group, node_phrase
 from ...core.findings.fiedler import compare_with_host
-from ...core.findings.sentences import percent, place
+from ...core.findings.phrases import percent, place
 from ..lens import Lens
 from ..results.chosen_community import Search
 from ..results.judgement import headline, selected

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ...core.graph import Graph
 from .cache import Cache
 from .uploads import Uploads
 
@@ -10,3 +11,4 @@ from .uploads import Uploads
 class Storage:
     cache: Cache = field(default_factory=Cache)
     uploads: Uploads = field(default_factory=Uploads)
+    given: Graph | None = None  # what Python asked to be shown

@@ -9,7 +9,7 @@ from dash import html
 from ...core.errors import InputError
 from ...core.findings import Finding, Verdict, best_first
 from ...core.findings.matching import SAME_VECTOR, Comparison, compare
-from ...core.findings.sentences import place
+from ...core.findings.phrases import place
 from ..figures.marks import Figure
 from ..lens import Lens
 from ..results.drawings import drawn_on_nodes

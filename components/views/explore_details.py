@@ -10,7 +10,8 @@ from ...core import export
 from ...core.errors import InputError
 from ...core.findings import group_phrase, mass_by_group, node_phrase
 from ...core.findings.fiedler import compare_with_host
-from ...core.tables import mass_table, spectrum_table, vector_table
+from ...core.findings.meaning import mass_table
+from ...core.tables import spectrum_table, vector_table
 from ..figures import entries, gallery, ranks
 from ..figures.marks import Figure
 from ..lens import Lens

@@ -8,7 +8,8 @@ from dash import html
 from ...core import export
 from ...core.errors import InputError
 from ...core.findings import Cause, Finding, Verdict, best_first
-from ...core.findings.sentences import facts, place
+from ...core.findings.phrases import place
+from ...core.findings.sentences import facts
 from ...core.tables import findings_table, vector_table
 from ..figures import entries
 from ..figures.marks import Figure

@@ -9,7 +9,7 @@ from ...core import export
 from ...core.errors import InputError
 from ...core.findings import shape
 from ...core.findings.modes import CAVEAT, Modes
-from ...core.findings.sentences import place, shares_text
+from ...core.findings.phrases import place, shares_text
 from ...core.tables import mode_nodes_table, modes_table
 from ..figures import mode_plots
 from ..figures.marks import Figure

@@ -2,13 +2,15 @@
 
 from .causes import Cause
 from .meaning import mass_by_group
-from .sentences import group_phrase, headline, node_phrase
+from .phrases import group_phrase, node_phrase
+from .sentences import headline
 from .shapes import Shape, shape
-from .verdicts import Finding, Verdict, best_first, findings
+from .verdicts import Finding, Findings, Verdict, best_first, findings
 
 __all__ = [
     "Cause",
     "Finding",
+    "Findings",
     "Shape",
     "Verdict",
     "best_first",

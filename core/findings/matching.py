@@ -1,6 +1,7 @@
 """Which vector of another spectrum is this one: at the next coupling, or on other data."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import linalg
@@ -8,6 +9,10 @@ from scipy import linalg
 from ..errors import InputError
 from ..lazy import frozen
 from ..spectral.eigenpairs import Spectrum
+from ..tables import comparison_table, data_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Of what an even vector has on the shared nodes. With less, only a vector's tail is left there.
 LEAST_SHARED_MASS = 0.1
@@ -36,6 +41,10 @@ class Comparison:
     @property
     def nbytes(self) -> int:
         return self.nodes.nbytes + 3 * self.overlap.nbytes
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each rank of `a`, beside its match."""
+        return data_frame(comparison_table(self))
 
     def __repr__(self) -> str:
         kept = np.count_nonzero(self.overlap >= SAME_VECTOR)

@@ -8,6 +8,7 @@ import numpy as np
 from ..errors import InputError
 from ..graph import Graph, Partition
 from ..spectral.eigenpairs import Spectrum
+from ..tables import Columns
 
 MOST_CLASSES = 3
 LEAST_NAMED_MASS = 1 / 3
@@ -47,6 +48,13 @@ def mass_by_group(result: Spectrum, norm: Literal[1, 2] = 2) -> np.ndarray:
         raise InputError("This graph has no groups; give it a node table with a group column.")
     mass = result.group_mass if norm == 2 else groups.indicator @ np.abs(result.vectors)
     return mass / mass.sum(axis=0)
+
+
+def mass_table(result: Spectrum, norm: Literal[1, 2] = 2) -> Columns:
+    mass = mass_by_group(result, norm)
+    assert result.graph.partition is not None
+    by_rank = {f"rank_{rank}": column for rank, column in enumerate(mass.T)}
+    return {"group": result.graph.partition.names, **by_rank}
 
 
 def names_of(graph: Graph, mass: np.ndarray) -> tuple[Name, ...]:

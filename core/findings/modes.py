@@ -10,6 +10,7 @@ Modes are not eigenvectors, and any wide band can be rotated into something loca
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
@@ -20,7 +21,13 @@ from ..lazy import cached_property, frozen
 from ..solvers.threads import one_thread_pool
 from ..spectral.clustering import quartimax
 from ..spectral.eigenpairs import Spectrum
+from ..tables import data_frame, modes_table
 from .cells import ranks_before_gap
+from .phrases import place, shares_text
+from .shapes import shape
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 CAVEAT = (
     "Modes are not eigenvectors, and have no verdict: any wide band can be turned into something "
@@ -106,6 +113,20 @@ class Modes:
     @property
     def nbytes(self) -> int:
         return self.vectors.nbytes + self.spectrum.nbytes + self.shares.nbytes
+
+    @property
+    def places(self) -> list[str]:
+        """Where each mode is, in a few words."""
+        return [place(self.spectrum.graph, shape(self.in_place, mode)) for mode in self.ranks]
+
+    @property
+    def mixtures(self) -> list[str]:
+        """The ranks that each mode draws on, in words."""
+        return [shares_text("rank", self.draws_on(mode)) for mode in self.ranks.tolist()]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each mode."""
+        return data_frame(modes_table(self))
 
     def __repr__(self) -> str:
         return f"<Modes: {len(self.ranks)} from ranks {self.ranks[0]} to {self.ranks[-1]}>"

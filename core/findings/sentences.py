@@ -1,22 +1,17 @@
 """Shapes and findings in words. Each sentence says only what its argument holds."""
 
-import re
-
 from ..graph import Graph
 from ..spectral.eigenpairs import Spectrum
 from .causes import minor_component
-from .meaning import CLEAR_NAME, Item, Name
+from .meaning import CLEAR_NAME
 from .modes import Modes
 from .nulls import Evidence
+from .phrases import ONE_NODE_MASS, class_phrase, classes_phrase, node_phrase, percent, place
 from .shapes import Shape, shape
 from .stability import DROPPED
 from .verdicts import Finding, Verdict, findings
 
-ONE_NODE_MASS = 0.6
-UNNAMED_MASS = 0.15  # on a host but outside its name, past which the name must say so
 HOST_SUFFICES = 0.8  # a squared cosine; noise seldom passes it
-MOST_SHARES, LEAST_SHARE = 3, 0.05
-_WORDY = re.compile(r"[A-Z][a-z]{2}")  # a proper name needs no noun before it
 VERDICTS = {
     Verdict.REAL: "Beyond chance.",
     Verdict.FRAGILE: "Beyond chance, but fragile.",
@@ -53,7 +48,7 @@ def description(result: Spectrum, seen: Shape, judged: bool = False) -> str:
         return f"{subject} has {whereabouts(graph, seen)}{verdict}"
     taking_part = f"about {float(f'{seen.nodes:.2g}'):,.0f} of {graph.n:,} nodes"
     clear = [name for name in seen.names if name.fit >= CLEAR_NAME]
-    most = f", most of all {_classes(clear[0], 1)}" if clear else ""
+    most = f", most of all {classes_phrase(clear[0], 1)}" if clear else ""
     if judged:
         return f"{subject} is spread out: {taking_part} take part{most}"
     return f"{subject} takes in {taking_part}{most}"
@@ -62,15 +57,6 @@ def description(result: Spectrum, seen: Shape, judged: bool = False) -> str:
 def mode_description(modes: Modes, seen: Shape) -> str:
     """`seen` is the shape of a mode of `modes.in_place`."""
     return f"Mode {seen.rank} has {whereabouts(modes.spectrum.graph, seen)}"
-
-
-def shares_text(noun: str, shares: list[tuple[int, float]]) -> str:
-    """Such as: 41% rank 7, 20% rank 6 and 39% others."""
-    named = [(number, share) for number, share in shares[:MOST_SHARES] if share >= LEAST_SHARE]
-    parts = [f"{share:.0%} {noun} {number}" for number, share in named]
-    if (rest := 1 - sum(share for _, share in named)) >= 0.005:
-        parts.append(f"{rest:.0%} others" if named else f"spread over many {noun}s")
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def whereabouts(graph: Graph, seen: Shape) -> str:
@@ -92,20 +78,8 @@ def whereabouts(graph: Graph, seen: Shape) -> str:
     elif seen.sign_follows not in (None, name.noun):
         words += f" and splits it by {seen.sign_follows}"
     for also in further:
-        words += f"; {percent(also.classes[0][1])} is on {_classes(also, 1)}"
+        words += f"; {percent(also.classes[0][1])} is on {classes_phrase(also, 1)}"
     return words
-
-
-def place(graph: Graph, seen: Shape) -> str:
-    """The host in a few words: its names or, failing those, its size and its heaviest node."""
-    top = node_phrase(graph, seen.top_node)
-    if seen.top_mass >= ONE_NODE_MASS:
-        return top
-    if not seen.names:
-        return f"{len(seen.members):,} nodes around {top}"
-    named = sum(mass for _, mass in seen.hosts[:2])
-    more = ["" if seen.mass - named < UNNAMED_MASS else " and more", ""]
-    return "; ".join(_classes(name, 2) + rest for name, rest in zip(seen.names, more, strict=False))
 
 
 def facts(graph: Graph, found: Finding) -> dict[str, str]:
@@ -128,7 +102,7 @@ def facts(graph: Graph, found: Finding) -> dict[str, str]:
     if found.sign_follows:
         said["Sign"] = f"Follows {found.sign_follows}."
     if found.items:
-        said["Separated by"] = items_text(graph, found.items) + "."
+        said["Separated by"] = found.separated_by + "."
     return said
 
 
@@ -149,35 +123,3 @@ def null_phrase(graph: Graph, evidence: Evidence) -> str:
     if evidence.nodes == graph.n:
         return "the whole graph"
     return f"the {evidence.nodes:,} nodes around it"
-
-
-def items_text(graph: Graph, items: tuple[Item, ...]) -> str:
-    form, unit = (".0%", " yea") if graph.features and graph.features.votes else (".3g", "")
-    return "; ".join(
-        f"{item.name} ({item.positive:{form}}{unit} against {item.negative:{form}})"
-        for item in items
-    )
-
-
-def percent(share: float) -> str:
-    return "over 99.9%" if 0.9995 <= share < 1 - 1e-12 else f"{share:.1%}"
-
-
-def class_phrase(noun: str, name: str) -> str:
-    """A class as it reads in a sentence: the 108th Congress, bead 2, Maine, class 4B."""
-    if noun.lower() in name.lower():
-        return f"the {name}" if name[0].isdigit() else name
-    return name if noun == "state" or _WORDY.search(name) else f"{noun} {name}"
-
-
-def group_phrase(graph: Graph, name: str) -> str:
-    return class_phrase(graph.group_noun, name)
-
-
-def node_phrase(graph: Graph, node: int) -> str:
-    label = graph.labels[node]
-    return f"node {label}" if label.isdigit() else label
-
-
-def _classes(name: Name, most: int) -> str:
-    return ", ".join(class_phrase(name.noun, each) for each, _ in name.classes[:most])

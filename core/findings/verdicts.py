@@ -4,24 +4,32 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..errors import InputError
+from ..graph import Graph
 from ..progress import report, watched_as
 from ..solvers.threads import one_numpy_thread, one_thread_pool
 from ..spectral.eigenpairs import Spectrum
+from ..tables import data_frame, findings_table
 from .causes import Cause, cause_of, minor_component
 from .cells import cells_of, ranks_before_gap
 from .hosts import block_of, concentration, envelope_order, host_overlap, is_concentrated
 from .meaning import Item, separating_items
 from .nulls import Evidence, Null
+from .phrases import items_text, place
 from .shapes import Shape, shape
 from .stability import stability
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Over cells a vector is free of noise, so it need only be clear of a wave's 0.32.
 CONCENTRATED_ON_CELLS = 0.4
 SURVIVES = 0.8  # the squared cosine that a real vector keeps under resampling
+LISTED = 20  # in a repr
 JUDGING = "Testing the findings against chance"
 
 
@@ -41,15 +49,34 @@ class Finding(Shape):
     host_overlap: float  # how well the host alone reproduces the vector, from 0 to 1
     cause: Cause
     items: tuple[Item, ...]  # the roll calls or features that most separate its two sides
+    place: str  # the host, in a few words
+    separated_by: str  # the items, in words
 
     def __repr__(self) -> str:
         size = len(self.members)
         return f"<Finding: rank {self.rank}, {self.verdict}, {self.cause} of {size:,} nodes>"
 
 
+class Findings(list[Finding]):
+    """The findings of one spectrum."""
+
+    def __init__(self, found: Iterable[Finding], graph: Graph) -> None:
+        super().__init__(found)
+        self.graph = graph
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each finding."""
+        return data_frame(findings_table(self, self.graph))
+
+    def __repr__(self) -> str:
+        lines = [f"\n  rank {f.rank}: {f.verdict}, {f.cause}; on {f.place}" for f in self]
+        more = f"\n  and {len(self) - LISTED:,} more" * (len(self) > LISTED)
+        return f"<Findings: {len(self):,} localized{''.join(lines[:LISTED])}{more}>"
+
+
 @one_thread_pool()
 @one_numpy_thread()
-def findings(result: Spectrum, ranks: Iterable[int] | None = None, seed: int = 0) -> list[Finding]:
+def findings(result: Spectrum, ranks: Iterable[int] | None = None, seed: int = 0) -> Findings:
     """The localized ranks, in rank order. A rank's finding does not depend on the other `ranks`.
 
     >>> from eigenlens.core import load, spectrum
@@ -68,7 +95,8 @@ def findings(result: Spectrum, ranks: Iterable[int] | None = None, seed: int = 0
     resampled = [rank for rank, each in tested.items() if each.beyond and each.measure == "level"]
     with watched_as(JUDGING, 1, 2):
         kept = dict(zip(resampled, stability(result, resampled, seed).tolist(), strict=True))
-    return [_finding(result, rank, each, kept.get(rank)) for rank, each in tested.items()]
+    found = (_finding(result, rank, each, kept.get(rank)) for rank, each in tested.items())
+    return Findings(found, result.graph)
 
 
 def best_first(found: Iterable[Finding]) -> list[Finding]:
@@ -91,6 +119,7 @@ def _finding(result: Spectrum, rank: int, evidence: Evidence, kept: float | None
     seen = shape(result, rank)
     block = block_of(result, seen.members)
     fragile = kept is not None and kept < SURVIVES
+    items = separating_items(result.graph, result.vectors[:, rank], seen.members)
     return Finding(
         **vars(seen),
         verdict=Verdict.FRAGILE if fragile else Verdict.REAL if evidence.beyond else Verdict.CHANCE,
@@ -98,7 +127,9 @@ def _finding(result: Spectrum, rank: int, evidence: Evidence, kept: float | None
         stability=kept,
         host_overlap=host_overlap(result, rank, seen.members, block),
         cause=cause_of(result, seen, block),
-        items=separating_items(result.graph, result.vectors[:, rank], seen.members),
+        items=items,
+        place=place(result.graph, seen),
+        separated_by=items_text(result.graph, items),
     )
 
 

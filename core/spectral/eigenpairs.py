@@ -1,14 +1,19 @@
 """The result of a solve, and the measures that follow from it directly."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csgraph
 
 from ..graph import Graph
 from ..lazy import cached_property, frozen
+from ..tables import data_frame, spectrum_table
 from .operators import Operator
 from .transition import transition_rank
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -97,5 +102,12 @@ class Spectrum:
     def nbytes(self) -> int:
         return self.vectors.nbytes
 
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each rank."""
+        return data_frame(spectrum_table(self)).assign(repeated=self.repeated)
+
     def __repr__(self) -> str:
-        return f"<Spectrum: {len(self.values)} pairs of {self.operator} at eps {self.eps:g}>"
+        return (
+            f"<Spectrum: {len(self.values)} pairs of {self.operator} at eps {self.eps:g} on "
+            f"{self.graph.n:,} nodes, eigenvalues {self.values[0]:.4g} to {self.values[-1]:.4g}>"
+        )

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from eigenlens.core import InputError, load, spectrum, unmix
 from eigenlens.core.findings.modes import suggested_band
-from eigenlens.core.findings.sentences import shares_text
+from eigenlens.core.findings.phrases import shares_text
 from eigenlens.core.spectral.operators import OPERATORS
 
 

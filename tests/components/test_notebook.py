@@ -1,0 +1,107 @@
+import json
+import socket
+import subprocess
+import sys
+import threading
+import urllib.request
+from urllib.parse import urlsplit
+
+import networkx as nx
+import numpy as np
+import pytest
+from scipy import sparse
+
+import eigenlens as el
+from eigenlens.components.export.snippet import snippet
+from eigenlens.components.storage import Storage
+from eigenlens.components.views import lens_for
+
+PATH = sparse.csr_array(np.eye(12, k=1) + np.eye(12, k=-1))
+
+
+def ask(view, query, **more):
+    body = json.dumps({"query": query, **more}).encode()
+    request = urllib.request.Request(
+        f"{view.url}api/frame", body, {"Content-Type": "application/json"}
+    )
+    with urllib.request.urlopen(request) as reply:
+        return json.load(reply)
+
+
+def entries(figure):
+    dots = [pair for t in figure.data if t.type == "scatter" for pair in zip(t.x, t.y, strict=True)]
+    return [y for _, y in sorted(dots)]
+
+
+def test_the_short_import_has_the_library_and_none_of_the_page():
+    code = """
+import sys, eigenlens as el
+assert all(getattr(el, name) is getattr(el.core, name) for name in el.core.__all__)
+assert {"findings", "figure", "show"} <= set(dir(el)) and not hasattr(el, "shw")
+el.findings(el.spectrum(el.load("twolevel", size=20), k=2))
+print(*{"dash", "plotly", "flask", "pandas"} & sys.modules.keys())
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+@pytest.mark.parametrize("given", [PATH, PATH.toarray(), nx.path_graph(12), el.load(PATH)])
+def test_a_figure_of_an_object_has_its_vector(given):
+    exact = np.cos(np.pi * np.arange(12) / 11)
+    drawn = entries(el.figure("vector", given, rank=1, drawing="trace"))
+    assert abs(drawn @ exact) == pytest.approx(np.linalg.norm(exact), rel=1e-5)
+
+
+def test_figures_of_two_graphs_are_not_mixed_up():
+    for n in (5, 6, 7, 5):
+        assert len(entries(el.figure("vector", nx.path_graph(n), rank=1, drawing="trace"))) == n
+
+
+@pytest.mark.parametrize(
+    ("source", "settings", "message"),
+    [
+        (PATH, {"rnak": 1}, "no setting 'rnak'"),
+        (PATH, {"seeds": [12]}, "no node 12"),
+        (PATH, {"view": "nothing"}, "no view"),
+        ("twolevel", {"size": -1}, "size"),
+        ("no-such-file", {}, "no data set or file"),
+    ],
+)
+def test_bad_input_starts_no_server(source, settings, message):
+    before = set(threading.enumerate())
+    with pytest.raises(el.InputError, match=message):
+        el.show(source, **settings)
+    assert set(threading.enumerate()) <= before
+
+
+def test_dashboards_hand_back_their_own_choices_and_stop_on_their_own():
+    with el.show(PATH) as path, el.show(nx.cycle_graph(30), rank=4, seeds=np.array([7])) as ring:
+        assert (path.seeds, ring.rank, ring.seeds) == ([], 4, [7])
+        assert ask(path, {"source": "python", "rank": "3", "seeds": "5,2"})["shown"]["last"] == 11
+        ask(path, {"source": "python", "rank": "9"}, ahead=True)
+        assert "error" in ask(path, {"source": "python", "rank": "x"})
+        path.stop()
+        assert (path.rank, path.seeds, path.spectrum.graph.n, ring.rank) == (3, [5, 2], 12, 4)
+        with pytest.raises(ConnectionRefusedError):
+            socket.create_connection(("127.0.0.1", urlsplit(path.url).port))
+        assert ask(ring, {"source": "python"})["shown"]["last"] == 29
+        assert ring.url in ring._repr_html_() and path._repr_html_() is None
+
+
+def test_the_rank_that_is_handed_back_follows_a_dragged_vector():
+    with el.show("twolevel") as view:
+        query = {"eps": "2.6", "rank": "5", "follow": "vector"}
+        assert view.rank == 5 != ask(view, query, came_from=[1, None])["shown"]["rank"] == view.rank
+
+
+def test_a_link_to_another_process_s_graph_opens_a_working_page():
+    with el.show("twolevel", size=20) as view:
+        made = ask(view, {"source": "python"}, first=True)
+    assert "from Python" in made["notice"] and made["panels"]
+
+
+@pytest.mark.parametrize(("view", "panel"), [("explore", "ipr"), ("explain", "null")])
+def test_the_snippet_of_a_given_graph_runs_on_it(view, panel):
+    names = {"graph": el.load(nx.barbell_graph(6, 0))}
+    lens = lens_for({"source": "python", "view": view, "k": "4"}, Storage(given=names["graph"]))
+    exec(snippet(lens, panel), names)
+    assert names["result"].values == pytest.approx(lens.spectrum.values)
