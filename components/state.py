@@ -99,7 +99,7 @@ class Seeking(CommunitySettings):
 
 
 class Explaining(Settings):
-    null: bool = setting(True, "Compare with null graphs")
+    null: bool = setting(True, "Show what shuffles reach")
 
 
 class Sweeping(Settings):

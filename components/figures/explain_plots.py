@@ -1,82 +1,85 @@
-"""Figures of the effective model, the null band and the fitted model."""
+"""Figures of the effective model, the verdicts and the fitted model."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from ...core.explain import Band, Prediction
+from ...core.explain import Prediction
+from ...core.findings import Finding
 from ...core.spectral.eigenpairs import Spectrum
 from . import marks
 from .marks import Figure, Trace
-from .ranks import ipr_axis, picking_rank, rank_axis
+from .ranks import VERDICT_MARKS, ipr_axis, picking_rank, rank_axis
 
 MODE_NAMES = ("uniform mode", "best split")
 MOST_TICKS = 9
-BAND_COLOUR = "rgba(139,148,161,0.3)"
+IN_THE_MODEL = 0.5  # the share of a vector that the model's modes must hold for it to be marked
 
 
-def _levels_of(
-    result: Spectrum, model: Prediction, rank: int
-) -> tuple[int, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
-    """The mode that `rank` is made of; its groups, levels, couplings and pointer keywords."""
-    levels, groups = model.levels, result.graph.partition
-    assert groups is not None
-    mode = int(model.mode[min(rank, len(model.mode) - 1)])
-    chosen = levels.mode == mode
-    group, level, coupling = levels.group[chosen], levels.level[chosen], levels.coupling[chosen]
-    # A click on a group selects the rank of this mode that has most mass there.
-    ranks = np.flatnonzero(model.mode == mode)
-    best = ranks[result.group_mass[group][:, ranks].argmax(axis=1)]
-    hover = [
-        f"{groups.names[code]}: level {height:.4g}, coupling {tie:.2g}; most in rank {at}"
-        for code, height, tie, at in zip(group, level, coupling, best, strict=True)
-    ]
-    return mode, group, level, coupling, marks.selecting(["rank"], best, hover)
+class _Band:
+    """The levels of the mode that a rank is mostly made of, one for each group."""
+
+    def __init__(self, model: Prediction, rank: int) -> None:
+        levels, shares = model.levels, model.shares[:, rank]
+        modelled = shares.sum() >= IN_THE_MODEL
+        self.mode = int(levels.mode[shares.argmax()] if modelled else levels.mode.max())
+        chosen = levels.mode == self.mode
+        self.group, self.level = levels.group[chosen], levels.level[chosen]
+        self.coupling = levels.coupling[chosen]
+        self.own = modelled & (np.flatnonzero(chosen) == shares.argmax())
+        self.note = "" if modelled else f"rank {rank}: none"
+        self.names, self.best = model.groups.names, model.shares[chosen].argmax(axis=1)
+
+    def picking(self) -> dict[str, Any]:
+        """A click on a group selects the rank that has most of its mode."""
+        hover = [
+            f"{self.names[code]}: level {height:.4g}, coupling {tie:.2g}; most in rank {at}"
+            for code, height, tie, at in zip(
+                self.group, self.level, self.coupling, self.best, strict=True
+            )
+        ]
+        return marks.selecting(["rank"], self.best, hover)
 
 
-def _host_ring(
-    result: Spectrum, rank: int, group: np.ndarray, x: np.ndarray, y: np.ndarray
-) -> Trace:
-    host = group == result.group_mass[:, rank].argmax()
-    return marks.selection_ring(x[host], y[host])
-
-
-def level_figure(result: Spectrum, model: Prediction, rank: int) -> Figure:
-    graph = result.graph
-    assert graph.partition is not None
-    mode, group, level, coupling, picking = _levels_of(result, model, rank)
-    names, value = graph.group_ticks or graph.partition.names, result.values[rank]
+def level_figure(model: Prediction, rank: int) -> Figure:
+    graph, band, value = model.graph, _Band(model, rank), model.exact.values[rank]
+    group, level, coupling = band.group, band.level, band.coupling
+    names = graph.group_ticks or band.names
     count = len(names)
     lower, upper = (np.column_stack([group, level + side * coupling]) for side in (-1, 1))
     return marks.figure(
-        f"Levels: {MODE_NAMES[mode]}",
+        f"Levels: {MODE_NAMES[band.mode]}",
         [
             marks.line(
                 [-0.5, count - 0.5], [value] * 2, marks.ORANGE, 1, "dash", name=f"rank {rank}"
             ),
             marks.segments(lower, upper, marks.GREY, 2, name="± coupling"),
-            marks.dots(group, level, marks.BLUE, 8 if count < 20 else 6, **picking),
-            _host_ring(result, rank, group, group, level),
+            marks.dots(group, level, marks.BLUE, 8 if count < 20 else 6, **band.picking()),
+            marks.selection_ring(group[band.own], level[band.own]),
         ],
         marks.named_axis(f"each {graph.group_noun} alone", names, MOST_TICKS),
         marks.axis("level", *marks.padded([*(level - coupling), *(level + coupling), value], 0.1)),
-        zoom=f"levels{mode}",
+        note=band.note,
+        zoom=f"levels{band.mode}",
     )
 
 
-def coupling_figure(result: Spectrum, model: Prediction, rank: int) -> Figure:
-    mode, group, level, coupling, picking = _levels_of(result, model, rank)
+def coupling_figure(model: Prediction, rank: int) -> Figure:
+    band = _Band(model, rank)
+    level, coupling = band.level, band.coupling
     return marks.figure(
         "Level against coupling",
         [
-            marks.dots(coupling, level, marks.BLUE, 7, **picking),
-            _host_ring(result, rank, group, coupling, level),
+            marks.dots(coupling, level, marks.BLUE, 7, **band.picking()),
+            marks.selection_ring(coupling[band.own], level[band.own]),
         ],
         marks.axis(
             "coupling to its neighbours", 0, 1.1 * coupling.max() or 1, nticks=4, tickangle=0
         ),
         marks.axis("level", *marks.padded(level, 0.1)),
-        zoom=f"coupling{mode}",
+        note=band.note,
+        zoom=f"coupling{band.mode}",
     )
 
 
@@ -103,27 +106,49 @@ def overlay_figure(
 
 
 def null_figure(
-    result: Spectrum, rank: int, observed: np.ndarray, null: Band | None, title: str, note: str
+    result: Spectrum, rank: int, found: Sequence[Finding], status: str, yardsticks: bool
 ) -> Figure:
-    """IPR, or else mass on the host group, against its range over the null graphs."""
-    ranks, is_ipr = np.arange(len(observed)), observed is result.ipr
-    above, behind = np.zeros(len(ranks), bool), []
-    if null is not None:
-        drawn = np.arange(len(null.low))
-        above[drawn] = null.above
-        behind = [marks.band(drawn, null.low, null.high, BAND_COLOUR, name="null")]
-    classes = ((ranks[~above], marks.GREY, None), (ranks[above], marks.BLUE, "above it"))
-    points = [
-        marks.dots(at, observed[at], colour, 5, name=name, **picking_rank(result, at))
-        for at, colour, name in classes
-    ]
-    largest = max([*observed, *([] if null is None else null.high)])
+    """Each localized rank's level, beside the most that the shuffles of its own null reach."""
+    found = [each for each in found if each.evidence.measure == "level"]
+    ranks = np.array([each.rank for each in found])
+    level, null = np.array([(f.evidence.observed, f.evidence.null) for f in found]).reshape(-1, 2).T
+    start, end = (np.column_stack([ranks + side, null]) for side in (-0.5, 0.5))
+    behind = [marks.segments(start, end, marks.AMBER, 2, name="shuffled")]
     return marks.figure(
-        title,
-        [*behind, *points, marks.selection_ring([rank], [observed[rank]])],
+        "Level against chance",
+        [
+            *(behind if yardsticks and found else ()),
+            *_by_verdict(rank, found, "level", lambda each: each.evidence.observed),
+        ],
         rank_axis(result),
-        ipr_axis(result.graph.n, largest) if is_ipr else marks.axis("mass on the host", 0, 1.05),
-        note=note,
-        zoom="ipr" if is_ipr else "hosts",
+        marks.axis("level", *marks.padded([*level, *null] or [0, 1], 0.1)),
+        note=status or ("" if found else "no localized rank has a level to test"),
+        zoom="null",
         nearest="x",
     )
+
+
+def host_mass_figure(result: Spectrum, rank: int, found: Sequence[Finding], status: str) -> Figure:
+    return marks.figure(
+        "Mass on the host, by verdict",
+        _by_verdict(rank, found, "mass", lambda each: each.mass),
+        rank_axis(result),
+        marks.axis("mass on the host", 0, 1.05),
+        note=status or ("" if found else "no rank is localized"),
+        zoom="hosts",
+        nearest="x",
+    )
+
+
+def _by_verdict(
+    rank: int, found: Sequence[Finding], noun: str, height: Callable[[Finding], float]
+) -> list[Trace]:
+    traces, size = [], 8 if len(found) <= 30 else 6
+    for verdict, (colour, ring) in VERDICT_MARKS.items():
+        if chosen := [each for each in found if each.verdict == verdict]:
+            x, y = np.array([each.rank for each in chosen]), list(map(height, chosen))
+            hover = [f"Rank {each.rank}: {noun} {height(each):.3g}, {verdict}" for each in chosen]
+            picking = marks.selecting(["rank"], x, hover)
+            traces.append(marks.dots(x, y, colour, size, ring=ring, name=verdict, **picking))
+    own = [height(each) for each in found if each.rank == rank]
+    return [*traces, marks.selection_ring([rank] * len(own), own)]

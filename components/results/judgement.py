@@ -8,6 +8,8 @@ from ...core.findings.sentences import description, mode_description
 from ...core.spectral.eigenpairs import Spectrum
 from ..lens import Lens
 
+PENDING = "verdicts pending"
+
 
 @dataclass(frozen=True)
 class Judgement:
@@ -29,7 +31,7 @@ def judgement(lens: Lens) -> Judgement:
     """What is known now."""
     if lens.has(_judgement, lens.spectrum):
         return judge(lens)
-    return Judgement(status="not tested at this coupling" if lens.exported else "verdicts pending")
+    return Judgement(status="not tested at this coupling" if lens.exported else PENDING)
 
 
 def selected(lens: Lens) -> Shape:

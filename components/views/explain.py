@@ -1,7 +1,8 @@
-"""The Explain view: why these eigenvectors localize, and whether chance would do the same."""
+"""The Explain view: why the selected rank is where it is, and the models behind that answer."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -9,15 +10,28 @@ import numpy as np
 from dash import html
 
 from ...core.errors import InputError
-from ...core.explain import EffectiveModel, Fit, NullBand, Prediction, fit_twolevel, null_bands
-from ...core.explain.null import DRAWS
+from ...core.explain import (
+    EffectiveModel,
+    Fit,
+    Prediction,
+    Reason,
+    Resemblance,
+    fit_twolevel,
+    resemblance,
+    with_groups,
+)
+from ...core.explain.effective import require_walk
+from ...core.explain.reasons import needs_model, reason_for
 from ...core.graph import Graph
 from ...core.solving import spectrum
-from ..figures import explain_plots, marks
+from ...core.spectral.eigenpairs import Spectrum
+from ..figures import explain_plots
 from ..figures.marks import Figure
-from ..lens import Lens
+from ..lens import LARGE_GRAPH, Lens
+from ..results.judgement import PENDING, judgement, selected
+from ..results.judgement import headline as described
 from ..results.slices import Gradual, gradual
-from ..state import Page, Patch, query_of, text_of
+from ..state import Page, query_of, text_of
 from ..widgets.controls import controls, section
 from ..widgets.markup import patch_button
 from .explore_findings import rank_row
@@ -26,53 +40,82 @@ from .view import Panel, View
 MOST_ROWS = 200
 
 
+@dataclass(frozen=True)
+class Fitted:
+    fit: Fit
+    ipr: np.ndarray
+    likeness: Resemblance
+
+
 def adjust(lens: Lens) -> Lens:
-    """The models are of the random walk's top ranks, on a graph with groups."""
-    return replace(lens.changed(operator="walk", near=None), clustered=lens.graph.groups is None)
+    """The lens is Explore's, unless an eps is asked of a graph that has no groups to couple."""
+    asked = lens.page.eps is not None and lens.graph.groups is None and not lens.graph.coupled
+    return replace(lens, clustered=asked)
+
+
+def grouped(lens: Lens) -> Graph:
+    """The graph that the models are of. Its groups are found, if it has none."""
+    require_walk(lens.spectrum)
+    if lens.graph.groups is not None:
+        return lens.graph
+    return lens.kept(with_groups, lens.graph, known=lens.spectrum)
+
+
+def is_waiting(lens: Lens) -> bool:
+    """On a large graph the models take seconds, so they come with the verdicts."""
+    return lens.graph.n > LARGE_GRAPH and judgement(lens).status == PENDING
 
 
 def prediction(lens: Lens) -> Prediction:
-    return lens.kept(EffectiveModel.predict, lens.kept(EffectiveModel, lens.graph), lens.spectrum)
+    require_walk(lens.spectrum)
+    if is_waiting(lens):
+        raise InputError("The graph is large, so its model comes with the verdicts.")
+    return lens.kept(
+        EffectiveModel.predict, lens.kept(EffectiveModel, grouped(lens)), lens.spectrum
+    )
 
 
-def nulls(lens: Lens) -> Gradual[NullBand]:
-    return gradual(lens, partial(null_bands, lens.spectrum))
+def reason(lens: Lens) -> Reason | None:
+    """None while there are no verdicts, since noise would be explained as readily as structure."""
+    if judgement(lens).status:
+        return None
+    seen, model = selected(lens), None
+    with suppress(InputError):  # the model's own panels say why there is none
+        model = prediction(lens) if needs_model(lens.spectrum, seen) else None
+    return reason_for(lens.spectrum, seen, model)
 
 
-def advance_nulls(lens: Lens) -> Patch | None:
-    return {"null": "0"} if lens.page.null and nulls(lens).advance() else None
+def headline(lens: Lens) -> str:
+    return known.headline if (known := reason(lens)) else described(lens)
 
 
-def fitted(lens: Lens) -> Gradual[tuple[Fit, np.ndarray]]:
-    return gradual(lens, partial(_fit_and_its_ipr, lens.graph, lens.eps, lens.k))
+def labelled(said: Mapping[str, Any]) -> html.Dl:
+    return html.Dl([part for term, text in said.items() for part in (html.Dt(term), html.Dd(text))])
 
 
-def _fit_and_its_ipr(graph: Graph, eps: float, k: int) -> Iterator[tuple[Fit, np.ndarray]]:
-    fit = fit_twolevel(graph, eps)
-    yield fit, spectrum(fit.graph, k, fit.eps).ipr
+def reason_facts(lens: Lens) -> Any:
+    if known := reason(lens):
+        return labelled(known.facts)
+    return html.P(f"Rank {lens.rank}: {judgement(lens).status}.", className="hint")
 
 
-def null_figure(lens: Lens, of_ipr: bool) -> Figure:
-    band, result = nulls(lens).result(), lens.spectrum
-    if band is None:
-        note = "drawing…" if lens.page.null else "switched off"
-    else:
-        note = f"{band.rate:.0%} band" if nulls(lens).finished else f"{band.draws} of {DRAWS}"
-    if of_ipr:
-        null, observed, title = band.ipr if band else None, result.ipr, "IPR against chance"
-    else:
-        null, observed = band.host_mass if band else None, result.group_mass.max(axis=0)
-        title = f"Mass on one {lens.graph.group_noun}, against chance"
-    return explain_plots.null_figure(result, lens.rank, observed, null, title, note)
+def fitted(lens: Lens) -> Gradual[Fitted]:
+    return gradual(lens, partial(_fitting, lens.spectrum))
 
 
-def null_panel(name: str, title: str, of_ipr: bool) -> Panel:
-    return Panel(name, title, partial(null_figure, of_ipr=of_ipr), advance=advance_nulls)
+def _fitting(data: Spectrum) -> Iterator[Fitted]:
+    require_walk(data)
+    graph = with_groups(data.graph, known=data)
+    fit = fit_twolevel(graph, data.eps if graph is data.graph else None)
+    model = spectrum(fit.graph, len(data.values) - 1, fit.eps)
+    yield Fitted(fit, model.ipr, resemblance(data, model))
 
 
 def fit_figure(lens: Lens) -> Figure:
-    ipr, note = (fit[1], "") if (fit := fitted(lens).result()) else (None, "fitting…")
-    title = "Fitted TwoLevel"
+    require_walk(lens.spectrum)
+    ipr, title, note = None, "Fitted TwoLevel", "fitting…"
+    if done := fitted(lens).result():
+        ipr, title, note = done.ipr, title if done.likeness.close else "TwoLevel: a poor fit", ""
     return explain_plots.overlay_figure(lens.spectrum, lens.rank, ipr, title, "model", note)
 
 
@@ -82,79 +125,119 @@ def predicted_figure(lens: Lens) -> Figure:
     return explain_plots.overlay_figure(lens.spectrum, lens.rank, ipr, title, "predicted")
 
 
+def null_figure(lens: Lens) -> Figure:
+    known = judgement(lens)
+    return explain_plots.null_figure(
+        lens.spectrum, lens.rank, known.found, known.status, lens.page.null
+    )
+
+
+def host_mass_figure(lens: Lens) -> Figure:
+    known = judgement(lens)
+    return explain_plots.host_mass_figure(lens.spectrum, lens.rank, known.found, known.status)
+
+
 def prediction_table(lens: Lens) -> html.Table:
-    model, graph, exact = prediction(lens), lens.graph, lens.spectrum
-    assert graph.partition is not None
-    names = graph.group_ticks or graph.partition.names
-    if graph.group_noun == "Congress":
-        names = tuple(name.split()[0] for name in graph.partition.names)
+    model, exact, known = prediction(lens), lens.spectrum, judgement(lens)
+    names = model.groups.names
+    if model.graph.group_noun == "Congress":
+        names = tuple(name.split()[0] for name in names)
 
     def row(rank: int, match: int) -> html.Tr:
-        """A predicted rank, beside the exact one that is most like it."""
-        hosts = dict.fromkeys((model.host[rank], exact.group_mass[:, match].argmax()))
-        repeated, error = exact.repeated[match], abs(model.ipr[rank] / exact.ipr[match] - 1)
+        """An exact rank, beside the predicted one that is most like it."""
+        hosts = dict.fromkeys((model.host[rank], model.exact_mass[:, match].argmax()))
+        found, error = known.of(match), abs(model.ipr[rank] / exact.ipr[match] - 1)
+        ipr = f"IPR {model.ipr[rank]:.2g} predicted, {exact.ipr[match]:.2g} exact"
         cells = [
-            match,
-            " / ".join(marks.short(names[code], 9) for code in hosts),
-            f"{model.ipr[rank]:.2g} / {exact.ipr[match]:.2g}",
-            "repeated" if repeated else f"{error:.1%}",
+            rank,
+            " / ".join(names[code] for code in hosts),
+            html.Span("repeated" if exact.repeated[match] else f"{error:.1%}", title=ipr),
             f"{model.overlap[rank]:.0%}",
+            found and html.Span(found.verdict, className=f"verdict {found.verdict}"),
         ]
-        return rank_row(lens, rank, cells)
+        return rank_row(lens, match, cells)
 
     rows = [row(*ranks) for ranks in enumerate(model.matched_rank[:MOST_ROWS].tolist())]
-    heads = html.Tr(list(map(html.Th, ("Rank", "Exact", "Host", "IPR", "Error", "Overlap"))))
-    return html.Table([html.Thead(heads), html.Tbody(rows)])
+    heads = map(html.Th, ("Rank", "Model", "Host", "IPR error", "Overlap", "Verdict"))
+    return html.Table([html.Thead(html.Tr(list(heads))), html.Tbody(rows)])
 
 
-def methods(lens: Lens) -> list[Any]:
-    parts: list[Any] = [html.P(lens.graph.notes[-1]) if lens.clustered else None]
+def model_facts(lens: Lens) -> html.Dl:
+    require_walk(lens.spectrum)
+    effective, (unlike, fit) = _effective_facts(lens), _fit_facts(lens)
+    return labelled(fit | effective if unlike else effective | fit)
+
+
+def _effective_facts(lens: Lens) -> dict[str, Any]:
     try:
-        parts.append(html.P(prediction(lens).sentence))
-        if (fit := fitted(lens).result()) is not None:
-            model, eps = query_of(fit[0].model), text_of(fit[0].eps)
-            opening: Patch = {"*": None, "view": None, **model, "eps": eps}
-            parts.insert(
-                0, html.P(patch_button("Open the fitted model", opening, className="primary"))
-            )
-            settings = ", ".join(f"{k} {v}" for k, v in opening.items() if v and k != "source")
-            parts.append(html.P(" ".join([f"Fitted: {settings}.", *fit[0].notes])))
+        model, known = prediction(lens), judgement(lens)
     except InputError as error:
-        parts.append(html.P(str(error)))
-    if (band := nulls(lens).latest) is not None:
-        parts.append(html.P(" ".join(band.notes)))
-    return parts
+        return {"Effective": str(error)}
+    chance = "" if known.status else model.against_chance(known.found)
+    said: dict[str, Any] = {"Effective": f"{model.headline}: {model.evidence} {chance}"}
+    if lens.clustered:
+        back = patch_button("Back to the graph as it is", {"eps": None})
+        scaled = " Here, unlike in Explore, eps scales the edges between them. "
+        said["Groups"] = [model.graph.notes[-1], scaled, back]
+    elif lens.graph.groups is None:
+        vary = None if lens.graph.coupled else patch_button("Vary their coupling", {"eps": "1"})
+        said["Groups"] = [model.graph.notes[-1], " ", vary]
+    return said
+
+
+def _fit_facts(lens: Lens) -> tuple[bool, dict[str, Any]]:
+    """Whether the fit is known to be unlike the data, and what there is to say of it."""
+    try:
+        if (done := fitted(lens).result()) is None:
+            return False, {"TwoLevel": "Fitting…"}
+    except InputError as error:
+        return False, {"TwoLevel": str(error)}
+    fit, unlike = done.fit, not done.likeness.close
+    settings = {**query_of(fit.model), "eps": text_of(fit.eps)}
+    opening = patch_button("Open the fitted model", {"*": None, "view": None, **settings})
+    words = ", ".join(f"{name} {value}" for name, value in settings.items() if name != "source")
+    details = html.Details(
+        [html.Summary("Its settings and limits"), html.Ul([*map(html.Li, (words, *fit.notes))])]
+    )
+    return unlike, {"TwoLevel": [html.P(done.likeness.sentence), html.P(opening), details]}
 
 
 EXPLAIN = View(
     "explain",
     "Explain",
-    lambda lens: prediction(lens).headline,
+    headline,
     screen=(
+        Panel("why", "Why is this rank here?", reason_facts, text=True, judged=True),
         Panel(
             "levels",
             "Level diagram",
-            lambda lens: explain_plots.level_figure(lens.spectrum, prediction(lens), lens.rank),
+            lambda lens: explain_plots.level_figure(prediction(lens), lens.rank),
+            judged=True,
         ),
+        Panel("null", "Level against chance", null_figure, judged=True),
         Panel(
-            "coupling",
-            "Level against coupling",
-            lambda lens: explain_plots.coupling_figure(lens.spectrum, prediction(lens), lens.rank),
+            "prediction", "Exact ranks and the model's", prediction_table, text=True, judged=True
         ),
-        Panel("prediction", "Predicted / exact", prediction_table, text=True),
-        null_panel("null", "IPR against chance", of_ipr=True),
         Panel(
             "fit",
             "Fitted TwoLevel",
             fit_figure,
             advance=lambda lens: {} if fitted(lens).advance() else None,
         ),
-        Panel("methods", "The models, in words", methods, text=True),
+        Panel("methods", "The models", model_facts, text=True, judged=True),
     ),
     below=(
-        Panel("predicted", "IPR of the effective model", predicted_figure),
-        null_panel("null-mass", "Mass on one group, against chance", of_ipr=False),
+        Panel("predicted", "IPR of the effective model", predicted_figure, judged=True),
+        Panel(
+            "coupling",
+            "Level against coupling",
+            lambda lens: explain_plots.coupling_figure(prediction(lens), lens.rank),
+            judged=True,
+        ),
+        Panel("null-mass", "Mass on the host, by verdict", host_mass_figure, judged=True),
     ),
-    sidebar=lambda lens: [section("Explain", controls(Page, ["null", "k", "follow"]))],
+    sidebar=lambda lens: [
+        section("Explain", controls(Page, ["operator", "k", "near", "follow", "null"]))
+    ],
     adjust=adjust,
 )

@@ -5,6 +5,7 @@ matrix that results has the groups' levels on its diagonal and their couplings o
 on its group when its level differs from its neighbours' by more than it is coupled to them.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,7 +14,9 @@ from scipy import linalg, sparse
 
 from .. import limits
 from ..errors import InputError
-from ..graph import Graph
+from ..findings import Finding, findings
+from ..graph import Graph, Partition
+from ..lazy import cached_property
 from ..progress import report
 from ..solvers.threads import one_thread_pool
 from ..spectral.eigenpairs import Spectrum
@@ -61,9 +64,12 @@ class Prediction:
 
     A host is the code of the group with the most mass. The `exact_` arrays are for the same rank.
     `matched_rank` is the exact rank whose eigenspace overlaps the predicted vector most, and
-    `overlap` is that squared cosine, from 0 to 1.
+    `overlap` is that squared cosine, from 0 to 1. The `verdict` is on the model's accuracy alone:
+    it reproduces noise as well as it does structure.
     """
 
+    graph: Graph  # the model's, with its groups
+    exact: Spectrum
     levels: Levels
     mode: np.ndarray  # which of its groups' modes the predicted vector is mostly made of
     values: np.ndarray
@@ -76,13 +82,47 @@ class Prediction:
     exact_host_mass: np.ndarray
     matched_rank: np.ndarray
     overlap: np.ndarray
+    shares: np.ndarray  # (modes, exact ranks): the squared cosine of each with each
+    exact_mass: np.ndarray  # (groups, exact ranks)
+    compared: np.ndarray  # the predicted ranks that the verdict rests on
     verdict: Verdict
     headline: str  # the verdict in words
     evidence: str
 
-    @property
+    @cached_property
     def sentence(self) -> str:
-        return f"{self.headline}: {self.evidence}"
+        """The verdict, and how much of what was compared is beyond chance. That takes seconds."""
+        try:
+            chance = self.against_chance(findings(self.exact, self.splits.tolist()))
+        except InputError as error:
+            chance = f"Nothing was tested against chance. {error}"
+        return f"{self.headline}: {self.evidence} {chance}".strip()
+
+    @property
+    def groups(self) -> Partition:
+        return groups_of(self.graph)
+
+    @property
+    def splits(self) -> np.ndarray:
+        """The compared ranks that the model makes of the groups' splits."""
+        return self.compared[self.mode[self.compared] > 0]
+
+    def against_chance(self, found: Iterable[Finding]) -> str:
+        """How many of the `splits` are beyond chance, given the findings among them."""
+        if (count := len(self.splits)) == 0:
+            return "That says nothing about chance." if len(self.compared) else ""
+        beyond = sum(each.verdict != "chance" and each.rank in self.splits for each in found)
+        outcome = f"{beyond} {'is' if beyond == 1 else 'are'}" if beyond else "none is"
+        ranks = f"{count} rank{'s' * (count > 1)}"
+        return f"Of the {ranks} that it makes of splits, {outcome} localized beyond chance."
+
+    def reproduction(self, rank: int) -> float:
+        """An exact rank's overlap with the predicted vector that matches it, or else 0."""
+        return float(self.overlap[self.matched_rank == rank].max(initial=0))
+
+    @property
+    def nbytes(self) -> int:
+        return 12 * self.levels.basis.nnz + self.levels.matrix.nbytes + 2 * self.shares.nbytes
 
     @property
     def value_error(self) -> np.ndarray:
@@ -155,31 +195,41 @@ class EffectiveModel:
 
     @one_thread_pool()
     def predict(self, exact: Spectrum) -> Prediction:
-        """Solve the model at the coupling of `exact`, a random-walk spectrum of the same graph."""
-        if exact.operator != "walk" or exact.near is not None:
-            raise InputError("The effective model explains the random walk's top ranks only.")
-        if exact.graph.groups != self.graph.groups:
+        """Solve the model at the coupling of `exact`, a random-walk spectrum of the same graph.
+
+        If the model's groups came from `with_groups`, that may be the graph without them.
+        """
+        require_walk(exact)
+        if exact.graph.n != self.graph.n or exact.graph.groups not in (None, self.graph.groups):
             raise InputError("That spectrum is of a graph with other groups than the model's.")
-        levels = self.levels(exact.eps)
+        eps = exact.eps if exact.graph.groups else None
+        levels = self.levels(eps)
         count = min(len(levels.group), len(exact.values))
         values, mixes = linalg.eigh(levels.matrix, driver="evd")
         values, mixes = values[::-1][:count], mixes[:, ::-1][:, :count]
-        degrees = self.graph.degrees(exact.eps)
+        degrees = self.graph.degrees(eps)
+        if not np.allclose(degrees, exact.graph.degrees(exact.eps), atol=0):
+            raise InputError("That spectrum is of a graph with other weights than the model's.")
         symmetric = levels.basis @ mixes
         squares = (symmetric * terms_of(degrees, "walk").scale[:, None]) ** 2
         squares /= squares.sum(axis=0)
         mass = self.groups.indicator @ squares
-        exact_mass = exact.group_mass[:, :count]
+        exact_mass = self.groups.indicator @ exact.csl
 
         # Walk vectors are orthogonal under the degrees, so cosines are taken there.
-        cosines = (symmetric.T * np.sqrt(degrees)) @ exact.vectors / np.sqrt(degrees @ exact.csl)
+        on_modes = levels.basis.T @ (exact.vectors * np.sqrt(degrees)[:, None])
+        on_modes /= np.sqrt(degrees @ exact.csl)
+        cosines = mixes.T @ on_modes
         first_ranks = np.flatnonzero(np.diff(exact.eigenspace, prepend=-1))
         overlaps = np.add.reduceat(cosines**2, first_ranks, axis=1)
         best, overlap = overlaps.argmax(axis=1), overlaps.max(axis=1)
         own_space = best == exact.eigenspace[:count]
         mode = ((levels.mode == np.arange(levels.mode.max() + 1)[:, None]) @ mixes**2).argmax(0)
-        verdict, headline, evidence = _judged(exact, levels, values, overlap, mode)
+        weights = _weights(exact, levels, values)
+        verdict, headline, evidence = _judged(exact, levels, weights, overlap, mode)
         return Prediction(
+            graph=self.graph,
+            exact=exact,
             levels=levels,
             mode=mode,
             values=values,
@@ -187,31 +237,46 @@ class EffectiveModel:
             ipr=(squares**2).sum(axis=0),
             exact_ipr=exact.ipr[:count],
             host=mass.argmax(axis=0),
-            exact_host=exact_mass.argmax(axis=0),
+            exact_host=exact_mass[:, :count].argmax(axis=0),
             host_mass=mass.max(axis=0),
-            exact_host_mass=exact_mass.max(axis=0),
+            exact_host_mass=exact_mass[:, :count].max(axis=0),
             matched_rank=np.where(own_space, np.arange(count), first_ranks[best]),
             overlap=overlap,
+            shares=on_modes**2,
+            exact_mass=exact_mass,
+            compared=np.flatnonzero(weights),
             verdict=verdict,
             headline=headline,
             evidence=evidence,
         )
 
 
-def _judged(
-    exact: Spectrum, levels: Levels, values: np.ndarray, overlap: np.ndarray, mode: np.ndarray
-) -> tuple[Verdict, str, str]:
-    """Judge the ranks that tell groups apart and those inside groups, and report the worse."""
-    ranks = np.arange(len(overlap))
+def require_walk(result: Spectrum) -> None:
+    if result.operator != "walk" or result.near is not None:
+        raise InputError(
+            "This needs the random walk's top ranks. Choose that operator, and no window."
+        )
+
+
+def _weights(exact: Spectrum, levels: Levels, values: np.ndarray) -> np.ndarray:
+    """How much each predicted rank counts in the verdict."""
+    ranks = np.arange(len(values))
     # An eigenspace that may go on past the last rank cannot be compared with.
     cut_short = exact.repeated[-1] & (exact.eigenspace[ranks] == exact.eigenspace[-1])
     testable = (ranks > 0) & ~cut_short
-    if not testable.any():
-        return "untested", "The spectrum has no rank to test the model on", "compute more ranks."
     # A mode just above the floor mixes with those left out, however weak the coupling.
     clearance = values - levels.floor
     clear = testable & (clearance > LEVEL_TOLERANCE)
-    weights = clear * clearance if clear.any() else testable
+    return clear * clearance if clear.any() else testable
+
+
+def _judged(
+    exact: Spectrum, levels: Levels, weights: np.ndarray, overlap: np.ndarray, mode: np.ndarray
+) -> tuple[Verdict, str, str]:
+    """Judge the ranks that tell groups apart and those inside groups, and report the worse."""
+    if not weights.any():
+        return "untested", "The spectrum has no rank to test the model on", "compute more ranks."
+    ranks = np.arange(len(overlap))
     kinds = (ranks[(weights > 0) & kind] for kind in (mode == 0, mode > 0))
     mean, first, last = min(
         (np.average(overlap[kind], weights=weights[kind]), kind[0], kind[-1])
@@ -220,16 +285,16 @@ def _judged(
     )
     span = f"ranks {first} to {last}" if last > first else f"rank {first}"
     evidence = f"at {span} the predicted vectors overlap the exact ones by {mean:.1%} on average."
-    opening = f"At eps {exact.eps:g} the"
+    opening = f"At eps {exact.eps:g} the" if exact.graph.coupled else "The"
     if mean >= HOLDS:
-        return "holds", f"{opening} coupling is weak enough for the prediction to hold", evidence
+        return "holds", f"{opening} model is accurate", evidence
     verdict: Verdict = "rough" if mean >= ROUGH else "fails"
     # With such modes left out, a weaker coupling need not help, so it does not get the blame.
     if levels.floor > CROWDED * np.median(levels.level[levels.mode == 0]):
         outcome = "is rough" if verdict == "rough" else "fails"
-        words = f"prediction {outcome}; some groups have slow modes that the model leaves out"
+        words = f"model {outcome}; some groups have slow modes that the model leaves out"
     elif verdict == "rough":
-        words = "coupling is strong enough to make the prediction rough"
+        words = "coupling is strong enough to make the model rough"
     else:
-        words = "coupling is too strong for the prediction to hold"
+        words = "coupling is too strong for the model"
     return verdict, f"{opening} {words}", evidence

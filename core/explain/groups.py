@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..graph import Graph, Partition
 from ..solving import spectrum
 from ..spectral.clustering import cluster_count, latent_clusters
+from ..spectral.eigenpairs import Spectrum
 
 RANKS_SEARCHED = 60  # for the number of groups
 SMALL_COMPONENT = 0.05  # of the largest one
@@ -18,12 +19,13 @@ LEFT_OVER = "small components"
 DENSE_BLOCK = 400  # nodes; past this the graph solver is faster than a dense solve
 
 
-def with_groups(graph: Graph, count: int | None = None) -> Graph:
+def with_groups(graph: Graph, count: int | None = None, known: Spectrum | None = None) -> Graph:
     """The graph itself if it has groups; otherwise a copy with `count` spectral clusters.
 
     By default `count` is the transition rank or, failing that, the rank after the widest
     eigengap. Small components would each use up a cluster, so they share one further group.
     In the copy eps scales the edges between clusters, and `eps = 1` is the graph as it was.
+    A `known` spectrum of the walk's top ranks gives the coupling and, if it can, saves the solve.
 
     >>> triangles = np.kron(np.eye(2), 1 - np.eye(3))
     >>> with_groups(Graph.from_matrix(triangles)).groups[2:4]
@@ -31,15 +33,20 @@ def with_groups(graph: Graph, count: int | None = None) -> Graph:
     """
     if graph.groups is not None:
         return graph
-    weights = graph.weights()
+    weights = graph.weights(known.eps if known else None)
     _, component = connected_components(weights, directed=False)
-    sizes = np.bincount(component, graph.degrees() > 0)
+    sizes = np.bincount(component, weights.sum(axis=1) > 0)
     kept = np.flatnonzero(sizes[component] >= SMALL_COMPONENT * sizes.max())
     most = min(len(kept), limits.EXPLAINED_GROUPS - 1)
     if count is not None and not 1 <= count <= most:
         raise InputError(f"Ask for 1 to {most:,} groups, not {count}.", "count")
 
-    codes = _clusters(Graph.from_matrix(weights[kept][:, kept]), count)
+    if known is None or count is not None or len(kept) < np.count_nonzero(weights.sum(axis=1)):
+        ranks = min(RANKS_SEARCHED, len(known.values) - 1) if known else RANKS_SEARCHED
+        large = Graph.from_matrix(weights[kept][:, kept])
+        codes = _clusters(spectrum(large, max(1, ranks if count is None else count - 1)), count)
+    else:
+        codes = _clusters(known, None)[kept]
     names = np.full(graph.n, LEFT_OVER, dtype=object)
     names[kept] = [f"cluster {code + 1}" for code in codes]
     note = f"The graph has no groups of its own; spectral clustering found {codes.max() + 1}."
@@ -80,8 +87,7 @@ def leading_modes(
     return found.values, found.vectors
 
 
-def _clusters(graph: Graph, count: int | None) -> np.ndarray:
-    result = spectrum(graph, RANKS_SEARCHED if count is None else max(1, count - 1))
-    count = count or result.transition or cluster_count(result.values)
-    orthogonal = result.vectors[:, :count] * np.sqrt(graph.degrees())[:, None]
+def _clusters(result: Spectrum, count: int | None) -> np.ndarray:
+    count = count or result.transition or cluster_count(result.values[: RANKS_SEARCHED + 1])
+    orthogonal = result.vectors[:, :count] * np.sqrt(result.graph.degrees(result.eps))[:, None]
     return latent_clusters(orthogonal / np.linalg.norm(orthogonal, axis=0))

@@ -1,4 +1,8 @@
-"""What localization the degrees and chance alone would give."""
+"""What localization the degrees and chance alone would give.
+
+Rewiring destroys the groups, so any weakly coupled graph lies above the band, even where its
+vectors are noise. `findings` tests a rank.
+"""
 
 from collections import deque
 from collections.abc import Iterator

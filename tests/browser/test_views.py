@@ -35,10 +35,12 @@ def test_the_talk_s_rounds_and_the_walk_can_be_stepped_through(app):
     assert app.values("forward") == pytest.approx(degrees / degrees.sum(), rel=1e-3)
 
 
-def test_explain_draws_the_null_band_and_opens_the_fitted_model(app):
+def test_explain_answers_for_the_rank_and_opens_the_fitted_model(app):
     app.open("view=explain&beads=EE2E2&size=60&eps=0.1&k=10")
-    assert "prediction to hold" in app.headline
-    assert app.page.inner_text("[data-panel=null] .note") == "95% band"
+    app.page.wait_for_function("eigenlens.complete()")
+    assert app.headline.startswith("Rank 5 cannot spread: bead 5's split")
+    assert "so it cannot spread" in app.page.inner_text("[data-panel=why]")
+    assert "shuffled" in app.page.inner_text("[data-panel=null] .legend")
     app.click("Open the fitted model")
     assert "view" not in app.query
     assert (app.query["beads"], app.query["size"]) == ("EE2E2", "60")
@@ -49,6 +51,8 @@ def test_explain_says_when_it_found_the_groups_itself(app):
     app.open().upload("cliques.txt", "\n".join([*cliques, "a0 b0", "b1 c0"]).encode())
     app.click("Close").click("Explain")
     assert "spectral clustering" in app.page.inner_text("[data-panel=methods]")
+    assert app.page.locator("#eps").count() == 0
+    app.click("Vary their coupling")
     assert app.page.locator("#eps").count() == 1
 
 

@@ -214,7 +214,7 @@ def test_the_scan_leaves_repeated_eigenvalues_blank():
     assert np.isnan(heat["data"][0]["z"][15]).all()
 
 
-@pytest.mark.parametrize(("view", "work"), [("explain", explain.nulls), ("sweep", sweep.scans)])
+@pytest.mark.parametrize(("view", "work"), [("explain", explain.fitted), ("sweep", sweep.scans)])
 def test_work_that_panels_share_waits_for_the_second_frame(view, work):
     query = {"view": view, "size": "21", "seed": "5150"}
     frame(query, set(Pace), STORAGE)

@@ -1,0 +1,240 @@
+"""Why one rank is where it is. Nothing is explained until its verdict says that it is no noise."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..errors import InputError
+from ..findings import Cause, Finding, Shape, Verdict, findings, group_phrase, node_phrase, shape
+from ..findings.sentences import chance_sentence, description, facts, percent, place
+from ..graph import Graph
+from ..spectral.eigenpairs import Spectrum
+from .effective import HOLDS, EffectiveModel, Levels, Prediction, require_walk
+from .groups import with_groups
+
+# Two levels whose gap is g times their coupling pass on (1 - g / sqrt(g^2 + 4)) / 2 of the mass,
+# which is a tenth at g = 8/3.
+SHARED, APART = 0.1, 8 / 3
+UNCOUPLED = 1e-12
+FILLS_ITS_CELL = 1 / 6  # of its nodes taking part, which is half as many as in a Gaussian vector
+MODELLED = (Cause.SPLIT, Cause.MIXTURE)
+
+Kind = Literal["stays", "mixes", "leaks", "cause", "chance", "spread"]
+
+
+@dataclass(frozen=True)
+class Mixing:
+    """A group's own split, beside the mode of another group that the exact vector has most of."""
+
+    group: str
+    level: float
+    mass: float  # of the exact vector, on the group
+    neighbour: str
+    neighbour_mode: int
+    neighbour_level: float
+    neighbour_mass: float
+    coupling: float  # direct, and by way of the model's other modes
+    overlap: float  # of the model's vector with the exact one
+
+    @property
+    def gap(self) -> float:
+        return abs(self.level - self.neighbour_level)
+
+    @property
+    def outcome(self) -> Kind:
+        """It `stays` or `mixes` only where the two levels and the exact vector agree on that."""
+        apart = self.gap > APART * self.coupling
+        if apart and self.mass >= 1 - SHARED:
+            return "stays"
+        return "mixes" if not apart and self.neighbour_mass >= SHARED else "leaks"
+
+
+@dataclass(frozen=True)
+class Reason:
+    """`kind` is the outcome of `mixing`, if there is one. Else it is the `cause` of a finding that
+    is beyond chance, or `chance`, or `spread` for a rank that is not localized."""
+
+    rank: int
+    kind: Kind
+    finding: Finding | None
+    mixing: Mixing | None
+    headline: str
+    facts: dict[str, str]  # labelled sentences
+
+
+def why(result: Spectrum, rank: int) -> Reason:
+    """Test one rank against chance, and say why it is where it is.
+
+    >>> from eigenlens.core import load, spectrum
+    >>> result = spectrum(load("twolevel"), k=20, eps=0.1)
+    >>> [why(result, rank).kind for rank in (1, 5, 18)]
+    ['spread', 'stays', 'chance']
+    """
+    seen = next(iter(findings(result, [rank])), None) or shape(result, rank)
+    return reason_for(result, seen, _prediction(result) if needs_model(result, seen) else None)
+
+
+def needs_model(result: Spectrum, seen: Shape) -> bool:
+    """Whether the effective model could add to the reason."""
+    beyond = isinstance(seen, Finding) and seen.verdict != Verdict.CHANCE and seen.cause in MODELLED
+    return beyond and not result.repeated[seen.rank]
+
+
+def reason_for(result: Spectrum, seen: Shape, model: Prediction | None) -> Reason:
+    """`seen` is the rank's `Finding` or, if it was tested and is not localized, its shape."""
+    subject = f"Rank {seen.rank}" if result.near is None else f"The vector at {seen.value:.5g}"
+    if not isinstance(seen, Finding):
+        where = description(result, seen, judged=True)
+        said = {"Where": f"{where}.", "Verdict": "None. Only localized ranks are tested."}
+        headline = f"{subject} is not localized, so there is nothing to explain"
+        repeated = result.repeated[seen.rank]  # another basis might be localized
+        return Reason(seen.rank, "spread", None, None, where if repeated else headline, said)
+    graph, known = result.graph, facts(result.graph, seen)
+    if seen.verdict == Verdict.CHANCE:
+        return _by_chance(result, seen, subject)
+
+    subject += " (fragile)" * (seen.verdict == Verdict.FRAGILE)
+    mixing = _mixing(result, seen, model) if model and needs_model(result, seen) else None
+    if model and mixing:
+        headline, said = _of_mixing(model.graph, mixing)
+        headline = f"{subject} {headline}"
+        said["Verdict"] = known["Verdict"]
+        return Reason(seen.rank, mixing.outcome, seen, mixing, headline, said)
+    said = {"Why": _mechanism(result, seen), "Host": known["Host"], "Verdict": known["Verdict"]}
+    if model and needs_model(result, seen):
+        said["Model"] = "The effective model does not give it as a group's own split."
+    headline = f"{subject} is {seen.cause}: {place(graph, seen)}"
+    return Reason(seen.rank, "cause", seen, None, headline, said)
+
+
+def _prediction(result: Spectrum) -> Prediction | None:
+    with suppress(InputError):  # the model does not apply, and the finding must do
+        require_walk(result)
+        return EffectiveModel(with_groups(result.graph, known=result)).predict(result)
+    return None
+
+
+def _mixing(result: Spectrum, found: Finding, model: Prediction) -> Mixing | None:
+    """None unless the model reproduces the vector, and makes it mostly of one group's split."""
+    levels, shares = model.levels, model.shares[:, found.rank]
+    overlap, own = model.reproduction(found.rank), int(shares.argmax())
+    others = np.flatnonzero(levels.group != levels.group[own])
+    if overlap < HOLDS or levels.mode[own] == 0 or len(others) == 0:
+        return None
+    other = others[shares[others].argmax()]
+    names, mass = model.groups.names, model.exact_mass[:, found.rank]
+    mixing = Mixing(
+        group=names[levels.group[own]],
+        level=float(levels.level[own]),
+        mass=float(mass[levels.group[own]]),
+        neighbour=names[levels.group[other]],
+        neighbour_mode=int(levels.mode[other]),
+        neighbour_level=float(levels.level[other]),
+        neighbour_mass=float(mass[levels.group[other]]),
+        coupling=_coupling(levels, own, other, found.value),
+        overlap=overlap,
+    )
+    # The places of a mixture that stays on one group lie inside it, where the model cannot see.
+    return None if found.cause == Cause.MIXTURE and mixing.outcome == "stays" else mixing
+
+
+def _coupling(levels: Levels, one: int, other: int, value: float) -> float:
+    """The entry that ties two modes once the rest are eliminated: a Schur complement at `value`.
+
+    Two beads that share no edge still mix through the one between them.
+    """
+    matrix, rest = levels.matrix, np.delete(np.arange(len(levels.group)), [one, other])
+    shifted = value * np.eye(len(rest)) - matrix[np.ix_(rest, rest)]
+    through = matrix[one, rest] @ np.linalg.solve(shifted, matrix[rest, other])
+    return float(abs(matrix[one, other] + through))
+
+
+def _of_mixing(graph: Graph, mixing: Mixing) -> tuple[str, dict[str, str]]:
+    """The headline, less its subject, and the facts."""
+    own, other = (group_phrase(graph, name) for name in (mixing.group, mixing.neighbour))
+    kept, passed = percent(mixing.mass), percent(mixing.neighbour_mass)
+    said = {"Own level": f"By itself, {own} has a split at level {mixing.level:.3g}."}
+    if mixing.coupling < UNCOUPLED and mixing.outcome == "stays":
+        said["Result"] = f"Nothing couples it, so it cannot spread: {kept} of the mass stays."
+        return f"cannot spread: {own}'s split is coupled to no other", said
+
+    ratio = mixing.gap / max(mixing.coupling, UNCOUPLED)
+    times = f"{float(f'{ratio:.2g}'):,g} times" if ratio < 1e4 else "over 10,000 times"
+    opening, outcome = {
+        "stays": (
+            f"cannot spread: {own}'s split",
+            f"The gap is {times} the coupling, so it cannot spread: {kept} of the mass stays.",
+        ),
+        "mixes": (
+            f"is shared: {own}'s split",
+            f"The gap is only {times} the coupling, so the two mix: they hold {kept} and {passed} "
+            "of the mass.",
+        ),
+        "leaks": (
+            f"keeps {kept} on {own}, whose split",
+            f"The gap is {times} the coupling, but these two alone do not settle it: they hold "
+            f"{kept} and {passed} of the mass.",
+        ),
+    }[mixing.outcome]
+    side = "above" if mixing.level > mixing.neighbour_level else "below"
+    mode = "split" if mixing.neighbour_mode else "uniform mode"
+    said |= {
+        "Neighbour": f"That is {mixing.gap:.2g} {side} the {mode} of {other}, which it mixes with "
+        f"most. Their coupling is {mixing.coupling:.2g}.",
+        "Result": outcome,
+    }
+    theirs = f"{other.removesuffix(f' {graph.group_noun}')}'s"
+    theirs += "" if mixing.neighbour_mode else f" {mode}"
+    return f"{opening} is {mixing.gap:.2g} {side} {theirs}, {times} their coupling", said
+
+
+def _mechanism(result: Spectrum, found: Finding) -> str:
+    """The measured facts behind the finding's cause."""
+    graph, degrees = result.graph, result.graph.degrees(result.eps)
+    leaving = f"{percent(found.conductance)} of the weight of its edges leaves it"
+    node = (
+        f"{percent(found.top_mass)} of the mass is on {node_phrase(graph, found.top_node)}, whose "
+        f"degree is {degrees[found.top_node]:.3g}; the median is "
+        f"{np.median(degrees[degrees > 0]):.3g}."
+    )
+    sides = f", which follow {found.sign_follows}" if found.sign_follows else ""
+    return {
+        Cause.SPLIT: f"The host has two sides{sides}. They are tied to each other more than to "
+        f"the rest: {leaving}.",
+        Cause.POCKET: f"The vector has one sign on its host, and {leaving}.",
+        Cause.HUB: node,
+        Cause.ODD_NODE: node,
+        Cause.COMPONENT: "No edge joins its component to the rest, so it has nowhere to spread.",
+        Cause.SYMMETRY: "Its eigenvalue is repeated, so its shape depends on the basis."
+        if result.repeated[found.rank]
+        else "It cancels exactly outside some nodes, as on two with the same neighbours.",
+        Cause.MIXTURE: "The vector lies on several places that are only loosely tied to each "
+        "other, not on one.",
+    }[found.cause]
+
+
+def _by_chance(result: Spectrum, found: Finding, subject: str) -> Reason:
+    """What holds noise in place is what its null kept: a cell that it fills, or the degrees."""
+    graph, evidence = result.graph, found.evidence
+    component = np.count_nonzero(result.components == result.components[found.top_node])
+    if evidence.measure == "size":
+        noise = "is a separate component of a size that chance gives too"
+        held = "No edge joins it to the rest. Random graphs with these degrees fall apart too."
+    elif evidence.nodes < component and found.nodes >= FILLS_ITS_CELL * evidence.nodes:
+        noise = "is no more than noise, which weak coupling holds in place"
+        held = (
+            f"Earlier ranks set apart the {evidence.nodes:,} nodes around it. Such a weakly "
+            "coupled part holds any vector in place, noise included."
+        )
+    else:
+        noise = "is no more than noise, which the degrees and chance hold in place"
+        held = "Shuffles keep only the degrees and the spread of the weights, and give such levels."
+    said = {
+        "Verdict": f"Chance. {chance_sentence(graph, evidence)}",
+        "Where": f"On {place(graph, found)}.",
+        "Held by": held,
+        "Caution": "Its level is no evidence of structure; the vector may still mean something.",
+    }
+    return Reason(found.rank, "chance", found, None, f"{subject} {noise}", said)
