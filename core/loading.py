@@ -1,26 +1,37 @@
 """From a name, a file or an object to a `Graph`."""
 
 import os
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from .errors import InputError
 from .graph import Graph
 from .readers import ReadOptions, read_source
+from .readers.readings.assembly import NodeArrays
 from .sources import SOURCES, source_named
 
 
 def load(source: Any, **settings: Any) -> Graph:
-    """The graph of a built-in data set, a file, a matrix, a NetworkX graph or a DataFrame.
+    """The graph of a data set, a file, a matrix, a DataFrame, or NetworkX's, igraph's or AnnData's.
 
-    `settings` are the data set's. For your own data they are those of `ReadOptions`, and `nodes`:
-    a node table, as a path or a DataFrame.
+    `settings` are the data set's. For your own data they are those of `ReadOptions`, and:
+
+    - `nodes`: a node table, as a path or a DataFrame;
+    - `groups`, `labels`, `coordinates`: a value for each node, in the graph's order or by id;
+    - `attributes`: more such arrays, by name.
+
+    Input that could mean several things raises an `InputError` with the `readings` to choose from.
 
     >>> load("twolevel", beads="EE2E2", seed=3).n
     500
     >>> load([[0, 2], [2, 0]])
     <Graph: 2 nodes, 1 edges>
+    >>> load([[0, 2], [2, 0]], groups=["left", "right"]).groups
+    ('left', 'right')
     """
+    if isinstance(source, Graph) and not settings:
+        return source
     if isinstance(source, str) and source in SOURCES:
         return source_named(source, **settings).build()
     source, nodes = (
@@ -31,7 +42,14 @@ def load(source: Any, **settings: Any) -> Graph:
     )
     if isinstance(source, Path):
         require_file(source)
-    return read_source(source, ReadOptions.checked(settings), nodes)
+    if isinstance(settings.get("groups"), str):  # a column, such as one of AnnData's obs
+        settings["group_column"] = settings.pop("groups")
+    names = [each.name for each in fields(NodeArrays)]
+    arrays = {name: v for name in names if (v := settings.pop(name, None)) is not None}
+    options = ReadOptions.checked(settings)
+    if not arrays:
+        return read_source(source, options, nodes)
+    return read_source(source, options, nodes, NodeArrays(**arrays))
 
 
 def require_file(path: Path) -> None:

@@ -2,8 +2,10 @@
 
 import io
 
+import pytest
 from scipy import sparse
 
+from eigenlens.core import InputError
 from eigenlens.core.readers import ReadOptions, read_graph
 
 
@@ -28,3 +30,10 @@ def written(write):
     file = io.BytesIO()
     write(file)
     return file.getvalue()
+
+
+def offered(content, name="graph.txt", **options):
+    """The readings of a file that is refused."""
+    with pytest.raises(InputError) as refused:
+        read(content, name, **options)
+    return refused.value.readings

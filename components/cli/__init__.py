@@ -1,5 +1,6 @@
 """The `eigenlens` command. Each command imports what it needs when it runs, to start quickly."""
 
+import shlex
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
@@ -7,7 +8,7 @@ from contextlib import contextmanager, redirect_stdout
 
 import typer
 
-from ...core.errors import InputError
+from ...core.errors import InputError, PossibleReading
 from .community_command import community
 from .export_command import export
 from .fetch_command import fetch
@@ -30,7 +31,7 @@ for command in COMMANDS:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Bad input ends with one line on stderr and the exit status 2."""
+    """Bad input ends with the exit status 2 and one line on stderr, then any readings that fit."""
     warnings.filterwarnings("ignore", module="openpyxl")  # they concern styles, which are not read
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or words[0] not in ("--help", *(command.__name__ for command in COMMANDS)):
@@ -40,7 +41,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
             sys.exit(app(words, prog_name="eigenlens", standalone_mode=False))
     except BrokenPipeError:
         sys.exit(1)  # the reader, such as `head`, has had enough
-    except (InputError, OSError) as error:
+    except InputError as error:
+        _refuse(str(error), *_offers(error.readings, words))
+    except OSError as error:
         _refuse(str(error))
     except MemoryError:
         _refuse("There is not enough memory for that. Ask for fewer ranks or a smaller graph.")
@@ -66,6 +69,17 @@ def _whole_output() -> Iterator[None]:
         yield
 
 
-def _refuse(message: str) -> None:
-    remark(f"eigenlens: {message}")
+def _offers(readings: Sequence[PossibleReading], words: list[str]) -> Iterator[str]:
+    """For each reading, its description as a comment, and the command again with its options."""
+    end = words.index("--") if "--" in words else len(words)
+    for reading in readings:
+        settings = [f"{name}={value}" for name, value in reading.options.items()]
+        added = [word for each in settings if each not in words for word in ("--set", each)]
+        command = shlex.join(["eigenlens", *words[:end], *added, *words[end:]])
+        yield from ("", f"# {reading.description}", command)
+
+
+def _refuse(message: str, *more: str) -> None:
+    for line in (f"eigenlens: {message}", *more):
+        remark(line)
     sys.exit(2)

@@ -4,14 +4,14 @@ The `review` setting holds a candidate. As soon as it can be read it becomes the
 then the current graph stays.
 """
 
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import partial
 from typing import Any
 
 from dash import html
 
 from ...core.errors import InputError
-from ...core.readers import Preview, ReadOptions, TablePreview, preview
+from ...core.readers import Preview, Reading, ReadOptions, TablePreview
 from ...core.readers.options import AUTO
 from ..lens import Lens
 from ..state import Page, Patch, Query, packed, patched, query_of, text_of, unpacked
@@ -24,7 +24,16 @@ MOST_COLUMNS = 12
 MOST_CHOICES = 200
 CELL_LETTERS = 40
 # These are rarely wrong, so they are folded away unless they are in doubt.
-TEXT_OPTIONS = ("encoding", "separator", "comments", "decimal", "node_header", "counties")
+TEXT_OPTIONS = (
+    "encoding",
+    "separator",
+    "comments",
+    "decimal",
+    "node_header",
+    "counties",
+    "strongest",
+    "min_votes",
+)
 
 
 def reviewed(query: Query, storage: Storage) -> tuple[Patch, Any]:
@@ -40,7 +49,15 @@ def reviewed(query: Query, storage: Storage) -> tuple[Patch, Any]:
     opened = query_of(candidate)
     is_open = all(query.get(key) == opened.get(key) for key in ("source", *Upload.model_fields))
     patch: Patch = {}
-    if seen.problem is not None:
+    if seen.problem is not None and seen.problem.readings:
+        title = f"How should {name} be read?" + (
+            "" if is_open else " Until you choose, the current graph stays."
+        )
+        said = [
+            html.P(_in_the_page_s_words(seen.problem), className="fault", role="alert"),
+            _choices(candidate, seen.problem),
+        ]
+    elif seen.problem is not None:
         title = f"{name}{' with its node table' * bool(candidate.nodes)} could not be read"
         title += "" if is_open else "; the current graph stays"
         said = [html.P(_in_the_page_s_words(seen.problem), className="fault", role="alert")]
@@ -63,15 +80,21 @@ def reviewed(query: Query, storage: Storage) -> tuple[Patch, Any]:
 
 
 def _preview(candidate: Upload, storage: Storage) -> Preview:
-    arguments = candidate.reader_arguments(storage.uploads)
-    try:
-        reading = candidate.read(storage.uploads)
-    except InputError as problem:
-        # A fresh error, since the traceback would keep the whole file alive.
-        return replace(preview(*arguments), problem=InputError(str(problem), problem.setting))
+    if not isinstance(seen := candidate.read(storage.uploads), Reading):
+        return seen
     if not storage.cache.has(call := Lens(candidate, Page(), storage).graph_call):
-        storage.cache.put(call, reading.graph)  # so that the file is read once
-    return Preview(*(getattr(reading, field.name) for field in fields(Preview)))
+        storage.cache.put(call, seen.graph)  # so that the file is read once
+    return Preview(*(getattr(seen, field.name) for field in fields(Preview)))
+
+
+def _choices(candidate: Upload, problem: InputError) -> html.Div:
+    buttons = []
+    for reading in problem.readings:
+        chosen = query_of(candidate) | {k: text_of(value) for k, value in reading.options.items()}
+        size, _, meaning = reading.description.partition(": ")
+        words = [html.Strong(f"{size}:"), f" {meaning}"]
+        buttons.append(patch_button(words, {"review": packed(chosen)}))
+    return html.Div(buttons, className="readings", role="group", **attrs(aria_label="Readings"))
 
 
 def _in_the_page_s_words(problem: InputError) -> str:
@@ -90,11 +113,13 @@ def _roles(candidate: Upload, seen: Preview) -> list[Any]:
         field = ReadOptions.model_fields[name]
         words = ReadOptions.hints(name).get("choices", {})
         given, resolved = (text_of(getattr(each, name)) for each in (candidate, seen.options))
-        automatic = "choose…" if resolved in (AUTO, "") else f"{words.get(resolved, resolved)}"
+        undecided = "choose…" if seen.problem else "automatic"
+        automatic = undecided if resolved in (AUTO, "") else f"{words.get(resolved, resolved)}"
         options = {
             AUTO: (automatic if given in (AUTO, "") else "automatic", _with(candidate, name, None))
         }
-        for value in map(text_of, seen.choices[name][:MOST_CHOICES]):
+        values = [*map(text_of, seen.choices[name][:MOST_CHOICES])]
+        for value in values + [given] * (given not in (AUTO, "", *values)):
             if given not in (AUTO, "") or value != resolved:
                 options[value] = (words.get(value, value), _with(candidate, name, value))
         return patch_menu(f"role-{name}", str(field.title), options, selected=given)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import cast
 
 from cachetools import LRUCache
 
@@ -15,7 +15,8 @@ from ...core import limits
 from ...core.errors import InputError
 from ...core.graph import Graph
 from ...core.loading import require_file
-from ...core.readers import Reading, ReadOptions, read_graph
+from ...core.readers import Preview, Reading, ReadOptions, attempt
+from ...core.readers.options import NODE_ROLES, UnheededOptionError
 from ...core.settings import setting
 from ...core.sources.files import cache_folder
 from ...core.sources.source import Source
@@ -55,6 +56,9 @@ class Uploads:
         self._permanent[token] = self.stored(token)
         return token
 
+    def is_permanent(self, token: str) -> bool:
+        return token in self._permanent
+
     def stored(self, token: str, what: str = "that file") -> File:
         with self._guard:
             file = self._permanent.get(token) or self._recent.get(token)
@@ -88,17 +92,27 @@ class Upload(Source, ReadOptions):
     title = "Your file"
 
     file: str = setting("", "File")
-    nodes: str = setting("", "Node table")
-
-    def reader_arguments(self, uploads: Uploads) -> tuple[bytes, str, ReadOptions, Any]:
-        file = uploads.stored(self.file, "the graph's file")
-        table = uploads.stored(self.nodes, "the node table") if self.nodes else None
-        options = ReadOptions(**self.model_dump(exclude={"file", "nodes"}))
-        return file.data, file.name, options, table and (table.data, table.name)
+    nodes: str = setting("", "Node table", clears=("node_header", *NODE_ROLES))
 
     def build(self, uploads: Uploads | None = None) -> Graph:
-        return self.read(uploads or Uploads()).graph
+        if isinstance(seen := self.read(uploads or Uploads()), Reading):
+            return seen.graph
+        raise cast(InputError, seen.problem)
 
-    def read(self, uploads: Uploads) -> Reading:
-        reading = read_graph(*self.reader_arguments(uploads))
-        return replace(reading, graph=with_county_names(reading.graph))
+    def read(self, uploads: Uploads) -> Preview:
+        """A `Reading`, or a `Preview` with the problem."""
+        file = uploads.stored(self.file, "the graph's file")
+        table = uploads.stored(self.nodes, "the node table") if self.nodes else None
+        options, notes = self.model_dump(exclude={"file", "nodes"}), []
+        while True:
+            nodes = (table.data, table.name) if table else None
+            seen = attempt(file.data, file.name, ReadOptions(**options), nodes)
+            # A link may hold an option that its page no longer showed. A command's are all meant.
+            if not isinstance(seen.problem, UnheededOptionError) or uploads.is_permanent(self.file):
+                break
+            del options[name := str(seen.problem.setting)]
+            notes.append(f"The link's {name} does not apply to this file, and was left out.")
+        if not isinstance(seen, Reading):
+            return seen
+        graph = with_county_names(seen.graph)
+        return replace(seen, graph=replace(graph, notes=(*graph.notes, *notes)) if notes else graph)

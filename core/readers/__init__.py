@@ -1,7 +1,7 @@
 """Your own data: files and Python objects as graphs. See docs/formats.md."""
 
 from .options import ReadOptions
-from .pipeline import Preview, Reading, preview, read_graph, read_source
+from .pipeline import Preview, Reading, attempt, preview, read_graph, read_source
 from .table import TablePreview
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "ReadOptions",
     "Reading",
     "TablePreview",
+    "attempt",
     "preview",
     "read_graph",
     "read_source",

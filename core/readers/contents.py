@@ -1,11 +1,12 @@
 """What a file holds once its format is undone, before any meaning is given to it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from .. import limits
 from ..graph import Graph
 from .table import Table
 
@@ -33,12 +34,19 @@ class Numbers:
     matrix: Any  # NumPy or SciPy
     first: int  # the number of its first row, in the language that it came from
     ids: Sequence[str] = ()
+    nodes: Table | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Sheets:
     table: Table
     nodes: Table | None = None
+    implied: Mapping[str, str] = field(default_factory=dict)  # options that the format settles
+
+
+def numbered(n: int, first: int) -> Sequence[str]:
+    limits.require_within(n, limits.NODES, "nodes")
+    return list(map(str, range(first, first + n)))
 
 
 Content = Sheets | Numbers | Edges | Network | Graph

@@ -15,11 +15,21 @@ LAYERS = (
     "quarter", "month", "week", "day", "date", "timestamp",
 )  # fmt: skip
 IDS = ("id", "nodeid", "node", "vertex", "fips", "geoid", "code", "key", "sample", "sampleid")
-LABELS = ("label", "name", "names", "title")
+LABELS = ("label", "name", "names", "title", "bioname")
 GROUPS = (
     "group", "groups", "community", "cluster", "class", "module", "modularityclass", "partition",
-    "block", "category", "club", "gt", "species", "department", "type", "target",
+    "block", "category", "club", "gt", "species", "department", "type", "target", "leiden",
+    "louvain",
 )  # fmt: skip
+CLOCKS = ("time", "t", "date", "timestamp", "datetime")  # these may hold moments and not periods
+PERIODS = ("layer", "congress", "session", "term", "parliament", "legislature", "period", "year")
+VOTERS = ("icpsr", "voter", "member", "legislator", "senator", "mp", "justice", "judge", "country")
+ITEMS = ("rollnumber", "rcid", "rollcall", "item", "bill", "resolution", "motion", "case")
+VOTES = ("castcode", "vote", "cast", "position", "choice")
+BALLOTS = {"voter_column": VOTERS, "item_column": ITEMS, "layer_column": PERIODS}
+YEAS = {"yea", "yes", "y", "aye", "for", "in favour", "in favor", "pour", "oui", "ja"}
+NAYS = {"nay", "no", "n", "noe", "against", "contre", "non", "nein"}
+ABSENCES = ("abstain", "abstained", "abstention", "absent", "not voting", "present", "excused", "a")
 XS = ("x", "lon", "lng", "long", "longitude")
 YS = ("y", "lat", "latitude")
 BOOKKEEPING = ("id", "edgeid", "key", "index", "label", "type", "unnamed0", "timeset", "timestamp")
@@ -32,6 +42,7 @@ ENDS = (
     ("node1", "node2"), ("nodea", "nodeb"), ("vertex1", "vertex2"), ("id1", "id2"),
     ("endnodes1", "endnodes2"), ("u", "v"), ("i", "j"),
 )  # fmt: skip
+RELATIVE = re.compile("^.?.?$|friend|follow|neighbo|partner|contact|other|^ref|cit[ei]|^to|^from")
 _AFFIX = r"(?:node|vertex|id|name|label|fips|county|code|index){0,2}"
 _END = re.compile(f"{_AFFIX}({'|'.join(name for pair in ENDS for name in pair)}){_AFFIX}")
 

@@ -2,16 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
-from .options import Decisions
+from .headings import ABSENCES, NAYS, YEAS
+from .options import Decisions, counted
 from .table import Table
 
+STRONGEST = 10  # ties for each node, in the reading that is offered
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."})
+VOTE_WORDS = frozenset({*YEAS, *NAYS, *ABSENCES, *MISSING})
 _SPELLINGS = {
     mark: re.compile(
         rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{thousands} ']\d{{3}})+|\d+)(?:[{point}]\d*)?|[{point}]\d+)"
@@ -46,6 +50,14 @@ def is_numeric(texts: Sequence[str]) -> bool:
     return bool(present) and 2 * sum(map(is_number, present)) >= len(present)
 
 
+def is_cast(texts: Sequence[str]) -> bool:
+    """Whether the texts are meant as votes in words. A stray word is again a fault to report."""
+    words = [text.casefold() for text in texts[:200]]
+    return 2 * sum(word in VOTE_WORDS for word in words) > len(words) > 0 and bool(
+        {*words} & (YEAS | NAYS)
+    )
+
+
 def has_fractions(texts: Sequence[str]) -> bool:
     return is_numeric(texts) and any(
         number(text, "point") % 1 > 0 or ("." not in text and number(text, "comma") % 1 > 0)
@@ -69,9 +81,9 @@ def numbers(
     if empty is None and not cells.all():
         raise InputError(f"{first(np.array([0]))[0]} has no {what}.")
     mark = decisions.offer("decimal", _SPELLINGS)
-    values = _values(texts, mark or "point", table.separator)
+    values = _values(texts, mark or "point", table)
     if not mark and _comma_is_possible(texts, table.separator):
-        other = _values(texts, "comma", table.separator)
+        other = _values(texts, "comma", table)
         faults, other_faults = np.isnan(values).sum(), np.isnan(other).sum()
         if faults == other_faults == 0 and (values != other).any():
             place, text = first(used[values != other])
@@ -94,18 +106,37 @@ def checked_weights(
     table: Table, columns: Sequence[int], decisions: Decisions, empty: float | None
 ) -> np.ndarray:
     weights = numbers(table, columns, "weight", decisions, empty)
-    if len(negative := np.flatnonzero((weights < 0).any(axis=1))):
-        place, value = table.place(negative[0]), weights[negative[0]].min()
-        raise InputError(f"{place} has a negative weight, {value:g}; weights must be zero or more.")
-    return weights
+    return without_negatives(weights, lambda k: table.place(k // len(columns)), decisions)
 
 
-def _values(texts: np.ndarray, mark: str, separator: str) -> np.ndarray:
+def without_negatives(
+    weights: np.ndarray, place: Callable[[int], str], decisions: Decisions
+) -> np.ndarray:
+    """Correlations, say, made fit to be weights. `place` says where the k-th of them is."""
+    if not len(negative := np.flatnonzero(weights < 0)):
+        return weights
+    way = decisions.offer("negatives", ("drop", "absolute"))
+    if not way and not decisions.given.strongest:
+        value = weights.flat[negative[0]]
+        doubt = f"{place(int(negative[0]))} has a negative weight, {value:g}"
+        ways: list[Any] = ["drop", "absolute"]
+        if weights.size > 100 * STRONGEST:
+            ways.append({"negatives": "drop", "strongest": STRONGEST, "self_loops": "drop"})
+        raise decisions.ask("negatives", f"{doubt}; weights must be zero or more", ways)
+    drop = decisions.settle("negatives", way or "drop") == "drop"
+    done = "dropped" if drop else "made positive"
+    decisions.notes.append(f"{counted(len(negative), 'negative weight', 'was', 'were')} {done}.")
+    return np.where(weights < 0, 0.0 if drop else -weights, weights)
+
+
+def _values(texts: np.ndarray, mark: str, table: Table) -> np.ndarray:
     if mark == "point" and "_" not in "".join(texts):  # Python would read 1_0 as ten
         with suppress(ValueError):
             return texts.astype(np.float64)
     # In a workbook or a frame, the cells that held true numbers were written with a point.
-    marks = (mark if separator or "," in text else "point" for text in texts)
+    marks = (
+        mark if table.separator or "," in text or text in table.typed else "point" for text in texts
+    )
     return np.fromiter(map(number, texts, marks), np.float64, len(texts))
 
 

@@ -1,8 +1,10 @@
 """What a user may say about a file, and the record of what was decided where they said nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from pydantic import ConfigDict
 
 from ..errors import InputError
 from ..settings import Settings, setting
@@ -10,9 +12,32 @@ from ..settings import Settings, setting
 AUTO = "auto"
 NONE = "none"
 YES_NO = ("yes", "no")
+KINDS = {
+    "edges": "An edge list",
+    "matrix": "An adjacency matrix",
+    "observations": "Observations by features",
+    "votes": "Votes",
+    "two-mode": "Two kinds of node",
+    "contacts": "Contacts in time",
+    "distances": "A matrix of distances",
+    "adjacency-list": "An adjacency list",
+}
 EDGE_ROLES = ("source_column", "target_column", "weight_column", "layer_column")
 NODE_ROLES = ("id_column", "label_column", "group_column", "x_column", "y_column")
-_LAYOUT = ("kind", *EDGE_ROLES, *NODE_ROLES)  # what hangs on how the cells are cut and headed
+VOTE_ROLES = ("voter_column", "item_column", "vote_column")
+# Options that only one kind has, and which therefore say what the input holds.
+OWN_OPTIONS = {
+    "votes": (*VOTE_ROLES, "yea", "nay", "minority", "min_votes"),
+    "contacts": ("time_column", "layer_width"),
+}
+# What hangs on the kind, and what on how the cells are cut and headed.
+_OF_KIND = (
+    *EDGE_ROLES, *NODE_ROLES, *OWN_OPTIONS["votes"], *OWN_OPTIONS["contacts"],
+    "shape", "neighbours", "standardize", "strongest",
+)  # fmt: skip
+_LAYOUT = ("kind", *_OF_KIND)
+
+Options = dict[str, Any]
 
 
 def _column(title: str) -> Any:
@@ -22,16 +47,23 @@ def _column(title: str) -> Any:
 class ReadOptions(Settings):
     """How to read a file. Whatever is left at "auto" is worked out, or asked for if ambiguous."""
 
-    kind: Literal["auto", "edges", "matrix", "observations"] = setting(
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # as in layer_width=3600
+
+    kind: Literal[
+        "auto", "edges", "matrix", "observations", "votes", "two-mode", "contacts", "distances",
+        "adjacency-list",
+    ] = setting(
+        AUTO, "The file holds", choices={"auto": "Automatic", **KINDS}, clears=_OF_KIND
+    )  # fmt: skip
+    shape: Literal["auto", "long", "wide", "transposed"] = setting(
         AUTO,
-        "The file holds",
+        "Shape of the table",
         choices={
-            "auto": "Automatic",
-            "edges": "An edge list",
-            "matrix": "An adjacency matrix",
-            "observations": "Observations by features",
+            "long": "A row for each pair or vote",
+            "wide": "A row for each node",
+            "transposed": "A column for each voter",
         },
-        clears=EDGE_ROLES + NODE_ROLES,
+        clears=(*EDGE_ROLES, *VOTE_ROLES),
     )
     sheet: str = setting(
         AUTO, "Sheet or variable", about="Of an xlsx, npz or mat file.", clears=("header", *_LAYOUT)
@@ -51,7 +83,20 @@ class ReadOptions(Settings):
     source_column: str = _column("Source column")
     target_column: str = _column("Target column")
     weight_column: str = _column("Weight column")
+    voter_column: str = _column("Voter column")
+    item_column: str = _column("Item column")
+    vote_column: str = _column("Vote column")
+    yea: str = setting(AUTO, "Votes in favour", about="Values, with commas between them.")
+    nay: str = setting(AUTO, "Votes against", about="Any other value is no vote.")
+    minority: float | None = setting(None, "Least minority share", 0, 0.5)
+    min_votes: int | None = setting(None, "Least votes cast", 1, 10_000)
+    time_column: str = _column("Time column")
+    layer_width: str = setting(AUTO, "Layer width", about='Such as 3600, "15min" or "day".')
     layer_column: str = _column("Layer column")
+    negatives: Literal["auto", "drop", "absolute"] = setting(
+        AUTO, "Negative weights", choices={"drop": "Drop them", "absolute": "Take their size"}
+    )
+    strongest: int | None = setting(None, "Strongest ties kept for each node", 1, 1000)
     layer_coupling: Literal["auto", "all", "adjacent"] = setting(
         AUTO,
         "Join a node's copies in",
@@ -71,6 +116,18 @@ class ReadOptions(Settings):
         None, "Neighbours", 1, 1000, about="How many nearest rows each row is joined to."
     )
     standardize: Literal["auto", "yes", "no"] = setting(AUTO, "Give features equal variance")
+
+
+class Doubt(InputError):
+    """An ambiguity. Each alternative holds options that get past it, if perhaps to another."""
+
+    def __init__(self, message: str, setting: str, alternatives: Sequence[Options]) -> None:
+        super().__init__(message, setting)
+        self.alternatives = alternatives
+
+
+class UnheededOptionError(InputError):
+    """The option `setting` was given, and has no part in this reading."""
 
 
 @dataclass
@@ -94,17 +151,51 @@ class Decisions:
 
     def choose(self, name: str, choices: Iterable[Any], automatic: Any) -> Any:
         """The user's value or else `automatic`, for an option that is never in doubt."""
-        return self.settle(name, self.offer(name, choices) or automatic)
+        given = self.offer(name, choices)
+        return self.settle(name, automatic if given is None else given)
 
-    def ask(self, name: str, doubt: str) -> InputError:
-        """The error for an ambiguity that the option `name` resolves."""
-        choices = [f"{choice!s:.30}" for choice in self.choices[name]]
-        listed = ", ".join(choices if len(choices) <= 9 else [*choices[:7], "...", choices[-1]])
-        return InputError(f"{doubt}. Set {name} to one of: {listed}.", name)
+    def imply(self, options: Mapping[str, Any]) -> None:
+        """Take these as given, where the user gave nothing else."""
+        self.given = self.given.model_copy(update={**options, **stated(self.given)})
+
+    def stated_kind(self) -> str | None:
+        """The kind that was given, or that a given option belongs to."""
+        given = stated(self.given).keys()
+        owners = (kind for kind, own in OWN_OPTIONS.items() if not given.isdisjoint(own))
+        return self.offer("kind", KINDS) or next(owners, None)
+
+    def refuse(self, name: str, fault: str) -> InputError:
+        """The error for a fault that another value of the option `name` may mend."""
+        return InputError(f"{fault}. {advice(name, self.choices[name])}", name)
+
+    def ask(self, name: str, doubt: str, alternatives: Iterable[Any] | None = None) -> Doubt:
+        """The error for an ambiguity. An alternative is a value of `name`, or several options."""
+        listed = self.choices[name] if alternatives is None else alternatives
+        options = [each if isinstance(each, dict) else {name: each} for each in listed]
+        return Doubt(f"{doubt}.", name, options)
+
+    def unheeded(self) -> list[str]:
+        """The options that were given and had no part in the reading."""
+        return [
+            name
+            for name, value in stated(self.given).items()
+            if name in (*_LAYOUT, "sheet") and name not in self.choices and value != NONE
+        ]
 
     @property
     def resolved(self) -> ReadOptions:
         return self.given.model_copy(update=self.values)
+
+
+def advice(name: str, values: Iterable[Any]) -> str:
+    choices = [f"{value!s:.30}" for value in values]
+    listed = ", ".join(choices if len(choices) <= 9 else [*choices[:7], "...", choices[-1]])
+    return f"Set {name} to one of: {listed}."
+
+
+def stated(options: ReadOptions) -> Options:
+    """Those that are not left automatic."""
+    return {name: value for name, value in vars(options).items() if value not in (AUTO, "", None)}
 
 
 def counted(count: int, noun: str, singular: str = "", plural: str = "") -> str:

@@ -1,9 +1,10 @@
 """From a file or a Python object to a graph, with a record of how it was read."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,19 +16,30 @@ from ..errors import InputError
 from ..graph import Graph
 from ..progress import report
 from .contents import Content, Edges, Network, Numbers, Sheets
-from .formats.arrays import matrix_edges, numbered
-from .formats.signatures import file_content, object_content
-from .options import NODE_ROLES, Decisions, ReadOptions
-from .readings.edges import listed_edges, tabulated_edges, undirected
-from .readings.fips import county_codes, state_of
-from .readings.kinds import KINDS, table_kind
-from .readings.layers import sliced
+from .formats.objects import object_content
+from .formats.signatures import file_content
+from .offers import with_readings
+from .options import (
+    AUTO,
+    KINDS,
+    NODE_ROLES,
+    NONE,
+    Decisions,
+    Doubt,
+    ReadOptions,
+    UnheededOptionError,
+    stated,
+)
+from .readings.assembly import NodeArrays, assembled, with_arrays
+from .readings.draft import Draft
+from .readings.fips import county_codes
+from .readings.interpretation import array_draft, entries_draft, network_draft, table_draft
 from .readings.margins import headed, trimmed
 from .readings.node_table import Nodes, described, matched, with_node_header
-from .readings.observations import neighbour_edges, observed
-from .readings.roles import Roles, edge_roles
-from .table import PREVIEW_ROWS, Table, TablePreview, require_size
+from .readings.roles import Roles
+from .table import PREVIEW_COLUMNS, PREVIEW_ROWS, Table, TablePreview
 
+NO_ARRAYS = NodeArrays()
 AUTOMATIC = ReadOptions()
 
 
@@ -63,7 +75,8 @@ def read_graph(
     (<Graph: 3 nodes, 2 edges>, 'count')
     """
     reader = _Reader(_File(data, name), nodes and _File(*nodes), options)
-    graph = reader.graph()
+    with reader.offering():
+        graph = reader.graph()
     return Reading(**vars(reader.preview()), graph=graph)
 
 
@@ -71,17 +84,44 @@ def preview(
     data: bytes, name: str, options: ReadOptions = AUTOMATIC, nodes: tuple[bytes, str] | None = None
 ) -> Preview:
     """The tables and choices, without the graph. A fault is returned as `problem`, not raised."""
-    reader = _Reader(_File(data, name), nodes and _File(*nodes), options, building=False)
+    reader = _Reader(_File(data, name), nodes and _File(*nodes), options)
     try:
-        reader.parts()
+        with reader.offering():
+            reader.parts()
     except InputError as problem:
         return reader.preview(problem)
     return reader.preview()
 
 
-def read_source(source: Any, options: ReadOptions = AUTOMATIC, nodes: Any = None) -> Graph:
-    """The graph of a `Path`, matrix, NetworkX graph or DataFrame. `nodes` is a `Path` or frame."""
-    return _Reader(_opened(source), _opened(nodes), options).graph()
+def attempt(
+    data: bytes, name: str, options: ReadOptions = AUTOMATIC, nodes: tuple[bytes, str] | None = None
+) -> Preview:
+    """A `Reading` if the file can be read, and else a `Preview` with its problem."""
+    reader = _Reader(_File(data, name), nodes and _File(*nodes), options)
+    try:
+        with reader.offering():
+            graph = reader.graph()
+    except InputError as problem:
+        return reader.preview(copy(problem))  # without its traceback, which holds the whole file
+    return Reading(**vars(reader.preview()), graph=graph)
+
+
+def read_source(
+    source: Any, options: ReadOptions = AUTOMATIC, nodes: Any = None, arrays: NodeArrays = NO_ARRAYS
+) -> Graph:
+    """The graph of a `Path` or of an object that `load` takes. `nodes` is a `Path` or frame."""
+    reader = _Reader(_opened(source), _opened(nodes), options, arrays)
+    with reader.offering():
+        try:
+            return reader.graph()
+        except Doubt as doubt:
+            # As in load(X, groups=y): a value for each row says that the rows are the nodes.
+            rows = getattr(source, "shape", [None])[0]
+            if {"kind": "observations"} not in doubt.alternatives or rows not in arrays.lengths:
+                raise
+            return replace(
+                reader, options=options.model_copy(update={"kind": "observations"})
+            ).graph()
 
 
 def _opened(source: Any) -> Any:
@@ -107,138 +147,162 @@ def _blaming(source: Any) -> Iterator[None]:
             yield
     except InputError as error:
         message = " ".join(str(error).split())
-        raise InputError(f"{name}: {message[0].lower()}{message[1:]}", error.setting) from error
+        error.args = (f"{name}: {message[0].lower()}{message[1:]}",)
+        raise
 
 
+@dataclass(eq=False)
 class _Reader:
     """One reading. It keeps the tables and decisions so far, to show them if a later step fails."""
 
-    def __init__(self, source: Any, nodes: Any, options: ReadOptions, building: bool = True):
-        self.source, self.node_source, self.building = source, nodes, building
-        self.decisions = Decisions(options)
+    source: Any
+    node_source: Any
+    options: ReadOptions
+    arrays: NodeArrays = NO_ARRAYS
+    # Shared with the trials of other readings, so that a file is cut into cells only once.
+    parsed: dict[Hashable, tuple[Content, dict[str, Any]]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.decisions = Decisions(self.options)
         self.edge_table: TablePreview | None = None
         self.node_table: Table | None = None
-        self.nodes: Nodes | None = None
 
     def preview(self, problem: InputError | None = None) -> Preview:
         nodes = None if self.node_table is None else self.node_table.preview()
         decisions = self.decisions
         return Preview(decisions.resolved, decisions.choices, self.edge_table, nodes, problem)
 
+    @contextmanager
+    def offering(self) -> Iterator[None]:
+        """Turn a doubt into an error that lists the complete readings."""
+        try:
+            yield
+        except Doubt as doubt:
+            raise with_readings(doubt, stated(self.options), self._describe) from None
+
+    def _describe(self, options: ReadOptions) -> str:
+        parts = replace(self, options=options).parts()
+        return repr(parts) if isinstance(parts, Graph) else parts[0].describe()
+
     def graph(self) -> Graph:
         parts = self.parts()
         if isinstance(parts, Graph):
             return parts
         report("Building the graph")
+        chosen = self.arrays.groups is not None or self.options.group_column not in (AUTO, NONE, "")
         with _blaming(self.source):
-            return _assembled(*parts, self.decisions)
+            return assembled(*parts, chosen, self.decisions)
 
-    def parts(self) -> Graph | tuple[Edges, Nodes, bool]:
-        """The edges, the nodes and whether those are counties; or a graph that was saved whole."""
+    def parts(self) -> Graph | tuple[Draft, Nodes, bool]:
+        """The reading, the nodes and whether those are counties; or a graph saved whole."""
         decisions = self.decisions
         if self.node_source is not None:
             with _blaming(self.node_source):
                 # The node table is another file, perhaps from another program.
-                own = Decisions(
-                    ReadOptions(encoding=decisions.given.encoding), notes=decisions.notes
-                )
-                content = _content(self.node_source, own, for_nodes=True)
+                own = Decisions(ReadOptions(encoding=self.options.encoding), notes=decisions.notes)
+                content = self._content(self.node_source, own, for_nodes=True)
                 if not isinstance(content, Sheets):
                     raise InputError("a node table must be text, xlsx or a DataFrame.")
                 self.node_table = trimmed(content.table, own)
         with _blaming(self.source):
-            content = _content(self.source, decisions)
+            content = self._content(self.source, decisions)
             if isinstance(content, Graph):
-                if self.node_table is not None:
+                if self.node_table is not None or self.arrays is not NO_ARRAYS:
                     raise InputError("it has its own nodes, and takes no node table.")
+                self._require_heeded()
                 return content
-            edges = self._edges(content)
+            draft, nodes = self._draft(content)
         with _blaming(self.source if self.node_source is None else self.node_source):
-            nodes = self.nodes or Nodes(edges.ids, edges.ids)
-            if self.node_table is not None:
-                self.node_table = with_node_header(self.node_table, edges.ids, decisions)
-                roles = Roles(self.node_table, decisions, NODE_ROLES)
-                nodes = described(roles, *matched(roles, edges))
-            codes = None if edges.layers else county_codes(nodes.ids, decisions)
-        if edges.layers:
+            nodes = self._nodes(draft, nodes)
+            codes = None if draft.copies else county_codes(nodes.ids, decisions)
+        with _blaming(self.source):
+            nodes = with_arrays(nodes, self.arrays, draft)
+            self._require_heeded()
+        if draft.copies:
             decisions.choose("layer_coupling", ("all", "adjacent"), "all")
         if codes is not None:
             named = zip(nodes.labels, nodes.ids, codes, strict=True)
             labels = [code if label == name else label for label, name, code in named]
             nodes = replace(nodes, ids=codes, labels=labels)
-        return edges, nodes, codes is not None
+        return draft, nodes, codes is not None
 
-    def _edges(self, content: Sheets | Numbers | Edges | Network) -> Edges:
+    def _require_heeded(self) -> None:
+        if unheeded := [name for name in self.decisions.unheeded() if name in stated(self.options)]:
+            kind = KINDS.get(self.decisions.resolved.kind, "a whole graph").lower()
+            lacking = " with no node table" * (unheeded[0] in NODE_ROLES)
+            fault = f"{unheeded[0]} does not apply to {kind}{lacking}. Leave it out."
+            raise UnheededOptionError(fault, unheeded[0])
+
+    def _content(self, source: Any, decisions: Decisions, for_nodes: bool = False) -> Content:
+        given = decisions.given
+        how = (
+            given.sheet,
+            given.encoding,
+            given.separator,
+            given.comments,
+            given.kind == "adjacency-list",
+        )
+        if (for_nodes, how) in self.parsed:
+            content, choices = self.parsed[for_nodes, how]
+            decisions.choices |= choices
+            return content
+        if isinstance(source, _File):
+            content = file_content(source.data, source.name, decisions, for_nodes)
+        else:
+            content = object_content(source, decisions)
+        if not isinstance(content, Edges):  # whose numbers depend on further options
+            self.parsed[for_nodes, how] = content, dict(decisions.choices)
+        return content
+
+    def _draft(self, content: Sheets | Numbers | Edges | Network) -> tuple[Draft, Nodes | None]:
         decisions = self.decisions
-        if isinstance(content, Sheets):
-            if self.node_table is None and content.nodes is not None:
-                self.node_table = trimmed(content.nodes, decisions)
-            return self._table_edges(trimmed(content.table, decisions))
         if isinstance(content, Network):
             self.edge_table = content.edges.preview()
-            if self.node_table is None and content.nodes.width > 1:
-                self.node_table = content.nodes
-            if not len(content.edges):
-                raise InputError("the file has no edges.")
-            roles = edge_roles(content.edges, decisions, guess_weight=False)
-            return listed_edges(content.edges, roles, decisions, content.nodes.column(0))
-        edges = self._number_edges(content) if isinstance(content, Numbers) else content
-        if not len(edges.ids):
-            raise InputError("the file has no edges.")
-        self.edge_table = self.edge_table or _first_edges(edges)
-        return edges
-
-    def _table_edges(self, table: Table) -> Edges:
-        decisions = self.decisions
+            return network_draft(content, decisions), None
+        if isinstance(content, Edges):
+            self.edge_table = _first_edges(content)
+            return entries_draft(content, decisions), None
+        if isinstance(content, Numbers):
+            self.edge_table = _first_numbers(content.matrix)
+            if isinstance(table := array_draft(content, decisions), Draft):
+                return table, None
+        else:
+            decisions.imply(content.implied)
+            if self.node_table is None and content.nodes is not None:
+                self.node_table = trimmed(content.nodes, decisions)
+            table, kind = content.table, decisions.stated_kind()
+            self.edge_table = table.preview()
+            if kind == "adjacency-list":  # a short first line is no title, but a node
+                decisions.imply({"header": "no"})
+            else:
+                table = trimmed(table, decisions)
+                self.edge_table = table.preview()
+            table = headed(table, kind, decisions)
         self.edge_table = table.preview()
-        table = headed(table, decisions.offer("kind", KINDS), decisions)
-        self.edge_table = table.preview()
-        kind = table_kind(table, decisions)
-        if kind == "edges":
-            return listed_edges(table, edge_roles(table, decisions), decisions)
-        if kind == "matrix":
-            return tabulated_edges(table, decisions)
         # With a node table, the options for its columns are not about this one.
         given = decisions.given
         if self.node_table is not None:
-            decisions.given = given.model_copy(update=dict.fromkeys(NODE_ROLES, "auto"))
+            decisions.given = given.model_copy(update=dict.fromkeys(NODE_ROLES, AUTO))
         try:
-            self.nodes, points, named = observed(table, decisions)
+            return table_draft(table, decisions)
         finally:
             decisions.given = given
-        return neighbour_edges(points, self.nodes.ids, named, decisions, self.building)
 
-    def _number_edges(self, content: Numbers) -> Edges:
-        import pandas as pd
-
-        decisions, matrix = self.decisions, content.matrix
-        kind = decisions.offer("kind", KINDS)
-        if matrix.ndim != 2 or (matrix.dtype.kind not in "biuf" and kind != "edges"):
-            raise InputError("it is not a matrix of real numbers, a graph or a table.")
-        rows, columns = matrix.shape
-        if kind == "matrix" or (kind is None and rows == columns):
-            decisions.settle("kind", "matrix")
-            return matrix_edges(matrix, content.first, content.ids)
-        if kind is None and (sparse.issparse(matrix) or not (matrix[:, :2] % 1).any()):
-            raise decisions.ask("kind", f"its shape is {matrix.shape}, which is not square")
-        require_size(rows, columns)
-        matrix = matrix.toarray() if sparse.issparse(matrix) else np.asarray(matrix)
-        if kind == "edges":
-            frame = pd.DataFrame(matrix if matrix.dtype.kind in "iufUO" else matrix.astype(int))
-            table = replace(Table.of_frame(frame), header=None)
-            self.edge_table = table.preview()
-            return listed_edges(table, edge_roles(table, decisions), decisions)
-        decisions.settle("kind", "observations")
-        top = Table.of_rows(matrix[:PREVIEW_ROWS].tolist()).preview()
-        self.edge_table = replace(top, row_count=rows)
-        ids = content.ids or numbered(rows, content.first)
-        return neighbour_edges(matrix.astype(np.float64), ids, False, decisions, self.building)
+    def _nodes(self, draft: Draft, own: Nodes | None) -> Nodes:
+        if (table := draft.nodes if self.node_table is None else self.node_table) is None:
+            ids = draft.ids if draft.copies is None else [draft.ids[k] for k in draft.copies.nodes]
+            return own or Nodes(ids, ids)
+        self.node_table = table
+        self.node_table = with_node_header(table, draft.ids, self.decisions)
+        roles = Roles(self.node_table, self.decisions, NODE_ROLES)
+        return described(roles, *matched(roles, draft))
 
 
-def _content(source: Any, decisions: Decisions, for_nodes: bool = False) -> Content:
-    if isinstance(source, _File):
-        return file_content(source.data, source.name, decisions, for_nodes)
-    return object_content(source)
+def _first_numbers(matrix: Any) -> TablePreview | None:
+    if matrix.ndim != 2 or sparse.issparse(matrix):
+        return None
+    top = Table.of_rows(matrix[:PREVIEW_ROWS, :PREVIEW_COLUMNS].tolist()).preview()
+    return replace(top, row_count=len(matrix))
 
 
 def _first_edges(edges: Edges) -> TablePreview:
@@ -248,37 +312,3 @@ def _first_edges(edges: Edges) -> TablePreview:
         (edges.ids[edges.sources[k]], edges.ids[edges.targets[k]], f"{weights[k]:g}") for k in top
     ]
     return TablePreview(("row", "column", "weight"), tuple(rows), len(edges.sources))
-
-
-def _assembled(edges: Edges, nodes: Nodes, counties: bool, decisions: Decisions) -> Graph:
-    if edges.layers is None:
-        limits.require_within(len(nodes.ids), limits.NODES, "nodes")
-        by_state = counties and nodes.groups is None
-        return Graph.from_matrix(
-            undirected(edges, len(nodes.ids), decisions),
-            labels=nodes.labels,
-            groups=map(state_of, nodes.ids) if by_state else nodes.groups,
-            ids=nodes.ids,
-            attributes=nodes.attributes,
-            notes=decisions.notes,
-            coordinates=nodes.coordinates,
-            counties=counties,
-            group_noun="state" if by_state else "group",
-        )
-    slices = sliced(edges, *edges.layers, decisions)
-    copies = list(zip(slices.nodes.tolist(), slices.layers, strict=True))
-    attributes = nodes.attributes
-    if nodes.groups is not None:
-        attributes = {decisions.resolved.group_column: nodes.groups, **attributes}
-    return Graph.from_matrix(
-        slices.within,
-        slices.between,
-        (f"{nodes.labels[node]} ({layer})" for node, layer in copies),
-        slices.layers,
-        ids=(f"{nodes.ids[node]}@{layer}" for node, layer in copies),
-        attributes={name: [values[k] for k, _ in copies] for name, values in attributes.items()},
-        notes=decisions.notes,
-        coordinates=None if nodes.coordinates is None else nodes.coordinates[slices.nodes],
-        default_eps=slices.default_eps,
-        group_noun="layer",
-    )

@@ -43,6 +43,7 @@ class Table:
     unit: str = "line"  # what `lines` counts
     separator: str = ""  # empty unless read from text
     quoted: bool = False  # the text starts with a quote, as R writes it
+    typed: frozenset[str] = frozenset()  # texts such as 1.400 that a sheet did not hold as numbers
 
     @classmethod
     def of_blocks(cls, blocks: Iterable[np.ndarray], **details: Any) -> Self:
@@ -88,10 +89,14 @@ class Table:
             header[:0] = map(as_text, frame.index.names)
             columns[:0] = map(frame.index.get_level_values, range(frame.index.nlevels))
         block = np.empty((len(frame), len(columns)), dtype=object)
+        typed: set[str] = set()
         for j, column in enumerate(columns):
             codes, distinct = pd.factorize(column.map(str) if _holds_lists(column) else column)
             block[:, j] = np.array([*map(as_text, distinct.tolist()), ""], dtype=object)[codes]
-        return cls.of_blocks([block], header=tuple(map(str.strip, header)), unit="row")
+            if column.dtype.kind == "O":
+                typed.update(filter(may_be_thousands, distinct))
+        names = tuple(map(str.strip, header))
+        return cls.of_blocks([block], header=names, unit="row", typed=frozenset(typed))
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -126,6 +131,24 @@ class Table:
         counts = np.bincount(self.cells[:, j], minlength=1)
         return bool(counts[0] == 0 and counts.max() <= 1)
 
+    def counts(self, j: int) -> np.ndarray:
+        """How often each of `texts` occurs in this column."""
+        return np.bincount(self.cells[:, j], minlength=len(self.texts))
+
+    def variety(self, j: int) -> int:
+        """How many different values this column has, the empty one included."""
+        return int(np.count_nonzero(np.bincount(self.cells[:, j])))
+
+    def follows(self, j: int, keys: np.ndarray) -> bool:
+        """Whether rows with the same key, a small whole number, agree in this column."""
+        value_of = np.zeros(keys.max() + 1, np.int32)
+        value_of[keys] = self.cells[:, j]
+        return bool((value_of[keys] == self.cells[:, j]).all())
+
+    def title(self, j: int) -> str:
+        """A column as a sentence names it."""
+        return f"{self.header[j]!r:.40}" if self.header and self.header[j] else f"column {j + 1}"
+
     def place(self, i: int) -> str:
         return f"{self.unit} {self.lines[i]}"
 
@@ -158,6 +181,10 @@ def as_text(value: object) -> str:
     if isinstance(value, float):
         return "" if value != value else str(value).removesuffix(".0")
     return "" if value is None else str(value).removesuffix(" 00:00:00")
+
+
+def may_be_thousands(value: object) -> bool:
+    return isinstance(value, str) and value[-4:-3] == "."
 
 
 def key(name: str) -> str:

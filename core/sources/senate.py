@@ -11,6 +11,8 @@ from scipy import sparse
 from ..errors import InputError
 from ..graph import Features, Graph
 from ..progress import report
+from ..readers.readings.agreement import DEFAULT_EPS, MINORITY, agreement, counted_votes
+from ..readers.readings.layers import joined_copies
 from ..settings import setting
 from .source import Preset, Source
 from .voteview import RollCalls, files_of, roll_calls, unfinished
@@ -51,7 +53,7 @@ class Senate(Source):
         choices={"all": "all pairs", "adjacent": "adjacent Congresses"},
     )
     minority: float = setting(
-        0.03,
+        MINORITY,
         "Least minority share",
         0,
         0.5,
@@ -96,8 +98,8 @@ class Senate(Source):
         ]
         votes = sparse.block_diag([sparse.csr_array(each.votes) for each in senates], format="csr")
         return Graph.from_matrix(
-            sparse.block_diag([_agreement(senate.votes) for senate in senates], format="csr"),
-            _same_person(icpsr, congress, adjacent=self.coupling == "adjacent"),
+            sparse.block_diag([agreement(senate.votes) for senate in senates], format="csr"),
+            joined_copies(icpsr, congress, adjacent=self.coupling == "adjacent"),
             labels=(
                 f"{name} ({party}, {state}), {term} Congress"
                 for (name, state, party), term in zip(people, terms, strict=True)
@@ -111,19 +113,16 @@ class Senate(Source):
                 *dated,
             ],
             features=Features(kept, votes, votes=True),
-            default_eps=0.1,
+            default_eps=DEFAULT_EPS,
             group_noun="Congress",
             group_ticks=tuple(str(1787 + 2 * number) for number in congresses),
         )
 
     def _filtered(self, senate: RollCalls, congress: int) -> RollCalls:
         """The contested roll calls, and the senators who voted in them, seated by party."""
-        yeas, nays = (senate.votes > 0).sum(axis=0), (senate.votes < 0).sum(axis=0)
-        least = np.round(self.minority * (yeas + nays), 9)  # 7 of 100 must pass for 0.07
-        contested = np.minimum(yeas, nays) >= least
-        votes = senate.votes[:, contested]
-        seats = np.lexsort((senate.icpsr, senate.parties))
-        seats = seats[np.count_nonzero(votes[seats], axis=1) >= self.min_votes]
+        voters, contested = counted_votes(senate.votes, self.minority, self.min_votes)
+        votes, seats = senate.votes[:, contested], np.lexsort((senate.icpsr, senate.parties))
+        seats = seats[voters[seats]]
         if len(seats) < 2:
             raise InputError(
                 f"That leaves the {ordinal(congress)} Congress without senators; lower it.",
@@ -144,22 +143,3 @@ def ordinal(number: int) -> str:
         "th" if 11 <= number % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     )
     return f"{number}{suffix}"
-
-
-def _agreement(votes: np.ndarray) -> sparse.csr_array:
-    """Agreements over roll calls on which both voted; zero on the diagonal."""
-    signed = votes.astype(np.float32)  # counts this small are exact
-    present = np.abs(signed)
-    both = (present @ present.T).astype(np.float64)
-    share = (both + signed @ signed.T) / (2 * np.maximum(both, 1))
-    np.fill_diagonal(share, 0)
-    return sparse.csr_array(share)
-
-
-def _same_person(icpsr: np.ndarray, congress: np.ndarray, adjacent: bool) -> sparse.csr_array:
-    n = len(icpsr)
-    is_person = sparse.csr_array((np.ones(n), (np.arange(n), icpsr)))
-    pairs = (is_person @ is_person.T).tocoo()
-    apart = np.abs(congress[pairs.row] - congress[pairs.col])
-    joined = apart == 1 if adjacent else apart > 0
-    return sparse.csr_array((pairs.data[joined], (pairs.row[joined], pairs.col[joined])), (n, n))

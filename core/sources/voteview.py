@@ -12,13 +12,13 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError, MissingDataError
+from ..readers.readings.agreement import VOTE_OF_CAST_CODE
 from ..writing import write_whole
 from .files import cache_folder, data_folder, fetch
 from .remote import Remote
 
 ADDRESS = "https://voteview.com/static/data/out"
 PRESIDENT_STATE = "99"
-VOTE_OF_CAST_CODE = np.array([0, 1, 1, 1, -1, -1, -1, 0, 0, 0], dtype=np.int8)
 MEMBER_COLUMNS = ["chamber", "icpsr", "state_abbrev", "party_code", "bioname"]
 VOTE_COLUMNS = ["rollnumber", "icpsr", "cast_code"]
 DAY = 86_400

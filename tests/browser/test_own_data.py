@@ -1,8 +1,12 @@
 import csv
 import io
+import re
 
 import pytest
 from driving import running_server
+
+from eigenlens.core import load, spectrum
+from eigenlens.core.findings import findings
 
 FLOWS = b"from,to,count,cost\na,b,3,10\nb,a,1,10\nb,c,2,1\nc,d,5,1\n"
 MARKUP = b"source,target\n<b>hub</b>,=1+1\n=1+1,<img src=x onerror=alert(1)>\n"
@@ -25,6 +29,38 @@ def test_an_upload_opens_says_what_was_read_and_can_be_corrected(app):
     app.click("Close").drag("#eps", 0.75, 0.4)
     assert app.shown["eps"] < 0.1
     assert "Ann" in app.page.wait_for_selector("[data-panel=top] table").inner_text()
+
+
+def test_the_un_s_votes_need_no_choice(app, real_data):
+    path = real_data("own/un_votes.csv.gz") / "own" / "un_votes.csv.gz"
+    app.open().upload(path.name, path.read_bytes())
+    assert "191 nodes in 20 layers" in app.page.inner_text("#review")
+    graph = load(path)
+    assert graph.partition.names == tuple(map(str, range(35, 55)))
+    result = spectrum(graph, 30)
+    usa = {k for k, name in enumerate(graph.ids) if name.startswith("United States@")}
+    splits = [each for each in findings(result) if each.rank >= 20 and all(each.poles)]
+    rank = next(f.rank for f in splits if sum(usa.isdisjoint(pole) for pole in f.poles) == 1)
+    app.click("Close").type("rank", str(rank)).judged()
+    assert app.values("vector") == pytest.approx(result.vectors[:, rank], abs=1e-4)
+    poles = re.search(r"Poles\s+(.*) against (.*)", app.page.inner_text("main")).groups()
+    assert sum("United States" in pole for pole in poles) == 1
+
+
+def test_the_school_s_contacts_need_one_choice(app, real_data):
+    path = real_data("own/school_contacts.tsv.gz") / "own" / "school_contacts.tsv.gz"
+    before = app.open().judged().headline
+    app.upload(path.name, path.read_bytes())
+    choices = app.page.locator("#review .readings button").all_inner_texts()
+    assert [choice.partition(":")[0] for choice in choices] == [
+        "242 nodes and 8,317 pairs", "242 nodes in 20 layers", "242 nodes in 2 layers"
+    ]  # fmt: skip
+    assert app.headline == before
+    app.click(choices[0])
+    assert "242 nodes, 8,317 edges, 11 groups" in app.page.inner_text("#review h2")
+    assert "5B" in app.page.inner_text("[data-panel=vector]")
+    app.choose("role-layer_width", "day")
+    assert "242 nodes in 2 layers" in app.page.inner_text("#review")
 
 
 def test_a_dropped_file_opens(app):

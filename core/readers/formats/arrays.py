@@ -7,7 +7,7 @@ import subprocess
 import sys
 import zipfile
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +16,9 @@ from scipy import sparse
 
 from ... import limits
 from ...errors import InputError
-from ..contents import Edges
+from ..contents import Edges, numbered
 from ..numerals import checked_weights, numbers
-from ..options import Decisions, counted
+from ..options import AUTO, Decisions, counted
 from .delimited import split
 from .unpacking import archive, parsing
 
@@ -26,35 +26,17 @@ MATLAB_SECONDS = 120
 MATLAB_COMPRESSED = 15  # the type of a variable that is stored with zlib
 
 
-def numbered(n: int, first: int) -> Sequence[str]:
-    limits.require_within(n, limits.NODES, "nodes")
-    return list(map(str, range(first, first + n)))
+def read_matrix_market(text: str, decisions: Decisions) -> Any:
+    """Read as a table: SciPy's reader takes 1,5 for 1, and can crash on a damaged file.
 
-
-def matrix_edges(matrix: Any, first: int, ids: Sequence[str] = ()) -> Edges:
-    """The entries of a square matrix whose rows are numbered from `first`."""
-    if matrix.shape[0] != matrix.shape[1]:
-        raise InputError(f"a matrix must be square; its shape is {matrix.shape}.", "kind")
-    limits.require_within(matrix.shape[0], limits.NODES, "nodes")
-    count = matrix.nnz if sparse.issparse(matrix) else int(np.count_nonzero(matrix))
-    limits.require_within(count // 2, limits.EDGES, "edges")
-    entries = sparse.coo_array(matrix if sparse.issparse(matrix) else matrix.astype(np.float64))
-    weights = entries.data.astype(np.float64)
-    if len(bad := np.flatnonzero(~np.isfinite(weights) | (weights < 0))):
-        place = f"row {entries.row[bad[0]] + first}, column {entries.col[bad[0]] + first}"
-        raise InputError(f"{place} is {weights[bad[0]]:g}; weights must be numbers, zero or more.")
-    i, j, kept = entries.row, entries.col, weights > 0
-    return Edges(
-        ids or numbered(matrix.shape[0], first), i[kept], j[kept], weights[kept], named=bool(ids)
-    )
-
-
-def read_matrix_market(text: str, decisions: Decisions) -> Edges | np.ndarray:
-    """Read as a table: SciPy's reader takes 1,5 for 1, and can crash on a damaged file."""
+    A square matrix in coordinates comes as `Edges`, and any other as an array.
+    """
     words = text.lstrip().partition("\n")[0].lower().split()
     if "complex" in words or "hermitian" in words or "skew-symmetric" in words:
         raise InputError("it holds a complex or skew matrix; weights must be real, zero or more.")
     body = re.sub(r"\n *%.*", "\n", f"\n{text}")
+    if "D" in body or "d" in body:  # Fortran's exponents
+        body = re.sub(r"(?<=[\d.])[Dd](?=[+-]?\d)", "e", body)
     size = re.match(
         r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})(?:[ \t]+([0-9]{1,18}))?[ \t]*(?:\n|$)", body
     )
@@ -66,7 +48,7 @@ def read_matrix_market(text: str, decisions: Decisions) -> Edges | np.ndarray:
     triangle = dense and "symmetric" in words
     promised = rows * (rows + 1) // 2 if triangle else rows * columns if dense else int(size[3])
     limits.require_within(promised // 2, limits.EDGES, "edges")
-    if rows != columns and (triangle or not dense):
+    if rows != columns and "symmetric" in words:
         raise InputError(f"a matrix must be square; its shape is {(rows, columns)}.")
     table = split(body[size.end() :], " ", size[0].count("\n"), 1 if dense else 3)
     if len(table) != promised:
@@ -81,11 +63,15 @@ def read_matrix_market(text: str, decisions: Decisions) -> Edges | np.ndarray:
         matrix[i, j] = matrix[j, i] = values
         return matrix
     ends = numbers(table, [0, 1], "index", decisions, None)
-    if len(bad := np.flatnonzero(((ends < 1) | (ends > rows) | (ends % 1 > 0)).any(axis=1))):
-        raise InputError(f"{table.place(bad[0])} has an index outside 1 to {rows}.")
+    if len(bad := np.argwhere((ends < 1) | (ends > (rows, columns)) | (ends % 1 > 0))):
+        most = (rows, columns)[bad[0, 1]]
+        raise InputError(f"{table.place(bad[0, 0])} has an index outside 1 to {most}.")
     weighted = "pattern" not in words or table.cells[:, 2].any()
-    weights = checked_weights(table, [2], decisions, None)[:, 0] if weighted else None
     i, j = ends.astype(np.int32).T - 1
+    if rows != columns:
+        values = numbers(table, [2], "value", decisions, None if weighted else 1.0)[:, 0]
+        return sparse.coo_array((values, (i, j)), (rows, columns))
+    weights = checked_weights(table, [2], decisions, None)[:, 0] if weighted else None
     return Edges(numbered(rows, 1), i, j, weights, named=False)
 
 
@@ -141,17 +127,26 @@ def chosen_matrix(arrays: Mapping[str, np.ndarray], decisions: Decisions) -> Any
         for name, array in arrays.items()
         if array.ndim == 2 and array.size > 1 and not name.startswith(tuple(prefixes))
     }
+    square = [name for name, matrix in matrices.items() if matrix.shape[0] == matrix.shape[1]]
+    for name, array in arrays.items():
+        if array.ndim == 3 and decisions.given.sheet in ([name] if square else [name, AUTO]):
+            shape = " by ".join(map(str, array.shape))
+            raise InputError(
+                f"the variable {name!r:.40} is a stack of matrices, {shape}. Save one of them, or "
+                "their mean."
+            )
     if not matrices:
         raise InputError("it holds no matrix.")
     if given := decisions.offer("sheet", matrices):
         if given not in matrices:
-            raise decisions.ask("sheet", f"there is no matrix {given!r:.40}")
+            raise decisions.refuse("sheet", f"there is no matrix {given!r:.40}")
         return matrices[given]
-    square = [name for name, matrix in matrices.items() if matrix.shape[0] == matrix.shape[1]]
     wide = [name for name, matrix in matrices.items() if min(matrix.shape) > 1]
     likely = ["Problem.A"] if "Problem.A" in matrices else square or wide or [*matrices]
     if len(likely) > 1:
-        raise decisions.ask("sheet", f"{counted(len(likely), 'variable')} could be the graph")
+        raise decisions.ask(
+            "sheet", f"{counted(len(likely), 'variable')} could be the graph", likely
+        )
     if len(matrices) > 1:
         decisions.notes.append(f"The graph is the variable {likely[0]!r:.60}.")
     return matrices[decisions.settle("sheet", likely[0])]

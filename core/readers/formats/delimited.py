@@ -14,7 +14,7 @@ from ...errors import InputError
 from ...progress import report
 from ..headings import end_columns, names_both_ends
 from ..numerals import is_number
-from ..options import YES_NO, Decisions
+from ..options import YES_NO, Decisions, Doubt
 from ..table import Table, require_size
 from .unpacking import parsing
 
@@ -51,7 +51,10 @@ def read_text(text: str, decisions: Decisions) -> Table:
     separator = SEPARATORS[name]
     if separator == " " and "#" in text and '"' not in text:
         text = re.sub(r"[ \t]# .*", "", text)
-    table = _without_marked_rows(split(text[1:], separator), decisions)
+    width = 0
+    if decisions.given.kind == "adjacency-list":  # its longest line may be anywhere
+        width = max(len(_fields(line, separator)) for line in text.split("\n"))
+    table = _without_marked_rows(split(text[1:], separator, width=width), decisions)
     if comments and comments[0].startswith("% bip ") and table.width > 1:
         return _with_sides_apart(table)
     if with_dictionaries:
@@ -110,7 +113,8 @@ def split(text: str, separator: str, first_line: int = 1, width: int = 0) -> Tab
 
 
 def _too_long(line: int) -> InputError:
-    return InputError(f"line {line} has more columns than the lines before it.")
+    fault = f"line {line} has more columns than the lines before it."
+    return Doubt(fault, "kind", [{"kind": "adjacency-list"}])
 
 
 def _sample(text: str) -> list[str]:

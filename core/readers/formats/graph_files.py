@@ -1,6 +1,6 @@
-"""Formats that list nodes and edges with their attributes: GML, GraphML, GEXF and Pajek."""
+"""Formats that list nodes and edges with their attributes: GML, Pajek, SIF and JSON."""
 
-import io
+import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -12,18 +12,35 @@ from ... import limits
 from ...errors import InputError
 from ..contents import Network
 from ..table import Table, as_text, require_size
-from .unpacking import parsing, refuse_entities
+from .unpacking import parsing
+
+PAJEK_PARTS = ("*network", "*partition", "*vector", "*permutation", "*cluster", "*hierarchy")
+NO_NUMBERS = ("nan", "na", "inf", "infinity", "none", "null")
+
+Record = tuple[tuple[Any, ...], Mapping[str, Any]]  # a node or an edge's ends, and the attributes
+
+
+def network_of(nodes: Sequence[Record], edges: Sequence[Record]) -> Network:
+    limits.require_within(len(nodes), limits.NODES, "nodes")
+    # An edge that lacks a weight has weight 1, which NaN must not pass for.
+    edges = [
+        (ends, {k: "NaN" if isinstance(v, float) and v != v else v for k, v in values.items()})
+        for ends, values in edges
+    ]
+    nodes = [(name, _flat(values)) for name, values in nodes]
+    network = Network(_table(edges, ("source", "target"), "edge"), _table(nodes, ("id",), "node"))
+    if not network.nodes.distinct(0):
+        raise InputError("each node needs a name of its own, also when written as text.")
+    return network
 
 
 def from_networkx(graph: Any, ids: Mapping[Any, object] | None = None) -> Network:
     limits.require_within(len(graph), limits.NODES, "nodes")
     name = {node: as_text(node if ids is None else ids[node]) for node in graph}
-    nodes = [((name[node],), _flat(values)) for node, values in graph.nodes(data=True)]
-    edges = [((name[u], name[v]), values) for u, v, values in graph.edges(data=True)]
-    network = Network(_table(edges, ("source", "target"), "edge"), _table(nodes, ("id",), "node"))
-    if not network.nodes.distinct(0):
-        raise InputError("each node needs a name of its own, also when written as text.")
-    return network
+    return network_of(
+        [((name[node],), values) for node, values in graph.nodes(data=True)],
+        [((name[u], name[v]), values) for u, v, values in graph.edges(data=True)],
+    )
 
 
 def _flat(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -39,7 +56,7 @@ def _flat(values: Mapping[str, Any]) -> dict[str, Any]:
     return flat
 
 
-def _table(records: Sequence[tuple[tuple, Mapping]], first: tuple[str, ...], unit: str) -> Table:
+def _table(records: Sequence[Record], first: tuple[str, ...], unit: str) -> Table:
     names = list(dict.fromkeys(name for _, values in records for name in values))
     require_size(len(records), len(first) + len(names))
     header = (*first, *map(str, names))
@@ -55,6 +72,8 @@ def read_gml(text: str) -> Network:
     text = re.sub(r"\bgraph\s*\[", r"\g<0> directed 1 multigraph 1 ", text, count=1)
     # NetworkX would read 1e-05, which has no point, as 1 and a key.
     text = re.sub(r'("[^"]*")|(?<=\s)([+-]?\d+)(?=[eE][+-]?\d)', lambda m: m[1] or f"{m[2]}.", text)
+    # It also knows only its own spelling of igraph's NaN and Inf.
+    text = re.sub(r'("[^"]*")|\b(?:NaN|Inf)\b', lambda m: m[1] or m[0].upper(), text)
     with parsing("GML"):
         graph = nx.parse_gml(text, label=None)
         for name in ("label", "name"):
@@ -64,29 +83,36 @@ def read_gml(text: str) -> Network:
         return from_networkx(graph)
 
 
-def read_xml(text: str) -> Network:
-    import networkx as nx
-
-    refuse_entities(text)
-    limits.require_within(text.count("<node "), limits.NODES, "nodes")
-    text = text.lstrip()
-    if "<gexf" in text:
-        with parsing("GEXF"):
-            # NetworkX knows few of the namespaces in use, though what is read here is the same.
-            text = re.sub(r'"https?://(?:www\.)?gexf\.net/[\w.]+(/viz)?"', _GEXF, text)
-            return from_networkx(nx.read_gexf(io.StringIO(text)))
-    if "<graphml" not in text:
-        raise InputError("it is XML or HTML, but neither GraphML nor GEXF.")
-    with parsing("GraphML"):
-        # With the ids of edges as their keys, edges that share an id would be lost.
-        graph = nx.parse_graphml(text, force_multigraph=True, edge_key_type=lambda _: None)
-        for name, default in graph.graph.get("edge_default", {}).items():
-            for _, _, values in graph.edges(data=True):
-                values.setdefault(name, default)
-        return from_networkx(graph)
+def read_node_link(text: str) -> Network:
+    """JSON as NetworkX and D3 write it. D3's links may give their nodes' positions in the list."""
+    with parsing("node-link JSON"):
+        graph = json.loads(text)
+        nodes, links = graph["nodes"], graph["links" if "links" in graph else "edges"]
+        by_id = all("id" in node for node in nodes)
+        ids = [node.pop("id") if by_id else k for k, node in enumerate(nodes)]
+        edges = [((link.pop("source"), link.pop("target")), link) for link in links]
+        if graph.get("directed") is False:
+            edges = [(undirected_ends(*map(as_text, ends)), link) for ends, link in edges]
+        return network_of([((name,), node) for name, node in zip(ids, nodes, strict=True)], edges)
 
 
-_GEXF = r'"http://www.gexf.net/1.2draft\1"'
+def undirected_ends(source: str, target: str) -> tuple[str, str]:
+    """In one order, so that parallel edges add and are not taken for the two directions of one."""
+    return (source, target) if source <= target else (target, source)
+
+
+def read_sif(text: str) -> Network:
+    """Cytoscape's lines: a node alone, or a node, a kind of interaction and its targets."""
+    separator = "\t" if "\t" in text else None
+    nodes: dict[str, None] = {}
+    edges: list[Record] = []
+    for line, content in enumerate(text.split("\n"), 1):
+        words = [word.strip() for word in content.split(separator) if word.strip()]
+        if len(words) == 2:
+            raise InputError(f"line {line} has a node and an interaction, but no target.")
+        nodes |= dict.fromkeys(words[:1] + words[2:])
+        edges += [((words[0], target), {}) for target in words[2:]]
+    return network_of([((name,), {}) for name in nodes], edges)
 
 
 def read_adjacency_list(text: str) -> Network:
@@ -99,31 +125,44 @@ def read_adjacency_list(text: str) -> Network:
 def read_pajek(text: str) -> Network:
     """NetworkX's reader drops list sections and merges nodes that share a label, so not that."""
     nodes: list[list[str]] = []
-    edges, lines, section, row = [], [], "", 0
+    partitions: dict[str, list[str]] = {}
+    edges, lines, section, part, row, first_side = [], [], "", "*network", 0, 0
     for line, content in enumerate(text.split("\n"), 1):
         words = [a or b for a, b in re.findall(r'"([^"]*)"|(\S+)', content)]
         if not words or words[0].startswith(("%", "#")):
             continue
         if words[0].startswith("*"):
             section, row = words[0].lower(), 0
-            if section == "*vertices":
-                if nodes:  # a project file goes on to partitions and other networks
+            if section in PAJEK_PARTS:
+                part = "another" if section == "*network" and nodes else section
+            if section == "*partition":
+                name = (" ".join(words[1:]) or f"line {line}") if partitions else "partition"
+                classes = partitions[name] = []
+            elif section == "*vertices" and part == "*network":
+                if nodes:
                     break
                 count = _position("".join(words[1:2]), 10**18, line) + 1
                 limits.require_within(count, limits.NODES, "nodes")
                 nodes = [[]] * count
+                first_side = _position(words[2], count, line) + 1 if words[2:] else 0
+            continue
+        if part == "*partition":
+            classes.append(words[0])
+        if part != "*network" or not section:  # a title, or another part of a project file
             continue
         if section == "*vertices":
             nodes[_position(words[0], len(nodes), line)] = words[1:4]
             continue
         row += 1
         if section in ("*edges", "*arcs") and len(words) > 1:
-            weight = words[2] if len(words) > 2 and not words[2].isalpha() else ""
-            found = [(words[0], words[1], weight)]
+            # What follows the ends may say how the edge is drawn, as in "c Red".
+            drawn = len(words) == 2 or (words[2].isalpha() and words[2].lower() not in NO_NUMBERS)
+            found = [(words[0], words[1], "" if drawn else words[2])]
         elif section in ("*edgeslist", "*arcslist"):
             found = [(words[0], other, "") for other in words[1:]]
-        elif section == "*matrix" and len(words) == len(nodes):
-            found = [(str(row), str(j), w) for j, w in enumerate(words, 1) if w.strip("0.")]
+        elif section == "*matrix" and len(words) == len(nodes) - first_side:
+            entries = enumerate(words, first_side + 1)
+            found = [(str(row), str(j), w) for j, w in entries if w.strip("0.")]
         else:
             raise InputError(f"line {line} is not a Pajek vertex, edge or matrix row.")
         for u, v, weight in found:
@@ -134,10 +173,16 @@ def read_pajek(text: str) -> Network:
     ids = labels if unique else [str(k + 1) for k in range(len(nodes))]
     rows = [(ids[u], ids[v], weight) for u, v, weight in edges]
     listed = Table.of_rows(rows, 3, header=("source", "target", "weight"))
-    described = [(name, *node) for name, node in zip(ids, nodes, strict=True)]
+    columns = {name: each for name, each in partitions.items() if len(each) == len(nodes)}
+    if first_side:
+        columns["side"] = ["1"] * first_side + ["2"] * (len(nodes) - first_side)
+    described = [
+        (*start, *node) for *start, node in zip(ids, *columns.values(), nodes, strict=True)
+    ]
+    header = ("id", *columns, "label", "x", "y")
     return Network(
         replace(listed, lines=np.array(lines)),
-        Table.of_rows(described, 4, header=("id", "label", "x", "y"), unit="node"),
+        Table.of_rows(described, len(header), header=header, unit="node"),
     )
 
 

@@ -1,16 +1,11 @@
 """Telling a file's format from its content, since names are often wrong."""
 
 import re
-from typing import Any
-
-import numpy as np
-from scipy import sparse
 
 from ...errors import InputError
 from ..contents import Content, Edges, Numbers, Sheets
 from ..options import Decisions
-from ..table import Table, as_text
-from . import arrays, exported, graph_files
+from . import arrays, exported, graph_files, irs, xml_graphs
 from .delimited import read_text
 from .unpacking import archive, decoded, unpacked
 from .workbooks import read_workbook
@@ -26,6 +21,7 @@ NOT_READ = {
     b"BZh91AY": "packed with bzip2. Unpack it, or use gzip",
     b"\xfd7zXZ": "packed with xz. Unpack it, or use gzip",
 }
+_SIF = r"(?:\S+\n)*+(?:\S+[ \t](?:pp|pd)[ \t].+\n){2}"  # by its usual kinds of interaction
 _START = r"(?:\s*+(?:[#%]|Creator\b|Version\b).*+){0,1000}\s*+"
 
 
@@ -59,37 +55,48 @@ def _text_content(text: str, name: str, decisions: Decisions) -> Content:
         matrix = arrays.read_matrix_market(text, decisions)
         return matrix if isinstance(matrix, Edges) else Numbers(matrix, 1)
     if re.match(r"\s*<(\?xml|!|graphml|gexf|html)", text):
-        return graph_files.read_xml(text)
+        return xml_graphs.read_xml(text, decisions)
     if re.match(_START + r"graph\s*\[", text) or name.endswith(".gml"):
         return graph_files.read_gml(text)
-    if re.match(_START + r"\*(network|vertices)\b", text, re.IGNORECASE):
+    if re.match(
+        _START + r"(?:.*+\s++){0,3}?\*(network|vertices|partition)\b", text[:100_000], re.I
+    ):
         return graph_files.read_pajek(text)
     if name.endswith(".adjlist") or re.match(r"#.*\n# GMT ", text):
         return graph_files.read_adjacency_list(text)
+    if name.endswith(".sif") or re.match(_SIF, text):
+        return graph_files.read_sif(text)
+    if re.match(r'\s*\{\s*"', text) and re.search(r'"(links|edges)"\s*:\s*\[', text):
+        return graph_files.read_node_link(text)
+    if foreign := _foreign_format(text, name):
+        raise InputError(f"it is in the {foreign} format, which is not read. Save it as GraphML.")
     if text.strip() and name.endswith((".mtx", ".graphml", ".gexf", ".xlsx", ".npz", ".npy")):
         raise InputError(f"it does not begin as a .{name.rpartition('.')[2]} file does.")
     if re.match(
         r'\s*(\{\s*"|\[\s*[\[{]|(strict )?(di)?graph\b.{0,80}\{|# Created by Octave)', text
     ):
         raise InputError("it is JSON, DOT or Octave text. Save it as CSV, GraphML or mat.")
-    return Sheets(read_text(text, decisions))
+    table = read_text(text, decisions)
+    return irs.county_flows(table, decisions) or Sheets(table)
 
 
-def object_content(source: Any) -> Content:
-    """The content of a DataFrame, a NetworkX graph or a matrix."""
-    if hasattr(source, "iloc") and source.ndim == 2:
-        ids = [as_text(name) for name in source.columns]
-        square = len(set(ids)) == len(source) > 3 and source.index.equals(source.columns)
-        if (
-            square
-            and (matrix := source.to_numpy()).dtype.kind in "biuf"
-            and not np.isnan(matrix).any()
-        ):
-            return Numbers(matrix, 0, ids)  # far quicker than by way of text
-        return Sheets(Table.of_frame(source))
-    if hasattr(source, "is_multigraph"):
-        return graph_files.from_networkx(source)
-    try:
-        return Numbers(source if sparse.issparse(source) else np.asarray(source), 0)
-    except ValueError as error:
-        raise InputError("its rows differ in length.") from error
+def _foreign_format(text: str, name: str) -> str | None:
+    """A format with no reader here, whose lines would pass for a table's."""
+    if re.match(r"(?:c\b.*\n|\n)*+p +[a-z]+ +\d+ +\d+ *\n", text):
+        return "DIMACS"
+    if re.match(r"\s*dl[\s,]+(?:n[rcm]?\s*=|n +\d+\s+format|format\s*=)", text, re.IGNORECASE):
+        return "UCINET DL"
+    # Under each "# node" stand its neighbours, one on a line and perhaps with a weight.
+    blocks = re.match(
+        r"(?:# \S+\n(?:[^#\s]+(?: [\d.e+-]+)?\n)++){3}", text + "\n" * (len(text) < 999)
+    )
+    if name.endswith(".lgl") or (blocks and not re.search(r"^\d+ \d+$", blocks[0], re.M)):
+        return "LGL"
+    # After the numbers of nodes and edges, line i lists the neighbours of node i.
+    if size := re.match(r"(?:%.*\n)*+ *(\d{1,9})[ \t]+(\d{1,9})([ \t]+\d+){0,2} *\n", text):
+        body = text[size.end() :]
+        if body.strip().count("\n") < int(size[1]) <= body.count("\n") + 1:
+            listed_twice = len(body.split()) == 2 * int(size[2]) != 2 * int(size[1])
+            if listed_twice or name.endswith((".graph", ".metis")):
+                return "METIS"
+    return None

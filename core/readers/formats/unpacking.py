@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -59,17 +60,23 @@ def decoded(data: bytes, decisions: Decisions) -> str:
     from charset_normalizer import from_bytes
 
     given = decisions.offer("encoding", USUAL_ENCODINGS + OTHER_ENCODINGS)
+    declared = re.match(rb"\s*<\?xml[^>]{0,40} encoding=.([\w-]+)", data)
+    usual = [*USUAL_ENCODINGS]
+    if declared and not declared[1].lower().startswith(b"utf"):
+        usual[-1] = declared[1].decode()
     matches = from_bytes(
         data,
-        cp_isolation=[given] if given else list(USUAL_ENCODINGS),
+        cp_isolation=[given] if given else usual,
         threshold=100.0,  # tables look like noise to it
         preemptive_behaviour=False,
     )
     # Nearly any bytes pass as cp1252, and it may even outscore valid UTF-8.
-    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+    match = min(matches, key=lambda match: not match.encoding.startswith("utf"), default=None)
     with parsing("text"):
         if match is None or "\0" in (text := str(match)):
-            raise decisions.ask("encoding", "it is in no known format, or text in another encoding")
+            raise decisions.refuse(
+                "encoding", "it is in no known format, or text in another encoding"
+            )
     if match.encoding == "cp1252" and not given and not data.isascii():
         decisions.notes.append("The text was read as Western European; if not, set encoding.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

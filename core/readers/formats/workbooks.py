@@ -8,7 +8,7 @@ from ...errors import InputError
 from ...progress import report
 from ..headings import names_both_ends
 from ..options import Decisions
-from ..table import TITLE_ROWS, Table, as_text, key, require_size
+from ..table import TITLE_ROWS, Table, as_text, key, may_be_thousands, require_size
 from .unpacking import parsing, refuse_entities
 
 NODE_SHEETS = ("nodes", "vertices", "nodelist")
@@ -39,13 +39,13 @@ def read_workbook(
 def _chosen(tops: dict[str, Table], nodes: str | None, decisions: Decisions) -> str:
     if given := decisions.offer("sheet", tops):
         if given not in tops:
-            raise decisions.ask("sheet", f"there is no sheet {given!r:.40} with data")
+            raise decisions.refuse("sheet", f"there is no sheet {given!r:.40} with data")
         return given
     tables = [name for name, top in tops.items() if name != nodes and top.width > 1]
     headed = [n for n in tables if any(map(names_both_ends, map(tops[n].row, range(len(tops[n])))))]
     likely = [name for name in tables if key(name) in EDGE_SHEETS] or headed or tables or [*tops]
     if len(likely) > 1:
-        raise decisions.ask("sheet", "several sheets could hold the graph")
+        raise decisions.ask("sheet", "several sheets could hold the graph", likely)
     if len(tops) > 1:
         decisions.notes.append(f"The graph is from the sheet {likely[0]!r}.")
     return likely[0]
@@ -54,9 +54,11 @@ def _chosen(tops: dict[str, Table], nodes: str | None, decisions: Decisions) -> 
 def _table(sheet: Any, most_rows: int | None = None) -> Table:
     sheet.reset_dimensions()  # the size that a sheet declares is often wrong
     rows: list[list[str]] = []
+    typed: set[str] = set()
     width = 1
     for values in sheet.iter_rows(max_row=most_rows, values_only=True):
         row = [as_text(value) for value in values]
+        typed.update(filter(may_be_thousands, values))
         while row and not row[-1]:
             row.pop()
         rows.append(row)
@@ -66,4 +68,4 @@ def _table(sheet: Any, most_rows: int | None = None) -> Table:
             raise InputError("a sheet has more rows than Excel allows.")
         if len(rows) % 1000 == 0:
             report("Reading the workbook")
-    return Table.of_rows(rows, unit="row")
+    return Table.of_rows(rows, unit="row", typed=frozenset(typed))

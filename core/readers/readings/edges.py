@@ -11,12 +11,14 @@ from ... import limits
 from ...errors import InputError
 from ...graph import SYMMETRY_TOLERANCE
 from ..contents import Edges
-from ..headings import same_names
-from ..numerals import MISSING, checked_weights, is_numeric
+from ..numerals import MISSING, checked_weights
 from ..options import Decisions, counted
 from ..table import Table
-from .margins import is_index
+from .draft import Draft
+from .layers import copied
+from .roles import EdgeColumns
 
+STRONGEST_CHOICES = (3, 5, 10, 20, 50)
 _WHOLE = re.compile(r"-?(0|[1-9]\d{0,14})(\.0+|\.\d+e\+\d\d|[eE]\+0\d)?", re.ASCII)
 
 
@@ -30,19 +32,25 @@ def whole_numbers(ids: list[str]) -> list[str]:
     return ids
 
 
+def coded(table: Table, j: int, what: str) -> tuple[list[str], np.ndarray]:
+    """A column's values as they first appear, and each row's position among them."""
+    import pandas as pd
+
+    table.require_filled(j, what)
+    position, codes = pd.factorize(table.cells[:, j])
+    merged, names = pd.factorize(np.array(whole_numbers(list(table.texts[codes])), object))
+    return names.tolist(), merged[position]
+
+
 def listed_edges(
-    table: Table,
-    roles: tuple[int, int, int | None, int | None],
-    decisions: Decisions,
-    declared: Sequence[str] = (),
+    table: Table, columns: EdgeColumns, decisions: Decisions, declared: Sequence[str] = ()
 ) -> Edges:
     """Nodes come as `declared`, or in numerical order, or else as they first appear."""
     import pandas as pd
 
-    source, target, weight, layer = roles
-    table.require_filled(source, "source")
-    table.require_filled(target, "target")
-    ends, codes = pd.factorize(table.cells[:, [source, target]].ravel())
+    table.require_filled(columns.source, "source")
+    table.require_filled(columns.target, "target")
+    ends, codes = pd.factorize(table.cells[:, [columns.source, columns.target]].ravel())
     limits.require_within(len(codes), limits.NODES, "nodes")
     ids = table.texts[codes].tolist()
     if declared or (respelled := whole_numbers(ids)) is not ids:
@@ -53,69 +61,65 @@ def listed_edges(
         order = np.argsort(np.fromiter(map(int, ids), np.int64, len(ids)), kind="stable")
         ends, ids = np.argsort(order)[ends], np.array(ids, dtype=object)[order].tolist()
     if not declared:
-        _note_doubtful_ids(ids, decisions)
-    weights = layers = None
-    if weight is not None:
-        weights = checked_weights(table, [weight], decisions, 1.0 if declared else None)[:, 0]
-    if layer is not None:
-        table.require_filled(layer, "layer")
-        position, codes = pd.factorize(table.cells[:, layer])
-        merged, names = pd.factorize(np.array(whole_numbers(list(table.texts[codes])), object))
-        layers = names.tolist(), merged[position]
+        note_doubtful_ids(ids, decisions)
+    weights = None
+    if columns.weight is not None:
+        empty = 1.0 if declared else None
+        weights = checked_weights(table, [columns.weight], decisions, empty)[:, 0]
+    layers = None if columns.layer is None else coded(table, columns.layer, "layer")
     return Edges(ids, ends[0::2], ends[1::2], weights, layers)
 
 
-def _note_doubtful_ids(ids: Sequence[str], decisions: Decisions) -> None:
+def neighbour_lists(table: Table, decisions: Decisions) -> Draft:
+    """An adjacency list: each row's first node is joined to all the others in that row."""
+    import pandas as pd
+
+    table.require_filled(0, "node")
+    rows, columns = np.nonzero(table.cells)
+    position, codes = pd.factorize(table.cells[rows, columns])
+    first = columns == 0
+    edges = Edges(table.texts[codes].tolist(), position[first][rows[~first]], position[~first])
+    return edge_draft(edges, "each row joins its first node to all the others", decisions)
+
+
+def edge_draft(edges: Edges, meaning: str, decisions: Decisions) -> Draft:
+    """With layers, a node gets a copy in each layer where it has an edge."""
+    if not len(edges.sources):
+        raise InputError("the file has no edges.")
+    copies, size = None, counted(len(edges.ids), "node")
+    if edges.weights is not None:
+        decisions.offer("strongest", STRONGEST_CHOICES)
+    if edges.layers is not None:
+        names, layers = edges.layers
+        copies, ends = copied(
+            np.concatenate([edges.sources, edges.targets]), names, np.tile(layers, 2)
+        )
+        edges = replace(edges, sources=ends[: len(layers)], targets=ends[len(layers) :])
+
+    def describe() -> str:
+        if copies is not None:
+            return f"{size} in {counted(len(copies.names), 'layer')}: {meaning}"
+        kept = undirected(edges, len(edges.ids), Decisions(decisions.given))
+        return f"{size} and {counted(sparse.triu(kept, 1).nnz, 'pair')}: {meaning}"
+
+    return Draft(
+        edges.ids, lambda n: undirected(edges, n, decisions), describe, edges.named, copies
+    )
+
+
+def note_doubtful_ids(ids: Sequence[str], decisions: Decisions) -> None:
     """Ids stay as they are typed, even those that look like slips."""
     if "".join(ids).isdecimal():
         return
     spelling: dict[str, str] = {}
     for name in ids:
-        if (other := spelling.setdefault(name.lower(), name)) != name:
+        if (other := spelling.setdefault(name.lower().removesuffix(".") or name, name)) != name:
             decisions.notes.append(f"{other!r:.40} and {name!r:.40} were read as two nodes.")
             break
     for name in sorted(MISSING & spelling.keys()):
         decisions.notes.append(f"{spelling[name]!r} was read as a node, not as a missing value.")
     if rounded := re.search(r"\d[.,]\d{1,5}E\+[1-9]\d", " ".join(ids)):
         decisions.notes.append(f"A spreadsheet may have rounded ids such as {rounded[0]} together.")
-
-
-def tabulated_edges(table: Table, decisions: Decisions) -> Edges:
-    """The entries of an adjacency matrix. Rows and columns are matched by name, if named."""
-    n = len(table)
-    labelled = table.width == n + 1 and (table.header is not None or table.distinct(0))
-    labelled |= table.header is not None and (is_index(table) or not is_numeric(table.sample(0)))
-    columns = list(table.header[int(labelled) :]) if table.header else None
-    if labelled:
-        table.require_filled(0, "name")
-    rows = table.column(0) if labelled else columns
-    if table.width - labelled != n and not (
-        labelled and columns and set(columns) & set(rows or ())
-    ):
-        shape = f"{counted(n, 'row')} and {counted(table.width - labelled, 'column')}"
-        raise InputError(f"a matrix must be square; this has {shape} of numbers.", "kind")
-    if rows and columns and set(rows) != set(columns):
-        if same_names(columns, rows):
-            columns = rows
-        elif not set(rows) & set(columns):
-            rows = columns = columns if is_index(table) and rows[0] in "01" else rows
-    for names in filter(None, (rows, columns)):
-        if len(set(names)) < len(names) or "" in names:
-            raise InputError("each row and column of a matrix needs a name of its own.")
-    if table.separator == " " and table.cells[:, -1].any() and not table.cells[:, -1].all():
-        lengths = np.count_nonzero(table.cells, axis=1)
-        if (np.diff(lengths) != 1).any():  # only a lower triangle may have short lines
-            table.require_filled(-1, "last entry")
-    if table.width - labelled == n:  # R and pandas often have NA on the diagonal
-        diagonal, cells = (np.arange(n), np.arange(n) + labelled), table.cells.copy()
-        cells[diagonal] *= [text.lower() not in MISSING for text in table.texts[cells[diagonal]]]
-        table = replace(table, cells=cells)
-    weights = checked_weights(table, range(int(labelled), table.width), decisions, 0.0)
-    i, j = np.nonzero(weights)
-    if rows is None:
-        return Edges([str(k + 1) for k in range(n)], i, j, weights[i, j], named=False)
-    index = {name: k for k, name in enumerate(dict.fromkeys([*rows, *(columns or ())]))}
-    return Edges(list(index), i, np.array([index[c] for c in columns or rows])[j], weights[i, j])
 
 
 def undirected(edges: Edges, n: int, decisions: Decisions) -> sparse.csr_array:
@@ -127,7 +131,7 @@ def undirected(edges: Edges, n: int, decisions: Decisions) -> sparse.csr_array:
     note = decisions.notes.append
     i, j = edges.sources.astype(np.int32), edges.targets.astype(np.int32)
     weights = np.ones(len(i)) if edges.weights is None else edges.weights
-    if zeros := int((weights == 0).sum()):
+    if (zeros := int((weights == 0).sum())) and "negatives" not in decisions.values:
         note(f"{counted(zeros, 'edge')} of weight zero: left out.")
     is_loop, positive = i == j, weights > 0
     loops = np.bincount(i[is_loop], weights[is_loop], n)
@@ -145,9 +149,12 @@ def undirected(edges: Edges, n: int, decisions: Decisions) -> sparse.csr_array:
             note(f"{merged} merged; without weights, direction is ignored.")
         matrix = matrix + matrix.T
     else:
-        if repeats:
+        if repeats and decisions.resolved.kind != "contacts":
             note(f"{counted(repeats, 'repeated edge', 'was', 'were')} merged by adding weights.")
         matrix = _both_directions(matrix, decisions)
+    if k := decisions.given.strongest:
+        matrix = _strongest(sparse.csr_array(matrix), k)
+        note(f"An edge was kept if it is among the {k} strongest of either of its nodes.")
     if count := int((loops > 0).sum()):
         keep = decisions.choose("self_loops", ("keep", "drop"), "keep") == "keep"
         note(f"{counted(count, 'self-loop', 'was', 'were')} {'kept' if keep else 'dropped'}.")
@@ -155,6 +162,16 @@ def undirected(edges: Edges, n: int, decisions: Decisions) -> sparse.csr_array:
     if not matrix.count_nonzero():
         raise InputError("the file has no edges.")
     return sparse.csr_array(matrix)
+
+
+def _strongest(matrix: sparse.csr_array, k: int) -> sparse.csr_array:
+    """Ties with the k-th strongest stay too, so that the nodes' order decides nothing."""
+    lengths = np.diff(matrix.indptr)
+    rows = np.repeat(np.arange(len(lengths)), lengths)
+    falling = matrix.data[np.lexsort((-matrix.data, rows))]
+    least = falling[matrix.indptr[rows] + np.minimum(lengths[rows], k) - 1]
+    matrix.data = np.where(matrix.data >= least, matrix.data, 0)
+    return matrix.maximum(matrix.T)
 
 
 def _both_directions(matrix: sparse.csr_array, decisions: Decisions) -> sparse.csr_array:

@@ -32,14 +32,16 @@ def county_codes(ids: Sequence[str], decisions: Decisions) -> list[str] | None:
     if not all(re.fullmatch("[0-9]{4,5}", name) for name in ids):
         if decisions.given.counties == "yes":
             decisions.offer("counties", YES_NO)
-            raise decisions.ask("counties", "not every id has the 4 or 5 digits of a county code")
+            raise decisions.refuse(
+                "counties", "not every id has the 4 or 5 digits of a county code"
+            )
         return None
     codes = [name.zfill(5) for name in ids]
     likely = _likely_counties(codes, padded=any(name[0] == "0" for name in ids))
     if decisions.choose("counties", YES_NO, "yes" if likely else "no") == "no":
         return None
     if len(set(codes)) < len(codes):
-        raise decisions.ask("counties", "some ids differ only in a leading zero")
+        raise decisions.refuse("counties", "some ids differ only in a leading zero")
     restored = ", with leading zeros restored" if codes != list(ids) else ""
     decisions.notes.append(f"The ids were read as county FIPS codes{restored}.")
     return codes

@@ -1,114 +1,175 @@
-"""Whether a table is an edge list, an adjacency matrix or observations by features."""
+"""Which kinds of data a table could hold. One that fits is read; several are offered."""
 
+import re
+from difflib import SequenceMatcher
 from itertools import combinations
 
+import numpy as np
+
 from ...errors import InputError
-from ..headings import WEIGHTS, end_columns, names_both_ends, same_names
-from ..numerals import has_fractions, is_numeric
-from ..options import Decisions
+from .. import headings
+from ..headings import end_columns, names_both_ends
+from ..numerals import has_fractions, is_cast, is_numeric
+from ..options import AUTO, Decisions, stated
 from ..table import Table, key
-from .margins import is_index, square
+from .margins import is_index, names_column, square
 
-KINDS = ("edges", "matrix", "observations")
-UNCLEAR = "it is unclear what the table holds"
-
-
-def likely_ends(table: Table) -> tuple[int, int]:
-    """The columns named as the ends; or two columns of text that share values; or the first two."""
-    if named := end_columns(table.header or ()):
-        return named
-    start = int(is_index(table))
-    samples = {j: table.sample(j) for j in range(start, min(table.width, start + 6))}
-    if set(samples[start]).isdisjoint(samples[start + 1]):
-        worded = [j for j, sample in samples.items() if not is_numeric(sample)]
-        for a, b in combinations(worded, 2):
-            if not set(samples[a]).isdisjoint(samples[b]):
-                return a, b
-    return start, start + 1
+RECTANGULAR = ["two-mode", "observations", "votes"]
 
 
 def table_kind(table: Table, decisions: Decisions) -> str:
     if not len(table):
         raise InputError("the file has no edges.")
-    given = decisions.offer("kind", KINDS)
-    if table.width < 2 and given != "observations":
-        doubt = "it has one column, and an edge list needs two"
-        raise decisions.ask("separator", doubt) if table.separator else InputError(f"{doubt}.")
-    kind = given or _by_names(table, decisions) or _by_symmetry(table, decisions)
-    return decisions.settle("kind", kind or _by_columns(table, decisions))
+    kind = decisions.stated_kind() or ("source_column" in stated(decisions.given) and "edges")
+    if table.width < 2 and kind != "observations":
+        fault = "it has one column, and an edge list needs two"
+        raise decisions.refuse("separator", fault) if table.separator else InputError(f"{fault}.")
+    kinds = [kind] if kind else _by_names(table) or _by_symmetry(table) or _by_columns(table)
+    if len(kinds) > 1:
+        raise decisions.ask("kind", "it is unclear what the table holds", kinds)
+    return decisions.settle("kind", kinds[0])
 
 
-def _by_names(table: Table, decisions: Decisions) -> str | None:
-    if (header := table.header) is None:
-        return None
-    labelled = table.width > 2 and is_numeric([*table.sample(1), "0"]) and table.distinct(0)
-    columns, rows = header[1:], table.column(0) if labelled else []
-    if labelled and len(rows) == len(columns) and same_names(columns, rows):
-        # Two or three numbered edges, as R and pandas write them, look just the same.
-        values = square(table.columns(slice(1, None)))
-        if len(rows) > 3 or not is_numeric(rows) or not values.diagonal().any():
-            return "matrix"
-        if len(rows) == 3 and not has_fractions(table.sample(1)):
-            raise decisions.ask("kind", UNCLEAR)
-        return None
+def _by_names(table: Table) -> list[str]:
+    header = table.header or ()
+    # Two or three numbered edges, as R and pandas write them, have a matrix's names too.
+    if (names := names_column(table)) and (
+        len(table) > 3 or not is_numeric(table.sample(names[0]))
+    ):
+        return ["matrix"]
     if end_columns(header) and (names_both_ends(header) or table.width < 6):
-        return "edges"
-    shared = set(columns) & set(rows)
-    if shared and 2 * len(shared) >= min(len(rows), len(columns)):
-        odd = next((name for name in [*columns, *rows] if name not in shared), None)
-        if 3 < len(columns) > len(rows) / 2 or not is_numeric(columns):
-            doubt = f"it is like a matrix, but {odd!r:.40} is not one row and one column"
-            raise decisions.ask("kind", doubt)
-    one_end = table.width < 4 and {"source", "target", "from", "to"} & set(map(key, header[:2]))
-    if one_end and (has_fractions(table.sample(1)) or key(header[1]) in WEIGHTS):
-        raise decisions.ask("kind", "it names only one end of its edges")
-    return None
+        return ["edges"]
+    keys, cast = {key(name) for name in header}, vote_columns(table)
+    keys |= {name.removesuffix("id") for name in keys}
+    long = cast and keys & {*headings.VOTERS} and keys & {*headings.ITEMS}
+    return ["votes"] if long or len(cast) > max(2, 0.6 * min(table.width, 30)) else []
 
 
-def _by_symmetry(table: Table, decisions: Decisions) -> str | None:
-    rows = len(table)
-    named_rows = table.header is None and not is_numeric(table.sample(0))
-    start = int(is_index(table) or named_rows)
-    if rows != table.width - start or rows < 2:
-        return None
-    if not all(is_numeric([*table.sample(j), "0"]) for j in (start, start + 1)):
-        return None
+def _by_symmetry(table: Table) -> list[str]:
+    rows, bare = len(table), table.header is None
+    start = int(is_index(table) or (bare and not is_numeric(table.sample(0))))
+    if rows != table.width - start or rows < 2 or not _numbers(table, start, start + 2):
+        return []
     values = square(table.columns(slice(start, None)))
-    symmetric, hollow = (values == values.T).all(), not values.diagonal().any()
+    symmetric, hollow = np.array_equal(values, values.T, True), not values.diagonal().any()
     measured = (values[:, :2] % 1 > 0).any()
-    if symmetric and (hollow or measured or rows > 3):
-        return "matrix"
-    if rows > 3 and (hollow or (rows > 4 and table.header is None and not named_rows)):
-        return "matrix"
-    if rows > 3 or hollow or measured or (symmetric and rows == 3):
-        raise decisions.ask("kind", UNCLEAR)
-    return None
+    plain = hollow or (rows > 4 and bare and not start)
+    if (symmetric and (hollow or measured)) or (rows > 3 and (symmetric or plain)):
+        return ["matrix"]
+    return ["matrix", "edges", *RECTANGULAR] if rows > 3 - symmetric or hollow or measured else []
 
 
-def _by_columns(table: Table, decisions: Decisions) -> str:
-    source, target = likely_ends(table)
-    ends = [table.sample(source), table.sample(target)]
-    numeric = [is_numeric(end) for end in ends]
-    related = not set(ends[0]).isdisjoint(ends[1])
-    width = table.width - is_index(table)
-    if any(map(has_fractions, ends)):
+def _by_columns(table: Table) -> list[str]:
+    ends, bare = likely_ends(table), table.header is None
+    width, related = table.width - ends[0], kinship(table, *ends)
+    numeric = any(is_numeric(table.sample(j)) for j in ends)
+    if led_by_time(table):
+        return ["edges"]
+    if any(has_fractions(table.sample(j)) for j in ends):
         # Ids such as 0704.0001, or a matrix that lost a row or a column, would pass for features.
-        recurring = 2 * len(set(ends[0]) & set(ends[1])) > len(set(ends[0])) and width < 4
-        nearly_square = abs(len(table) - width) < 2 or not square(table).diagonal().any()
-        if table.header is None and (recurring or nearly_square):
-            raise decisions.ask("kind", f"{UNCLEAR}, with {len(table)} rows and {width} columns")
-        return "observations"
-    repeats = not table.distinct(source)
-    if not any(numeric):
-        edges = width < 4 or related or repeats
-    elif table.header is None:
-        # KONECT's fourth column is a Unix time.
-        timed = width == 4 and min(map(len, table.sample(3)), default=0) > 8
-        binary = {*ends[0], *ends[1]} <= {"0", "1"}
-        edges = width < 4 or (width == 4 and all(numeric) and (repeats or timed) and not binary)
+        lost = abs(len(table) - width) < 2 or not square(table).diagonal().any()
+        named = table.width > 3 and not {*table.names}.isdisjoint(table.sample(0))
+        unclear = (
+            (lost or (related > 1 / 3 and width < 4))
+            if bare
+            else named or key(table.names[0]) == "source"
+        )
+        return ["observations", "matrix", "edges", "two-mode"] if unclear else ["observations"]
+    if bare and len(np.unique(np.count_nonzero(table.cells, axis=1))) > 2:
+        return ["adjacency-list", "edges", "matrix"]
+    if is_wide(table) and (numeric or not related):
+        return ["matrix", *RECTANGULAR]
+    if vote_columns(table) and (numeric or not related):
+        return ["votes", "edges"]
+    recurring = related > 0 or not table.distinct(ends[0])
+    if bare and numeric:  # KONECT's fourth column is a time
+        listed = width < 4 or (width == 4 and recurring and _numbers(table, 0, 2))
+    elif numeric:
+        measures = {key(table.names[j]) for j in ends} & {*headings.WEIGHTS, "x", "y"}
+        listed = width < 4 and not measures and (recurring or width == 2)
     else:
-        measures = {key(table.header[j]) for j in (source, target)} & {*WEIGHTS, "x", "y"}
-        edges = width < 4 and not measures and (related or repeats or width == 2)
-    if not edges:
-        raise decisions.ask("kind", UNCLEAR)
-    return "edges"
+        listed = width < 4 or recurring
+    return ["edges"] if listed else ["two-mode", "edges", "observations", "votes"]
+
+
+def pair_kinds(table: Table, source: int, target: int) -> list[str]:
+    """Whether two columns name nodes of one kind or of two, each perhaps numbered from 1."""
+    if end_columns(table.header or ()):
+        return ["edges"]
+    if not kinship(table, source, target):
+        return ["edges"] if table.distinct(source) or table.distinct(target) else ["two-mode"]
+    a, b = (re.sub(r"(id|\d+)$", "", key(table.names[j])) for j in (source, target))
+    alike = SequenceMatcher(None, a, b).find_longest_match().size > 3
+    alike = alike or a == b or any(map(headings.RELATIVE.search, (a, b)))
+    return ["edges"] if alike or not is_numeric(table.sample(source)) else ["two-mode", "edges"]
+
+
+def table_shape(table: Table, kind: str, decisions: Decisions) -> str:
+    """Whether a table of votes or of two modes is long, wide or transposed."""
+    shapes = ("long", "wide", "transposed")[: 3 if kind == "votes" else 2]
+    if (shape := decisions.offer("shape", shapes)) not in (*shapes, None):
+        raise decisions.refuse("shape", "only votes can be transposed")
+    keys = [re.sub("(?<=...)id$", "", key(name)) for name in table.names]
+    long = {*keys, *stated(decisions.given)} & {*headings.VOTES, "vote_column", "target_column"}
+    if not shape and not long and (is_wide(table) or len(vote_columns(table)) > 1):
+        shape = shapes[-1] if keys[0] in headings.ITEMS and kind == "votes" else "wide"
+        if decisions.given.kind == AUTO and not {*keys} & {*headings.VOTERS, *headings.ITEMS}:
+            raise decisions.ask("shape", "the voters may be its rows or its columns", shapes[1:])
+    return decisions.settle("shape", shape or "long")
+
+
+def likely_ends(table: Table) -> tuple[int, int]:
+    """The columns named as the ends; or two columns of text that share values; or the first two."""
+    start = int(is_index(table) or (table.width > 2 and key(table.names[0]) in headings.LAYERS))
+    filled = [j for j in range(table.width)[start : start + 6] if table.cells[:, j].all()]
+    worded = [j for j in filled if not is_numeric(table.sample(j))]
+    pairs = [(start, start + 1), *combinations(worded, 2)]
+    related = (pair for pair in pairs if kinship(table, *pair))
+    ids = [
+        j
+        for j, name in enumerate(table.names[:5])
+        if key(name).endswith("id") and not table.distinct(j)
+    ]
+    named = (ids[0], ids[1]) if len(ids) == 2 and table.width < 5 else None
+    return end_columns(table.header or ()) or named or next(related, pairs[0])
+
+
+def led_by_time(table: Table) -> bool:
+    """Whether the second and third columns look more like an edge's ends than the first two."""
+    named = end_columns(table.header or ()) or key(table.names[0]) in headings.LAYERS
+    if named or table.width < 3 or len(table) < 6 or is_index(table) or is_wide(table):
+        return False
+    if not is_numeric(table.sample(0)) or has_fractions(table.sample(2)):
+        return False
+    first, second = kinship(table, 0, 1), kinship(table, 1, 2)
+    loops = [(table.cells[:, j] == table.cells[:, j + 1]).any() for j in (0, 1)]
+    few = table.width == 4 and 3 * table.variety(0) < min(table.variety(1), table.variety(2))
+    # Nobody meets themselves, while a weight or a time may equal an id by chance.
+    likelier = second > (0.75 if loops[1] else 0.25) and (second > 2 * first or loops[0] > loops[1])
+    return likelier or (few and table.header is None)
+
+
+def kinship(table: Table, a: int, b: int) -> float:
+    """The share of two columns' values that both have."""
+    in_a, in_b = table.counts(a)[1:] > 0, table.counts(b)[1:] > 0
+    return int((in_a & in_b).sum()) / max(int((in_a | in_b).sum()), 1)
+
+
+def is_wide(table: Table) -> bool:
+    """Whether the columns are items, under which each row has a number, and not roles."""
+    worded = [j for j in range(table.width)[:30] if not _numbers(table, j, j + 1)]
+    if worded:  # the rows' names, and perhaps a remark
+        return table.width > 2 * len(worded) <= 4 and any(map(table.distinct, worded))
+    top = table.texts[table.cells[:200, 1:30]]
+    binary = top.size > 6 and ({*top.flat} <= {"", "0", "1"} or (top == "0").mean() > 0.4)
+    return table.width > 6 or (table.width > 2 and binary)
+
+
+def vote_columns(table: Table) -> list[int]:
+    """Among the first columns, those with yeas or nays in words, or with Voteview's codes."""
+    first = enumerate(table.names[:30])
+    return [j for j, name in first if name == "cast_code" or is_cast(table.sample(j))]
+
+
+def _numbers(table: Table, start: int, stop: int) -> bool:
+    return all(is_numeric([*table.sample(j), "0"]) for j in range(table.width)[start:stop])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
@@ -11,10 +11,7 @@ from scipy import sparse
 
 from ... import limits
 from ...errors import InputError
-from ..contents import Edges
 from ..numerals import number
-from ..options import Decisions, counted
-from .edges import undirected
 
 COUPLING_SHARE = 0.05  # of all weight, at the default eps: weak enough for layers to stay distinct
 DATE_FORMATS = (
@@ -25,44 +22,46 @@ DATE_FORMATS = (
 
 
 @dataclass(frozen=True, eq=False)
-class Slices:
-    within: sparse.csr_array
-    between: sparse.csr_array
-    nodes: np.ndarray  # which node each copy is of
-    layers: list[str]  # the layer of each copy
-    default_eps: float
+class Copies:
+    """Copy k is of the node `nodes[k]`, in the layer `names[layers[k]]`. They come by layer."""
+
+    nodes: np.ndarray
+    layers: np.ndarray
+    names: Sequence[str]
 
 
-def sliced(edges: Edges, names: Sequence[str], codes: np.ndarray, decisions: Decisions) -> Slices:
-    """H holds each layer's edges, and N joins a node's copies with weight 1."""
-    coupling = decisions.choose("layer_coupling", ("all", "adjacent"), "all")
-    order, n = natural_order(names), len(edges.ids)
-    offset = np.argsort(order)[codes] * n
-    ends = np.concatenate([offset + edges.sources, offset + edges.targets])
-    copies, position = np.unique(ends, return_inverse=True)
+def copied(
+    nodes: np.ndarray, names: Sequence[str], layers: np.ndarray
+) -> tuple[Copies, np.ndarray]:
+    """The copies for these mentions of a node in a layer, and which copy each mention is."""
+    import pandas as pd
+
+    order, n = natural_order(names), int(nodes.max()) + 1
+    position, copies = pd.factorize(np.argsort(order)[layers] * n + nodes, sort=True)
     limits.require_within(len(copies), limits.NODES, "copies of nodes", "layer_column")
-    layer, node = np.divmod(copies, n)
-    sources, targets = position.reshape(2, -1)
-    size = len(copies)
-    within = undirected(replace(edges, sources=sources, targets=targets), size, decisions)
-    if coupling == "all":
-        counts = np.bincount(node)
-        pairs = (counts * (counts - 1) // 2).sum()
-        limits.require_within(pairs, limits.EDGES, "edges between layers", "layer_coupling")
-        copy_of = sparse.csr_array((np.ones(size), (np.arange(size), node)))
-        between = copy_of @ copy_of.T - sparse.eye_array(size)
-    else:
-        earlier = np.flatnonzero(np.isin(copies + n, copies))
-        later = np.searchsorted(copies, copies[earlier] + n)
-        between = sparse.csr_array((np.ones(len(later)), (earlier, later)), (size, size))
-        between = between + between.T
+    return Copies(copies % n, copies // n, [names[k] for k in order]), position
+
+
+def joined_copies(nodes: np.ndarray, layers: np.ndarray, adjacent: bool) -> sparse.csr_array:
+    """N: weight 1 between all copies of a node, or those in layers numbered one apart."""
+    size = len(nodes)
+    if adjacent:
+        order = np.lexsort((layers, nodes))
+        steps = (np.diff(nodes[order]) == 0) & (np.diff(layers[order]) == 1)
+        ends = order[:-1][steps], order[1:][steps]
+        forward = sparse.csr_array((np.ones(len(ends[0])), ends), (size, size))
+        return forward + forward.T
+    counts = np.bincount(nodes)
+    pairs = (counts * (counts - 1) // 2).sum()
+    limits.require_within(pairs, limits.EDGES, "edges between layers", "layer_coupling")
+    copy_of = sparse.csr_array((np.ones(size), (np.arange(size), nodes)))
+    return copy_of @ copy_of.T - sparse.eye_array(size)
+
+
+def weak_coupling(within: sparse.csr_array, between: sparse.csr_array) -> float:
+    """An eps, of one digit, at which the layers stay distinct."""
     eps = min(COUPLING_SHARE * within.sum() / max(between.sum(), 1), np.median(within.data) / 10)
-    joined = "all pairs of" if coupling == "all" else "adjacent"
-    decisions.notes.append(
-        f"{counted(n, 'node')} in {counted(len(names), 'layer')}; "
-        f"eps joins a node's copies in {joined} layers."
-    )
-    return Slices(within, between, node, [names[order[k]] for k in layer], float(f"{eps:.0e}"))
+    return float(f"{eps:.0e}")
 
 
 def natural_order(names: Sequence[str]) -> list[int]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...errors import InputError
 from ..headings import WEIGHTS, end_columns, names_both_ends, same_names
-from ..numerals import MISSING, has_fractions, is_number, is_numeric, number
+from ..numerals import MISSING, VOTE_WORDS, has_fractions, is_cast, is_number, is_numeric, number
 from ..options import YES_NO, Decisions, counted
 from ..table import SAMPLE_ROWS, TITLE_ROWS, Table, key
 
@@ -172,9 +172,13 @@ def _has_header(table: Table, kind: str | None, decisions: Decisions) -> bool:
             if (values == values.T).all() and not values.diagonal().any():
                 return True
     words = [bool(cell) and not is_number(cell) for cell in first[:50]]
-    above_numbers = any(word and below for word, below in zip(words, numeric, strict=True))
-    if kind in ("matrix", "observations") or not all(words[:2]):
-        return above_numbers and (words[0] or kind is not None or sum(words) > 1)
+    cast = [
+        is_cast(s) and cell.lower() not in VOTE_WORDS
+        for cell, s in zip(first, samples, strict=False)
+    ]
+    above_numbers = int((np.logical_or(numeric, cast) & words).sum())
+    if kind in ("matrix", "distances", "observations") or not all(words[:2]) or above_numbers > 2:
+        return above_numbers > 0 and (words[0] or kind is not None or sum(words) > 1)
     if np.isin(body.cells[:, :2], table.cells[0, :2]).any():
         return False  # its cells are nodes of other edges
     if above_numbers or end_columns(first):
@@ -212,12 +216,28 @@ def is_index(table: Table) -> bool:
     if table.width < 3:
         return False
     if table.header is not None and (name := key(table.header[0])) not in ("id", "x", "no"):
-        return name in ("", "unnamed0", "index") and table.distinct(0)
-    if not any(_counts(table.sample(0), start) for start in (0, 1)):
+        return name in ("", "unnamed0", "index", "idx") and table.distinct(0)
+    if not counts_rows(table, 0):
         return False
     if table.header is not None:
         return key(table.header[2]) not in WEIGHTS
     return not any(is_numeric(table.sample(j)) for j in (1, 2))
+
+
+def counts_rows(table: Table, j: int) -> bool:
+    return any(_counts(table.sample(j), start) for start in (0, 1))
+
+
+def names_column(table: Table) -> tuple[int, list[int]] | None:
+    """A matrix's first or last column, if it repeats the header, and the columns that it names."""
+    header = table.header or ()
+    for j in (0, table.width - 1) if 1 < len(table) < len(header) else ():
+        cells = (filter(None, table.texts[column]) for column in table.cells[:5].T)
+        entries = [k for k, top in enumerate(cells) if k != j and is_numeric([*top, "0"])]
+        names, rows = [header[k] for k in entries], table.column(j)
+        if len(names) == len(rows) and table.distinct(j) and same_names(names, rows):
+            return j, entries
+    return None
 
 
 def square(table: Table) -> np.ndarray:

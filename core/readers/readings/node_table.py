@@ -1,16 +1,16 @@
 """What a node table says about the nodes: labels, groups, coordinates and attributes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ...errors import InputError
-from ..contents import Edges
 from ..headings import GROUPS, IDS, LABELS, XS, YS
 from ..numerals import has_fractions, is_numeric, numbers
 from ..options import YES_NO, Decisions, ReadOptions, counted
 from ..table import SAMPLE_ROWS, Table, key
+from .draft import Draft
 from .edges import whole_numbers
 from .margins import is_index, with_header, without_totals
 from .roles import Roles
@@ -50,10 +50,13 @@ def with_node_header(table: Table, ids: Sequence[str], decisions: Decisions) -> 
     return table if len(table) and table.row(-1)[0] in ids else without_totals(table, own)
 
 
-def matched(roles: Roles, edges: Edges) -> tuple[list[str], np.ndarray]:
-    """The graph's ids followed by any that only the table has, and each one's row or -1."""
-    table, decisions, n = roles.table, roles.decisions, len(edges.ids)
-    known = _matchable(whole_numbers(list(edges.ids)))
+def matched(roles: Roles, draft: Draft) -> tuple[list[str], np.ndarray]:
+    """The graph's ids followed by any that only the table has, and each one's row or -1.
+
+    With layers it is the id and the row of each copy, and the table may have a row for each.
+    """
+    table, decisions, n = roles.table, roles.decisions, len(draft.ids)
+    known = _matchable(whole_numbers(list(draft.ids)))
     known_set = set(known)
 
     def overlap(j: int) -> int:
@@ -62,27 +65,42 @@ def matched(roles: Roles, edges: Edges) -> tuple[list[str], np.ndarray]:
     index = [0] if is_index(table) and not roles.keys[0] else []
     named = roles.named(IDS)
     others = dict.fromkeys([*roles.named(LABELS), *range(table.width)[:20]])
-    unique = [j for j in others if j not in index and (j == 0 or table.distinct(j))]
+    layer = decisions.resolved.layer_column
+    by_layer = roles.names.index(layer) if draft.copies and layer in (table.header or ()) else None
+    unique = [
+        j
+        for j in others
+        if j not in index and (j == 0 or by_layer is not None or table.distinct(j))
+    ]
     candidates = [
         j for j in [*named, *sorted(unique, key=overlap, reverse=True), *index] if overlap(j)
     ]
-    by_position = not edges.named and len(table) == n
+    by_position = not draft.named and len(table) == n
     if by_position:
         candidates = [j for j in candidates if set(_matchable(table.column(j))) == known_set]
         candidates = candidates or [j for j in named if table.distinct(j)]
     column = roles.assign("id_column", candidates)
     if column is None:
-        if len(table) != n or (edges.named and decisions.given.id_column == "auto"):
-            doubt = f"no column of the node table has the graph's ids, such as {edges.ids[0]!r:.40}"
-            raise decisions.ask("id_column", doubt)
+        if len(table) != n or (draft.named and decisions.given.id_column == "auto"):
+            doubt = f"no column of the node table has the graph's ids, such as {draft.ids[0]!r:.40}"
+            raise decisions.refuse("id_column", doubt)
         decisions.notes.append("The node table's rows were matched to the nodes in order.")
-        return list(edges.ids), np.arange(n)
+        return _of_copies(list(draft.ids), np.arange(n), draft)
 
     table.require_filled(column, "id")
     listed = whole_numbers(table.column(column))
     keys = _matchable(listed)
     if len(known_set) < n or len(set(keys)) < len(set(listed)):  # 1 and 01 are two nodes here
-        known, keys, known_set = list(edges.ids), listed, set(edges.ids)
+        known, keys, known_set = list(draft.ids), listed, set(draft.ids)
+    if draft.copies and by_layer is not None:
+        roles.column["layer_column"], copies = by_layer, draft.copies
+        layers = whole_numbers(table.column(by_layer))
+        keys = [f"{name}@{layer}" for name, layer in zip(keys, layers, strict=True)]
+        known = [
+            f"{known[k]}@{copies.names[t]}"
+            for k, t in zip(copies.nodes, copies.layers, strict=True)
+        ]
+        draft = replace(draft, ids=[draft.ids[k] for k in copies.nodes], copies=None)
     row_of: dict[str, int] = {}
     for row, name in enumerate(keys):
         if (table.cells[row_of.setdefault(name, row)] != table.cells[row]).any():
@@ -91,17 +109,26 @@ def matched(roles: Roles, edges: Edges) -> tuple[list[str], np.ndarray]:
         decisions.notes.append("The node table's rows were matched to the nodes in order.")
         return listed, np.arange(n)
     rows = [row_of.get(name, -1) for name in known]
-    if (missing := rows.count(-1)) == n:
-        raise decisions.ask("id_column", f"none of the ids is a node such as {edges.ids[0]!r:.40}")
+    if (missing := rows.count(-1)) == len(rows):
+        raise decisions.refuse(
+            "id_column", f"none of the ids is a node such as {draft.ids[0]!r:.40}"
+        )
     if missing:
-        example = f"{edges.ids[rows.index(-1)]!r:.40}"
+        example = f"{draft.ids[rows.index(-1)]!r:.40}"
         absent = counted(missing, "node", "is", "are")
         decisions.notes.append(f"{absent} not in the node table, such as {example}.")
-    extra = [row for name, row in row_of.items() if name not in known_set]
+    closed = draft.copies or by_layer is not None or (draft.features and draft.features.votes)
+    extra = [] if closed else [row for name, row in row_of.items() if name not in known_set]
     if extra:
         added = counted(len(extra), "node", "is", "are")
         decisions.notes.append(f"{added} only in the node table, such as {listed[extra[0]]!r:.40}.")
-    return [*edges.ids, *(listed[row] for row in extra)], np.array(rows + extra)
+    return _of_copies([*draft.ids, *(listed[row] for row in extra)], np.array(rows + extra), draft)
+
+
+def _of_copies(ids: list[str], rows: np.ndarray, draft: Draft) -> tuple[list[str], np.ndarray]:
+    if draft.copies is None:
+        return ids, rows
+    return [ids[k] for k in draft.copies.nodes], rows[draft.copies.nodes]
 
 
 def _matchable(ids: Sequence[str]) -> list[str]:
@@ -111,10 +138,7 @@ def _matchable(ids: Sequence[str]) -> list[str]:
 
 def described(roles: Roles, ids: Sequence[str], rows: np.ndarray, features: bool = False) -> Nodes:
     """The nodes `ids`, which are on `rows` of the table. Among `features` no number is a class."""
-    table = roles.table
-
-    def classes(j: int) -> int:
-        return len(np.unique(table.cells[:, j]))
+    table, classes = roles.table, roles.table.variety
 
     def values(j: int) -> list[str]:
         return table.texts[np.where(rows >= 0, table.cells[rows, j], 0)].tolist()
@@ -134,7 +158,7 @@ def described(roles: Roles, ids: Sequence[str], rows: np.ndarray, features: bool
     )
     free = [j for j in roles.free() if not (j == 0 and table.header and not roles.keys[0])]
     numeric = is_numeric if features else has_fractions
-    categories = [j for j in free if not numeric(table.sample(j)) and classes(j) < len(table)]
+    categories = [j for j in free if not numeric(table.sample(j)) and 1 < classes(j) < len(table)]
     groups = [j for j in roles.named(GROUPS) if not has_fractions(table.sample(j))] + repeating
     if not groups and len(categories) == 1:
         j = categories[0]
@@ -150,7 +174,8 @@ def described(roles: Roles, ids: Sequence[str], rows: np.ndarray, features: bool
     if x is not None and y is not None:
         known = numbers(table, [x, y], "coordinate", roles.decisions, np.nan)
         coordinates = np.where(rows[:, None] >= 0, known[rows], np.nan)
-    shown = [j for j in categories if j != group and 1 < classes(j) <= MOST_CLASSES]
+    shown = [j for j in categories if j != group and classes(j) <= MOST_CLASSES]
+    shown = [j for j in shown if np.ptp(np.where(rows >= 0, table.cells[rows, j], 0))]
     return Nodes(
         ids,
         ids if label is None else [a or b for a, b in zip(values(label), ids, strict=True)],

@@ -1,5 +1,6 @@
 import csv
 import json
+import shlex
 import socket
 
 import numpy as np
@@ -100,3 +101,19 @@ def test_bad_input_is_one_line_and_a_failure(run, line, said):
 def test_a_port_in_use_is_explained(run):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "another --port" in run(f"--port {taken.getsockname()[1]}")[2]
+
+
+@pytest.mark.parametrize("words", [["spectrum", "--json"], ["community", "--json", "--seeds", "a"]])
+def test_an_ambiguous_file_gets_commands_that_run(words, tmp_path, capsys):
+    path = tmp_path / "my $HOME.csv"
+    path.write_text("from,to,it's; `km`,$(trips)\na,b,1,5\nb,c,2,1\nc,d,1,7\nd,a,3,2\n")
+    with pytest.raises(SystemExit, match="2"):
+        main([words[0], str(path), *words[1:]])
+    lines = capsys.readouterr().err.splitlines()
+    assert [line[:21] for line in lines[2::3]] == ["# 4 nodes and 4 pairs"] * 3
+    for line, column in zip(lines[3::3], ("it's; `km`", "$(trips)", "none"), strict=True):
+        command = shlex.split(line)
+        assert (command[2], command[-1]) == (str(path), f"weight_column={column}")
+        with pytest.raises(SystemExit) as ended:
+            main(command[1:])
+        assert not ended.value.code

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.io
-from reading_helpers import edges_of, read, reading, written
+from reading_helpers import edges_of, offered, read, reading, written
 from scipy import sparse
 
 from eigenlens.core import InputError, load
@@ -122,12 +122,12 @@ def test_files_written_by_hand(content, expected, note):
         (BANNER + "real general\n3 3 4\n2 1 1\n", "the file promises 4 entries and holds 1"),
         (BANNER + "real general\n% c\n3 3 2\n2 1 1\n4 1 1\n", "line 5 has an index outside 1 to 3"),
         (BANNER + "real general\n3 3 1\n2 1 -1\n", "line 3 has a negative weight"),
-        (BANNER + "real general\n3 2 1\n2 1 1\n", "must be square"),
+        (BANNER + "real symmetric\n3 2 1\n2 1 1\n", "must be square"),
         (BANNER + "complex general\n2 2 1\n2 1 1 1\n", "complex"),
         ("*Vertices 2\n*Edges\n1 3\n", "line 3 has '3'"),
         ("graph [ node [ id 1 ]", "not a readable GML file"),
         (b"MATLAB 7.3 MAT-file", "-v7"),
-        (written(lambda f: np.save(f, -MATRIX)), "row 0, column 1 is -0.5"),
+        (written(lambda f: np.save(f, -MATRIX)), "row 0, column 1 has a negative weight, -0.5"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -249,3 +249,94 @@ def test_real_files(real_data):
     departments = folder / "email-Eu-core-department-labels.txt"
     email = load(folder / "email-Eu-core.txt", nodes=departments)
     assert (email.n, email.edge_count, len(set(email.groups))) == (1005, 16706, 42)
+
+
+def graphml(body, keys="", encoding="UTF-8"):
+    start = f'<?xml version="1.0" encoding="{encoding}"?><graphml>{keys}<graph>'
+    return f"{start}{body}</graph></graphml>".encode(encoding)
+
+
+def edge(source, target, weight=None):
+    data = "" if weight is None else f'<data key="w">{weight}</data>'
+    return f'<edge source="{source}" target="{target}">{data}</edge>'
+
+
+WEIGHT = '<key id="w" for="all" attr.name="weight" attr.type="double"><default>5</default></key>'
+NODES = '<node id="a"/><node id="b"/>'
+TWO = {"a-b": 2, "b-c": 3}
+PLAIN = {"a-b": 1, "a-c": 1, "c-d": 1}
+PAJEK = '*Vertices 3\n1 "a"\n2 "b"\n3 "c"\n*Edges\n1 2 2\n2 3 3 c Red\n'
+PARTITION = "*Partition teams\n*Vertices 3\n7\n7\n8\n"
+PUBLISHED = {
+    "nested.graphml": (
+        graphml(f'<node id="c"><graph>{NODES}{edge("a", "b")}</graph></node>'), {"a-b": 1}),
+    "default.graphml": (graphml(NODES + edge("a", "b"), WEIGHT), {"a-b": 5}),
+    "hex.graphml": (graphml(NODES + edge("a", "b", "0x1.8p+1"), WEIGHT), {"a-b": 3}),
+    "parallel.graphml": (graphml(NODES + edge("a", "b") + edge("b", "a"), WEIGHT), {"a-b": 10}),
+    "polish.graphml": (
+        graphml('<node id="a"/>' + edge("a", "Łoś"), "", "ISO-8859-2"), {"a-Łoś": 1}),
+    "dynamic.gexf": (
+        '<gexf><graph><node id="a"/><node id="b"/><edge source="a" target="b"><attvalues>'
+        '<attvalue for="weight" value="2" end="1"/><attvalue for="weight" value="4" start="2"/>'
+        "</attvalues></edge></graph></gexf>", {"a-b": 6}),
+    "igraph.gml": (
+        'graph [ node [ id 1 age NaN ] node [ id 2 ] edge [ source 1 target 2 ] ]', {"1-2": 1}),
+    "title.net": ("Our office\n\n" + PAJEK, TWO),
+    "two-mode.net": ("*Vertices 3 1\n*Matrix\n2 3\n", {"1-2": 2, "1-3": 3}),
+    "targets.sif": ("e\na binds b c\nc binds d\n", PLAIN),
+    "sif.txt": ("a\tpp\tb\tc\nc\tpd\td\n", PLAIN),
+    "links.json": (
+        '{"nodes": [{"id": "a"}, {"id": "b"}],'
+        '"links": [{"source": "a", "target": "b", "value": 2}]}',
+        {"a-b": 2}),
+    "fortran.mtx": (BANNER + "real general\n2 2 1\n2 1 0.25D+01\n", {"1-2": 2.5}),
+    "irs.csv": (
+        "y1_statefips,y1_countyfips,y2_statefips,y2_countyfips,n1,n2,agi\n"
+        "1,3,97,0,9,9,9\n1,3,1,3,9,9,9\n1,3,6,37,2,5,80\n", {"01003-06037": 5}),
+    "counter.csv": ("idx,from,to\n0,a,b\n1,a,c\n2,c,d\n", PLAIN),
+    "names last.csv": ("c,b,a,town\n0,2,0,a\n3,0,2,b\n0,3,0,c\n", TWO),
+    "remarks.csv": ("name,a,b,c,Remarks\na,0,2,0,ok\nb,2,0,3,\nc,0,3,0,ok\n", TWO),
+    "totals.csv": ("name,a,b,c\na,0,2,0\nb,2,0,3\nc,0,3,0\nTotal,2,5,3\n", TWO),
+    "fisher.csv": (",a,b,c\na,Inf,2,0\nb,2,Inf,3\nc,0,3,Inf\n", TWO),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_forms_that_published_files_have(name):
+    content, expected = PUBLISHED[name]
+    assert edges_of(read(content, name)) == expected
+
+
+def test_pajek_s_partitions():
+    for content in (PAJEK + PARTITION, f"{PARTITION}*Network n\n{PAJEK}"):
+        graph = read(content)
+        assert (edges_of(graph), graph.groups) == (TWO, tuple("778"))
+
+
+def test_adjacency_lists_are_offered():
+    for content in ("a;b;c\nc;d\n", "c d\n" * 99 + "a b c\n"):
+        assert edges_of(read(content, **offered(content)[0].options)) == PLAIN
+
+
+def test_typed_thousands_in_a_sheet():
+    frame = pd.DataFrame({"from": ["a", "b"], "to": ["b", "c"], "weight": ["1.425", "0,5"]})
+    for graph in (read(written(frame.to_excel)), load(frame)):
+        assert edges_of(graph) == {"a-b": 1425, "b-c": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("4 3\n2 3\n1\n1 4\n3\n", "METIS"),
+        ("c small\np edge 2 1\ne 1 2\n", "DIMACS"),
+        ("dl n=2 format=fullmatrix\ndata:\n0 1\n1 0\n", "UCINET"),
+        ("# a\nb 2\nc\n# b\nc\n# c\nd\n", "LGL"),
+        (PAJEK + "1 3 NaN\n", "the weight on line 8 is not a number"),
+        (graphml(NODES + edge("a", "b", "NaN"), WEIGHT), "the weight on edge 1 is not a number"),
+        (written(lambda f: np.savez(f, A=np.ones((4, 4, 2)))), "a stack of matrices, 4 by 4 by 2"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_refusals_name_the_cause(content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)

@@ -122,7 +122,7 @@ def test_layers_are_in_natural_order(names):
 def test_doubtful_layers_are_refused():
     with pytest.raises(InputError, match="the day or the month first"):
         read("from,to,date\na,b,01/02/2024\na,b,02/01/2024\n")
-    with pytest.raises(InputError, match="Set layer_column"):
+    with pytest.raises(InputError, match="'time' may hold times"):
         read("from,to,time\n" + "".join(f"a,b,{t}\n" for t in range(50)))
 
 

@@ -21,6 +21,7 @@ from eigenlens.core import InputError, limits, load, spectrum
 from eigenlens.core.export import npz_bytes
 from eigenlens.core.progress import Cancelled, watched
 from eigenlens.core.readers import ReadOptions, preview, read_graph
+from eigenlens.core.readers.options import KINDS
 
 NETWORK = nx.Graph([("a", "b", {"weight": 2}), ("b", "c", {"weight": 0.5})])
 SPARSE = nx.to_scipy_sparse_array(NETWORK)
@@ -55,6 +56,7 @@ SAMPLES = [
 CELLS = [
     "a", "b", "c", "0", "1", "2", "0.5", "1,500", "-1", "1e308", "", "NA", '"', "#", "#a", "{}",
     "source", "target", "weight", "layer", "id", "x", "y", "label", "Total", "01001", "²",
+    "yes", "no", "vote", "time", "1700000000",
 ]  # fmt: skip
 
 
@@ -185,7 +187,9 @@ def tables(draw):
 OPTIONS = st.fixed_dictionaries(
     {},
     optional={
-        "kind": st.sampled_from(["edges", "matrix", "observations"]),
+        "kind": st.sampled_from(list(KINDS)),
+        "shape": st.sampled_from(["long", "wide", "transposed"]),
+        "layer_width": st.sampled_from(["1", "day", "month", "0"]),
         "header": st.sampled_from(["yes", "no"]),
         "encoding": st.sampled_from(["utf_8", "cp1251", "hex", "no such"]),
     }

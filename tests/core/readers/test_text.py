@@ -164,17 +164,14 @@ def test_node_order():
         ("a,b\n" * 99 + "a,b,c,d\n", "line 100 has more columns"),
         ("source,target\nb,c\nNorth, Upper,b\n", "line 3 has more cells than the header"),
         ("source,target,weight\na,b,0,5\na,c,1,5\n", "line 2 has more cells than the header"),
-        (
-            "Boston Denver\nNew York Boston\nDenver Boston\n",
-            "line 2 has more cells than other lines",
-        ),
+        ("Boston Denver\nNew York Boston\nDenver Boston\n", "line 2 has more than two names"),
         ("source,target,weight\na,b,0,5\nb,c,1,5\n", "line 2 has a cell more than the header"),
         ("0 1 0 1\n1 0 1 0\n0 1 0 1\n", "unclear what the table holds"),
         ("source,target\n", "the file has no edges"),
         ("", "the file has no edges"),
         ("a b 1e308\nb a 1e308\n", "too large"),
         ("New York b {}\nb c {}\n", "line 1 is not two names"),
-        (",a,b,c\na,0,1,0\nb,1,0,1\n", "'c' is not one row and one column"),
+        (",a,b,c\na,0,1,0\nb,1,0,1\n", "unclear what the table holds"),
         ("NaN,1.5,0,2\n1.5,0,7,0\n0,7,0,x\n2,0,3,0\n", "unclear|line 3"),
         ('{"nodes": []}', "it is JSON"),
     ],
@@ -207,9 +204,10 @@ def test_faults_name_the_file_the_line_and_the_cause(content, message):
 def test_an_ambiguous_file_names_the_option_that_settles_it(content, option, value, expected):
     data = content if isinstance(content, bytes) else content.encode()
     if option != "encoding":
-        with pytest.raises(InputError, match=f"Set {option} to one of") as refused:
+        with pytest.raises(InputError) as refused:
             read(data)
         assert refused.value.setting == option
+        assert expected in [edges_of(read(data, **r.options)) for r in refused.value.readings]
     assert value in preview(data, "graph.txt").choices[option]
     assert edges_of(read(data, **{option: value})) == expected
 

@@ -1,0 +1,85 @@
+"""Python objects. Their libraries are never imported: each is known by its attributes."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ... import limits
+from ...errors import InputError
+from ..contents import Content, Network, Numbers, Sheets
+from ..options import Decisions
+from ..table import Table, as_text
+from .graph_files import from_networkx, network_of
+
+ACCEPTED = "a path, a matrix, a DataFrame, or an object of NetworkX, igraph or AnnData"
+EMBEDDINGS = ("X_umap", "X_tsne", "spatial", "X_pca")  # in order of preference, as coordinates
+
+
+def object_content(source: Any, decisions: Decisions) -> Content:
+    kind = type(source)  # asking the object itself could set off work
+    if hasattr(kind, "iloc") and source.ndim == 2:
+        return _from_frame(source)
+    if hasattr(kind, "is_multigraph"):
+        return from_networkx(source)
+    if hasattr(kind, "get_edgelist"):
+        return _from_igraph(source)
+    if hasattr(kind, "obs_names") and hasattr(kind, "obsp"):
+        return _from_anndata(source, decisions)
+    if sparse.issparse(source):
+        return Numbers(source, 0)
+    rows = source if isinstance(source, list | tuple) else [source]
+    if not all(isinstance(row, list | tuple) or hasattr(type(row), "__array__") for row in rows):
+        raise InputError(f"it cannot be read as a graph. Give {ACCEPTED}.")
+    try:
+        return Numbers(np.asarray(source), 0)
+    except ValueError as error:
+        raise InputError("its rows differ in length.") from error
+
+
+def _from_frame(frame: Any) -> Content:
+    ids = [as_text(name) for name in frame.columns]
+    square = len(set(ids)) == len(frame) > 3 and frame.index.equals(frame.columns)
+    if square and (matrix := frame.to_numpy()).dtype.kind in "biuf" and not np.isnan(matrix).any():
+        return Numbers(matrix, 0, ids)  # far quicker than by way of text
+    return Sheets(Table.of_frame(frame))
+
+
+def _from_igraph(graph: Any) -> Network:
+    """Ids are the vertices' names if all differ, and else their numbers."""
+    limits.require_within(graph.vcount(), limits.NODES, "nodes")
+    names = [as_text(name) for name in graph.vs["name"]] if "name" in graph.vs.attributes() else []
+    ids: Any = names if len(set(names) - {""}) == graph.vcount() else range(graph.vcount())
+    return network_of(
+        [((ids[vertex.index],), vertex.attributes()) for vertex in graph.vs],
+        [((ids[edge.source], ids[edge.target]), edge.attributes()) for edge in graph.es],
+    )
+
+
+def _from_anndata(data: Any, decisions: Decisions) -> Numbers:
+    """The neighbour graph in `obsp`, with the classes in `obs` and an embedding from `obsm`."""
+    graphs = [name for name in data.obsp if name.endswith("connectivities")] or list(data.obsp)
+    if not graphs:
+        raise InputError(
+            "it has no neighbour graph in obsp. Run scanpy.pp.neighbors, or load its X with "
+            'kind="observations".'
+        )
+    name = decisions.offer("sheet", data.obsp)
+    if name is None and "connectivities" not in graphs and len(graphs) > 1:
+        raise decisions.ask("sheet", "several entries of obsp could be the graph", graphs)
+    name = name or ("connectivities" if "connectivities" in graphs else graphs[0])
+    if name not in data.obsp:
+        raise decisions.refuse("sheet", f"obsp has no {name!r:.40}")
+    if name.endswith("distances") and sparse.issparse(data.obsp[name]):
+        raise InputError(f"obsp[{name!r}] holds distances, not weights. Run scanpy.pp.neighbors.")
+    decisions.notes.append(f"The graph is obsp[{decisions.settle('sheet', name)!r}].")
+    if not data.obs_names.is_unique:
+        raise InputError("its cells' names repeat. Call obs_names_make_unique() first.")
+    wanted = [value for name, value in vars(decisions.given).items() if name.endswith("_column")]
+    columns = [c for c, values in data.obs.items() if values.dtype.kind != "f" or c in wanted]
+    nodes = data.obs[columns].rename_axis("id")
+    if embedding := next((name for name in EMBEDDINGS if name in data.obsm), None):
+        x, y = np.asarray(data.obsm[embedding])[:, :2].T
+        nodes = nodes.assign(**{k: v for k, v in {"x": x, "y": y}.items() if k not in nodes})
+    table = Table.of_frame(nodes)
+    return Numbers(data.obsp[name], 0, table.column(0), table)

@@ -1,0 +1,23 @@
+"""What every reading gives: the nodes at once, and the weights when they are asked for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from scipy import sparse
+
+from ...graph import Features
+from ..table import Table
+from .layers import Copies
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    ids: Sequence[str]
+    weights: Callable[[int], sparse.csr_array]  # given n, which a node table may have raised
+    describe: Callable[[], str]  # such as "242 nodes and 8,317 pairs: ..."
+    named: bool = True  # false if the ids only number a matrix's rows
+    copies: Copies | None = None  # the nodes of a graph with layers
+    nodes: Table | None = None  # what the input itself says of them; the first column has the ids
+    sides: Sequence[str] | None = None  # of a two-mode graph
+    features: Features | None = None
+    default_eps: float | None = None

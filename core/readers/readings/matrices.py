@@ -1,0 +1,152 @@
+"""Square matrices: of weights, or of distances."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ... import limits
+from ...errors import InputError
+from ..contents import Edges, numbered
+from ..headings import same_names
+from ..numerals import MISSING, checked_weights, is_numeric, without_negatives
+from ..options import AUTO, Decisions, counted
+from ..table import Table
+from .draft import Draft
+from .edges import edge_draft
+from .margins import is_index, names_column
+from .observations import neighbour_count, neighbour_weights
+
+FULL = 0.9  # the least share of pairs with a distance; the others are copies of one point
+JUDGED_NODES = 60
+NO_LOOP = MISSING | {"inf", "+inf", "infinity"}
+
+
+def matrix_draft(edges: Edges, decisions: Decisions) -> Draft:
+    if decisions.given.kind == "distances":
+        return _distance_draft(edges, decisions)
+    if decisions.given.kind == AUTO and _like_distances(edges):
+        doubt = "its entries may be distances, where large means far, and not weights"
+        raise decisions.ask("kind", doubt, ["distances", "matrix"])
+    return edge_draft(edges, "the entries of a matrix are the weights", decisions)
+
+
+def _like_distances(edges: Edges) -> bool:
+    """Whether a full matrix obeys the triangle inequality, and like rows have no large entries."""
+    n = min(len(edges.ids), JUDGED_NODES)
+    near = (edges.sources < n) & (edges.targets < n)
+    if edges.weights is None or n < 4:
+        return False
+    values, pairs = np.zeros((n, n)), np.triu_indices(n, 1)
+    values[edges.sources[near], edges.targets[near]] = edges.weights[near]
+    roots = np.sqrt(np.maximum(values, values.T))  # squared distances are common too
+    if roots.diagonal().any() or np.mean(roots[pairs] > 0) < FULL or not np.ptp(roots[pairs]):
+        return False
+    metric = (roots[:, None] <= 1.01 * (roots[:, :, None] + roots)).all()
+    unlike = (((roots[:, None] - roots) ** 2).sum(axis=2) - 2 * roots**2)[pairs]
+    return bool(metric and not np.corrcoef(roots[pairs], unlike)[0, 1] < -0.2)
+
+
+def _distance_draft(edges: Edges, decisions: Decisions) -> Draft:
+    n = len(edges.ids)
+    values = np.zeros(len(edges.sources)) if edges.weights is None else edges.weights
+    given = sparse.csr_array((values, (edges.sources, edges.targets)), (n, n))
+    both = given.maximum(given.T)  # one triangle is enough
+    if both.nnz < FULL * n * (n - 1) or n < 2 or both.diagonal().any():
+        raise InputError("distances are needed for all pairs, with zeros on the diagonal.", "kind")
+    k = neighbour_count(n, decisions)
+
+    def weights(size: int) -> sparse.csr_array:
+        apart = both.toarray()
+        np.fill_diagonal(apart, np.inf)
+        nearest = np.argpartition(apart, k - 1, axis=1)[:, :k]
+        decisions.notes.append(
+            f"The entries are distances: each node was joined to its {k} nearest."
+        )
+        return neighbour_weights(np.take_along_axis(apart, nearest, axis=1), nearest, size)
+
+    meaning = f"the entries are distances, and each node is joined to its {k} nearest"
+    return Draft(edges.ids, weights, lambda: f"{counted(n, 'node')}: {meaning}", edges.named)
+
+
+def matrix_entries(
+    matrix: Any, first: int, decisions: Decisions
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows, columns and values of an array's positive entries. Messages count from `first`."""
+    limits.require_within(max(matrix.shape), limits.NODES, "nodes")
+    count = matrix.nnz if sparse.issparse(matrix) else int(np.count_nonzero(matrix))
+    limits.require_within(count // 2, limits.EDGES, "edges")
+    entries = sparse.coo_array(matrix if sparse.issparse(matrix) else matrix.astype(np.float64))
+    i, j, weights = entries.row, entries.col, entries.data.astype(np.float64)
+    if matrix.shape[0] == matrix.shape[1]:
+        weights[(i == j) & ~np.isfinite(weights)] = 0
+
+    def place(k: int) -> str:
+        return f"row {i[k] + first}, column {j[k] + first}"
+
+    if len(bad := np.flatnonzero(~np.isfinite(weights))):
+        raise InputError(f"{place(bad[0])} is {weights[bad[0]]:g}; weights must be numbers.")
+    weights = without_negatives(weights, place, decisions)
+    return i[weights > 0], j[weights > 0], weights[weights > 0]
+
+
+def matrix_edges(matrix: Any, first: int, ids: Sequence[str], decisions: Decisions) -> Edges:
+    """The entries of a square matrix whose rows, without `ids`, are numbered from `first`."""
+    if matrix.shape[0] != matrix.shape[1]:
+        raise InputError(f"a matrix must be square; its shape is {matrix.shape}.", "kind")
+    entries = matrix_entries(matrix, first, decisions)
+    return Edges(ids or numbered(matrix.shape[0], first), *entries, named=bool(ids))
+
+
+def _names_first(table: Table, decisions: Decisions) -> Table:
+    """With the rows' names in the first column, and without columns of remarks."""
+    if (named := names_column(table)) is None:
+        return table
+    j, entries = named
+    if unused := [table.title(k) for k in range(table.width) if k != j and k not in entries]:
+        decisions.notes.append(f"Columns that were not used: {', '.join(unused[:10])}.")
+    return table.columns([j, *entries])
+
+
+def tabulated_edges(table: Table, decisions: Decisions) -> Edges:
+    """The entries of an adjacency matrix. Rows and columns are matched by name, if named."""
+    n, table = len(table), _names_first(table, decisions)
+    labelled = table.width == n + 1 and (table.header is not None or table.distinct(0))
+    labelled |= table.header is not None and (is_index(table) or not is_numeric(table.sample(0)))
+    columns = list(table.header[int(labelled) :]) if table.header else None
+    if labelled:
+        table.require_filled(0, "name")
+    rows = table.column(0) if labelled else columns
+    if table.width - labelled != n and not (
+        labelled and columns and set(columns) & set(rows or ())
+    ):
+        shape = f"{counted(n, 'row')} and {counted(table.width - labelled, 'column')}"
+        raise InputError(f"a matrix must be square; this has {shape} of numbers.", "kind")
+    if rows and columns and set(rows) != set(columns):
+        if same_names(columns, rows):
+            columns = rows
+        elif not set(rows) & set(columns):
+            rows = columns = columns if is_index(table) and rows[0] in "01" else rows
+        elif decisions.given.kind != "matrix":
+            odd = min(set(rows) ^ set(columns))
+            doubt = f"it is like a matrix, but {odd!r:.40} is not one row and one column"
+            raise decisions.ask("kind", doubt, ["matrix", "two-mode"])
+    for names in filter(None, (rows, columns)):
+        if len(set(names)) < len(names) or "" in names:
+            raise InputError("each row and column of a matrix needs a name of its own.")
+    if table.separator == " " and table.cells[:, -1].any() and not table.cells[:, -1].all():
+        lengths = np.count_nonzero(table.cells, axis=1)
+        if (np.diff(lengths) != 1).any():  # only a lower triangle may have short lines
+            table.require_filled(-1, "last entry")
+    if table.width - labelled == n:  # the diagonal is often NA, or Inf after Fisher's z
+        diagonal, cells = (np.arange(n), np.arange(n) + labelled), table.cells.copy()
+        cells[diagonal] *= [text.lower() not in NO_LOOP for text in table.texts[cells[diagonal]]]
+        table = replace(table, cells=cells)
+    weights = checked_weights(table, range(int(labelled), table.width), decisions, 0.0)
+    i, j = np.nonzero(weights)
+    if rows is None:
+        return Edges([str(k + 1) for k in range(n)], i, j, weights[i, j], named=False)
+    index = {name: k for k, name in enumerate(dict.fromkeys([*rows, *(columns or ())]))}
+    return Edges(list(index), i, np.array([index[c] for c in columns or rows])[j], weights[i, j])
