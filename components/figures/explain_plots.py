@@ -17,6 +17,12 @@ MOST_TICKS = 9
 IN_THE_MODEL = 0.5  # the share of a vector that the model's modes must hold for it to be marked
 
 
+def bare_names(model: Prediction) -> list[str]:
+    """The groups' names without their noun, which a heading or an axis gives once."""
+    noun = model.graph.group_noun
+    return [name.removeprefix(f"{noun} ").removesuffix(f" {noun}") for name in model.groups.names]
+
+
 class _Band:
     """The levels of the mode that a rank is mostly made of, one for each group."""
 
@@ -28,7 +34,7 @@ class _Band:
         self.group, self.level = levels.group[chosen], levels.level[chosen]
         self.coupling = levels.coupling[chosen]
         self.own = modelled & (np.flatnonzero(chosen) == shares.argmax())
-        self.note = "" if modelled else f"rank {rank}: none"
+        self.note = "" if modelled else f"not rank {rank}'s"
         self.names, self.best = model.groups.names, model.shares[chosen].argmax(axis=1)
 
     def picking(self) -> dict[str, Any]:
@@ -45,7 +51,7 @@ class _Band:
 def level_figure(model: Prediction, rank: int) -> Figure:
     graph, band, value = model.graph, _Band(model, rank), model.exact.values[rank]
     group, level, coupling = band.group, band.level, band.coupling
-    names = graph.group_ticks or band.names
+    names = graph.group_ticks or bare_names(model)
     count = len(names)
     lower, upper = (np.column_stack([group, level + side * coupling]) for side in (-1, 1))
     return marks.figure(

@@ -139,17 +139,14 @@ def host_mass_figure(lens: Lens) -> Figure:
 
 def prediction_table(lens: Lens) -> html.Table:
     model, exact, known = prediction(lens), lens.spectrum, judgement(lens)
-    names = model.groups.names
-    if model.graph.group_noun == "Congress":
-        names = tuple(name.split()[0] for name in names)
+    names, noun = explain_plots.bare_names(model), model.graph.group_noun
 
     def row(rank: int, match: int) -> html.Tr:
         """An exact rank, beside the predicted one that is most like it."""
         hosts = dict.fromkeys((model.host[rank], model.exact_mass[:, match].argmax()))
         found, error = known.of(match), abs(model.ipr[rank] / exact.ipr[match] - 1)
-        ipr = f"IPR {model.ipr[rank]:.2g} predicted, {exact.ipr[match]:.2g} exact"
+        ipr = f"Model rank {rank}: IPR {model.ipr[rank]:.2g} against {exact.ipr[match]:.2g}"
         cells = [
-            rank,
             " / ".join(names[code] for code in hosts),
             html.Span("repeated" if exact.repeated[match] else f"{error:.1%}", title=ipr),
             f"{model.overlap[rank]:.0%}",
@@ -157,8 +154,11 @@ def prediction_table(lens: Lens) -> html.Table:
         ]
         return rank_row(lens, match, cells)
 
-    rows = [row(*ranks) for ranks in enumerate(model.matched_rank[:MOST_ROWS].tolist())]
-    heads = map(html.Th, ("Rank", "Model", "Host", "IPR error", "Overlap", "Verdict"))
+    order = np.argsort(model.matched_rank, kind="stable")
+    rows = [row(rank, int(model.matched_rank[rank])) for rank in order[:MOST_ROWS].tolist()]
+    heads = map(
+        html.Th, ("Rank", f"{noun[:1].upper()}{noun[1:]}", "IPR error", "Overlap", "Verdict")
+    )
     return html.Table([html.Thead(html.Tr(list(heads))), html.Tbody(rows)])
 
 

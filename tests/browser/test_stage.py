@@ -8,6 +8,7 @@ from PIL import Image
 
 from eigenlens.components.cli import main
 from eigenlens.components.stage.tours import built_in_tours
+from eigenlens.components.views import PANELS
 from eigenlens.core import load, spectrum
 
 CLIPPED = """[...document.querySelectorAll("#headline, #caption, .panel h2, .panel .note, html")]
@@ -29,7 +30,13 @@ def test_each_tour_can_be_walked_by_keyboard(visit, server, real_data, name):
         assert caption.startswith(scene.caption.split("{")[0].strip())
         assert not set("{}?") & set(caption)
         assert app.page.locator(".instead:visible, #banner:visible").count() == 0
-        assert all(app.painted_share(panel) > 0.002 for panel in scene.panels)
+        if scene.settings.get("view") == "explain":
+            app.judged()
+        for panel in scene.panels:
+            if PANELS[panel].text:
+                assert app.page.inner_text(f"[data-panel={panel}] dl")
+            else:
+                assert app.painted_share(panel) > 0.002
         assert app.page.evaluate(CLIPPED) == []
         app.press("PageDown")
     assert app.press("PageUp").page.inner_text("#scene-count").startswith(f"{len(scenes) - 1} /")

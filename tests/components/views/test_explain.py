@@ -16,10 +16,10 @@ from eigenlens.core.sources.twolevel import TwoLevel
 def test_a_prediction_stands_beside_the_rank_that_it_matches(real_data):
     real_data("graphs/dolphins.gml", "graphs/dolphins_gt.gml")
     lens = lens_for({"view": "explain", "source": "dolphins"})
-    row = markup(explain.prediction_table(lens)).split("<tr")[4]
-    match, rank, host, error, *_ = re.findall(r">([^<]+)<", row)
-    assert (rank, match) == ("2", "3") and "0.058 predicted, 0.058 exact" in row
-    assert host == lens.graph.partition.names[lens.spectrum.group_mass[:, 3].argmax()]
+    row = markup(explain.prediction_table(lens)).split("<tr")[5]
+    match, host, error, *_ = re.findall(r">([^<]+)<", row)
+    assert match == "3" and "Model rank 2: IPR 0.058 against 0.058" in row
+    assert f"group {host}" == lens.graph.partition.names[lens.spectrum.group_mass[:, 3].argmax()]
     assert float(error.removesuffix("%")) < 1
 
 
