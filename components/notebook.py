@@ -42,8 +42,9 @@ def figure(panel: str, source: Any = "twolevel", **settings: Any) -> "go.Figure"
     view = next(
         (v.name for v in VIEWS.values() if panel in (p.name for p in (*v.screen, *v.below))), None
     )
+    work = {"run": True, "scan": True} if view == "sweep" else {}  # the page waits to be asked
     storage = _figure_storage(_graph_given(source, settings))
-    query = _query(source, {"view": view or "explore", **settings}, storage)
+    query = _query(source, {"view": view or "explore", **work, **settings}, storage)
     return go.Figure(paper_figure(lens_for(query, storage), panel))
 
 

@@ -29,7 +29,7 @@ DEFAULT_SOURCE = "twolevel"
 WALK_STEPS = 200
 MOST_STAGE_PANELS = 4
 AUTO_BAND = "auto"
-RANGE_SYNTAX = "Values such as 0.1,1,10, or FROM:TO:COUNT, or FROM:TO:COUNT:log."
+LIST_SYNTAX = "Values between commas, such as 0.1,1,10."
 PAGE_SOURCES: dict[str, type[Source]] = {**SOURCES, Upload.name: Upload, Given.name: Given}
 # The slider's stops: 40 a decade, from 0.001 to 10.
 EPS_LADDER = tuple(float(f"{10 ** (step / 40 - 3):.3g}") for step in range(161))
@@ -104,9 +104,9 @@ class Explaining(Settings):
 
 class Sweeping(Settings):
     across: Text | None = setting(None, "Vary", clears=("across_values",))
-    across_values: Text | None = setting(None, "over", about=RANGE_SYNTAX)
+    across_values: Text | None = setting(None, "Values", about=LIST_SYNTAX)
     up: Text | None = setting(None, "and vary", clears=("up_values",))
-    up_values: Text | None = setting(None, "over", about=RANGE_SYNTAX)
+    up_values: Text | None = setting(None, "Values", about=LIST_SYNTAX)
     replicates: int = setting(3, "Replicates", 1, 1000, slider=(1, 20, 1))
     band: Text | None = setting(
         None,
@@ -115,6 +115,7 @@ class Sweeping(Settings):
     )
     measure: Text | None = setting(None, "Measure")
     run: bool = setting(False, "Run the sweep")
+    ran: Text = setting("", "The sweep that was run")
     scan: bool | None = setting(None, "Scan eps")
     results: Text = setting("", "Sweep file")
 

@@ -11,13 +11,21 @@ let playing = null, entered = null;
 
 function set(control, text) {
   const cleared = control.dataset.clears?.split(" ").map((name) => [name, null]) ?? [];
-  session.change({ ...Object.fromEntries(cleared), [control.dataset.setting]: text || null });
+  session.change({ ...Object.fromEntries(cleared), [control.dataset.sets ?? control.dataset.setting]: text || null });
 }
 
-function showValue(control, text, except) {
-  for (const field of control.querySelectorAll("input, select")) {
+// The fields of a range are the parts of FROM:TO:COUNT:log.
+const isRange = (control) => control.classList.contains("range");
+function rangeIn(control) {
+  const [from, to, count, log] = control.querySelectorAll("input");
+  return [from, to, count].map((field) => field.value.trim()).join(":") + (log.checked ? ":log" : "");
+}
+
+function showValue(control, whole, except) {
+  for (const [at, field] of control.querySelectorAll("input, select").entries()) {
+    const text = isRange(control) ? (whole.split(":")[at] ?? "") : whole;
     if (field === except || field.typing) continue;
-    if (field.type === "checkbox") field.checked = text === "1";
+    if (field.type === "checkbox") field.checked = ["1", "log"].includes(text);
     else if (field.dataset.ladder) field.value = stopOf(Number(text), ladder());
     else if (field.value !== text) field.value = text;
     if (field.type === "range") field.ariaValueText = text;
@@ -82,6 +90,7 @@ listen("change", ({ target: field }) => {
   if (patch) stopPlaying();
   if (session.state.present) field.blur(); // hands the keys back to the stage
   if (patch) session.change(JSON.parse(patch));
+  else if (isRange(control)) set(control, rangeIn(control));
   else set(control, field.type === "checkbox" ? String(Number(field.checked)) : field.value.trim());
 });
 listen("focusin", ({ target }) => target.id === "set-eps" && stopPlaying());

@@ -57,6 +57,12 @@ export class Scheduler {
     this.#pump();
   }
 
+  // Asks for the same settings again, once the server has what it lacked.
+  refresh() {
+    this.answer.turn = -1;
+    this.change({}, false);
+  }
+
   // Fetches the frame of settings that are likely to come next, such as the next scene's.
   async prepare(query) {
     for (const { epoch } = this.wanted; epoch === this.wanted.epoch; await sleep(100)) {

@@ -37,6 +37,7 @@ async function upload(files, role) {
   const { token } = await response.json();
   // A file that the server had lost brings the view back as it was.
   if (session.answer.failed && [session.state.file, session.state.nodes].includes(token)) return session.change({ review: null });
+  if (token === session.state.results) return session.refresh();
   if (role === "results") return session.change({ results: token, run: null });
   const review = new URLSearchParams(role === "nodes" ? session.state.review : "");
   review.set(role, token);

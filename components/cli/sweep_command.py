@@ -28,8 +28,8 @@ def sweep(
         list[str],
         typer.Option(
             metavar="NAME=VALUES",
-            help="A numeric setting and its values: eps=0.1,1,10, or p2=0:0.8:9 for 9 from 0 to "
-            "0.8, or eps=0.01:10:7:log. Repeat it for a grid.",
+            help="A setting and its values: kernel=squared,sum, or neighbours=5,10,15, or "
+            "p2=0:0.8:9 for 9 from 0 to 0.8, or eps=0.01:10:7:log. Repeat it for a grid.",
         ),
     ],
     output: Annotated[
@@ -54,18 +54,21 @@ def sweep(
 ) -> None:
     """Measure localization over a grid of settings."""
     from ...core import sweep as sweeps
+    from ...core.sweep.axes import OF_THE_SOLVE
 
-    built_in, settings, lists = source in SOURCES, assigned(assignments), assigned(vary)
+    settings, lists = assigned(assignments), assigned(vary)
     if len(lists) < len(vary):
         raise InputError("A setting is varied twice; give all its values at once.")
-    if both := lists.keys() & {*settings, *(() if eps is None else ("eps",))}:
+    fixed = {*settings, *["eps"] * (eps is not None), *["operator"] * (operator != "walk")}
+    if both := lists.keys() & fixed:
         raise InputError(f"{min(both)} is both set and varied; choose one.")
     if workers is not None and scheduler is not None:
         raise InputError("Give --workers or --scheduler, not both; a cluster has its own workers.")
-    kinds = sweeps.numeric_settings(source)
+    kinds = sweeps.variable_settings(source)
+    read_once = source not in SOURCES and lists.keys() <= OF_THE_SOLVE.keys()
     plan = sweeps.plan_sweep(
-        source if built_in else loaded(source, assignments),
-        {name: sweeps.parse_values(text, kinds.get(name) is int) for name, text in lists.items()},
+        loaded(source, assignments) if read_once else source,
+        {name: sweeps.parse_axis(text, kinds.get(name, str)) for name, text in lists.items()},
         settings,
         name=Path(source).name,
         eps=eps,

@@ -13,7 +13,7 @@ from ..storage.uploads import Upload
 def snippet(lens: Lens, panel: str) -> str:
     """Python that computes the view's numbers, and draws one of its panels."""
     page = lens.page.model_dump(
-        exclude_defaults=True, exclude={*Presenting.model_fields, "view", "search"}
+        exclude_defaults=True, exclude={*Presenting.model_fields, "view", "search", "ran"}
     )
     if "results" in page:
         raise InputError("This diagram is of a sweep file; read that with pandas.read_csv.")

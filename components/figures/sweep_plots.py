@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...core.sweep import MEASURES, Plan, Scan, Summary
+from ...core.sweep.axes import Value
 from . import marks
 from .marks import Figure
 
@@ -114,7 +115,7 @@ def phase_figure(
     names = list(dict.fromkeys(name for patch in patches for name in patch))
     outcomes = (summary.mean, summary.spread, summary.count, summary.finished)
     hover = [
-        ", ".join(f"{name} {value:g}" for name, value in plan.values_at(point).items())
+        ", ".join(f"{name} {_written(value, 6)}" for name, value in plan.values_at(point).items())
         + _outcome(*cell)
         for point, *cell in zip(points, *(each.T.ravel() for each in outcomes), strict=True)
     ]
@@ -122,7 +123,9 @@ def phase_figure(
         names, [[patch.get(name) for name in names] for patch in patches], hover
     )
     low, high = (np.nanmin(mean), np.nanmax(mean)) if np.isfinite(mean).any() else (0.0, 1.0)
-    axes = [marks.named_axis(name, [f"{v:.3g}" for v in at], MOST_TICKS) for name, at in plan.axes]
+    axes = [
+        marks.named_axis(name, [_written(v, 3) for v in at], MOST_TICKS) for name, at in plan.axes
+    ]
     if len(axes) == 2:
         ramp = [f"{low:.3g}", f"{high:.3g}"]
         traces = [
@@ -134,17 +137,25 @@ def phase_figure(
         at, known, spread = np.arange(len(mean)), np.isfinite(mean), np.nan_to_num(spread)
         lower, upper = (mean - spread)[known], (mean + spread)[known]
         name = "± standard deviation" if plan.replicates > 1 else None
-        traces = [
-            marks.band(at[known], lower, upper, SPREAD_COLOUR, name=name),
-            marks.line(at, mean, marks.BLUE, 2),
-            marks.dots(at, mean, marks.BLUE, 8, **picking),
-        ]
+        if isinstance(plan.axes[0][1][0], str):  # nothing lies between two choices
+            start, end = (np.column_stack([at[known], y]) for y in (lower, upper))
+            traces = [marks.segments(start, end, marks.BLUE, name=name)]
+        else:
+            traces = [
+                marks.band(at[known], lower, upper, SPREAD_COLOUR, name=name),
+                marks.line(at, mean, marks.BLUE, 2),
+            ]
+        traces.append(marks.dots(at, mean, marks.BLUE, 8, **picking))
         axes.append(
             marks.axis(
                 measure.replace("n_ipr", "n IPR"), *marks.padded([low, high, *lower, *upper])
             )
         )
     return marks.figure(MEASURES[measure], traces, *axes, zoom="phase", **words)
+
+
+def _written(value: Value, digits: int) -> str:
+    return f"{value:.{digits}g}" if isinstance(value, float) else str(value)
 
 
 def _outcome(mean: float, spread: float, count: int, finished: int) -> str:

@@ -206,6 +206,7 @@ def frame(
         if whole:
             regions |= board.regions()
             made["controls"] |= chrome.page_readings(lens, board.view)
+            made["patch"] |= board.view.patch(lens)
             if board.view.ranked and (page.rank or 0) > lens.rank and came_from is None:
                 made["patch"] |= {"rank": str(lens.rank)}
                 made["notice"] = f"The ranks end at {lens.rank}. For more, raise Last rank."

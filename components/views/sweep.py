@@ -14,20 +14,20 @@ from ...core import limits, sweep
 from ...core.errors import InputError
 from ...core.sources import SOURCES
 from ...core.sweep import MEASURES, Plan, Row, Scan
-from ..figures import sweep_plots
+from ...core.sweep.axes import Kind
+from ..figures import ranks, sweep_plots
 from ..figures.marks import Figure
 from ..lens import Lens
 from ..results.slices import Gradual, gradual
 from ..state import EPS_LADDER, Page, Patch, query_of, text_of
 from ..storage.uploads import File
-from ..widgets.controls import control, controls, reading, section, slider_stops
+from ..widgets.controls import control, controls, range_control, reading, section
 from ..widgets.markup import action_button, attrs, download_button, patch_button
+from .sweep_plan import chosen_axes, is_random, is_started, original, planned, run_noted, variables
 from .view import Panel, View
 
 SCANNED = EPS_LADDER[::2]
 NOTHING = "nothing else"
-DEFAULT_STEPS = 7
-PREFERRED = ("p2", "minority", "mixing")
 MOST_CELLS = 10_000
 
 
@@ -43,67 +43,12 @@ def scans(lens: Lens) -> Gradual[Scan]:
 
 def scan(lens: Lens) -> Scan:
     if (latest := scans(lens).result()) is None:
-        raise InputError("Scanning…" if scanning(lens) else "Switch on Scan eps to draw this.")
+        raise InputError("Scanning…")
     return latest
 
 
 def advance_scan(lens: Lens) -> Patch | None:
     return {"scan": "0"} if scanning(lens) and scans(lens).advance() else None
-
-
-def variables(lens: Lens) -> dict[str, type]:
-    numeric = sweep.numeric_settings(lens.source.name if lens.source.name in SOURCES else None)
-    return {
-        name: kind
-        for name, kind in numeric.items()
-        if (lens.graph.coupled if name == "eps" else lens.source.applies(name))
-    }
-
-
-def chosen_axes(lens: Lens) -> dict[str, tuple[str, str]]:
-    """For `across` and maybe `up`: the setting that varies, and its values as text."""
-    page, names = lens.page, list(variables(lens))
-    if not names:
-        raise InputError("This graph has no numeric setting to vary. A sweep file can be opened.")
-    across = page.across if page.across in names else "eps" if "eps" in names else names[0]
-    preferred = [name for name in PREFERRED if name in names and page.up is None]
-    up = page.up if page.up in names else next(iter(preferred), None)
-    axes = {"across": (across, page.across_values or _default_values(lens, across))}
-    if up not in (None, across):
-        axes["up"] = (str(up), page.up_values or _default_values(lens, str(up)))
-    return axes
-
-
-def _default_values(lens: Lens, name: str) -> str:
-    if name == "eps":
-        return f"0.01:10:{DEFAULT_STEPS}:log"
-    low, high, _ = slider_stops(type(lens.source), name) or (1, 10, 1)
-    return f"{low:g}:{high:g}:{DEFAULT_STEPS - 1}"
-
-
-def planned(lens: Lens) -> Plan:
-    vary, kinds = {}, variables(lens)
-    for role, (name, values) in chosen_axes(lens).items():
-        try:
-            vary[name] = sweep.parse_values(values, whole=kinds[name] is int)
-        except InputError as error:
-            raise InputError(str(error), f"{role}_values") from error
-    # The lens's own default k suits the loaded graph, and would give other points another band.
-    band, k = sweep.parse_band(lens.page.band), lens.page.k or Plan.model_fields["k"].default
-    options: dict[str, Any] = {
-        "eps": None if "eps" in vary else lens.eps,
-        "replicates": lens.page.replicates if is_random(lens) and "seed" not in vary else 1,
-        "k": min(max([k, *(band or ())]), limits.EIGENPAIRS - 1),
-        "band": band,
-        "operator": lens.page.operator,
-        "f1": lens.page.measure == "f1",
-    }
-    swept = lens.source if lens.source.name in SOURCES else lens.graph
-    return lens.kept(sweep.plan_sweep, swept, vary, **options)
-
-
-def is_random(lens: Lens) -> bool:
-    return "seed" in type(lens.source).model_fields
 
 
 def points(lens: Lens, plan: Plan) -> Gradual[list[Row]]:
@@ -133,7 +78,7 @@ def table(lens: Lens) -> tuple[Plan, list[Row]]:
 
 
 def advance_sweep(lens: Lens) -> Patch | None:
-    running = lens.page.run and not lens.page.results and points(lens, planned(lens)).advance()
+    running = is_started(lens) and points(lens, planned(lens)).advance()
     return {"run": None} if running else None
 
 
@@ -150,22 +95,22 @@ def phase_figure(lens: Lens) -> Figure:
             f"This sweep varies {len(plan.axes)} settings; the diagram shows one or two."
         )
     limits.require_within(plan.size // plan.replicates, MOST_CELLS, "cells in the diagram")
-    if not rows and not lens.page.run:
-        raise InputError(f"Press Run to fill in the phase diagram: {plan.size:,} points.")
 
     bands = {row.point: (row.first_rank, row.last_rank) for row in rows if not row.error}
 
     def opening(point: int) -> Patch:
         try:
-            source = plan.source_at(point)
+            source, options = plan.source_at(point) or lens.source, plan.reading_at(point)
         except InputError:
             return {"*": None, **query_of(lens.source, lens.page)}
         rank = bands.get(point, plan.band or (None,))[0]
-        at = {"eps": plan.eps_at(point), "rank": rank, "k": plan.k, "operator": plan.operator}
-        page = Page.model_construct(None, **at)
-        return {"*": None, "view": None, **query_of(source or lens.source, page)}
+        if options is not None:
+            source = source.model_copy(update=dict(options))
+        solve = {"eps": plan.eps_at(point), "k": plan.k, "operator": plan.operator_at(point)}
+        page = Page.model_construct(None, rank=rank, **solve)
+        return {"*": None, "view": None, **query_of(source, page)}
 
-    at_hand = lens.kept(Plan.can_show, plan, lens.graph)
+    at_hand = lens.kept(Plan.can_show, plan, lens.graph, original(lens) if plan.rereads else None)
     spans = ["{} to {}".format(*band) for band in sorted(set(bands.values()))]
     failed = [row.error for row in rows if row.error]
     facts = [
@@ -192,7 +137,7 @@ def subject(plan: Plan) -> str:
 
 def fixed(plan: Plan) -> list[str]:
     """In words, the settings that a sweep does not vary."""
-    own = plan.model_dump(include={"eps", "replicates", "k", "operator"})
+    own = plan.model_dump(include={"eps", "replicates", "k", "operator"} - {*plan.names})
     held = (plan.settings | own).items()
     return [f"{name} = {text_of(value)}" for name, value in held if value is not None]
 
@@ -216,7 +161,6 @@ def headline(lens: Lens) -> str:
 
 
 def sidebar(lens: Lens) -> list[Any]:
-    names = {name: name for name in variables(lens)}
     judged = lens.graph.communities or lens.page.results
     measures = {name: words for name, words in MEASURES.items() if name != "f1" or judged}
     files = [
@@ -228,41 +172,79 @@ def sidebar(lens: Lens) -> list[Any]:
     measured, running, held = control(Page, "measure", measures), False, []
     with suppress(InputError):  # the diagram says what is wrong
         held = fixed(opened(lens)[0]) if lens.page.results else []
-        running = lens.page.run and not points(lens, planned(lens)).finished
+        running = is_started(lens) and not points(lens, planned(lens)).finished
     if lens.page.results:
         buttons = html.Div([patch_button("Close", {"results": None}), *files], className="row")
         lines = [html.P(line, className="hint") for line in held]
         return [section("Opened table", [measured, buttons]), section("Its settings", lines)]
-    run = patch_button("Run", {"run": "1"}, className="primary", disabled=not names)
-    run = patch_button("Stop", {"run": None}) if running else run
-    varied = [
-        control(Page, "across", names),
-        control(Page, "across_values"),
-        control(Page, "up", {NOTHING: NOTHING, **names}),
-        *controls(Page, ["up_values", "replicates", "band"]),
+    # Two buttons, so that the second click of a double one cannot land on Stop.
+    run = patch_button("Run", {"run": "1", "ran": None}, className="primary", disabled=running)
+    stop = patch_button("Stop", {"run": None, "ran": None}, disabled=not running)
+    names = {name: name for name in variables(lens)}
+    diagram = [
+        *_axis_controls("across", names),
+        *_axis_controls("up", {NOTHING: NOTHING, **names}),
+        *controls(Page, ["replicates", "band"]),
+        measured,
+        html.Div([run, stop], className="row"),
+        html.Div(files, className="row"),
     ]
-    diagram = [*(varied if names else []), measured, html.Div([run, *files], className="row")]
     spectrum = controls(Page, ["operator", "k", *(["scan"] if lens.graph.coupled else [])])
     return [section("Phase diagram", diagram), section("Spectrum", spectrum)]
 
 
+def _axis_controls(role: str, names: dict[str, str]) -> list[Any]:
+    values = f"{role}_values"
+    return [
+        control(Page, role, names),
+        range_control(f"{role}_range", values),
+        control(Page, values),
+    ]
+
+
 def readings(lens: Lens) -> dict[str, Any]:
-    shown = {"scan": reading(scanning(lens)), "measure": reading(measure(lens))}
-    if variables(lens):
-        axes = chosen_axes(lens)
-        up, up_values = axes.get("up", (NOTHING, ""))
+    shown = {
+        "scan": reading(scanning(lens)),
+        "measure": reading(measure(lens)),
+        "replicates": reading(lens.page.replicates, is_random(lens)),
+    }
+    axes, kinds = chosen_axes(lens), variables(lens)
+    for role in ("across", "up"):
+        name, text = axes.get(role, (NOTHING, ""))
+        span, values = _as_range_and_list(text, kinds.get(name, str))
         shown |= {
-            "across": reading(axes["across"][0]),
-            "across_values": reading(axes["across"][1]),
-            "up": reading(up),
-            "up_values": reading(up_values, "up" in axes),
-            "replicates": reading(lens.page.replicates, is_random(lens)),
+            role: reading(name),
+            f"{role}_range": reading(span, kinds.get(name) in (int, float)),
+            f"{role}_values": reading(values, role in axes),
         }
     return shown
 
 
+def _as_range_and_list(text: str, kind: Kind) -> tuple[str, str]:
+    """Either can be edited. The range of a list has its ends and its length."""
+    try:
+        values = list(map(text_of, sweep.parse_axis(text, kind)))
+    except InputError:
+        return (text, "") if ":" in text else ("", text)
+    is_range = ":" in text and "," not in text
+    return text if is_range else f"{values[0]}:{values[-1]}:{len(values)}", ", ".join(values)
+
+
 def is_scanned(lens: Lens) -> bool:
-    return lens.graph.coupled and not lens.page.results
+    return lens.graph.coupled and scanning(lens) and not lens.page.results
+
+
+def has_diagram(lens: Lens) -> bool:
+    """Until it has something to show, or a fault to name, the other plots take its room."""
+    try:
+        return bool(lens.page.results or is_started(lens) or table(lens)[1])
+    except InputError:
+        return True
+
+
+def unswept_figure(lens: Lens) -> Figure:
+    note = f"at the present settings; Run varies {' and '.join(planned(lens).names)}"
+    return ranks.ipr_figure(lens.spectrum, lens.rank, (), note)
 
 
 SWEEP = View(
@@ -284,10 +266,17 @@ SWEEP = View(
             applies=is_scanned,
             advance=advance_scan,
         ),
-        Panel("phase", "Phase diagram", phase_figure, advance=advance_sweep),
+        Panel("phase", "Phase diagram", phase_figure, applies=has_diagram, advance=advance_sweep),
+        Panel(
+            "unswept",
+            "IPR by rank",
+            unswept_figure,
+            applies=lambda lens: not (is_scanned(lens) or has_diagram(lens)),
+        ),
     ),
     sidebar=sidebar,
     readings=readings,
     adjust=lambda lens: lens.changed(near=None),
+    patch=run_noted,
     downloads={"sweep.csv": lambda lens: sweep.table_bytes(*table(lens))},
 )

@@ -54,4 +54,5 @@ class View:
     readings: Callable[[Lens], dict[str, Any]] = lambda lens: {}
     ranked: bool = True  # has a selected eigenvector
     adjust: Callable[[Lens], Lens] = lambda lens: lens
+    patch: Callable[[Lens], Patch] = lambda lens: {}  # what it writes into the link, unasked
     downloads: Mapping[str, Callable[[Lens], bytes]] = field(default_factory=dict)

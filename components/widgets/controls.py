@@ -95,6 +95,18 @@ def rank_control(title: str = "Rank") -> html.Div:
     return _framed("rank", "strip", parts, ("flip",))
 
 
+@rendered_once
+def range_control(name: str, sets: str) -> html.Div:
+    """Fields that write FROM:TO:COUNT[:log] into the setting `sets`. `name` is their reading's."""
+    boxes = [
+        html.Label([words, _box(f"set-{name}-{words.lower()}", "decimal")])
+        for words in ("From", "To", "Steps")
+    ]
+    log = html.Label(["Log", Input(type="checkbox", id=f"set-{name}-log")])
+    parts = [*boxes, log, html.P(className="fault", role="alert")]
+    return html.Div(parts, className="control range", **attrs(data_setting=name, data_sets=sets))
+
+
 def readings(settings: Settings, **in_force: object) -> dict[str, Reading]:
     """What each control shows, and whether it applies."""
     return {

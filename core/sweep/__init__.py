@@ -1,9 +1,10 @@
 """Localization over a grid of settings: plan -> rows -> table, file or summary."""
 
+from .axes import parse_axis, variable_settings
 from .checkpoint import sweep_to_file
 from .couplings import Crossing, Scan, scan_couplings
 from .measurements import MEASURES, Row
-from .plan import Plan, numeric_settings, plan_sweep
+from .plan import Plan, plan_sweep
 from .ranges import parse_band, parse_values
 from .results_csv import read_table, table_bytes
 from .summary import Summary, summarize
@@ -17,7 +18,7 @@ __all__ = [
     "Scan",
     "Summary",
     "local_cores",
-    "numeric_settings",
+    "parse_axis",
     "parse_band",
     "parse_values",
     "plan_sweep",
@@ -27,4 +28,5 @@ __all__ = [
     "summarize",
     "sweep_to_file",
     "table_bytes",
+    "variable_settings",
 ]

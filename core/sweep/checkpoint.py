@@ -68,13 +68,13 @@ def _difference(stored: Plan, asked: Plan) -> str:
     if stored.names != asked.names:
         return f"it varies {', '.join(stored.names)}, not {', '.join(asked.names)}"
     if stored.source == asked.source and stored.digest != asked.digest:
-        return "the graph has changed"
+        return f"the {'file' if asked.rereads else 'graph'} has changed"
     there, here = (
         {**plan.model_dump(exclude={"settings", "axes"}), **plan.settings, **dict(plan.axes)}
         for plan in (stored, asked)
     )
-    name = next(name for name in here if there.get(name) != here[name])
-    return f"{name} is {there.get(name)!s:.60} there, and {here[name]!s:.60} here"
+    name = next(name for name in here | there if there.get(name) != here.get(name))
+    return f"{name} is {there.get(name)!s:.60} there, and {here.get(name)!s:.60} here"
 
 
 def _rewrite(path: Path, plan: Plan, rows: Iterable[Row]) -> None:

@@ -4,6 +4,7 @@ A row must not depend on where it was computed, or on what was computed before i
 is solved afresh on one BLAS thread, and its measures are rounded well above the solver's error.
 """
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -15,7 +16,7 @@ from ..community.search import find_community
 from ..errors import InputError, MissingDataError
 from ..graph import Graph
 from ..solving import spectrum
-from ..sources import Source
+from .axes import Value
 from .plan import Plan
 
 MEASURES = {
@@ -35,7 +36,7 @@ class Row:
     """The measures at one point; None where undefined. An impossible point has only `error`."""
 
     point: int
-    values: dict[str, float]  # of the varied settings
+    values: dict[str, Value]  # of the varied settings
     replicate: int
     ipr: float | None = None
     n_ipr: float | None = None
@@ -54,10 +55,7 @@ def row_at(plan: Plan, point: int, **results: Any) -> Row:
 
 def measure(plan: Plan, point: int) -> Row:
     try:
-        source = plan.source_at(point)
-        graph = plan.graph if source is None else built(source)
-        assert graph is not None
-        return row_at(plan, point, **_measures(plan, graph, plan.eps_at(point)))
+        return row_at(plan, point, **_measures(plan, _graph_at(plan, point), point))
     except MissingDataError:
         raise  # a fault of this machine, not of the point; recording it would outlast the cure
     except InputError as error:
@@ -65,13 +63,22 @@ def measure(plan: Plan, point: int) -> Row:
 
 
 @lru_cache(maxsize=1)
-def built(source: Source) -> Graph:
-    """Points that differ only in eps run one after another, and share a graph."""
-    return source.build()
+def built(build: Callable[..., Graph], settings: Hashable) -> Graph:
+    """Points that differ only in eps or the operator run one after another, and share a graph."""
+    return build(settings)
 
 
-def _measures(plan: Plan, graph: Graph, eps: float | None) -> dict[str, Any]:
-    result = spectrum(graph, plan.k, eps, plan.operator)
+def _graph_at(plan: Plan, point: int) -> Graph:
+    if (source := plan.source_at(point)) is not None:
+        return built(type(source).build, source)
+    if plan.original is not None:
+        return built(plan.original.read, plan.reading_at(point))
+    assert plan.graph is not None
+    return plan.graph
+
+
+def _measures(plan: Plan, graph: Graph, point: int) -> dict[str, Any]:
+    result = spectrum(graph, plan.k, plan.eps_at(point), plan.operator_at(point))
     top = len(result.values) - 1
     groups = len(result.group_mass)
     # With g groups, ranks below g tell the groups apart and the next g live inside them.

@@ -2,10 +2,11 @@
 
 import hashlib
 import math
+import os
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Self, cast
 
 import numpy as np
 from pydantic import Field, InstanceOf
@@ -14,12 +15,14 @@ from .. import limits
 from ..errors import InputError
 from ..graph import Graph
 from ..loading import load
+from ..readers import ReadOptions
 from ..settings import Settings, setting
 from ..sources import SOURCES, Source, source_named
 from ..spectral.operators import Operator
+from .axes import OF_THE_SOLVE, Value, checked_axis, variable_settings
+from .original import Original
 
 POINTS_TRIED = 1000  # in search of one that is possible
-LARGEST_WHOLE = 2**53
 
 
 class Plan(Settings):
@@ -30,8 +33,8 @@ class Plan(Settings):
 
     source: str = Field(title="The data set")  # or, with a digest, the name of a file or graph
     settings: dict[str, Any] = Field({}, title="The settings")  # all that are not varied
-    digest: str | None = Field(None, title="The digest")  # of a graph that is not built in
-    axes: tuple[tuple[str, tuple[int | float, ...]], ...] = Field(title="Each varied value")
+    digest: str | None = Field(None, title="The digest")  # of one's own graph, or original
+    axes: tuple[tuple[str, tuple[Value, ...]], ...] = Field(title="Each varied value")
     eps: float | None = setting(None, "The coupling eps", 0)
     replicates: int = setting(1, "Replicates", 1)
     k: int = setting(100, "The last rank k", 1, limits.EIGENPAIRS)
@@ -39,6 +42,7 @@ class Plan(Settings):
     f1: bool = setting(False, "Community F1")
     operator: Operator = setting("walk", "The operator")
     graph: InstanceOf[Graph] | None = Field(None, title="The graph", exclude=True, repr=False)
+    original: InstanceOf[Original] | None = Field(None, title="The file", exclude=True, repr=False)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Plan) and self.model_dump() == other.model_dump()
@@ -59,14 +63,26 @@ class Plan(Settings):
     def size(self) -> int:
         return math.prod(self.shape)
 
-    def values_at(self, point: int) -> dict[str, int | float]:
+    @property
+    def rereads(self) -> bool:
+        """Whether it varies how one's own data is read."""
+        return self.digest is not None and not OF_THE_SOLVE.keys() >= {*self.names}
+
+    def values_at(self, point: int) -> dict[str, Value]:
         """The varied settings at a point."""
         places = np.unravel_index(point, self.shape)
         return {name: values[i] for (name, values), i in zip(self.axes, places, strict=False)}
 
     def eps_at(self, point: int) -> float | None:
         """The coupling at a point; None stands for the data set's own."""
-        return self.values_at(point).get("eps", self.eps)
+        return cast(float | None, self.values_at(point).get("eps", self.eps))
+
+    def operator_at(self, point: int) -> Operator:
+        return cast(Operator, self.values_at(point).get("operator", self.operator))
+
+    def reading_at(self, point: int) -> ReadOptions | None:
+        """How the file is read at a point, if that varies. Bad options raise `InputError`."""
+        return ReadOptions.checked(self._settings_at(point)) if self.rereads else None
 
     def source_at(self, point: int) -> Source | None:
         """The data set at a point, or None for a file or a graph. Replicate r adds r to the seed.
@@ -75,15 +91,16 @@ class Plan(Settings):
         """
         if self.digest is not None:
             return None
-        values = {**self.settings, **self.values_at(point)}
-        values.pop("eps", None)
+        values = self._settings_at(point)
         source = SOURCES[self.source].checked(values)
         if replicate := point % self.replicates:
             return source.checked({**values, "seed": source.shown("seed") + replicate})
         return source
 
-    def can_show(self, graph: Graph) -> bool:
-        """Whether the points can be rebuilt: from a data set, or from the very graph swept."""
+    def can_show(self, graph: Graph, original: Original | None = None) -> bool:
+        """Whether the points can be rebuilt: from a data set, or from the very data swept."""
+        if self.rereads:
+            return original is not None and self.digest == original.digest
         return self.digest is None or self.digest == _digest(graph)
 
     def completed(self) -> Self:
@@ -94,48 +111,55 @@ class Plan(Settings):
         limits.require_within(min(self.size, 10**18), limits.SWEEP_POINTS, "points", "vary")
         if self.digest is None and self.source not in SOURCES:
             source_named(self.source)  # which says what there is
-        numeric = numeric_settings(None if self.digest is not None else self.source)
+        kinds = variable_settings(self.source if self.digest is None else None)
+        kinds = kinds if self.graph is None else OF_THE_SOLVE
         if len(set(self.names)) < len(self.names):
             raise InputError("A setting is varied twice; give all its values at once.", "vary")
-        axes = tuple((name, _axis(name, values, numeric)) for name, values in self.axes)
-        if self.replicates > 1 and "seed" not in numeric:
+        axes = tuple((name, checked_axis(name, values, kinds)) for name, values in self.axes)
+        if self.replicates > 1 and "seed" not in kinds:
             raise InputError(f"{self.source} is not random, so it has no replicates.", "replicates")
         if self.replicates > 1 and "seed" in self.names:
             raise InputError("Replicates vary the seed; ask for one or the other.", "replicates")
         if self.band is not None and not 0 <= self.band[0] <= self.band[1] <= self.k:
             raise InputError(f"The band must run upwards, within ranks 0 to {self.k}.", "band")
-        plan = self.model_copy(
-            update={"axes": axes, **({"eps": None} if "eps" in self.names else {})}
-        )
+        unset = {name: Plan.model_fields[name].default for name in OF_THE_SOLVE.keys() & self.names}
+        plan = self.model_copy(update={"axes": axes, **unset})
         return plan.model_copy(update={"settings": plan._fixed_settings()})
+
+    def _settings_at(self, point: int) -> dict[str, Any]:
+        varied = self.values_at(point)
+        return self.settings | {name: varied[name] for name in varied if name not in OF_THE_SOLVE}
 
     def _fixed_settings(self) -> dict[str, Any]:
         # They are judged at points of the grid, as the default of a varied one may not suit them.
         faults = []
         for place in np.linspace(0, self.size - 1, min(self.size, POINTS_TRIED)).astype(int):
             try:
-                source = self.source_at(int(place))
+                source = self.source_at(int(place)) or self.reading_at(int(place))
             except InputError as fault:
                 faults.append(fault)
             else:
-                return (
-                    {} if source is None else source.model_dump(mode="json", exclude={*self.names})
-                )
+                if source is None:
+                    return {}
+                # Automatic options are left out, so that a release with more of them can resume.
+                varied = {*self.names}
+                return source.model_dump(mode="json", exclude=varied, exclude_defaults=self.rereads)
         raise faults[0]
 
 
 def plan_sweep(
-    source: str | Path | Source | Graph,
-    vary: Mapping[str, Iterable[float]],
+    source: Any,
+    vary: Mapping[str, Iterable[Value]],
     settings: Mapping[str, Any] | None = None,
     *,
     name: str | None = None,
     **options: Any,
 ) -> Plan:
-    """Plan a sweep of a data set, a file or a graph. On the last two only eps can vary.
+    """Plan a sweep of a graph, or of anything that `load` takes.
 
+    `vary` may name eps, `operator`, and any setting of a data set or option of a reading.
     `settings` are as for `load`, and `name` is what the table calls a graph. `options` are `eps`
-    where it is not varied, `replicates`, `k`, `band` (first and last rank), `f1` and `operator`.
+    and `operator` where they are not varied, `replicates`, `k`, `band` (two ranks) and `f1`.
 
     >>> plan = plan_sweep("twolevel", {"p2": [0.1, 0.3], "eps": [0.1, 1, 10]}, replicates=4)
     >>> plan.size, plan.values_at(5), plan.source_at(5).seed
@@ -149,52 +173,57 @@ def plan_sweep(
             "source": source.name,
             "settings": source.model_dump() | settings,
         }
+    elif isinstance(source, Source):
+        subject = _graph_subject(source.build(), name or source.name)
     else:
+        name = name or (Path(source).name if isinstance(source, str | os.PathLike) else "graph")
         if isinstance(source, Graph):
-            title, graph = "graph", source
-        elif isinstance(source, Source):
-            title, graph = source.name, source.build()
+            subject = _graph_subject(source, name)
+        elif vary.keys() <= OF_THE_SOLVE.keys():
+            subject = _graph_subject(load(source, **settings), name)
         else:
-            title, graph = Path(source).name, load(source, **settings)
-        subject = {"source": name or title, "digest": _digest(graph), "graph": graph}
+            subject = _reading_subject(source, settings, name)
     axes = [(varied, _bounded(values)) for varied, values in vary.items()]
-    return Plan.checked({**options, **subject, "axes": axes}).completed()
+    plan = Plan.checked({**options, **subject, "axes": axes}).completed()
+    if plan.original is not None and plan.original is not source:
+        _require_readable(plan, plan.original)
+    return plan
 
 
-def numeric_settings(source: str | None) -> dict[str, type]:
-    """What can be varied on a data set, or on a file for None, and whether it is int or float.
+def _graph_subject(graph: Graph, name: str) -> dict[str, Any]:
+    return {"source": name, "digest": _digest(graph), "graph": graph}
 
-    >>> numeric_settings("senate")["first"], numeric_settings(None)
-    (<class 'int'>, {'eps': <class 'float'>})
-    """
-    fields = SOURCES[source].model_fields if source in SOURCES else {}
-    return {"eps": float} | {
-        name: kind
-        for name, field in fields.items()
-        for kind in (int, float)
-        if kind in (field.annotation, *get_args(field.annotation))
+
+def _reading_subject(source: Any, settings: Mapping[str, Any], name: str) -> dict[str, Any]:
+    options = {
+        key: value
+        for key, value in settings.items()
+        if key != "nodes" and isinstance(value, Value | None)
     }
+    extras = {key: value for key, value in settings.items() if key not in options}
+    original = source if isinstance(source, Original) else Original.of(source, extras)
+    return {"source": name, "settings": options, "digest": original.digest, "original": original}
 
 
-def _bounded(values: Iterable[float]) -> list[float]:
+def _require_readable(plan: Plan, original: Original) -> None:
+    """A file that no point can read is refused now, before a table of faults is written."""
+    faults: dict[str, InputError] = {}
+    for point in range(plan.size):
+        if (reading := repr(plan._settings_at(point))) not in faults:
+            try:
+                original.read(cast(ReadOptions, plan.reading_at(point)))
+                return
+            except InputError as fault:
+                faults[reading] = fault
+    raise next(iter(faults.values()))
+
+
+def _bounded(values: Iterable[Value]) -> list[Value]:
+    values = [values] if isinstance(values, str) else values  # one word, and not its letters
     taken = list(islice(values, limits.SWEEP_VALUES + 1))
     if len(taken) > limits.SWEEP_VALUES:
         raise InputError(f"Give a setting at most {limits.SWEEP_VALUES:,} values.", "vary")
     return taken
-
-
-def _axis(name: str, values: tuple[float, ...], numeric: Mapping[str, type]) -> tuple[float, ...]:
-    if name not in numeric:
-        raise InputError(
-            f"{name!r:.40} cannot be varied here. Choose {', '.join(numeric)}.", "vary"
-        )
-    if not values:
-        raise InputError(f"Give {name} at least one value.", "vary")
-    if max(map(abs, values)) > LARGEST_WHOLE:
-        raise InputError(f"A value of {name} is too large.", "vary")
-    if numeric[name] is int and (broken := [value for value in values if value % 1]):
-        raise InputError(f"{name} takes whole numbers, not {broken[0]:g}.", "vary")
-    return tuple(dict.fromkeys(map(numeric[name], values)))
 
 
 def _digest(graph: Graph) -> str:

@@ -15,11 +15,12 @@ from typing import Any, get_args
 from .. import limits
 from ..errors import InputError
 from ..export import csv_bytes
+from .axes import Value
 from .measurements import Row, row_at
 from .plan import Plan
 
 VERSION_KEY = "eigenlens_sweep"
-VERSION = 1
+VERSIONS = (1, 2)  # 2 added words as values, and reading options; all else is as in 1
 RESULTS = {field.name: get_args(field.type)[0] for field in fields(Row)[3:]}  # name: type
 NOT_A_SWEEP = "This is not a sweep table"
 
@@ -29,9 +30,11 @@ def table_bytes(plan: Plan, rows: Iterable[Row]) -> bytes:
     ordered = sorted(rows, key=lambda row: row.point)
     if not ordered:
         raise InputError("No point of the sweep has finished yet.")
-    # A table with no operator is of the walk, so such a table opens in any release.
+    # A table that needs nothing new is written as the first release wrote it, and opens there.
     settings = plan.model_dump(exclude={"operator"} if plan.operator == "walk" else None)
-    stored = json.dumps({VERSION_KEY: VERSION, **settings}, separators=(",", ":"))
+    worded = any(isinstance(values[0], str) for _, values in plan.axes)
+    version = 2 if worded or plan.rereads else 1
+    stored = json.dumps({VERSION_KEY: version, **settings}, separators=(",", ":"))
     # JSON's own escape keeps the guard against spreadsheet formulas out of a file's name.
     plans = [stored.replace(";", "\\u003b"), *[None] * (len(ordered) - 1)]
     return csv_bytes({**_cells(plan, ordered), "plan": plans})
@@ -111,10 +114,10 @@ def _plan_from(cells: set[str]) -> Plan:
         raise InputError("The plan is cut short, or is not JSON.") from None
     if not isinstance(stored, dict) or VERSION_KEY not in stored:
         raise InputError(f"{NOT_A_SWEEP}: its plan names no version of the format.")
-    if (version := stored.pop(VERSION_KEY)) != VERSION:
+    if (version := stored.pop(VERSION_KEY)) not in VERSIONS:
         raise InputError(
             f"The table is in version {version!r:.20} of the format, and this Eigenlens reads "
-            f"version {VERSION}. Upgrade Eigenlens."
+            f"up to version {VERSIONS[-1]}. Upgrade Eigenlens."
         )
     if missing := {"source", "axes"} - stored.keys():
         raise InputError(f"The plan has no {min(missing)!r}.")
@@ -135,11 +138,18 @@ def _row(plan: Plan, cells: dict[str, str]) -> Row:
     }
     row = row_at(plan, point, **results)
     for name, planned in {**row.values, "replicate": row.replicate}.items():
-        if not math.isclose(_number(cells, name, float), planned):  # a spreadsheet may round
+        if not _agrees(cells, name, planned):
             raise InputError(f"{name} is {cells[name]:.20}, but the plan has {planned} there.")
     if (row.ipr is None) == (row.error is None):
         raise InputError("a row must have either its ipr or an error.")
     return row
+
+
+def _agrees(cells: dict[str, str], name: str, planned: Value) -> bool:
+    """A spreadsheet may round a number, and drop the apostrophe that guards a word."""
+    if isinstance(planned, str):
+        return cells[name].replace("'", "").strip() == planned.replace("'", "")
+    return math.isclose(_number(cells, name, float), planned)
 
 
 def _number(cells: dict[str, str], name: str, kind: type) -> Any:

@@ -18,6 +18,7 @@ from threadpoolctl import ThreadpoolController, threadpool_limits
 
 from ..errors import InputError
 from ..progress import report
+from .axes import OF_THE_SOLVE
 from .measurements import Row, built, measure
 from .plan import Plan
 
@@ -52,7 +53,7 @@ def run_sweep(
     """
     if not 1 <= workers <= MOST_PROCESSES:
         raise InputError(f"Use 1 to {MOST_PROCESSES} workers, not {workers}.", "workers")
-    if plan.digest is not None and plan.graph is None:
+    if plan.digest is not None and plan.graph is None and plan.original is None:
         raise InputError(f"A table does not hold its graph; plan the sweep from {plan.source}.")
     points = _to_do(plan, set(skip))
     workers = min(workers, len(points))
@@ -70,10 +71,10 @@ def run_sweep(
 
 
 def _to_do(plan: Plan, skip: set[int]) -> list[int]:
-    """A first replicate of every cell comes first, and eps runs fastest, to share each graph."""
+    """A first replicate of every cell comes first, and the points of one graph run together."""
     points = np.moveaxis(np.arange(plan.size).reshape(plan.shape), -1, 0)
-    if "eps" in plan.names:
-        points = np.moveaxis(points, 1 + plan.names.index("eps"), -1)
+    fastest = [1 + at for at, name in enumerate(plan.names) if name in OF_THE_SOLVE]
+    points = np.moveaxis(points, fastest, range(-len(fastest), 0))
     return [point for point in points.ravel().tolist() if point not in skip]
 
 

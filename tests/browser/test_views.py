@@ -3,6 +3,7 @@ import io
 
 import numpy as np
 import pytest
+from driving import running_server
 
 from eigenlens.core import find_community, load, spectrum
 from eigenlens.core.sweep import plan_sweep, read_table, run_sweep, table_bytes
@@ -74,6 +75,35 @@ def test_a_running_sweep_can_be_stopped_and_keeps_its_points(app):
     note = app.click("Stop").page.inner_text("[data-panel=phase] .note")
     app.page.wait_for_timeout(400)
     assert app.page.inner_text("[data-panel=phase] .note") == note
+
+
+def test_a_sweep_is_planned_in_fields_and_runs_only_when_asked(visit, server):
+    app = visit(server.address, width=1280, height=720).open("view=sweep&size=15&k=10&replicates=1")
+    page, note = app.page, "[data-panel=phase] .note"
+    run = page.get_by_role("button", name="Run", exact=True)
+    assert run.bounding_box()["y"] < 690 and app.plot("heat").bounding_box()["height"] > 500
+    page.fill("#set-across_range-from", "0.1")
+    page.fill("#set-across_range-steps", "3")
+    app.press("Enter").choose("up", "scaffold")
+    assert app.query["across_values"] == "0.1:10:3:log"
+    assert page.input_value("#set-across_values") == "0.1, 1, 10"
+    assert not page.locator("#set-up_range-from").is_visible()
+    page.uncheck("#set-across_range-log")
+    assert app.settled().query["across_values"] == "0.1:10:3"
+
+    app.type("replicates", "12")
+    page.mouse.click(*(at := [run.bounding_box()[side] + 8 for side in "xy"]))
+    page.wait_for_selector(note, state="attached")
+    page.mouse.click(*at)  # a slow double click: the page has changed under it
+    assert "144 of 144 points" in app.settled().page.inner_text(note)
+    table = app.download("Save CSV")
+    assert "run" not in app.type("p1", "0.7").query and not page.locator(note).count()
+
+    with running_server() as restarted:
+        app.open("view=sweep&size=15&scan=0").upload("out.csv", table, "Open…")
+        lost = visit(restarted.address).open(f"view=sweep&results={app.query['results']}")
+        assert "upload it again" in lost.headline
+        lost.upload("out.csv", table, "Open…").page.wait_for_selector(f"{note}:has-text('144 of')")
 
 
 def test_a_sweep_file_from_the_shell_opens(app):

@@ -60,6 +60,8 @@ def test_a_file_is_swept_and_never_overwritten(run, tmp_path):
         ("--vary esp=1", "Choose eps, "),
         ("--vary eps=1 --vary eps=2", "twice"),
         ("--vary eps=1 --eps 2", "both set and varied"),
+        ("--vary operator=walk --operator laplacian", "both set and varied"),
+        ("--vary scaffold=path,rnig", "one of path, ring"),
         ("--vary eps=1 --band five", "FIRST-LAST"),
         ("--vary eps=1 --workers 0", "1 to 61 workers"),
         ("--vary eps=1 --scheduler nowhere", "tcp://HOST:PORT"),
@@ -70,3 +72,13 @@ def test_bad_input_gets_one_line(run, options, message):
     status, printed, error = run(f"twolevel {options}")
     assert (status, printed, len(error.splitlines())) == (2, "", 1)
     assert message in error
+
+
+def test_choices_and_reading_options_are_swept_alike_on_any_number_of_workers(run):
+    pd.DataFrame({"width": [x**1.5 for x in range(30)], "height": 1.5}).to_csv("p.csv", index=False)
+    command = (
+        "p.csv -s kind=observations --vary neighbours=3:9:3 --vary operator=walk,adjacency -k 3"
+    )
+    status, printed, _ = run(f"{command} --workers 1")
+    assert (status, printed) == run(f"{command} --workers 2")[:2]
+    assert len({row.ipr for row in read_table(printed.encode())[1]}) == 6

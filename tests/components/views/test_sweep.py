@@ -110,3 +110,26 @@ def test_an_opened_table_stands_among_its_own_settings():
         "text"
     ]
     assert "size = 13" in caption and "Karate" not in caption
+
+
+def test_an_upload_s_reading_is_swept_as_in_the_shell_and_its_points_open(tmp_path):
+    text = "width,height\n" + "".join(f"{x**1.5:.2f},{x % 7 / 3:.2f}\n" for x in range(30))
+    (path := tmp_path / "p.csv").write_text(text)
+    upload = {"source": "upload", "kind": "observations", "k": "4", "neighbours": "7"}
+    upload["file"] = STORAGE.uploads.store(text.encode(), path.name)
+    lens = swept(across_values="3,9", **upload)
+    plan = plan_sweep(path, {"neighbours": [3, 9]}, {"kind": "observations"}, k=4, eps=1)
+    assert sweep.table(lens) == (plan, list(run_sweep(plan)))
+    for shown in (lens, lens_for(opened(plan) | upload, STORAGE)):
+        opening = [(at["neighbours"], at["file"]) for at in clicks(shown)]
+        assert opening == [("3", upload["file"]), ("9", upload["file"])]
+    assert clicks(lens_for(opened(plan), STORAGE)) == [{}, {}]
+
+
+def test_a_link_runs_the_sweep_that_was_run_and_no_other():
+    query = ONE_AXIS | {"size": "12", "across": "operator"}
+    query |= frame(query, {Pace.LIVE}, STORAGE)["patch"]
+    assert frame(query, {Pace.LIVE}, Storage())["again"]
+    edited = frame(query | {"p1": "0.7"}, {Pace.LIVE}, STORAGE)
+    assert (edited["again"], edited["patch"]) == (None, {"run": None, "ran": None})
+    assert [at.get("operator") for at in clicks(swept(**query))][:2] == [None, "adjacency"]

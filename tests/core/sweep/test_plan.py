@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from eigenlens.core import Graph, InputError
 from eigenlens.core.sources import SOURCES
 from eigenlens.core.sources.twolevel import TwoLevel
-from eigenlens.core.sweep import numeric_settings, parse_values, plan_sweep
+from eigenlens.core.sweep import parse_values, plan_sweep, variable_settings
 from eigenlens.core.sweep.results_csv import RESULTS
 
 EPS = {"eps": [1]}
@@ -45,9 +45,9 @@ def test_a_graph_is_known_by_its_content():
     assert planned(2, "aab") != planned(1, "aab") != planned(1, "abb")
 
 
-@pytest.mark.parametrize("source", SOURCES)
+@pytest.mark.parametrize("source", [*SOURCES, None])
 def test_no_setting_has_the_name_of_a_column(source):
-    assert not numeric_settings(source).keys() & {"point", "replicate", "plan", *RESULTS}
+    assert not variable_settings(source).keys() & {"point", "replicate", "plan", *RESULTS}
 
 
 @pytest.mark.parametrize(
@@ -55,8 +55,8 @@ def test_no_setting_has_the_name_of_a_column(source):
     [
         ("twolevel", {}, {}, "Choose a setting"),
         ("twolevel", {"eps": []}, {}, "at least one value"),
-        ("twolevel", {"beads": [2]}, {}, "'beads' cannot be varied"),
-        ("twolevel", {"growing": [1]}, {}, "cannot be varied"),
+        ("twolevel", {"kernel": ["sum"]}, {}, "'kernel' cannot be varied"),
+        ("twolevel", {"growing": [2]}, {}, "one of no, yes"),
         ("twolevel", {"size": [2.5]}, {}, "whole numbers, not 2.5"),
         ("twolevel", {"eps": [np.nan]}, {}, "varied value"),
         ("twolevel", {"eps": ["weak"]}, {}, "varied value"),
