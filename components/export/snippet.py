@@ -13,7 +13,7 @@ from ..storage.uploads import Upload
 def snippet(lens: Lens, panel: str) -> str:
     """Python that computes the view's numbers, and draws one of its panels."""
     page = lens.page.model_dump(
-        exclude_defaults=True, exclude={*Presenting.model_fields, "view", "search", "ran"}
+        exclude_defaults=True, exclude={*Presenting.model_fields, "view", "search", "ran"} - {"pin"}
     )
     if "results" in page:
         raise InputError("This diagram is of a sweep file; read that with pandas.read_csv.")
@@ -28,11 +28,7 @@ def snippet(lens: Lens, panel: str) -> str:
         numbers = _community(lens, page)
     else:
         page["rank"] = lens.rank
-        solve = {name: page[name] for name in ("operator", "near") if name in page}
-        numbers = [
-            f"result = {_call('spectrum', 'graph', k=lens.k, eps=lens.eps, **solve)}",
-            f"print(result.values[{lens.rank}], result.ipr[{lens.rank}], result.transition)",
-        ]
+        numbers = _spectra(lens)
     drawing = f"fig = {_call('figure', repr(panel), source, **own, **page)}"
     return "\n".join(
         [*imports, "", *loading, *numbers, drawing, "fig  # or fig.show(), outside a notebook"]
@@ -46,6 +42,26 @@ def _source(lens: Lens) -> tuple[str, dict[str, object]]:
         own |= {role: uploads.stored(own[role]).name for role in ("file", "nodes") if role in own}
         return repr(own.pop("file")), own
     return "graph" if isinstance(lens.source, Given) else repr(lens.source.name), own
+
+
+def _spectra(lens: Lens) -> list[str]:
+    lines = [
+        f"result = {_solve(lens, 'graph')}",
+        f"print(result.values[{lens.rank}], result.ipr[{lens.rank}], result.transition)",
+    ]
+    if lens.modes is not None:
+        first, last = lens.modes.ranks[[0, -1]]
+        lines.append(f"modes = el.unmix(result, range({first}, {last + 1}))")
+    if (pinned := lens.pinned) is not None:
+        source, own = _source(pinned)
+        graph = "graph" if pinned.source == lens.source else _call("load", source, **own)
+        lines.append(f"comparison = el.compare({_solve(pinned, graph)}, result)")
+    return lines
+
+
+def _solve(lens: Lens, graph: str) -> str:
+    chosen = lens.page.model_dump(include={"operator", "near"}, exclude_defaults=True)
+    return _call("spectrum", graph, k=lens.k, eps=lens.eps, **chosen)
 
 
 def _community(lens: Lens, page: dict[str, object]) -> list[str]:

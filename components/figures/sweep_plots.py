@@ -15,6 +15,7 @@ MOST_CURVES = 31
 NEAR_RANKS = 4  # crossings are ringed only this close to the selected rank
 MOST_CELLS_NAMED = 20_000
 MOST_TICKS = 9
+TICK_LETTERS = (14, 9)  # across, and in the narrow margin on the left
 SPREAD_COLOUR = "rgba(43,127,208,0.2)"
 IN_EXPLORE = ("view", "eps", "rank")
 
@@ -124,7 +125,8 @@ def phase_figure(
     )
     low, high = (np.nanmin(mean), np.nanmax(mean)) if np.isfinite(mean).any() else (0.0, 1.0)
     axes = [
-        marks.named_axis(name, [_written(v, 3) for v in at], MOST_TICKS) for name, at in plan.axes
+        marks.named_axis(name, [_written(v, 3) for v in at], MOST_TICKS, letters)
+        for (name, at), letters in zip(plan.axes, TICK_LETTERS, strict=False)
     ]
     if len(axes) == 2:
         ramp = [f"{low:.3g}", f"{high:.3g}"]

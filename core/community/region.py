@@ -31,6 +31,7 @@ class Region:
     seeds: np.ndarray  # indices in the region
     n: int
     volume: float  # of the whole graph
+    graph: Graph
 
     @cached_property
     def symmetric(self) -> sparse.csr_array:
@@ -126,6 +127,7 @@ def region_around(
         np.searchsorted(nodes, seeds),
         graph.n,
         degrees.sum() / unit,
+        graph,
     )
 
 

@@ -1,11 +1,16 @@
 """What a search for a community returns."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..tables import data_frame, members_table
 from .conductance import SweepCut
 from .region import Region
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 INFEASIBLE = "The l1 program had no solution in the Ritz vectors, so a constant vector was added."
 
@@ -60,5 +65,11 @@ class Community:
         region = self.rounds[-1].region
         return 20 * region.weights.nnz + 24 * len(region.nodes) * (len(self.rounds) + 1)
 
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each member, from the best score down."""
+        return data_frame(members_table(self.rounds[-1].region.graph, self.members, self.scores))
+
     def __repr__(self) -> str:
-        return f"<Community: {self.sweep.size:,} members around {len(self.seeds)} seeds>"
+        labels = self.rounds[-1].region.graph.labels
+        named = "; ".join(labels[seed] for seed in self.seeds[:3]) + "; ..." * (len(self.seeds) > 3)
+        return f"<Community of {self.sweep.size:,} around {named}>"

@@ -4,11 +4,13 @@ import subprocess
 import sys
 import threading
 import urllib.request
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import networkx as nx
 import numpy as np
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
 from scipy import sparse
 
 import eigenlens as el
@@ -105,3 +107,49 @@ def test_the_snippet_of_a_given_graph_runs_on_it(view, panel):
     lens = lens_for({"source": "python", "view": view, "k": "4"}, Storage(given=names["graph"]))
     exec(snippet(lens, panel), names)
     assert names["result"].values == pytest.approx(lens.spectrum.values)
+
+
+def test_the_snippet_has_the_page_s_modes_and_comparison():
+    query = {"size": "12", "k": "9", "unmix": "5-8", "pin": "size=12&k=9&p2=0.4"}
+    lens, names = lens_for(query), {}
+    exec(snippet(lens, "ipr"), names)
+    assert names["modes"].vectors == pytest.approx(lens.modes.vectors, abs=1e-6)
+    exact = el.compare(lens.pinned.spectrum, lens.spectrum)
+    assert names["comparison"].overlap == pytest.approx(exact.overlap, abs=1e-6)
+
+
+@pytest.fixture
+def shell(tmp_path, monkeypatch):
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # the shell replaces it
+    shell = InteractiveShell.instance()
+    shell.display_formatter.active_types = ["text/plain", "text/html"]
+    yield shell
+    InteractiveShell.clear_instance()
+
+
+def frames_shown(shell, code):
+    """Among what the cell displays, and its value."""
+    outputs = []
+    shell.display_pub.publish = lambda data, **_: outputs.append(data)
+    shell.displayhook.write_format_data = lambda data, _: outputs.append(data)
+    shell.run_cell(code, store_history=True).raise_error()
+    return sum("<iframe" in each.get("text/html", "") for each in outputs)
+
+
+def test_the_dashboard_appears_once_in_a_cell(shell):
+    assert frames_shown(shell, "import eigenlens as el; view = el.show(size=10)") == 1
+    assert frames_shown(shell, "view") == 1
+    assert frames_shown(shell, "view.stop(); (view := el.show(size=10))") == 1
+    assert frames_shown(shell, "view.stop(); view") == 0
+
+
+def test_the_worked_notebook_finds_what_it_planted(shell):
+    path = Path(__file__).parents[2] / "docs" / "notebook.ipynb"
+    cells = [cell for cell in json.loads(path.read_bytes())["cells"] if cell["cell_type"] == "code"]
+    assert not any(cell["outputs"] for cell in cells)
+    assert sum(frames_shown(shell, "".join(cell["source"]) + ";") for cell in cells) == 1
+    best, names = shell.user_ns["best"], shell.user_ns
+    assert (best.hosts[0][0] in ("2", "upper", "lower"), best.sign_follows) == (True, "half")
+    assert names["comparison"].overlap[best.rank] > 0.8
+    assert (names["community"].to_frame()["group"] == "0").mean() > 0.9
