@@ -2,29 +2,41 @@
 
 python benchmarks/solver.py                 every row
 python benchmarks/solver.py senate sweep    the rows whose names hold any of these words
+python benchmarks/solver.py families        the table of graph families alone; it needs Unix
+python benchmarks/solver.py families --sizes=5000,50000 --seed=3
 python benchmarks/solver.py --all-cores     in wall time, with the libraries' own threads
 """
 
+import signal
 import sys
 import time
 import tracemalloc
+import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
+from families import FAMILIES, FLAT
 from scipy import linalg, sparse
-from scipy.sparse.linalg import eigsh
+from scipy.sparse.linalg import eigsh, lobpcg
 from threadpoolctl import threadpool_limits
 
 from eigenlens.core import Graph, load, spectra, spectrum
 from eigenlens.core.errors import MissingDataError
+from eigenlens.core.progress import watched
 from eigenlens.core.solving import Solver
 from eigenlens.core.spectral.operators import symmetric_form
 
 ALL_CORES = "--all-cores" in sys.argv
 CLOCK = time.perf_counter if ALL_CORES else time.process_time
 TOLERANCE = 2e-6  # the residual that a first solve aims at
+OPTIONS = {"sizes": "2000,12000", "seed": "1"} | dict(
+    word[2:].split("=") for word in sys.argv[1:] if "=" in word
+)
+PATIENCE = 6  # a plain call is stopped at this many times our own time
 Build = Callable[[], Graph]
 Row = tuple[str, float | None, float, str]  # the plain call, its seconds, ours, and a remark
 
@@ -105,6 +117,34 @@ def scale(count: int, size: int) -> Row:
     return "", None, seconds, f"{graph.edge_count:,} edges; peak {peak / 2**20:,.0f} MB with them"
 
 
+def previews(build: Build) -> Row:
+    """Over two decades around the default, against exact solves in the middle of each quarter."""
+    graph = build()
+    solver, start = Solver(graph), CLOCK()
+    anchors = solver.anchors(graph.default_eps / 10, graph.default_eps * 10)
+    for eps in anchors:
+        solver.prepare(eps)
+    ready, seconds, errors = CLOCK() - start, [], []
+    for eps in np.sort(anchors)[:-1] * 10 ** (1 / 8):
+        took, guess = timed(partial(solver.preview, eps))
+        seconds.append((took, *timed(partial(spectrum, graph, eps=eps))))
+        errors.append(np.abs(guess.ipr / seconds[-1][2].ipr - 1))
+    ours, exact = np.median([times[:2] for times in seconds], axis=0)
+    typical, worst = np.median(errors, axis=1).max(), np.max(errors)
+    remark = f"{len(anchors)} anchors in {ready:.1f} s; IPR {typical:.0e}, at worst {worst:.0e}"
+    return "a solve", exact, ours, remark
+
+
+def first_ranks(count: int, size: int) -> Row:
+    graph, arrivals, reports = beads(count, size)(), [], []
+    start = CLOCK()
+    with watched(lambda doing, fraction: reports.append(CLOCK())):
+        Solver(graph, 20).at(early=lambda s: arrivals.append((len(s.values), CLOCK() - start)))
+    whole, silence = CLOCK() - start, np.diff([start, *reports, CLOCK()]).max()
+    when = ", ".join(f"{ranks} ranks at {seconds / whole:.0%}" for ranks, seconds in arrivals)
+    return "", None, whole, f"{when}; a report at least every {silence:.1f} s"
+
+
 def beads(count: int, size: int, **settings: object) -> Build:
     """A sparse TwoLevel with a mean degree of about 20."""
     densities = {"p1": 30 / size, "p2": 7.5 / size, "link_density": 0.5 / size}
@@ -127,6 +167,9 @@ def rows() -> Iterator[tuple[str, Callable[[], Row]]]:
     mixed = beads(60, 500, beads="2E3", e_density=0.04, scaffold="grid", growing=True)
     for name, *arguments in (
         ("Senate", senate, 100, MEDIUM),
+        ("Senate, Congresses 1-40", partial(senate, first=1, last=40), 100, ("eigsh",)),
+        ("Senate, Congresses 36-75", partial(senate, first=36, last=75), 100, ("eigsh",)),
+        ("Senate, Congresses 76-116", partial(senate, first=76, last=116), 100, ("eigsh",)),
         ("Migration", migration, 100, MEDIUM),
         ("TwoLevel, 30,000 nodes", beads(30, 1000), 100, LARGE),
         ("TwoLevel, 100,000 nodes", beads(40, 2500), 100, LARGE),
@@ -152,11 +195,86 @@ def rows() -> Iterator[tuple[str, Callable[[], Row]]]:
     )
     yield "Drag: Senate", partial(drag, senate)
     yield "Drag: Migration", partial(drag, migration)
+    yield "Preview: Senate", partial(previews, senate)
+    yield "Preview: Migration", partial(previews, migration)
+    yield "First ranks: 10 beads of 100,000, k = 20", partial(first_ranks, 10, 100_000)
     for count, size in ((40, 2500), (40, 25_000), (400, 2500)):
         yield f"Scale: {count} beads of {size:,}, k = 20", partial(scale, count, size)
 
 
+def by_lobpcg(form: sparse.csr_array, count: int, top: float, size: float) -> np.ndarray:
+    """With Jacobi's preconditioner, to the residual that `eigsh` is asked for."""
+    matrix = top * sparse.eye_array(form.shape[0], format="csr") - form
+    start = np.random.default_rng(0).standard_normal((form.shape[0], count))
+    jacobi = sparse.diags_array(1 / matrix.diagonal(), format="csr")
+    with warnings.catch_warnings(action="ignore"):
+        found = lobpcg(matrix, start, M=jacobi, largest=False, tol=TOLERANCE * size, maxiter=10**5)
+    return top - found[0]
+
+
+def within(seconds: float, work: Callable[[], Any]) -> tuple[float, Any]:
+    """The best time of a few runs and the result, or infinity if one takes longer than given."""
+
+    def stop(*_: object) -> None:
+        raise TimeoutError
+
+    signal.signal(signal.SIGPROF, stop)
+    times, result = [], None
+    with suppress(TimeoutError):
+        while sum(times) < 0.15:
+            signal.setitimer(signal.ITIMER_PROF, seconds, 0.5)  # again, if SciPy swallows it
+            start, result = CLOCK(), work()
+            times.append(CLOCK() - start)
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    return min(times, default=np.inf), result
+
+
+def race(graph: Graph, k: int, operator: str, flat: bool) -> tuple[str, float, float]:
+    """The fastest plain call that finds the same values, its time, and ours."""
+    ours, result = within(600, partial(spectrum, graph, k, operator=operator))
+    top, scale = (1, 1) if operator == "walk" else (0, graph.degrees().max())
+    values = result.values if operator == "walk" else -result.values
+    size = np.abs(values).max()
+
+    def form() -> sparse.csr_array:
+        return symmetric_form(graph.weights(), operator).matrix
+
+    calls = {
+        "eigsh": lambda: eigsh(form(), k + 1, which="LA", tol=TOLERANCE)[0],
+        "shift-invert": lambda: eigsh(form(), k + 1, sigma=top + 1e-12 * scale, tol=TOLERANCE)[0],
+        "LOBPCG": lambda: by_lobpcg(form(), k + 1, top, size),
+    }
+    if not flat and graph.n > 5000:  # the factors fill in, and cannot be stopped
+        del calls["shift-invert"]
+    winner, best = "", PATIENCE * ours
+    for name in sorted(calls, key=lambda name: not (flat and name == "shift-invert")):
+        seconds, found = within(best, calls[name])
+        if seconds < best and np.abs(np.sort(found)[::-1] - values).max() < 1e-5 * size:
+            winner, best = name, seconds
+    return winner, best, ours
+
+
+def families() -> None:
+    cases, ratios, slowest = list(product(("walk", "laplacian"), (20, 100))), [], np.inf
+    print("| Family | Nodes |", *(f"{operator}, k = {k} |" for operator, k in cases))
+    print("|---" * 6 + "|")
+    for family, n in product(FAMILIES, map(int, OPTIONS["sizes"].split(","))):
+        graph = Graph.from_matrix(family(n, np.random.default_rng(int(OPTIONS["seed"]))))
+        print(f"| {family.__name__.replace('_', ' ')} | {n:,} |", end="")
+        for operator, k in cases:
+            winner, theirs, ours = race(graph, k, operator, family in FLAT)
+            ratios.append(theirs / ours)
+            slowest = min(slowest, ratios[-1]) if ours > 0.05 else slowest
+            against = f"{ratios[-1]:.1f}x {winner}" if winner else f"over {PATIENCE}x"
+            print(f" {ours:.2g} s, {against} |", end="", flush=True)
+        print()
+    mean = np.exp(np.log(ratios).mean())
+    print(f"\nGeometric mean {mean:.2f}x; the least of those over 50 ms, {slowest:.2f}x.\n")
+
+
 def main(words: list[str]) -> None:
+    if not words or "families" in words:
+        families()
     print("| Work | Fastest plain call | Its time, s | Eigenlens, s | Ratio | Difference, notes |")
     print("|---|---|---|---|---|---|")
     for name, measure in rows():
@@ -173,4 +291,4 @@ def main(words: list[str]) -> None:
 
 if __name__ == "__main__":
     with threadpool_limits(None if ALL_CORES else 1):
-        main([word for word in sys.argv[1:] if word != "--all-cores"])
+        main([word for word in sys.argv[1:] if not word.startswith("--")])

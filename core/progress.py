@@ -23,6 +23,11 @@ def report(doing: str, fraction: float | None = None) -> None:
         watcher(doing, fraction)
 
 
+def is_watched() -> bool:
+    """Whether anybody hears this thread's reports, and so could cancel its work."""
+    return _watcher.get() is not None
+
+
 @contextmanager
 def watched(watcher: Watcher, on_wait: Callable[[], None] | None = None) -> Iterator[None]:
     """Send the reports of the enclosed work, on this thread, to `watcher`.

@@ -1,7 +1,9 @@
 """From a graph to its `Spectrum`."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,19 +13,37 @@ from .graph import Graph
 from .lazy import cached_property, frozen
 from .solvers.connected_components import Components, Found
 from .solvers.light_nodes import walk_vectors
-from .solvers.matrix import Family
-from .solvers.rayleigh_ritz import RESOLUTION, VALUE_ERROR, column_norms, remoteness
+from .solvers.matrix import Family, Matrix
+from .solvers.ranking import Ranking, eigenspaces
+from .solvers.rayleigh_ritz import column_norms
+from .solvers.reduced_basis import ReducedBasis
 from .solvers.threads import one_thread_pool
-from .spectral.eigenpairs import Spectrum
-from .spectral.operators import Operator, checked_operator, own_values
+from .spectral.eigenpairs import Preview, Spectrum
+from .spectral.operators import Operator, Terms, checked_operator, own_values, terms_of
 
 EIGENSPACE_ENTRIES = 10_000_000  # nodes times eigenpairs that `leverage` will solve for
+ANCHORS_A_DECADE = 4  # with two, previews of the Senate fail above eps 1
+SPARE_VECTORS = 10  # at each anchor, for the pairs that rise past rank k before the next
+PREVIEW_BYTES = 256 * 2**20  # for all the anchors of one solver
+
+
+@dataclass(frozen=True, eq=False)
+class _Anchor:
+    """An exact solve that previews start from."""
+
+    eps: float
+    vectors: np.ndarray  # in single precision
+    norm: float
+
+
+_Ends = tuple[_Anchor, _Anchor]
 
 
 class Solver:
-    """Solves one graph at coupling after coupling, sharing the work. For one thread at a time.
+    """Solves one graph at coupling after coupling, sharing the work.
 
-    The arguments are those of `spectrum`. A cancelled solve leaves the solver usable.
+    The arguments are those of `spectrum`. A cancelled solve leaves the solver usable. `at` is for
+    one thread at a time; any others may `prepare` and `preview` meanwhile.
     """
 
     def __init__(
@@ -42,20 +62,42 @@ class Solver:
         self.operator = checked_operator(operator)
         self._centre = None if near is None else float(own_values(np.array(near), self.operator))
         self._components: dict[bool, Components] = {}
+        # Replaced whole, under the lock, so that readers need none.
+        self._anchors: list[_Anchor] = []
+        self._bases: dict[_Ends, ReducedBasis] = {}
+        self._anchoring = threading.Lock()
 
     @property
     def nbytes(self) -> int:
         """The memory held for later solves."""
         held = sum(components.nbytes for components in list(self._components.values()))
+        held += sum(anchor.vectors.nbytes for anchor in self._anchors)
+        held += sum(basis.nbytes for basis in self._bases.values())
         return held and held + self._family.nbytes
 
     @one_thread_pool()
-    def at(self, eps: float | None = None) -> Spectrum:
-        """The spectrum at this coupling; the data set's own where it is None."""
+    def at(
+        self, eps: float | None = None, early: Callable[[Spectrum], None] | None = None
+    ) -> Spectrum:
+        """The spectrum at this coupling; the data set's own where it is None.
+
+        Where the first ranks converge well before the last, `early` is called meanwhile, on this
+        thread, with ever longer spectra of them. They have passed every check that the result does.
+        """
         eps = self.graph.checked_eps(eps)
-        if not (degrees := self._family.degrees(eps)).any():
+        if not self._family.degrees(eps).any():
             raise InputError(f"The graph has no edges at eps {eps:g}; raise eps.", "eps")
         matrix, coupled = self._family.at(eps), eps > 0 and self.graph.coupled
+
+        given = 0
+
+        def hand_out(found: list[Found]) -> None:
+            nonlocal given
+            # Below the last value of the component that is being solved, more may yet come.
+            ranking = Ranking(found, self.k + 1, None, matrix.terms.unit, found[0].values.min())
+            if early and len(ranking.values) > given and not ranking.in_doubt:
+                given = len(ranking.values)
+                early(self._spectrum(matrix, eps, ranking, len(components.sizes)))
 
         # One pair more than is shown tells whether the last one is repeated.
         count = self.k + 2
@@ -63,34 +105,103 @@ class Solver:
             if coupled not in self._components or self._components[coupled].count < count:
                 self._components[coupled] = Components(self._family, coupled, count, self._centre)
             components = self._components[coupled]
-            found = components.solve(matrix, eps)
-            ranking = _Ranking(found, self.k + 1, self._centre, matrix.terms.unit)
+            found = components.solve(matrix, eps, early and hand_out)
+            ranking = Ranking(found, self.k + 1, self._centre, matrix.terms.unit)
             if ranking.in_doubt and not matrix.exacting:
                 matrix = replace(matrix, exacting=True)
             elif count < len(components.nodes) and ranking.may_lack_a_copy(count):
                 count *= 2
             else:
-                break
+                return self._spectrum(matrix, eps, ranking, len(components.sizes))
 
-        active, vectors = len(components.nodes), ranking.vectors(self.graph.n)
-        whole = self.near is None and len(components.sizes) == 1
+    def anchors(self, low: float, high: float, first: float | None = None) -> list[float]:
+        """The couplings to `prepare` for previews from `low` to `high`, from coarse to fine.
+
+        They lie four to a decade: whole decades come first, then halves, then quarters, each
+        outwards from the coupling `first`. Those that would pass `PREVIEW_BYTES` are left out.
+        There are none for a window, or where eps changes nothing.
+        """
+        if not 0 < low < high < np.inf:
+            raise InputError(f"Previews need 0 < low < high, not {low} and {high}.", "eps")
+        # An anchor's own vectors, and twice as many for the basis that it shares with the next.
+        room = PREVIEW_BYTES // (3 * 4 * self.graph.n * (self.k + 1 + SPARE_VECTORS))
+        if self.near is not None or not self.graph.coupled or room < 2:
+            return []
+        start = np.clip(self.graph.checked_eps(first), low, high)
+        least, most, start = ANCHORS_A_DECADE * np.log10([low, high, start])
+        steps = np.arange(np.floor(least + 1e-9), np.ceil(most - 1e-9) + 1).astype(int)
+        coarseness = np.gcd(steps, ANCHORS_A_DECADE)
+        coarseness[[0, -1]] = ANCHORS_A_DECADE
+        order = np.lexsort((np.abs(steps - start), -coarseness))
+        return (10 ** (steps[order[:room]] / ANCHORS_A_DECADE)).tolist()
+
+    @one_thread_pool()
+    def prepare(self, eps: float) -> None:
+        """Solve at one of the `anchors`, for previews on either side, unless that is done."""
+        if self.near is not None or not eps > 0:
+            raise InputError("Previews are of the first ranks, at a positive eps.", "eps")
+        if eps not in (anchor.eps for anchor in self._anchors):
+            k = min(self.k + SPARE_VECTORS, max(self.k, limits.EIGENPAIRS))
+            exact = spectrum(self.graph, k, eps, self.operator)
+            fresh = _Anchor(eps, exact.vectors.astype(np.float32), exact.norm)
+            with self._anchoring:
+                known = {anchor.eps: anchor for anchor in (fresh, *self._anchors)}
+                self._anchors = [known[eps] for eps in sorted(known)]
+        for ends in pairwise(self._anchors):
+            couplings = [end.eps for end in ends]
+            if eps in couplings and ends not in self._bases:
+                basis = ReducedBasis.of(self._family, [end.vectors for end in ends], couplings)
+                with self._anchoring:
+                    self._bases = _still_needed(self._bases | {ends: basis}, self._anchors)
+
+    @one_thread_pool()
+    def preview(self, eps: float) -> Preview | None:
+        """A quick, unchecked guess at `at(eps)`; None unless couplings around it are prepared."""
+        eps, bases = self.graph.checked_eps(eps), self._bases
+        around = [(low, high) for low, high in bases if low.eps <= eps <= high.eps]
+        if not around:
+            return None
+        low, high = min(around, key=lambda ends: ends[1].eps / ends[0].eps)
+        values, vectors = bases[low, high].at(eps, self.k + 1)
+        terms = terms_of(self._family.degrees(eps), self.operator)
+        eigenspace = eigenspaces(values, terms.unit)
+        repeated = np.bincount(eigenspace)[eigenspace] > 1
+        fields = self._fields(terms, values, vectors, eigenspace, repeated)
+        share = np.log(eps / low.eps) / np.log(high.eps / low.eps)
+        norm = float(low.norm ** (1 - share) * high.norm**share)
+        return Preview(self.graph, self.operator, eps, *fields, norm, between=(low.eps, high.eps))
+
+    def _spectrum(self, matrix: Matrix, eps: float, ranking: Ranking, components: int) -> Spectrum:
+        degrees, vectors = self._family.degrees(eps), ranking.vectors(self.graph.n)
+        whole = self.near is None and components == 1
         if whole and ranking.repeated[0] and (trivial := matrix.terms.trivial) is not None:
             _lead_with(trivial * (degrees > 0), vectors, np.sum(ranking.eigenspace == 0))
         if matrix.stretch is not None and matrix.exacting:
             vectors = walk_vectors(self.graph.weights(eps), ranking.values, vectors)
         elif matrix.stretch is not None:
             vectors *= matrix.stretch[:, None]
-        vectors *= np.where(self._sign_reference @ vectors < 0, -1, 1) / column_norms(vectors)
-        # Rounding must not give a Laplacian a negative eigenvalue.
-        ceiling = matrix.terms.top * matrix.terms.unit
-        values = own_values(np.minimum(ranking.values, ceiling), self.operator)
-        marks = frozen(ranking.eigenspace), frozen(ranking.repeated)
-        fields = frozen(values), frozen(vectors), *marks
+        fields = self._fields(
+            matrix.terms, ranking.values, vectors, ranking.eigenspace, ranking.repeated
+        )
         squares = matrix.square_sum()
         if self.operator == "normalized":
-            squares += active - 2 * float(matrix.trace())
+            squares += np.count_nonzero(degrees) - 2 * float(matrix.trace())
         norm = max(squares, 0) ** 0.5 * matrix.terms.unit
         return Spectrum(self.graph, self.operator, eps, *fields, norm, self.near)
+
+    def _fields(
+        self,
+        terms: Terms,
+        values: np.ndarray,
+        vectors: np.ndarray,
+        eigenspace: np.ndarray,
+        repeated: np.ndarray,
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """The arrays of a `Spectrum`: the operator's own values, and unit vectors with a sign."""
+        vectors *= np.where(self._sign_reference @ vectors < 0, -1, 1) / column_norms(vectors)
+        # Rounding must not give a Laplacian a negative eigenvalue.
+        values = own_values(np.minimum(values, terms.top * terms.unit), self.operator)
+        return frozen(values), frozen(vectors), frozen(eigenspace), frozen(repeated)
 
     @cached_property
     def _family(self) -> Family:
@@ -102,56 +213,25 @@ class Solver:
         return np.random.default_rng(0).exponential(size=self.graph.n)
 
 
+def _still_needed(
+    bases: dict[_Ends, ReducedBasis], anchors: list[_Anchor]
+) -> dict[_Ends, ReducedBasis]:
+    """The bases between neighbouring anchors, and wider ones that stand in for a missing one."""
+    neighbours = set(pairwise(anchors))
+    missing = neighbours - bases.keys()
+    return {
+        (low, high): basis
+        for (low, high), basis in bases.items()
+        if (low, high) in neighbours or any(low.eps <= a.eps < high.eps for a, _ in missing)
+    }
+
+
 def _lead_with(trivial: np.ndarray, vectors: np.ndarray, shared: int) -> None:
     """Turn the first `shared` columns, the top eigenspace, so that the trivial vector leads."""
     unit, space = trivial / np.linalg.norm(trivial), vectors[:, :shared]
     space[:] = space @ np.linalg.qr((unit @ space)[:, None], mode="complete")[0]
     vectors -= np.outer(unit, unit @ vectors)
     vectors[:, 0] = unit
-
-
-class _Ranking:
-    """The `shown` most wanted of the components' pairs, in rank order."""
-
-    def __init__(self, found: list[Found], shown: int, near: float | None, unit: float) -> None:
-        self.found, self.near = found, near
-        values = np.concatenate([part.values.ravel() for part in found])
-        order = np.argsort(-values, kind="stable")
-        values = values[order]
-        gaps = -np.diff(values) / unit
-        spaces = np.append(0, np.cumsum(gaps > RESOLUTION))
-        # A component is solved without regard to the values of others, however close they lie.
-        close = (gaps > RESOLUTION / 10) & (gaps < RESOLUTION + 2 * VALUE_ERROR)
-        self.in_doubt = len(found) > 1 and close.any()
-        # Within an eigenspace rounding must not set the order: larger components come first.
-        order = order[np.lexsort((order, spaces))]
-        shown = min(shown, len(values))
-        sizes = np.bincount(spaces)
-        self.keys = remoteness(values[np.cumsum(sizes) - sizes], near)[spaces]
-        self.blur = 2 * VALUE_ERROR * unit
-        self.ranks = np.sort(np.argsort(self.keys, kind="stable")[:shown])
-        self.chosen, self.values = order[self.ranks], values[self.ranks]
-        self.eigenspace = spaces[self.ranks] - spaces[self.ranks[0]]
-        self.repeated = sizes[spaces[self.ranks]] > 1
-
-    def may_lack_a_copy(self, count: int) -> bool:
-        """Whether a window's spare pairs all went to the mirror image of one of its ends."""
-        if self.near is None or self.repeated.all() or count > len(self.keys):
-            return False
-        farthest = self.keys[self.ranks][~self.repeated].max()
-        return bool(np.sort(self.keys)[count - 1] <= farthest + self.blur)
-
-    def vectors(self, n: int) -> np.ndarray:
-        if self.found[0].nodes.shape == (1, n):
-            return self.found[0].vectors[0].take(self.chosen, axis=1)
-        vectors = np.zeros((n, len(self.chosen)))
-        first = 0
-        for part in self.found:
-            (ranks,) = np.nonzero((first <= self.chosen) & (self.chosen < first + part.values.size))
-            which, pair = np.divmod(self.chosen[ranks] - first, part.values.shape[1])
-            vectors[part.nodes[which], ranks[:, None]] = part.vectors[which, :, pair]
-            first += part.values.size
-        return vectors
 
 
 def spectrum(

@@ -1,5 +1,6 @@
 """A graph's components, solved apart so that each eigenvector sits on one of them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,9 +8,9 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from ..progress import report
-from .dispatch import Dispatcher
+from .dispatch import Dispatcher, Early
 from .matrix import Family, Matrix
-from .rayleigh_ritz import remoteness
+from .rayleigh_ritz import Pairs, remoteness
 
 BATCHED = 128  # components up to this size are solved many at a time
 BATCH_ENTRIES = 2**17
@@ -51,8 +52,13 @@ class Components:
                 held += part.nbytes + 12 * (part.within.nnz + part.between.nnz)
         return held
 
-    def solve(self, matrix: Matrix, eps: float) -> list[Found]:
-        """Pairs that include the `count` most wanted of the whole graph."""
+    def solve(
+        self, matrix: Matrix, eps: float, early: Callable[[list[Found]], None] | None = None
+    ) -> list[Found]:
+        """Pairs that include the `count` most wanted of the whole graph, largest component first.
+
+        That one is solved last, so that `early` can be given its first pairs with all the others.
+        """
         count = self.count
         if self.near is None and matrix.terms.trivial is not None:
             # Each component's trivial pair comes first, and leaves less room for the rest.
@@ -60,7 +66,7 @@ class Components:
             if count <= 1:
                 return [self._trivial(matrix, index) for index in range(self.count)]
         large = int((self.sizes > BATCHED).sum())
-        found = [self._large(matrix, eps, index, count) for index in range(large)]
+        found = [self._large(matrix, eps, index, count) for index in range(1, large)]
         for size in np.unique(self.sizes[large:])[::-1]:
             starts = self.starts[self.sizes == size]
             step = max(1, BATCH_ENTRIES // size**2)
@@ -68,6 +74,13 @@ class Components:
                 report("Solving components", first / len(starts))
                 nodes = self.nodes[starts[first : first + step, None] + np.arange(size)]
                 found.append(self._batch(matrix, nodes, count))
+
+        def hand_out(pairs: Pairs) -> None:
+            if early:
+                early([Found(self._members(0)[None], pairs[0][None], pairs[1][None]), *found])
+
+        if large:
+            return [self._large(matrix, eps, 0, count, hand_out if early else None), *found]
         return found
 
     def _members(self, index: int) -> np.ndarray:
@@ -80,7 +93,9 @@ class Components:
         value = np.full((1, 1), terms.top * terms.unit)
         return Found(nodes, value, (vector / np.linalg.norm(vector))[..., None])
 
-    def _large(self, matrix: Matrix, eps: float, index: int, count: int) -> Found:
+    def _large(
+        self, matrix: Matrix, eps: float, index: int, count: int, early: Early | None = None
+    ) -> Found:
         report("Finding eigenvectors")
         nodes, whole = self._members(index), self.family
         if index not in self.dispatchers:
@@ -92,7 +107,7 @@ class Components:
         dispatcher = self.dispatchers[index]
         if dispatcher.family is not whole:
             matrix = replace(dispatcher.family.at(eps), exacting=matrix.exacting)
-        values, vectors = dispatcher.solve(matrix, eps)
+        values, vectors = dispatcher.solve(matrix, eps, early)
         return Found(nodes[None], values[None], vectors[None])
 
     def _batch(self, matrix: Matrix, nodes: np.ndarray, count: int) -> Found:

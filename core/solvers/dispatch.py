@@ -1,17 +1,33 @@
 """One connected graph followed along eps: the choice of method, and the use of earlier solves."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
+from ..errors import ConvergenceError
 from .chebyshev import NEAR, refined
 from .dense import dense_pairs
 from .interpolation import History, Solve
-from .lanczos import WIDE_BLOCK, Hint, top_by_lanczos
+from .isolation import cancellable
+from .krylov import Krylov
+from .lanczos import GUARDS, HINTED_BLOCK, WIDE_BLOCK, Hint, converged_ranks, top_by_lanczos
 from .matrix import Family, Matrix
 from .rayleigh_ritz import Pairs, Ritz, column_norms, has_cluster, rayleigh_ritz
 from .shift_invert import LONGEST_FACTORIZATION, top_by_inverse, window
-from .spectral_transforms import factor_width
+from .spectral_transforms import factor_width, flat_separator
 
 FAMILIAR = 0.3  # a vector with less of its length in the span of the nearest solve is new
+SLIVER = 5e-4  # the wanted share of the spectrum, under which preconditioning beats polynomials
+# Past these sizes, one call that cannot be cancelled may take a second.
+LONG_DENSE = 1500  # rows
+LONG_FACTORIZATION = 2e9  # operations
+LONG_FLAT = 700_000  # entries of a flat graph, to be factored
+LONG_BLOCK = 4e9  # operations in one product with all the vectors
+
+Early = Callable[[Pairs], None]
 
 
 class Dispatcher:
@@ -20,24 +36,48 @@ class Dispatcher:
     def __init__(self, family: Family, count: int, near: float | None) -> None:
         self.family, self.count, self.near = family, min(count, family.n), near
         self.history = History(family, self.count)
-        self.by_inverse: bool | None = None
+        self.by_factors: bool | None = None
+        self.separator: int | None = None  # of a flat graph
+        self.by_gradients = True  # until they fail
 
-    def solve(self, matrix: Matrix, eps: float) -> Pairs:
-        """The pairs of `matrix`, which is the family's at eps, in the form's own scale."""
-        unit = matrix.terms.unit
+    def solve(self, matrix: Matrix, eps: float, early: Early | None = None) -> Pairs:
+        """The pairs of `matrix`, which is the family's at eps, in the form's own scale.
+
+        Where Lanczos finds the first pairs well before the rest, `early` is given them, checked.
+        """
+        unit, count = matrix.terms.unit, self.count
         near = None if self.near is None else self.near / unit
-        if matrix.n <= min(500 + 5 * self.count, 250 + 15 * self.count):  # where LAPACK wins
-            pairs = dense_pairs(matrix.toarray(), self.count, near)
+        if matrix.n <= min(500 + 5 * count, 250 + 15 * count):  # where LAPACK wins
+            pairs = cancellable(matrix.n > LONG_DENSE, dense_pairs, matrix, count, near)
         elif near is not None:
-            pairs = window(matrix, self.count, near)
+            pairs = cancellable(self._is_long_to_factor(matrix), window, matrix, count, near)
         else:
-            if self.by_inverse is None:
-                self.by_inverse = _is_mesh(matrix)
-            ritz = None
-            if not self.by_inverse:
-                ritz = self._interpolated(matrix, eps) or self._iterated(matrix, eps)
-            pairs = top_by_inverse(matrix, self.count) if ritz is None else ritz.pairs
+            scaled = early and (lambda pairs: early((pairs[0] * unit, pairs[1])))
+            pairs = self._top(matrix, eps, scaled)
         return pairs[0] * unit, pairs[1]
+
+    def _top(self, matrix: Matrix, eps: float, early: Early | None) -> Pairs:
+        count = self.count
+        if self.by_factors is None:
+            self.separator = flat_separator(matrix) if _may_crowd(matrix, count) else None
+            self.by_factors = self.separator is not None or _is_thin(matrix)
+        if not self.by_factors and self.by_gradients and _is_sliver(matrix, count):
+            with suppress(ConvergenceError):
+                long = _has_long_blocks(matrix, count) or matrix.cost > 10 * LONG_FLAT
+                return cancellable(long, top_by_inverse, matrix, count, False)
+            self.by_gradients = False
+        if not self.by_factors:
+            if ritz := self._interpolated(matrix, eps) or self._iterated(matrix, eps, early):
+                return ritz.pairs
+            self.by_factors = True
+        return cancellable(self._is_long_to_factor(matrix), top_by_inverse, matrix, count)
+
+    def _is_long_to_factor(self, matrix: Matrix) -> bool:
+        if _has_long_blocks(matrix, self.count) or matrix.entries.nnz > LONG_FLAT:
+            return True
+        if self.separator is not None:
+            return self.separator > LONG_DENSE
+        return matrix.n * factor_width(matrix) ** 2 > LONG_FACTORIZATION
 
     def _interpolated(self, matrix: Matrix, eps: float) -> Ritz | None:
         """The pairs from solves on either side of eps, if they pass the check."""
@@ -61,38 +101,85 @@ class Dispatcher:
             history.trust *= 0.7 if ritz.excess.max() < 2 else 0.4
         return None
 
-    def _iterated(self, matrix: Matrix, eps: float) -> Ritz | None:
-        """The checked pairs, or None where a factorization proves the cheaper way."""
-        count, unit, history = self.count, matrix.terms.unit, self.history
-        used = history.around(eps, 3)
-        hint = Hint(history.mixtures(used, eps, WIDE_BLOCK), used[0].steps) if used else None
-        found = top_by_lanczos(matrix, count, hint)
-        ritz = rayleigh_ritz(matrix, found.basis, count, found.basis.shape[1], rough=True)
-        # Random probes are needed wherever Lanczos may have missed a wanted eigenvalue.
-        probe = not found.copies or ritz.excess.max() > NEAR
-        probe = probe or has_cluster(
-            ritz.values[: ritz.crowd(count)], found.copies, ritz.resolution(count)
-        )
-        if found.hinted:  # its one random vector finds only one copy of anything new
-            probe |= column_norms(used[0].vectors.T @ found.basis[:, :count]).min() <= FAMILIAR
-        low, steps = found.low, found.steps
-        del found
-        checked = refined(matrix, ritz, low, probe, partial(self._factor, matrix))
-        if checked is None:
-            self.by_inverse = True
-        else:
-            history.add(Solve.of(checked, eps, unit, steps))
-        return checked
-
-    def _factor(self, matrix: Matrix, degree: int) -> bool:
-        """Whether shift and invert costs less than a few filters of this degree."""
-        width = factor_width(matrix)
-        operations = matrix.n * width**2
-        solves = 20 * self.count * matrix.n * width
-        products = 4 * degree * (self.count + 10) * matrix.cost
-        return operations < LONGEST_FACTORIZATION and operations + solves < products
+    def _iterated(self, matrix: Matrix, eps: float, early: Early | None = None) -> Ritz | None:
+        history, count = self.history, self.count
+        hint = None
+        if used := history.around(eps, 3):
+            hint = Hint(history.mixtures(used, eps, WIDE_BLOCK), used[0].steps, used[0].vectors)
+        long = _has_long_blocks(matrix, count)
+        ritz, steps = cancellable(long, _by_polynomials, matrix, count, hint, early=early)
+        if ritz:
+            history.add(Solve.of(ritz, eps, matrix.terms.unit, steps))
+        return ritz
 
 
-def _is_mesh(matrix: Matrix) -> bool:
-    """Whether the graph is no thicker than a plane: slow for polynomials, and quick to factor."""
+def _by_polynomials(
+    matrix: Matrix, count: int, hint: Hint | None, early: Early | None = None
+) -> tuple[Ritz | None, int]:
+    """The checked pairs, or None where a factorization proves cheaper; and Lanczos's steps."""
+    given = 1
+
+    def hand_out(krylov: Krylov) -> None:
+        """Each check costs, so it waits for half as many pairs again."""
+        nonlocal given
+        hinted = hint is not None and krylov.block >= HINTED_BLOCK  # it may lack a pair so far
+        if early and not hinted and (ranks := converged_ranks(krylov, count - 1)) > 1.5 * given:
+            given, width = ranks, ranks + GUARDS
+            ritz = rayleigh_ritz(matrix, krylov.vectors(width), ranks, width, rough=True)
+            for passed in range(ranks, 1, -1):
+                first = replace(ritz, excess=ritz.excess[:passed])
+                if first.converged and not _may_lack_copies(first, krylov.block):
+                    early(first.pairs)
+                    break
+
+    found = top_by_lanczos(matrix, count, hint, early and hand_out)
+    ritz = rayleigh_ritz(matrix, found.basis, count, found.basis.shape[1], rough=True)
+    # Random probes are needed wherever Lanczos may have missed a wanted eigenvalue.
+    probe = not found.copies or ritz.excess.max() > NEAR or _may_lack_copies(ritz, found.copies)
+    if hint and found.hinted:  # its one random vector finds only one copy of anything new
+        probe |= column_norms(hint.vectors.T @ found.basis[:, :count]).min() <= FAMILIAR
+    low, steps = found.low, found.steps
+    del found
+    return refined(matrix, ritz, low, probe, partial(_factors_win, matrix, count)), steps
+
+
+def _may_lack_copies(ritz: Ritz, copies: int) -> bool:
+    count = len(ritz.excess)
+    return has_cluster(ritz.values[: ritz.crowd(count)], copies, ritz.resolution(count))
+
+
+def _factors_win(matrix: Matrix, count: int, degree: int) -> bool:
+    """Whether shift and invert costs less than a few filters of this degree."""
+    width = factor_width(matrix)
+    operations = matrix.n * width**2
+    solves = 20 * count * matrix.n * width
+    products = 4 * degree * (count + 10) * matrix.cost
+    return operations < LONGEST_FACTORIZATION and operations + solves < products
+
+
+def _may_crowd(matrix: Matrix, count: int) -> bool:
+    """Whether, if the graph is flat, the wanted eigenvalues crowd against a known top.
+
+    They do not on a few dense blocks, where they run past the crowd.
+    """
+    few_blocks = matrix.blocks and len(matrix.blocks.spans) < 2 * count
+    return matrix.terms.trivial is not None and not few_blocks and matrix.cost < matrix.n**2 / 50
+
+
+def _is_thin(matrix: Matrix) -> bool:
+    """Whether the graph is nearly a tree or a narrow band, whatever its spectrum."""
     return matrix.cost < 16 * matrix.n and factor_width(matrix) < 1.5 * matrix.n**0.5
+
+
+def _is_sliver(matrix: Matrix, count: int) -> bool:
+    """Whether single nodes, or pairs, already give `count` Rayleigh quotients close to the top."""
+    if matrix.terms.trivial is None or matrix.blocks:
+        return False
+    if (diagonal := matrix.terms.diagonal) is not None:
+        return int(np.sum(diagonal > -SLIVER)) >= count
+    return int(np.sum(matrix.rest.data > 1 - SLIVER)) >= 2 * count
+
+
+def _has_long_blocks(matrix: Matrix, count: int) -> bool:
+    """Lanczos also solves a dense problem with three rows for each pair."""
+    return count * (count * matrix.n + 4 * matrix.cost) > LONG_BLOCK or 3 * count > LONG_DENSE

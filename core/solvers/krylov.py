@@ -21,10 +21,17 @@ class Krylov:
     steps: int
     depth: int  # block products with the matrix so far
     rotation: np.ndarray
-    basis: np.ndarray
+    basis: np.ndarray  # its last block is the next one, which `rotation` leaves out
+    residuals: np.ndarray  # in terms of that block
 
     def vectors(self, count: int) -> np.ndarray:
-        return self.basis.T @ self.rotation[:, :count]
+        return self.basis[: -self.block].T @ self.rotation[:, :count]
+
+    def purify(self, out: np.ndarray) -> None:
+        """Write the first vectors after one more product, which their residuals supply."""
+        count = out.shape[1]
+        rest = self.residuals[:, :count] / self.values[:count]
+        np.matmul(self.basis.T, np.vstack([self.rotation[:, :count], rest]), out=out)
 
     @property
     def lower_end(self) -> float:
@@ -86,9 +93,12 @@ def lanczos(
             values, rotation = linalg.eigh(projected[:size, :size], driver="evd")
             order = np.argsort(-np.abs(values) if magnitude else -values)
             values, rotation = values[order].astype(float), rotation[:, order].astype(start.dtype)
-            norms = np.linalg.norm((fresh @ remainder.T) @ rotation[newest], axis=0)
+            residuals = (fresh @ remainder.T) @ rotation[newest]
+            norms, held = np.linalg.norm(residuals, axis=0), basis[: size + block]
             shown, norms = undo(values, norms) if undo else (values, norms)
-            asked = yield Krylov(shown, norms, block, steps, degree * steps, rotation, basis[:size])
+            asked = yield Krylov(
+                shown, norms, block, steps, degree * steps, rotation, held, residuals
+            )
             if full:
                 basis[:keep] = rotation[:, :keep].T @ basis[:size]
                 basis[keep : keep + block] = fresh

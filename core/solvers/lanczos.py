@@ -1,4 +1,4 @@
-"""The top pairs, nearly, by block Lanczos in single precision.
+"""The top pairs, nearly, by block Lanczos: in single precision, unless the matrix is exacting.
 
 A short run on the matrix itself is enough where the eigenvalues fall away quickly. Otherwise it
 tells where the wanted ones end, and Lanczos goes on with a function of the matrix that spreads them
@@ -6,6 +6,7 @@ out: a Chebyshev polynomial, which saves orthogonalization (Fang and Saad, SIAM 
 2012), or the inverse of a nearly dense matrix.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,20 +15,21 @@ from scipy.linalg import lapack
 from ..progress import report
 from .krylov import Krylov, Steps, chebyshev, lanczos, random_rows, scout
 from .matrix import Matrix
-from .rayleigh_ritz import AIMED_RESIDUAL, Pairs, allowance
+from .rayleigh_ritz import AIMED_RESIDUAL, ROUNDING, SUFFICIENT_RESIDUAL, Pairs, allowance
 
 SINGLE_PRECISION = 2e-7  # the least residual worth asking of it
 MARGIN = 1.5  # by which Lanczos's own residuals must pass, since the check's differ by rounding
 CLEAR_GUARD = 0.06  # this share of the spectrum below the last pair, a guard makes the rest idle
 LARGEST_GROWTH = 8.0  # the logarithm of the polynomial at the top; more drowns the last pairs
-LARGEST_DEGREE = 31  # products then outweigh all else in a step
+LARGEST_DEGREE = 61  # products then outweigh all else in a step
 STEP_OVERHEAD = 3e5  # Python's own time in a step, in sparse entries
 NEARLY_DONE = 1e3  # residuals over those allowed, under which a new start would cost more
 HINTED_BLOCK = 4  # a narrower block gains nothing from a hint
+GUARDS = 10  # the fewest pairs that are followed beyond the wanted ones
 WIDE_BLOCK = 16  # fills a cache line in single precision
 LARGEST_DENSE = 6000  # nodes, whose Cholesky factor takes 144 MB
 DENSE_SPEED = 400  # n^3 over entries times vectors, where that factor costs what it saves
-DEEPEST = 1500  # block products; past them the crowding calls for another method
+DEEPEST = 6000  # block products; past them the crowding calls for another method
 
 
 @dataclass(frozen=True)
@@ -45,14 +47,23 @@ class Hint:
 
     rows: np.ndarray  # (WIDE_BLOCK, n), close to the span of the wanted vectors
     steps: int  # that Lanczos took there
+    vectors: np.ndarray  # (n, p), of the nearest solve
 
 
-def top_by_lanczos(matrix: Matrix, count: int, hint: Hint | None) -> Estimate:
-    width = count + max(10, count // 4)
-    steps, krylov, low = _on_inverse(matrix, width, hint) or _on_matrix(matrix, count, width, hint)
+def top_by_lanczos(
+    matrix: Matrix, count: int, hint: Hint | None, on_look: Callable[[Krylov], None] | None = None
+) -> Estimate:
+    """`on_look` is shown each Krylov space that is not yet enough."""
+    width = count + max(GUARDS, count // 4)
+    steps, krylov, low = _on_inverse(matrix, width, hint) or _on_matrix(
+        matrix, count, width, hint, eager=on_look is not None
+    )
     while (excess := _excess(krylov, count, width)) > 1 and krylov.depth < DEEPEST:
         report("Finding eigenvectors", max(0, 1 - np.log10(excess) / 6))
-        krylov = steps.send(1 + int(np.log(excess)))  # a step gains a factor of e or less
+        wait = 1 + int(np.log(excess))  # a step gains a factor of e or less
+        if on_look:
+            on_look(krylov)
+        krylov = steps.send(min(wait, 3) if on_look else wait)
 
     values, last = krylov.values, krylov.values[count - 1]
     clear = last - values[:width] > CLEAR_GUARD * (last - low)
@@ -67,6 +78,12 @@ def top_by_lanczos(matrix: Matrix, count: int, hint: Hint | None) -> Estimate:
     return Estimate(krylov.vectors(width), low, copies, hinted, enough)
 
 
+def converged_ranks(krylov: Krylov, count: int) -> int:
+    """How many of the first `count` pairs look converged, with all before them."""
+    ends = range(int(np.cumprod(krylov.norms[:count] < AIMED_RESIDUAL).sum()), 0, -1)
+    return next((end for end in ends if _excess(krylov, end, end + GUARDS) <= 1), 0)
+
+
 def _first_rows(block: int, n: int, hint: Hint | None) -> np.ndarray:
     rows = random_rows(block, n, np.float32)
     if hint and block >= HINTED_BLOCK:
@@ -75,7 +92,7 @@ def _first_rows(block: int, n: int, hint: Hint | None) -> np.ndarray:
 
 
 def _on_matrix(
-    matrix: Matrix, count: int, width: int, hint: Hint | None
+    matrix: Matrix, count: int, width: int, hint: Hint | None, eager: bool
 ) -> tuple[Steps, Krylov, float]:
     """Lanczos at its first look, and the lower end: on the matrix, or else on a polynomial."""
     # Wider blocks need more vectors in all, but BLAS and long rows multiply each for less.
@@ -84,7 +101,7 @@ def _on_matrix(
     keep = width + block
     capacity = 2 * keep + 6 * block + 30
     # Where eigenvalues fall away quickly, each takes a little over two vectors.
-    look = keep + 4 * block if block == WIDE_BLOCK else max(9 * count // 4 + 6 * block, 32)
+    look = max(9 * count // 4 + 6 * block, 32) if on_blas else keep + block * (block // 4)
     if on_blas:
         capacity = max(capacity, 7 * keep // 2)
         if hint and keep < block * hint.steps < capacity - 4 * block:  # it will take about as long
@@ -98,7 +115,7 @@ def _on_matrix(
     # Products should outweigh the rest of a step. An odd degree needs no precise lower end.
     upkeep = capacity * matrix.n / 3 + 4 * capacity**2 + STEP_OVERHEAD / block
     most = LARGEST_GROWTH / np.arccosh(max((krylov.values[0] - centre) / radius, 1.001))
-    degree = int(min(1 + (2 if block > 2 else 5) * upkeep / matrix.cost, most, LARGEST_DEGREE))
+    degree = int(min(1 + (2 if block > 2 else 10) * upkeep / matrix.cost, most, LARGEST_DEGREE))
     degree -= 1 - degree % 2
     if degree <= 1 or _excess(krylov, count, width) < NEARLY_DONE:
         return steps, krylov, low
@@ -109,8 +126,11 @@ def _on_matrix(
         values = centre + radius * np.cosh(np.arccosh(sizes) / degree)
         return values, norms * (values - centre + radius / 5) / sizes
 
-    product = chebyshev(matrix.product(centre, 2 / radius), degree)
-    steps = lanczos(product, start, keep, capacity, 2 * keep, undo=undo, degree=degree)
+    dtype = np.float64 if matrix.exacting else np.float32
+    product = chebyshev(matrix.product(centre, 2 / radius, dtype), degree)
+    start = start.astype(dtype)
+    look = keep if eager else 3 * keep // 2
+    steps = lanczos(product, start, keep, capacity, look, undo=undo, degree=degree)
     return steps, next(steps), low
 
 
@@ -147,6 +167,9 @@ def _on_inverse(
 
 def _excess(krylov: Krylov, count: int, width: int) -> float:
     """The worst residual over the one aimed at."""
-    values, norms, size = krylov.values[:width], krylov.norms[:width], abs(krylov.values[0])
+    values, norms = krylov.values[:width], krylov.norms[:width]
+    size = np.abs(values[:count]).max()
+    if krylov.basis.dtype == np.float64:  # for an exacting matrix
+        return float(norms[:count].max() / (SUFFICIENT_RESIDUAL * size / MARGIN + ROUNDING))
     aim = np.minimum(allowance(values, norms, count) / MARGIN, AIMED_RESIDUAL * size)
     return float((norms[:count] / np.maximum(aim, max(SINGLE_PRECISION * size, 1e-12))).max())

@@ -10,6 +10,7 @@ from scipy import sparse
 from scipy.sparse.linalg import bicgstab, splu
 
 from ..progress import report
+from .isolation import cancellable
 from .rayleigh_ritz import RESOLUTION, VECTOR_ERROR
 
 SOUND = 1e-3  # of the largest entry of u: an entry this large is no rounding
@@ -43,7 +44,20 @@ def walk_vectors(weights: sparse.csr_array, values: np.ndarray, vectors: np.ndar
 def _solved(equations: sparse.csr_array, known: np.ndarray) -> np.ndarray:
     if len(known) > FACTORED:
         size = np.abs(known).max() or 1
-        found = size * bicgstab(equations, known / size, rtol=1e-13, maxiter=1000)[0]
+        found = (
+            size
+            * bicgstab(
+                equations,
+                known / size,
+                rtol=1e-13,
+                maxiter=1000,
+                callback=lambda _: report("Refining eigenvectors"),
+            )[0]
+        )
         if np.abs(equations @ found - known).max() < 1e-11 * size:
             return found
+    return cancellable(len(known) > 2 * FACTORED, _by_factors, equations, known)
+
+
+def _by_factors(equations: sparse.csr_array, known: np.ndarray) -> np.ndarray:
     return splu(equations.tocsc()).solve(known)

@@ -12,7 +12,7 @@ from ..spectral.operators import Operator, Terms, scaled, terms_of
 
 DENSE_BLOCK_FILL = 0.25  # past this, BLAS on the zeros too beats a sparse product
 SMALLEST_DENSE_BLOCK = 32  # on average; below it the calls cost more than they save
-NARROW = 5  # SciPy multiplies fewer vectors than this faster one at a time
+NARROW = 3  # SciPy multiplies fewer vectors than this faster one at a time
 UNEVEN = 3e-3  # a stretch this small, from degrees 1e5 apart, magnifies errors too much
 
 Product = Callable[[np.ndarray], np.ndarray]  # from (n, b) to (n, b)
@@ -79,10 +79,12 @@ class Matrix:
     def __matmul__(self, vectors: np.ndarray) -> np.ndarray:
         """The product with an (n, b) array."""
         if vectors.shape[1] < NARROW:
-            product = np.array([self.rest @ vector for vector in vectors.T]).T
+            rows, place = self._by_length
+            product = np.array([(rows @ vector).take(place) for vector in vectors.T]).T
         else:
             vectors = np.ascontiguousarray(vectors)
-            product = self.rest @ vectors
+            # The matrix is symmetric, and SciPy multiplies a few vectors faster by columns.
+            product = (self._by_columns if vectors.shape[1] <= 16 else self.rest) @ vectors
         if self.blocks:
             rows, inside = self.blocks.rows, np.empty_like(product)
             for a, b in self.blocks.spans:
@@ -91,6 +93,18 @@ class Matrix:
         if self.spike is not None:
             product -= np.outer(self.spike, self.spike @ vectors)
         return product
+
+    @cached_property
+    def _by_columns(self) -> sparse.csc_array:
+        return self.rest.T
+
+    @cached_property
+    def _by_length(self) -> tuple[sparse.csr_array, np.ndarray]:
+        """The rows by length, so that the processor foresees their ends; and where each went."""
+        order = np.argsort(np.diff(self.rest.indptr), kind="stable")
+        place = np.empty_like(order)
+        place[order] = np.arange(self.n)
+        return self.rest[order], place
 
     def product(self, shift: float, factor: float, dtype: type = np.float32) -> Product:
         """The product with `factor * (self - shift)`. The factor is positive."""

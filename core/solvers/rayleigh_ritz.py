@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
+from ..progress import report
 from .matrix import Matrix
 
 # The first four are relative to the largest wanted eigenvalue.
@@ -72,19 +73,20 @@ def _outer_gaps(
     return np.maximum((key - norms)[count - 1 :].max() - key, 0)
 
 
-def _excess(
+def excess_of(
     matrix: Matrix,
     values: np.ndarray,
     norms: np.ndarray,
     count: int,
     near: float | None,
-    lengths: np.ndarray,
+    lengths: np.ndarray | None = None,
 ) -> np.ndarray:
     """Each residual over the one allowed, for vectors that have these `lengths` when shown.
 
     The block misses about `r_j / gap_j` of eigenvector j. So pair i may hold that much of it,
     times `r_i` over the distance between their values.
     """
+    lengths = np.ones(len(values)) if lengths is None else lengths
     apart = np.abs(values[:count, None] - values)
     np.fill_diagonal(apart, np.inf)
     missed = norms / np.maximum(_outer_gaps(values, norms, count, near), norms + ROUNDING)
@@ -113,20 +115,23 @@ def rayleigh_ritz(
     if independence < 0.05:
         basis = np.ascontiguousarray(orthonormal(basis.T).T)
         whiten = np.eye(basis.shape[1])
+    report("Checking eigenvectors")
     image = matrix @ basis
+    report("Checking eigenvectors")
     values, rotation = np.linalg.eigh(whiten @ (basis.T @ image) @ whiten.T)
     order = np.argsort(remoteness(values, near), kind="stable")[:width]
     values, rotation = values[order], whiten.T @ rotation[:, order]
     vectors = basis @ rotation
-    stretch, lengths = matrix.stretch, np.ones(len(values))
+    stretch, lengths = matrix.stretch, None
     if stretch is not None and (matrix.exacting or stretch.min() > EVEN):
         stretch = None
     if rough and stretch is None:
         # |r|^2 = |Ax|^2 - theta^2 is quick, and will do unless its rounding decides the check.
         squares = np.einsum("ij,ij->j", rotation, image.T @ image @ rotation) - values**2
         norms = np.sqrt(np.abs(squares) + 4e-15 * (values**2).max())
-        if (excess := _excess(matrix, values, norms, count, near, lengths)).max() <= 1:
+        if (excess := excess_of(matrix, values, norms, count, near, lengths)).max() <= 1:
             return Ritz(values, vectors, norms, excess)
+    report("Checking eigenvectors")
     residuals = image @ rotation
     del image
     residuals -= vectors * values
@@ -136,7 +141,7 @@ def rayleigh_ritz(
         lengths = np.sqrt(stretch**2 @ vectors**2)
         shown = np.sqrt(stretch**2 @ residuals**2) / lengths
         checked = np.where(norms > ROUNDING / 20, np.maximum(norms, shown / 2), norms)
-    return Ritz(values, vectors, norms, _excess(matrix, values, checked, count, near, lengths))
+    return Ritz(values, vectors, norms, excess_of(matrix, values, checked, count, near, lengths))
 
 
 def whitening(rows: np.ndarray) -> tuple[np.ndarray, float]:

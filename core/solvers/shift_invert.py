@@ -1,18 +1,21 @@
 """Lanczos around a shift (Ericsson and Ruhe, Math. Comp. 35, 1980): for windows, and for top
 eigenvalues too crowded for polynomials."""
 
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from ..errors import ConvergenceError
-from .krylov import lanczos, random_rows, scout
+from .conjugate_gradients import iterated_inverse
+from .krylov import Krylov, lanczos, random_rows, scout
 from .matrix import Matrix, Product
 from .rayleigh_ritz import (
     ROUNDING,
     Pairs,
     Ritz,
     column_norms,
+    excess_of,
     has_cluster,
     orthonormal,
     rayleigh_ritz,
@@ -24,27 +27,32 @@ NUDGE = 1e-10  # keeps a shift off an eigenvalue that it names exactly
 TOLERANCE = 1e-12  # for the transformed pairs; the check on the matrix itself follows
 SETTLED = 1e-12  # a larger residual would spoil the pairs that are kept clear of it
 PEAK_FOOT = 1.3  # a polynomial ranks eigenvalues only where it stands clear of its ripples
+HOPEFUL = 0.3  # estimated residuals over those allowed, at which the pairs are worth a check
 GUARDS = 4
-ROUNDS = 16
-LONGEST_FACTORIZATION = 2e11  # operations: about a minute that cannot be cancelled
+ROUNDS, ITERATED_ROUNDS = 16, 4
+LONGEST_FACTORIZATION = 2e11  # operations: about a minute
 
 
-def top_by_inverse(matrix: Matrix, count: int) -> Pairs:
-    """The top `count` pairs, by shift and invert."""
+def top_by_inverse(matrix: Matrix, count: int, factor: bool = True) -> Pairs:
+    """The top `count` pairs, by shift and invert: with factors, or else conjugate gradients."""
     shift = matrix.terms.top + (NUDGE / 100 if matrix.spike is None else NUDGE)
     search = _Search(matrix, count, None)
-    product = inverse(matrix, shift, definite=True)
+    product = inverse(matrix, shift, definite=True) if factor else iterated_inverse(matrix, shift)
     if (trivial := matrix.terms.trivial) is not None:
         search.settled = orthonormal(trivial[None] / trivial.max()).T
     elif ritz := search.settle_on_shift(product):
         return ritz.pairs
     for _ in range(ROUNDS):
         block = search.block
-        ritz, stalled = search.round(product, looks=20)
+        ritz, stalled = search.round(product, looks=20 if factor else 200, shift=shift)
         assert ritz is not None
         if search.finished:
             return ritz.pairs
-        if stalled and not ritz.converged and search.block == block:
+        if not factor:
+            product = iterated_inverse(replace(matrix, exacting=True), shift)
+            if search.rounds > ITERATED_ROUNDS:
+                break
+        elif stalled and not ritz.converged and search.block == block:
             # The bound is loose, or outliers stand above the crowd: move to the first open pair.
             first = int(np.argmin(_is_settled(ritz)))
             shift = ritz.values[first] + ritz.norms[first] + NUDGE
@@ -99,7 +107,8 @@ class _Search:
     def __init__(self, matrix: Matrix, count: int, near: float | None) -> None:
         self.matrix, self.count, self.near = matrix, count, near
         self.settled = np.empty((matrix.n, 0))
-        self.block, self.rounds, self.finished = 3, 0, False
+        self.block = 3 if count < 40 else 8  # wider ones need more solves, but each costs less
+        self.rounds, self.finished = 0, False
 
     def settle_on_shift(self, product: Product) -> Ritz | None:
         """Settle any eigenvalue on top of the shift, since it would swamp the rest in rounding.
@@ -120,16 +129,19 @@ class _Search:
         self.settled = ritz.vectors[:, ritz.norms < SETTLED]
         return ritz if found == self.count and ritz.converged else None
 
-    def round(self, product: Product, looks: int, least: float = 0) -> tuple[Ritz | None, bool]:
+    def round(
+        self, product: Product, looks: int, least: float = 0, shift: float | None = None
+    ) -> tuple[Ritz | None, bool]:
         """The pairs after one more round, and whether Lanczos ran out of `looks`.
 
         Pairs that `product` magnifies by less than `least` are left out, so there may be too few.
+        Given the `shift` of an inverse, the first round ends as soon as the pairs pass their check.
         """
         matrix, settled, count = self.matrix, self.settled, self.count
         self.rounds += 1
 
         def clear(vectors: np.ndarray) -> np.ndarray:
-            return vectors - settled @ (settled.T @ vectors) if settled.size else vectors
+            return (vectors.T - np.dot(vectors.T @ settled, settled.T)).T
 
         wanted = min(count, max(count - settled.shape[1], self.block)) + GUARDS
         start = clear(random_rows(self.block, matrix.n, np.float64, self.rounds).T).T
@@ -138,6 +150,13 @@ class _Search:
         steps = lanczos(lambda x: clear(product(clear(x))), start, keep, capacity, 2 * wanted, True)
         stalled, tolerance = True, TOLERANCE * (1e4 if least and self.rounds == 1 else 1)
         for krylov in islice(steps, looks):
+            if shift is not None and self.rounds == 1 and self._may_pass(krylov, wanted, shift):
+                basis = np.empty((matrix.n, settled.shape[1] + wanted))
+                basis[:, wanted:] = settled
+                krylov.purify(basis[:, :wanted])
+                ritz, shift = self._checked(basis)[0], None
+                if self.finished:
+                    return ritz, False
             sizes = np.abs(krylov.values[:wanted])
             sizes = sizes[sizes >= least]
             if (krylov.norms[: len(sizes)] <= tolerance * sizes).all():
@@ -147,20 +166,32 @@ class _Search:
         del krylov, steps
         if self.rounds > 1 and not least:  # one more product damps what the first round left
             found = clear(product(clear(found)))
-        basis = np.hstack([settled, found])
-        if not (count := min(count, basis.shape[1])):
-            return None, stalled
-        ritz = rayleigh_ritz(matrix, basis, count, count + GUARDS, self.near)
+        ritz, crowded = self._checked(np.hstack([settled, found]))
+        if ritz:
+            self.settled = ritz.vectors[:, : len(ritz.excess)][:, _is_settled(ritz)]
+        if crowded:
+            self.block = min(4 * self.block, self.count, matrix.n // 10)
+        return ritz, stalled
 
+    def _may_pass(self, krylov: Krylov, wanted: int, shift: float) -> bool:
+        """Judged by the residuals that purified vectors have on the matrix itself."""
+        values = krylov.values[:wanted]
+        norms, count = krylov.norms[:wanted] / values**2, self.count - self.settled.shape[1]
+        if count < 1 or (values >= 0).any():
+            return False
+        return excess_of(self.matrix, shift + 1 / values, norms, count, None).max() < HOPEFUL
+
+    def _checked(self, basis: np.ndarray) -> tuple[Ritz | None, bool]:
+        """The best pairs in the basis, and whether copies may still hide."""
+        if not (count := min(self.count, basis.shape[1])):
+            return None, False
+        ritz = rayleigh_ritz(self.matrix, basis, count, count + GUARDS, self.near)
         # Copies hide only where this round filled its block with one eigenvalue, and further
         # copies of the last are not wanted.
         key = remoteness(ritz.values[:count], self.near)
-        new = column_norms(settled.T @ ritz.vectors[:, :count]) ** 2 < 1 - 0.1 / count
+        new = column_norms(self.settled.T @ ritz.vectors[:, :count]) ** 2 < 1 - 0.1 / count
         last = key[-1] if count == self.count else np.inf
         resolution = max(50 * ROUNDING, 3 * ritz.norms[:count].max() * ritz.converged)
         crowded = has_cluster(key[new & (key < last - ROUNDING)], self.block, resolution)
         self.finished = count == self.count and ritz.converged and not crowded
-        self.settled = ritz.vectors[:, :count][:, _is_settled(ritz)]
-        if crowded:
-            self.block = min(4 * self.block, self.count, matrix.n // 10)
-        return ritz, stalled
+        return ritz, crowded

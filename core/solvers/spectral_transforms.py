@@ -9,6 +9,10 @@ from ..progress import report
 from .krylov import chebyshev
 from .matrix import Matrix, Product
 
+FLAT = 2.4  # planar meshes and neighbour graphs have 1 to 2.3; solids of 10,000 nodes, 3 or more
+LUMPY = 12  # at any scale: beads of a few hundred nodes stay under it
+BALLS = 4  # a ball that meets a mesh's long outer edges grows too fast, so a few are tried
+
 
 def factor_width(matrix: Matrix) -> float:
     """An estimate w, from above, such that a sparse factorization takes `n w^2` operations.
@@ -25,26 +29,51 @@ def factor_width(matrix: Matrix) -> float:
     return float(np.sqrt(min(widths @ widths, n + (2 * cycles) ** 3 / 3) / n))
 
 
-def inverse(matrix: Matrix, shift: float, definite: bool) -> Product:
-    """`(matrix - shift)^-1`. `definite` says that the shift lies above the whole spectrum."""
+def flat_separator(matrix: Matrix) -> int | None:
+    """About the largest separator of a graph that is no thicker than a plane; None for others.
+
+    In a plane, the boundary of a ball grows as the root of the entries inside. Separators then do
+    too, and the factors are sparse (Lipton, Rose and Tarjan, SINUM 16, 1979).
+    """
+    entries, n = matrix.entries, matrix.n
+    for start in np.random.default_rng(0).integers(n, size=BALLS):
+        order, parents = csgraph.breadth_first_order(entries, start)
+        boundary = np.cumsum(np.bincount(parents[order[1:]], minlength=n)[order] - 1)
+        thickness = boundary / np.sqrt(np.cumsum(np.diff(entries.indptr)[order]))
+        if len(order) < n or thickness.max() > LUMPY or boundary.max() > LUMPY * n**0.5:
+            return None
+        if thickness[n // 40 : n // 20].mean() < FLAT:  # clear of single hops and of the rim
+            return int(boundary.max())
+    return None
+
+
+def factorized(symmetric: sparse.csr_array, definite: bool) -> Product:
+    """The product with the inverse, by SuperLU."""
     report("Factorizing")
-    shifted = matrix.entries - sparse.diags_array(np.full(matrix.n, shift), format="csr")
     # Minimum degree suits symmetric pivots best, but is quadratic in the degree of a hub.
-    hub = np.diff(shifted.indptr).max() > 10 * matrix.n**0.5
-    factors = splu(
-        shifted.T,
+    hub = np.diff(symmetric.indptr).max() > 10 * symmetric.shape[0] ** 0.5
+    return splu(
+        symmetric.T,
         permc_spec="MMD_AT_PLUS_A" if definite and not hub else "COLAMD",
         diag_pivot_thresh=0 if definite else 0.1,
+        relax=1 if definite else None,  # padding the supernodes doubles the factors of a chain
+        panel_size=4 if definite else None,
         options={"SymmetricMode": definite},
-    )
+    ).solve
+
+
+def inverse(matrix: Matrix, shift: float, definite: bool) -> Product:
+    """`(matrix - shift)^-1`. `definite` says that the shift lies above the whole spectrum."""
+    shifted = matrix.entries - sparse.diags_array(np.full(matrix.n, shift), format="csr")
+    by_factors = factorized(shifted, definite)
     spike = matrix.spike
     if spike is None:
-        return factors.solve
-    solved_spike = factors.solve(spike)
+        return by_factors
+    solved_spike = by_factors(spike)
 
     def solve(vectors: np.ndarray) -> np.ndarray:
         """Sherman and Morrison's formula."""
-        solved = factors.solve(vectors)
+        solved = by_factors(vectors)
         return solved + np.outer(solved_spike, spike @ solved / (1 - spike @ solved_spike))
 
     def refined(vectors: np.ndarray) -> np.ndarray:

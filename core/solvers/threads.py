@@ -37,6 +37,12 @@ one_thread_pool = _OneThread(scipy=True)
 one_numpy_thread = _OneThread(scipy=False)
 
 
+def blas_threads() -> int:
+    """How many threads linear algebra may use now."""
+    pools = ThreadpoolController().select(user_api="blas").info()
+    return max((pool["num_threads"] for pool in pools), default=1)
+
+
 @cache
 def _blas(scipy: bool) -> ThreadpoolController:
     loaded = ThreadpoolController().select(user_api="blas")

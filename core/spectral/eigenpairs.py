@@ -1,6 +1,6 @@
 """The result of a solve, and the measures that follow from it directly."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -108,6 +108,18 @@ class Spectrum:
 
     def __repr__(self) -> str:
         return (
-            f"<Spectrum: {len(self.values)} pairs of {self.operator} at eps {self.eps:g} on "
-            f"{self.graph.n:,} nodes, eigenvalues {self.values[0]:.4g} to {self.values[-1]:.4g}>"
+            f"<{type(self).__name__}: {len(self.values)} pairs of {self.operator} "
+            f"at eps {self.eps:g} on {self.graph.n:,} nodes, "
+            f"eigenvalues {self.values[0]:.4g} to {self.values[-1]:.4g}>"
         )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Preview(Spectrum):
+    """A quick guess at a spectrum, to draw while eps moves. It has passed no check.
+
+    It comes from exact solves at the two couplings `between`. Most ranks are close, but single
+    ones can be far off: save nothing of it, and conclude nothing from it.
+    """
+
+    between: tuple[float, float] = field(kw_only=True)

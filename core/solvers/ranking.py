@@ -1,0 +1,67 @@
+"""The pairs of all components in one order, with their eigenspaces."""
+
+import numpy as np
+
+from .connected_components import Found
+from .rayleigh_ritz import RESOLUTION, VALUE_ERROR, remoteness
+
+
+def eigenspaces(values: np.ndarray, unit: float) -> np.ndarray:
+    """For descending values, a number that those within the resolution of each other share."""
+    return np.append(0, np.cumsum(-np.diff(values) / unit > RESOLUTION))
+
+
+class Ranking:
+    """The `shown` most wanted of the components' pairs, in rank order.
+
+    Where values under a `floor` are still to come, the ranking ends before its eigenspace.
+    """
+
+    def __init__(
+        self,
+        found: list[Found],
+        shown: int,
+        near: float | None,
+        unit: float,
+        floor: float | None = None,
+    ) -> None:
+        self.found, self.near = found, near
+        values = np.concatenate([part.values.ravel() for part in found])
+        order = np.argsort(-values, kind="stable")
+        values = values[order]
+        gaps = -np.diff(values) / unit
+        spaces = eigenspaces(values, unit)
+        # A component is solved without regard to the values of others, however close they lie.
+        close = (gaps > RESOLUTION / 10) & (gaps < RESOLUTION + 2 * VALUE_ERROR)
+        self.in_doubt = len(found) > 1 and close.any()
+        # Within an eigenspace rounding must not set the order: larger components come first.
+        order = order[np.lexsort((order, spaces))]
+        shown = min(
+            shown, len(values) if floor is None else np.sum(spaces < spaces[values == floor][0])
+        )
+        sizes = np.bincount(spaces)
+        self.keys = remoteness(values[np.cumsum(sizes) - sizes], near)[spaces]
+        self.blur = 2 * VALUE_ERROR * unit
+        self.ranks = np.sort(np.argsort(self.keys, kind="stable")[:shown])
+        self.chosen, self.values = order[self.ranks], values[self.ranks]
+        self.eigenspace = spaces[self.ranks] - spaces[self.ranks[:1]]
+        self.repeated = sizes[spaces[self.ranks]] > 1
+
+    def may_lack_a_copy(self, count: int) -> bool:
+        """Whether a window's spare pairs all went to the mirror image of one of its ends."""
+        if self.near is None or self.repeated.all() or count > len(self.keys):
+            return False
+        farthest = self.keys[self.ranks][~self.repeated].max()
+        return bool(np.sort(self.keys)[count - 1] <= farthest + self.blur)
+
+    def vectors(self, n: int) -> np.ndarray:
+        if self.found[0].nodes.shape == (1, n):
+            return self.found[0].vectors[0].take(self.chosen, axis=1)
+        vectors = np.zeros((n, len(self.chosen)))
+        first = 0
+        for part in self.found:
+            (ranks,) = np.nonzero((first <= self.chosen) & (self.chosen < first + part.values.size))
+            which, pair = np.divmod(self.chosen[ranks] - first, part.values.shape[1])
+            vectors[part.nodes[which], ranks[:, None]] = part.vectors[which, :, pair]
+            first += part.values.size
+        return vectors

@@ -1,0 +1,74 @@
+"""Rough eigenpairs between two solved couplings, from the span of both solves' vectors.
+
+The operator is linear in eps, so its parts are projected on that span once, and each coupling is
+then one small dense problem: the reduced basis method. Nothing here is checked.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from ..progress import report
+from .matrix import Family
+from .rayleigh_ritz import Pairs
+
+DEPENDENT = 1e-9  # a direction with a smaller squared length is rounding in single precision
+
+
+@dataclass(frozen=True)
+class ReducedBasis:
+    """Each of the projected parts is a stack of two: that of H, and that of N."""
+
+    family: Family
+    basis: np.ndarray  # (n, m), in single precision
+    forms: np.ndarray  # (2, m, m), without the spike
+    masses: np.ndarray | None  # (2, m, m), of the degrees, where the operator divides by them
+    spikes: np.ndarray  # (2, m), the degrees themselves
+
+    @classmethod
+    def of(
+        cls, family: Family, vectors: list[np.ndarray], couplings: list[float]
+    ) -> "ReducedBasis":
+        """From the vectors of two spectra, as they are shown."""
+        operator = family.operator
+        if operator == "normalized":  # the walk's vectors, in which the problem is linear
+            roots = (np.sqrt(family.degrees(eps))[:, None] for eps in couplings)
+            vectors = [
+                u / np.where(root > 0, root, 1) for u, root in zip(vectors, roots, strict=True)
+            ]
+        by_degree = operator in ("walk", "normalized")
+        span = np.hstack(vectors, dtype=np.float64)
+        middle = family.degrees(float(np.sqrt(np.prod(couplings))))
+        weighted = span * np.sqrt(middle)[:, None] if by_degree else span
+        gram = weighted.T @ weighted
+        scale = gram.diagonal() ** -0.5
+        squares, axes = np.linalg.eigh(gram * scale * scale[:, None])
+        kept = squares > DEPENDENT
+        span = span @ (scale[:, None] * axes[:, kept] / np.sqrt(squares[kept]))
+        forms, masses = [], []
+        for weights, degrees in zip((family.within, family.between), family.row_sums, strict=True):
+            report("Preparing previews")
+            weighted = span * np.sqrt(degrees)[:, None]
+            masses.append(weighted.T @ weighted)
+            forms.append(span.T @ (weights @ span) - masses[-1] * (operator == "laplacian"))
+        basis = (span / np.abs(span).max()).astype(np.float32)
+        spikes = np.array(family.row_sums) @ span
+        return cls(family, basis, np.array(forms), np.array(masses) if by_degree else None, spikes)
+
+    @property
+    def nbytes(self) -> int:
+        return self.basis.nbytes + 2 * self.forms.nbytes
+
+    def at(self, eps: float, count: int) -> Pairs:
+        """The symmetric form's top values, and the vectors to show, not normalized."""
+        form, degrees = self.forms[0] + eps * self.forms[1], self.family.degrees(eps)
+        if self.family.operator == "modularity":
+            spike = (self.spikes[0] + eps * self.spikes[1]) / np.sqrt(degrees.sum())
+            form -= np.outer(spike, spike)
+        mass = None if self.masses is None else self.masses[0] + eps * self.masses[1]
+        values, mixes = linalg.eigh(form, mass, driver="evd" if mass is None else "gvd")
+        vectors = (self.basis @ mixes[:, ::-1][:, :count].astype(np.float32)).astype(float)
+        if self.family.operator == "normalized":
+            vectors *= np.sqrt(degrees)[:, None]
+        return values[::-1][:count], vectors

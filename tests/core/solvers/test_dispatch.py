@@ -1,0 +1,64 @@
+"""Each kind of structure gets its method, and the right answer from it."""
+
+import awkward
+import numpy as np
+import pytest
+from awkward import check
+from scipy import sparse
+from scipy.spatial import KDTree
+
+from eigenlens.core import Graph, spectrum
+from eigenlens.core.solvers import conjugate_gradients, dispatch
+
+
+def neighbours(n, dimensions, count):
+    points = np.random.default_rng(0).random((n, dimensions))
+    nearest = KDTree(points).query(points, count + 1)[1][:, 1:]
+    return awkward.from_edges(n, np.repeat(np.arange(n), count), nearest.ravel()).sign()
+
+
+def spread(n, decades):
+    edges = sparse.triu(awkward.random_graph(n, 4) + awkward.path(n), format="coo")
+    weights = 10 ** np.random.default_rng(0).uniform(0, decades, edges.nnz)
+    return awkward.from_edges(n, edges.row, edges.col, weights)
+
+
+@pytest.fixture
+def methods(monkeypatch):
+    """The names of the methods that are tried, in order."""
+    tried = []
+
+    def recording(long, work, *arguments, **callbacks):
+        tried.append("gradients" if arguments[-1] is False else work.__name__)
+        return work(*arguments, **callbacks)
+
+    monkeypatch.setattr(dispatch, "cancellable", recording)
+    return tried
+
+
+@pytest.mark.parametrize("operator", ["walk", "laplacian"])
+@pytest.mark.parametrize(
+    ("weights", "method"),
+    [
+        (lambda: neighbours(1500, 1, 20), "top_by_inverse"),
+        (lambda: neighbours(1500, 2, 12), "top_by_inverse"),
+        (lambda: neighbours(1500, 20, 10), "_by_polynomials"),
+        (lambda: spread(1000, 12), "gradients"),
+    ],
+    ids=["chain", "plane", "cloud", "spread weights"],
+)
+def test_the_structure_chooses_the_method(weights, method, operator, methods):
+    check(spectrum(Graph.from_matrix(weights()), 10, operator=operator), 10)
+    assert methods == [method]
+
+
+def test_polynomials_take_over_where_the_preconditioner_fails(methods, monkeypatch):
+    monkeypatch.setattr(conjugate_gradients, "MOST_STEPS", 2)
+    check(spectrum(Graph.from_matrix(spread(700, 7)), 5, operator="laplacian"), 5)
+    assert methods[:2] == ["gradients", "_by_polynomials"]
+
+
+def test_conjugate_gradients_find_every_copy(methods):
+    graph = Graph.from_matrix(awkward.flower(7, awkward.uneven(awkward.random_graph(150, 10), 3)))
+    check(spectrum(graph, 20, operator="laplacian"), 20)
+    assert methods == ["gradients"]
