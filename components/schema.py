@@ -18,6 +18,7 @@ class Shown(TypedDict, total=False):
     eps: float
     reach: int
     rank: int
+    automatic: int
     flip: bool
     anchor: Anchor | None
     last: int

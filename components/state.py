@@ -29,7 +29,7 @@ DEFAULT_SOURCE = "twolevel"
 WALK_STEPS = 200
 MOST_STAGE_PANELS = 4
 AUTO_BAND = "auto"
-LIST_SYNTAX = "Values between commas, such as 0.1,1,10."
+
 PAGE_SOURCES: dict[str, type[Source]] = {**SOURCES, Upload.name: Upload, Given.name: Given}
 # The slider's stops: 40 a decade, from 0.001 to 10.
 EPS_LADDER = tuple(float(f"{10 ** (step / 40 - 3):.3g}") for step in range(161))
@@ -39,11 +39,11 @@ class Common(Settings):
     """What all views share."""
 
     view: str = setting("explore", "View")
-    eps: float | None = setting(None, "Coupling eps", 0, 1e12)
+    eps: float | None = setting(None, "Coupling ε", 0, 1e12)
     rank: int | None = setting(None, "Rank", 0, limits.EIGENPAIRS, clears=("flip",))
     flip: bool = setting(False, "Opposite sign")
     follow: Literal["rank", "vector"] = setting(
-        "rank", "As eps moves, keep", choices={"rank": "the rank", "vector": "the vector"}
+        "rank", "As ε moves, keep", choices={"rank": "the rank", "vector": "the vector"}
     )
     operator: Operator = setting(
         "walk",
@@ -53,14 +53,13 @@ class Common(Settings):
             "laplacian": "Laplacian",
             "normalized": "normalized Laplacian",
         },
-        clears=("near", "flip"),
+        clears=("near", "flip", "zoom"),
     )
     k: int | None = setting(None, "Last rank", 1, limits.EIGENPAIRS - 1, slider=(5, 300, 5))
     near: float | None = setting(
         None,
         "Around eigenvalue",
-        about="Show a window of the spectrum around this value; leave it empty for the top.",
-        clears=("rank", "flip"),
+        clears=("rank", "flip", "zoom"),
     )
     seeds: Text = setting("", "Seeds")
     search: Text = setting("", "Find a node", live=True)
@@ -77,9 +76,7 @@ class Exploring(Settings):
     colour: Text | None = setting(None, "Colour by")
     drawing: Literal["trace", "map", "scatter", "graph"] | None = setting(None, "Draw as")
     shows: Literal["vector", "csl", "ritz", "modes"] = setting("vector", "Show")
-    unmix: Text = setting(
-        "", "Band", about="The ranks to unmix, such as 5-9; or auto, for those between two gaps."
-    )
+    unmix: Text = setting("", "Band")
     tiles: Literal["map", "trace", "csl", "histogram"] | None = setting(None, "Tiles")
     norm: Literal["L2", "L1"] = setting("L2", "Mass")
     sort: Text = setting("best", "Sort findings by")
@@ -89,7 +86,7 @@ class Exploring(Settings):
 class Seeking(CommunitySettings):
     which: int = setting(1, "Community", 1, 10, clears=("round", "cut"))
     round: int | None = setting(None, "Round", 0, 30, clears=("cut",))
-    cut: int | None = setting(None, "Cut after", 1, limits.NODES, about="Empty for automatic.")
+    cut: int | None = setting(None, "Cut after", 1, limits.NODES)
     beside: Literal["none", "pagerank", "heat"] = setting(
         "none", "Beside", choices={"pagerank": "PageRank", "heat": "heat kernel"}
     )
@@ -104,19 +101,15 @@ class Explaining(Settings):
 
 class Sweeping(Settings):
     across: Text | None = setting(None, "Vary", clears=("across_values",))
-    across_values: Text | None = setting(None, "Values", about=LIST_SYNTAX)
+    across_values: Text | None = setting(None, "Values")
     up: Text | None = setting(None, "and vary", clears=("up_values",))
-    up_values: Text | None = setting(None, "Values", about=LIST_SYNTAX)
+    up_values: Text | None = setting(None, "Values")
     replicates: int = setting(3, "Replicates", 1, 1000, slider=(1, 20, 1))
-    band: Text | None = setting(
-        None,
-        "Band of ranks",
-        about="Such as 5-9. Empty for g to 2g - 1, where a point has g groups.",
-    )
+    band: Text | None = setting(None, "Band of ranks")
     measure: Text | None = setting(None, "Measure")
     run: bool = setting(False, "Run the sweep")
     ran: Text = setting("", "The sweep that was run")
-    scan: bool | None = setting(None, "Scan eps")
+    scan: bool | None = setting(None, "Scan ε")
     results: Text = setting("", "Sweep file")
 
 

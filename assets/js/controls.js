@@ -1,17 +1,19 @@
 // Turns input into changes of the settings, and shows each frame's readings in the controls.
 import { byId, listen, setText } from "./dom.js";
-import { showBanner } from "./notices.js";
+import { showAbout, showBanner } from "./notices.js";
 import { restyleAll } from "./plots.js";
 import { differing, stopOf } from "./query.js";
 import { actions, ladder, session } from "./session.js";
 
 const PLAY_STEP_MS = 45;
 const controlsOf = (name) => document.querySelectorAll(`[data-setting="${CSS.escape(name)}"]`);
-let playing = null, entered = null;
+let playing = null, entered = null, edited = "";
 
 function set(control, text) {
-  const cleared = control.dataset.clears?.split(" ").map((name) => [name, null]) ?? [];
-  session.change({ ...Object.fromEntries(cleared), [control.dataset.sets ?? control.dataset.setting]: text || null });
+  const cleared = control.dataset.clears?.split(" ") ?? [];
+  if (!session.wanted.rankChosen && control.closest("#source-controls")) cleared.push("rank", "flip");
+  edited = control.dataset.sets ?? control.dataset.setting;
+  session.change({ ...Object.fromEntries(cleared.map((name) => [name, null])), [edited]: text || null });
 }
 
 // The fields of a range are the parts of FROM:TO:COUNT:log.
@@ -47,14 +49,16 @@ export function showReadings(/** @type {Frame["controls"]} */ readings, onlyNew)
 
 export function showFault(/** @type {Fault} */ error, notice) {
   for (const fault of document.querySelectorAll(".control .fault")) setText(fault, "");
-  const beside = [...controlsOf(error?.setting ?? "")].find((control) => control.checkVisibility());
+  // Settings can clash, so the message goes beside the edit that brought it about.
+  const unmet = differing(session.state, session.lastGood ?? {});
+  const setting = error?.setting && unmet.join() === edited ? edited : (error?.setting ?? "");
+  const beside = [...controlsOf(setting)].find((control) => control.checkVisibility());
   showBanner(beside ? null : (error?.message ?? notice));
   // The plots fade once something else has been changed, which they cannot follow.
-  const others = differing(session.state, session.lastGood ?? {});
-  byId("board").classList.toggle("outdated", Boolean(error) && (!beside || others.length > 1));
+  byId("board").classList.toggle("outdated", Boolean(error) && (!beside || unmet.length > 1));
   if (!beside) return;
   beside.querySelector(".fault").textContent = error.message;
-  if (error.setting in session.state) showValue(beside, session.state[error.setting]);
+  if (setting in session.state) showValue(beside, session.state[setting]);
   beside.scrollIntoView({ block: "nearest" });
 }
 
@@ -101,6 +105,8 @@ listen("click", ({ target }) => {
   if (element?.dataset.patch) session.change(JSON.parse(element.dataset.patch));
   else if (element) actions[element.dataset.action](element);
 });
+
+actions.showAbout = showAbout;
 
 function stepRank(by) {
   if (session.shown?.rank === undefined) return;

@@ -5,7 +5,9 @@ import { unpacked } from "./query.js";
 import { actions, session, zooms } from "./session.js";
 
 const DOUBLE_CLICK_MS = 280;
-let pointing = 0, clickTimer, dragged = null, hovering = null, due = false;
+const CLICK_PIXELS = 8; // Plotly starts a zoom beyond this
+const REST_MS = 40; // a node's name is asked for once the pointer has stood still this long
+let pointing = 0, clickTimer, pressed = null, dragged = null, hovering = null, due = false;
 
 function inside(plot, event) {
   const { left, top } = plot.getBoundingClientRect();
@@ -13,7 +15,7 @@ function inside(plot, event) {
 }
 
 // What the mark under the pointer says, and what a click on it changes.
-async function meaning(plot, event) {
+async function meaning(plot, event, stillWanted = async () => true) {
   if (!plot?.view) return null;
   const [px, py] = inside(plot, event), [left, top, width, height] = plot.view.box;
   if (px < left || px > left + width || py < top || py > top + height) return null;
@@ -22,6 +24,7 @@ async function meaning(plot, event) {
   const { trace: { meta, customdata, hovertext, y, marker }, index } = mark;
   const pinned = plot.parentNode.dataset.panel.startsWith("pinned-");
   if (meta.node) {
+    if (!(await stillWanted())) return null;
     const query = pinned ? unpacked(session.state.pin) : session.state;
     const { text, patch, rounded } = await session.feed.node(query, customdata[index]);
     const value = Number((marker.colorscale ? marker.color : y)[index].toPrecision(3));
@@ -40,13 +43,21 @@ function drag(event) {
   session.change({ [layout.meta.drag]: String(Math.max(1, Math.round(layout.xaxis.type === "log" ? 10 ** x : x))) });
 }
 
+// Clicks are told from presses, since Plotly swallows the browser's on some screens and not on others.
 listen("pointerdown", (event) => {
   const plot = event.target.closest?.(".plot");
-  if (!plot?.figure?.layout.meta.drag || event.button) return;
+  if (!plot || event.button) return;
+  /** @type {HTMLElement} */ (document.activeElement)?.blur(); // applies typed text, and frees the keys
+  pressed = plot.figure && { plot, event };
+  if (!plot.figure?.layout.meta.drag) return;
   dragged = plot;
   drag(event);
 });
-for (const type of ["pointerup", "pointercancel"]) listen(type, () => (dragged = null));
+listen("pointerup", ({ clientX, clientY }) => {
+  const { plot, event } = pressed ?? {};
+  if (plot && Math.hypot(clientX - event.clientX, clientY - event.clientY) < CLICK_PIXELS) click(plot, event);
+});
+for (const type of ["pointerup", "pointercancel"]) listen(type, () => (pressed = dragged = null));
 
 listen("pointermove", (event) => {
   if (dragged) drag(event);
@@ -66,7 +77,8 @@ export function refreshTip() {
 async function showTip(event, target) {
   const plot = event.buttons ? null : target?.closest?.(".plot"), mine = ++pointing;
   hovering = plot && event;
-  const found = await meaning(plot, event).catch(() => null), tip = byId("tip");
+  const rested = () => new Promise((answer) => setTimeout(() => answer(mine === pointing), REST_MS));
+  const found = await meaning(plot, event, rested).catch(() => null), tip = byId("tip");
   if (mine !== pointing || !tip) return;
   if (plot) plot.dataset.cursor = plot.figure?.layout.meta.drag ? "drag" : found?.patch ? "pick" : "";
   tip.hidden = !found?.text;
@@ -76,10 +88,8 @@ async function showTip(event, target) {
   tip.style.top = `${Math.max(0, event.clientY - tip.offsetHeight - 10)}px`;
 }
 
-// Plotly swallows the browser's click and sends its own, which does not count double clicks.
-listen("click", (event) => {
-  const plot = event.target.closest?.(".plot");
-  if (!plot?.figure) return;
+// In a zoomed plot a click waits, since a second one would reset the zoom.
+function click(plot, event) {
   const pick = async () => {
     clickTimer = null;
     const found = await meaning(plot, event).catch(() => null);
@@ -89,4 +99,4 @@ listen("click", (event) => {
   if (!clickTimer) return void (clickTimer = setTimeout(pick, DOUBLE_CLICK_MS));
   clickTimer = void clearTimeout(clickTimer);
   actions.resetZoom(plot);
-});
+}

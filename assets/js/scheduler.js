@@ -16,7 +16,8 @@ export class Scheduler {
   /** @type {Query} */ lastGood; // the last settings that gave a picture
   /** @type {Shown} */ shown;
   // `turn` counts changes, and `epoch` those other than of eps. One made `below` the fold hurries those panels.
-  wanted = { turn: 0, epoch: 0, epsMoved: false, direction: 1, below: false };
+  // A rank that was not chosen, but followed through a drag, lasts only as long as its graph.
+  wanted = { turn: 0, epoch: 0, epsMoved: false, direction: 1, below: false, rankChosen: false };
   painted = { turn: -1, epoch: -1 };
   answer = { turn: -1, at: 0, failed: "", later: [], again: null }; // of the last whole frame
   /** @type {{ frames: Map<number, Frame>, runner: number, prepared?: { query: Query, frame: Frame } }} */
@@ -41,6 +42,7 @@ export class Scheduler {
     if (!keys.length && answer.turn >= 0 && !answer.failed) return;
     this.state = next;
     wanted.turn++;
+    if ("rank" in patch || "*" in patch) wanted.rankChosen = "rank" in next;
     wanted.below = this.screen.belowFold();
     wanted.epsMoved = keys.join() === "eps" && next.eps !== undefined;
     if (wanted.epsMoved) {
@@ -141,10 +143,10 @@ export class Scheduler {
     if (frame.controls && (latest || rebuilt)) screen.showReadings(frame.controls, !latest);
     screen.showPanels(frame.panels ?? {}, turn);
     if (frame.shown && turn >= this.painted.turn) {
-      const { rank, flip } = (this.shown = frame.shown);
+      const { rank, automatic, flip } = (this.shown = frame.shown);
       Object.assign(this.painted, { turn, epoch });
       if (wanted.epsMoved && epoch === wanted.epoch && rank !== undefined) {
-        this.#adopt({ rank: String(rank), flip: flip ? "1" : null });
+        this.#adopt({ rank: wanted.rankChosen || rank !== automatic ? String(rank) : null, flip: flip ? "1" : null });
         screen.showReadings({ rank: { text: String(rank) } });
       }
       screen.painted(frame);

@@ -1,6 +1,6 @@
 // The frame, as in components/schema.py; a test keeps the two alike.
 type Reading = { text?: string; hidden?: boolean; most?: number | null };
-type Shown = { eps?: number; reach?: number; rank?: number; flip?: boolean; anchor?: [number, number, boolean] | null; last?: number };
+type Shown = { eps?: number; reach?: number; rank?: number; automatic?: number; flip?: boolean; anchor?: [number, number, boolean] | null; last?: number };
 type Content = { figure?: any; plotly?: any; html?: string; instead?: string };
 type Stamped = { stamp: string; content?: Content };
 type Fault = { message: string; setting?: string | null };

@@ -27,6 +27,7 @@ export function startUploads(start) {
 async function upload(files, role) {
   const [file, ...others] = files;
   if (!file) return;
+  scrollTo(0, 0); // where its card or its error will be
   if (others.length) toast("Drop one file at a time. A node table is added after its graph.");
   if (file.size > uploadBytes) {
     return showBanner(`${file.name} is too large; the limit is ${uploadBytes / 2 ** 20} MB.`);

@@ -38,6 +38,7 @@ DIVERGING: Colourscale = [
 VIRIDIS: Colourscale = [
     (0, "#440154"), (0.25, "#3b528b"), (0.5, "#21918c"), (0.75, "#5ec962"), (1, "#fde725"),
 ]  # fmt: skip
+LETTER_PIXELS = 6.5  # the width of a letter in a tick
 ROUND_LIMITS = (1.2, 1.5, 2, 3, 5, 7.5, 10)
 FEWER_LIMITS = (2.5, 5, 10)  # for small panels; Plotly takes a third of a frame to redraw an axis
 
@@ -65,8 +66,9 @@ def figure(
 ) -> Figure:
     """A `hint` shows only on the live page. Figures with the same `zoom` name zoom together, and
     `equal` gives x and y one scale."""
+    ticks = max(44, 4 + LETTER_PIXELS * max(map(len, y.get("ticktext", ())), default=0))
     margin = {
-        "l": 58 if y.get("title") else 44 if y["visible"] and y["showticklabels"] else 4,
+        "l": ticks + 14 if y.get("title") else ticks if y["visible"] and y["showticklabels"] else 4,
         "b": 38 if x.get("title") else 22 if x["visible"] and x["showticklabels"] else 4,
         "r": 10 if x["visible"] else 4,
         "t": 6,

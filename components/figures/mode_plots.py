@@ -66,11 +66,10 @@ def partition_figure(modes: Modes, along: NodeAxis, places: Places | None) -> Fi
 def _hues(modes: Modes) -> np.ndarray:
     """A colour for each mode, unlike those of the modes that it shares most edges with."""
     count, weights = len(modes.ranks), modes.spectrum.graph.weights(modes.spectrum.eps)
-    pairs = (
-        np.repeat(modes.strongest, np.diff(weights.indptr)) * count
-        + modes.strongest[weights.indices]
-    )
-    ties = np.bincount(pairs, weights.data, count**2).reshape(count, count)
+    ends = np.repeat(modes.strongest, np.diff(weights.indptr)), modes.strongest[weights.indices]
+    on_modes = np.minimum(*ends) >= 0
+    pairs = (ends[0] * count + ends[1])[on_modes]
+    ties = np.bincount(pairs, weights.data[on_modes], count**2).reshape(count, count)
     np.fill_diagonal(ties, 0)
     ties = ties / np.maximum(ties.sum(axis=1), 1e-300)[:, None]
     taken = np.zeros((count, len(CLASS_COLOURS)))

@@ -134,7 +134,8 @@ class NodeAxis:
         code, on_right = groups.codes[node], 2 * place < self.start + self.stop
         edge = groups.sizes[: code + 1 if on_right else code].sum()
         side = "bottom right" if on_right else "bottom left"
-        return [marks.words([edge], [top], [marks.short(groups.names[code], 30)], side)]
+        name = marks.short(groups.names[code], 30)  # it stands over other groups, so it points
+        return [marks.words([edge], [top], [f"◂ {name}" if on_right else f"{name} ▸"], side)]
 
     def seed_rings(self, values: np.ndarray, seeds: Sequence[int]) -> Trace:
         nodes = np.array(seeds, dtype=np.int64)
@@ -153,7 +154,7 @@ class NodeAxis:
     def _group_ticks(self) -> dict[float, str] | None:
         if self.graph.partition is None or self._groups_in_view is None:
             return None
-        names = self.graph.group_ticks or self.graph.partition.names
+        names = tick_names(self.graph)
         code, centre, _ = self._groups_in_view
         longest = min(TICK_LETTERS, max(len(names[c]) for c in code[:200]))
         room = (self.stop - self.start) / MOST_TICKS * (longest + 2) / 6
@@ -162,6 +163,12 @@ class NodeAxis:
             ticks[centre[at]] = marks.short(names[code[at]], TICK_LETTERS)
             at = int(np.searchsorted(centre, centre[at] + room))
         return ticks
+
+
+def tick_names(graph: Graph) -> Sequence[str]:
+    """The groups' names for an axis, without the noun that its title gives."""
+    names, noun = graph.partition.names if graph.partition else (), f"{graph.group_noun} "
+    return graph.group_ticks or [name.removeprefix(noun) for name in names]
 
 
 def thinned(values: np.ndarray, most: int) -> np.ndarray:
@@ -275,7 +282,7 @@ def spy_figure(shades: np.ndarray, eps: float, along: NodeAxis) -> Figure:
     ]
     keys = [
         marks.bars([], [], colour, name=name)
-        for name, colour in (("H", marks.BLUE), ("eps N", marks.ORANGE))
+        for name, colour in (("H", marks.BLUE), ("ε N", marks.ORANGE))
         if along.graph.coupled
     ]
     x = along.axis() | {"constrain": "domain"}

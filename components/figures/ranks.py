@@ -10,6 +10,7 @@ from ...core.findings.modes import Modes
 from ...core.spectral.eigenpairs import Spectrum
 from . import marks
 from .marks import Figure, Trace
+from .node_axis import TICK_LETTERS, tick_names
 
 GUTTER = 0.13  # of the width, for the labels of the guide lines
 MOST_HEAT_ROWS = 120
@@ -159,14 +160,14 @@ def mass_figure(result: Spectrum, mass: np.ndarray, rank: int, title: str) -> Fi
     graph = result.graph
     assert graph.partition is not None
     rows = np.sort(np.argsort(-mass.max(axis=1), kind="stable")[:MOST_HEAT_ROWS])
-    names, short = graph.partition.names, graph.group_ticks or graph.partition.names
+    names, short = graph.partition.names, tick_names(graph)
     shown, count = mass[rows], mass.shape[1]
     hover = [
         f"Rank {column}: {share:.1%} on {names[code]}" if share >= 0.005 else ""
         for code, row in zip(rows, shown.tolist(), strict=True)
         for column, share in enumerate(row)
     ]
-    down = marks.named_axis(graph.group_noun, [short[code] for code in rows], 16, letters=6)
+    down = marks.named_axis(graph.group_noun, [short[code] for code in rows], 16, TICK_LETTERS)
     picking = marks.selecting(["rank"], np.tile(np.arange(count), len(rows)), hover)
     return marks.figure(
         title,

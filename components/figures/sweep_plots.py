@@ -31,14 +31,14 @@ def heat_figure(scan: Scan, n: int, eps: float, rank: int) -> Figure:
         IN_EXPLORE,
         [[None, float(scan.eps[e]), r] for r, e in cells],
         [
-            f"eps {scan.eps[e]:g}, rank {r}: IPR {scan.ipr[e, r]:.3g}".removesuffix(": IPR nan")
+            f"ε {scan.eps[e]:g}, rank {r}: IPR {scan.ipr[e, r]:.3g}".removesuffix(": IPR nan")
             for r, e in cells
         ],
     )
     edges = [math.nan if first is None else first - 0.5 for first in scan.transitions]
     decades = {float(e): f"{10.0**e:g}" for e in range(round(logs[0]), round(logs[-1]) + 1)}
     return marks.figure(
-        "IPR over eps and rank",
+        "IPR over ε and rank",
         [
             marks.cells(
                 shades,
@@ -53,7 +53,7 @@ def heat_figure(scan: Scan, n: int, eps: float, rank: int) -> Figure:
             marks.line(logs[: len(edges)], edges, marks.ORANGE, 2, "dash", name="transition"),
             marks.selection_ring([math.log10(eps) if eps else math.nan], [rank], 14),
         ],
-        marks.axis("eps", logs[0] - step / 2, logs[-1] + step / 2, ticks=decades, zeroline=False),
+        marks.axis("ε", logs[0] - step / 2, logs[-1] + step / 2, ticks=decades, zeroline=False),
         marks.axis("rank", -0.5, ranks - 0.5, zeroline=False),
         note="blank: repeated" if repeated else "",
         zoom="heat",
@@ -70,7 +70,7 @@ def curves_figure(scan: Scan, eps: float, rank: int) -> Figure:
             IN_EXPLORE,
             [[None, float(e), at] for e in scan.eps],
             [
-                f"Rank {at} at eps {e:g}: {v:.5g}"
+                f"Rank {at} at ε {e:g}: {v:.5g}"
                 for e, v in zip(scan.eps, scan.values[:, at], strict=True)
             ],
         )
@@ -85,7 +85,7 @@ def curves_figure(scan: Scan, eps: float, rank: int) -> Figure:
     meetings = marks.selecting(
         IN_EXPLORE,
         [[None, c.eps, c.rank] for c in near],
-        [f"Ranks {c.rank} and {c.rank + 1} come within {c.gap:.2g} at eps {c.eps:g}" for c in near],
+        [f"Ranks {c.rank} and {c.rank + 1} come within {c.gap:.2g} at ε {c.eps:g}" for c in near],
     )
     x, y = [c.eps for c in near], [c.value for c in near]
     low, high = marks.padded(scan.values[:, ranks])
@@ -96,7 +96,7 @@ def curves_figure(scan: Scan, eps: float, rank: int) -> Figure:
             *map(curve, ranks),
             marks.dots(x, y, marks.GREEN, 8, ring=True, name="avoided crossing", **meetings),
         ],
-        marks.axis("eps", scan.eps[0], scan.eps[-1], log=True),
+        marks.axis("ε", scan.eps[0], scan.eps[-1], log=True),
         marks.axis("eigenvalue", low, high),
         zoom="curves",
     )

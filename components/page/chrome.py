@@ -25,6 +25,7 @@ from ..widgets.controls import (
     readings,
     section,
 )
+from ..widgets.glossary import about_button, explanations
 from ..widgets.markup import (
     Rendered,
     action_button,
@@ -123,6 +124,8 @@ def _card(panel: Panel, name: str, bare: bool, *menus: Rendered) -> html.Section
         tools.append(action_button("Reset zoom", "resetZoom", className="unzoom", hidden=True))
     if not (bare or panel.text):
         tools.append(icon_button("⤓", "openExport", f"Save {panel.title}"))
+    if not bare:
+        tools.append(about_button(explanations()[0].get(panel.name)))
     return html.Section(
         [
             html.Header(

@@ -7,13 +7,23 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.lazy import cached_property
+from ...core.sources import SOURCES
 from ..figures.ordinary import is_of_marks, ordinary_figure
 from ..lens import Anchor, Lens
 from ..results.judgement import judge
 from ..results.wording import settings_line
-from ..schema import Content, Frame, Shown
+from ..schema import Content, Fault, Frame, Shown
 from ..stage import captions
-from ..state import EPS_LADDER, MOST_STAGE_PANELS, Patch, Query, parse, patched, unpacked
+from ..state import (
+    DEFAULT_SOURCE,
+    EPS_LADDER,
+    MOST_STAGE_PANELS,
+    Patch,
+    Query,
+    parse,
+    patched,
+    unpacked,
+)
 from ..storage import Storage
 from ..views import TOURS, lens_for, panel_named, view_named
 from ..views.explore_comparison import MATCHED, SURVIVORS
@@ -138,6 +148,7 @@ class Board:
         if self.view.ranked:
             shown |= {
                 "rank": lens.rank,
+                "automatic": lens.changed(rank=None).rank,
                 "flip": lens.page.flip,
                 "anchor": lens.anchor,
                 "last": len(lens.spectrum.values) - 1,
@@ -221,12 +232,20 @@ def first_frame(query: Query, paces: Collection[Pace], storage: Storage) -> Fram
     """A page that has just opened has no last good plots to keep, so it drops what is at fault."""
     dropped: Patch = {}
     made = first = frame(query, paces, storage)
-    while (
-        "error" in made and (fault := made["error"]["setting"]) and fault in query.keys() - dropped
-    ):
-        dropped[fault] = None
-        made = frame(patched(query, dropped), paces, storage)
+    while "error" in made and (faults := _at_fault(made["error"], patched(query, dropped))):
+        without = frame(patched(query, dropped | faults), paces, storage)
+        if without.get("error") == made["error"]:  # as with a lost file; the link stays whole
+            break
+        made, dropped = without, dropped | faults
     if not dropped:
         return made
     notice = f"This link has a setting that was left out. {first['error']['message']}"
     return made | {"patch": dropped | made["patch"], "notice": notice}
+
+
+def _at_fault(error: Fault, query: Query) -> Patch:
+    """Drops the setting that the error names or, if the link lacks it, those of its data set."""
+    if (named := error.get("setting")) and named in query:
+        return {named: None}
+    source = SOURCES.get(query.get("source", DEFAULT_SOURCE))
+    return {key: None for key in query if source and key in source.model_fields}

@@ -13,8 +13,8 @@ from ..widgets.markup import action_button, attrs, icon_button
 
 KEYS = (
     ("← →", "Previous and next rank"),
-    ("↑ ↓", "Raise and lower eps, while presenting"),
-    ("Space", "Play eps, or stop"),
+    ("↑ ↓", "Raise and lower ε, while presenting"),
+    ("Space", "Play ε, or stop"),
     ("Page Down, Page Up", "Next and previous scene"),
     ("P", "Pin this view beside the live one, or unpin it"),
     ("Esc", "Stop presenting"),
@@ -94,6 +94,7 @@ def overlays(keys_left_out: Collection[str] = ()) -> list[Any]:
         _dialog("keys", "Keys", keys),
         html.Div(progress, id="progress", role="status", hidden=True),
         html.Div(id="tip", role="tooltip", hidden=True),
+        html.Div(id="about", role="status", hidden=True),
         html.Div(id="toast", role="status", hidden=True),
     ]
 
@@ -148,7 +149,7 @@ def _export_dialog() -> html.Dialog:
             action_button("Copy as Python", "copyPython"),
         ),
         row(
-            action_button("Save eps sweep (GIF)", "saveAnimation"),
+            action_button("Save ε sweep (GIF)", "saveAnimation"),
             action_button(
                 "The same, beside the IPR plot", "saveAnimation", **attrs(data_beside="ipr")
             ),

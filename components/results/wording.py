@@ -27,7 +27,7 @@ def settings_line(lens: Lens, everything: bool = True) -> str:
         if name in changed or (everything and source.shown(name) not in (False, None))
     ]
     if lens.graph.coupled:
-        parts.append(f"eps = {lens.eps:g}")
+        parts.append(f"ε = {lens.eps:g}")
     if lens.modes is not None:
         parts.append(f"modes of ranks {lens.modes.ranks[0]} to {lens.modes.ranks[-1]}")
     if everything or lens.page.operator != "walk":

@@ -177,7 +177,7 @@ def _effective_facts(lens: Lens) -> dict[str, Any]:
     said: dict[str, Any] = {"Effective": f"{model.headline}: {model.evidence} {chance}"}
     if lens.clustered:
         back = patch_button("Back to the graph as it is", {"eps": None})
-        scaled = " Here, unlike in Explore, eps scales the edges between them. "
+        scaled = " Here, unlike in Explore, ε scales the edges between them. "
         said["Groups"] = [model.graph.notes[-1], scaled, back]
     elif lens.graph.groups is None:
         vary = None if lens.graph.coupled else patch_button("Vary their coupling", {"eps": "1"})

@@ -151,13 +151,13 @@ def headline(lens: Lens) -> str:
         return "How localization depends on the settings"
     known = [first for first in latest.transitions if first is not None]
     if not known:
-        return f"There is no transition at any eps from {SCANNED[0]:g} to {SCANNED[-1]:g}"
+        return f"There is no transition at any ε from {SCANNED[0]:g} to {SCANNED[-1]:g}"
     usual, spans = int(np.bincount(known).argmax()), []
     for first, run in groupby(zip(latest.transitions, latest.eps, strict=True), itemgetter(0)):
         low, *rest = (eps for _, eps in run)
         if first == usual:
             spans.append(f"from {low:g} to {rest[-1]:g}" if rest else f"at {low:g}")
-    return f"The transition is at rank {usual} for eps {' and '.join(spans)}"
+    return f"The transition is at rank {usual} for ε {' and '.join(spans)}"
 
 
 def sidebar(lens: Lens) -> list[Any]:
@@ -254,7 +254,7 @@ SWEEP = View(
     screen=(
         Panel(
             "heat",
-            "IPR over eps and rank",
+            "IPR over ε and rank",
             lambda lens: sweep_plots.heat_figure(scan(lens), lens.graph.n, lens.eps, lens.rank),
             applies=is_scanned,
             advance=advance_scan,

@@ -11,8 +11,10 @@ from typing import Any, Literal, get_args, get_origin
 from dash import html
 
 from ...core.settings import Settings
+from ...core.sources.source import Source
 from ..schema import Reading
 from ..state import EPS_LADDER, Page, Patch, text_of
+from .glossary import about_button, explanations
 from .markup import Input, Rendered, action_button, applying, attrs, icon_button, rendered_once
 
 SLIDER_STOPS = 100
@@ -36,7 +38,12 @@ def _control(
         worded = hints.get("choices", {})
         choices = [(value, worded.get(value, value)) for value in get_args(literal)]
     element_id, title = f"set-{name}{suffix}", str(field.title)
-    label = html.Label(title, htmlFor=element_id)
+    of_source = issubclass(model, Source)
+    key = f"{model.name}.{name}" if issubclass(model, Source) else name
+    # A control in a panel's header is explained with its panel.
+    label = _label(
+        title, element_id, None if suffix else explanations()[1].get(key, field.description)
+    )
     if choices is not None:
         options = [html.Option(words, value=value) for value, words in choices]
         style, parts = "menu", [label, html.Select(options, id=element_id)]
@@ -48,7 +55,7 @@ def _control(
             parts.append(_slider(title, *stops))
     else:
         style, parts = "text", [label, _box(element_id, "text", hints.get("live", False))]
-    return _framed(name, style, parts, hints.get("clears", ()), field.description)
+    return _framed(name, style, parts, (*hints.get("clears", ()), *["zoom"] * of_source))
 
 
 def controls(model: type[Settings], names: Iterable[str] | None = None) -> list[Rendered]:
@@ -81,13 +88,15 @@ def eps_control(ladder: tuple[float, ...] = EPS_LADDER, typed: bool = True) -> h
     slider = _slider(title, 0, len(stops) - 1, 1, id="eps", **attrs(data_ladder=json.dumps(stops)))
     play = action_button("▶", "play", id="play", title="Play (Space)", **attrs(aria_label="Play"))
     box = _box("set-eps", "decimal", readonly=not typed)
-    return _framed("eps", "strip", [html.Label(title, htmlFor="set-eps"), box, slider, play])
+    return _framed(
+        "eps", "strip", [_label(title, "set-eps", explanations()[1]["eps"]), box, slider, play]
+    )
 
 
 @rendered_once
 def rank_control(title: str = "Rank") -> html.Div:
     parts = [
-        html.Label(title, htmlFor="set-rank"),
+        _label(title, "set-rank", explanations()[1]["rank"]),
         icon_button("◂", "previousRank", "Previous rank"),
         _box("set-rank", "numeric"),
         icon_button("▸", "nextRank", "Next rank"),
@@ -150,12 +159,13 @@ def _box(element_id: str, mode: str, live: bool = False, **rest: Any) -> Input:
     )
 
 
-def _framed(
-    name: str, style: str, parts: list[Any], clears: Iterable[str] = (), about: str | None = None
-) -> html.Div:
+def _label(title: str, element_id: str, about: str | None) -> html.Span:
+    return html.Span([html.Label(title, htmlFor=element_id), about_button(about)])
+
+
+def _framed(name: str, style: str, parts: list[Any], clears: Iterable[str] = ()) -> html.Div:
     return html.Div(
         [*parts, html.P(className="fault", role="alert")],
         className=f"control {style}",
-        title=about,
         **attrs(data_setting=name, data_clears=" ".join(clears) or None),
     )

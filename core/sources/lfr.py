@@ -37,9 +37,7 @@ class Lfr(Source):
     }
 
     nodes: int = setting(1000, "Nodes", 50, 1_000_000, slider=(200, 5000, 100))
-    mixing: float = setting(
-        0.5, "Mixing, mu", 0, 0.9, about="The share of edges whose ends share no community."
-    )
+    mixing: float = setting(0.5, "Mixing, mu", 0, 0.9)
     overlap: float = setting(0.0, "Share of nodes in two communities", 0, 1)
     degree: int = setting(20, "Mean degree", 3, 500, slider=(5, 40, 1))
     max_degree: int = setting(50, "Largest degree", 3, 5000, slider=(20, 100, 1))

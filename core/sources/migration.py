@@ -43,7 +43,6 @@ class Migration(Source):
     kernel: Literal["squared", "sum", "product"] = setting(
         "squared",
         "Kernel",
-        about="M is the flow both ways between two counties, and P a county's population.",
         choices={"squared": "M² / (Pi Pj)", "sum": "M / (Pi + Pj)", "product": "M / (Pi Pj)"},
     )
 

@@ -28,9 +28,7 @@ class Overlap(Source):
     shared: int = setting(8, "Nodes shared with the next", 0, 99, slider=(0, 30, 1))
     density: float = setting(0.5, "Density in a community, beta", 0.05, 1)
     noise: float = setting(0.01, "Density elsewhere", 0, 1, slider=(0, 0.2, 0.005))
-    exact: bool = setting(
-        False, "Exact", about="The weights are S diag(beta) S^T itself, with its diagonal."
-    )
+    exact: bool = setting(False, "Exact")
     seed: int = setting(0, "Random seed", 0, 2**32, slider=(0, 100, 1))
 
     def applies(self, name: str) -> bool:

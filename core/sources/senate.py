@@ -23,12 +23,28 @@ PARTIES = {
     13: "Democratic-Republican",
     22: "Adams",
     29: "Whig",
+    44: "Nullifier",
     100: "Democrat",
     200: "Republican",
+    203: "Unconditional Unionist",
+    206: "Unionist",
+    208: "Liberal Republican",
+    300: "Free Soil",
+    310: "American",
+    340: "Populist",
+    354: "Silver Republican",
     555: "Jacksonian",
+    1060: "Silver",
     1275: "Anti-Jacksonian",
+    1346: "Jackson Republican",
+    3333: "Opposition",
     4000: "Anti-Administration",
     5000: "Pro-Administration",
+    6000: "Crawford Federalist",
+    7000: "Jackson Federalist",
+    7777: "Crawford Republican",
+    8000: "Adams-Clay Federalist",
+    8888: "Adams-Clay Republican",
 }
 
 
@@ -57,7 +73,6 @@ class Senate(Source):
         "Least minority share",
         0,
         0.5,
-        about="Roll calls with a smaller share on the losing side are left out.",
         slider=(0, 0.5, 0.005),
     )
     min_votes: int = setting(1, "Least votes cast", 1, 10_000, slider=(1, 200, 1))

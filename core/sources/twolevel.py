@@ -54,12 +54,9 @@ class TwoLevel(Source):
     beads: str = setting(
         "22222",
         "Bead pattern",
-        about="A character a bead: E for a random graph, or 2 to 9 for that many modules.",
         clears=("count",),
     )
-    count: int | None = setting(
-        None, "Number of beads", 1, MAX_BEADS, about="The pattern repeats.", slider=(1, 50, 1)
-    )
+    count: int | None = setting(None, "Number of beads", 1, MAX_BEADS, slider=(1, 50, 1))
     size: int = setting(100, "Bead size", 1, limits.NODES, slider=(10, 300, 2))
     p1: float = setting(0.8, "Density in modules, p1", 0, 1)
     p2: float = setting(0.2, "Across modules, p2", 0, 1)
@@ -71,9 +68,7 @@ class TwoLevel(Source):
     links: Literal["random", "matched"] = setting(
         "random", "Links", choices={"matched": "node to node"}
     )
-    polarization: float = setting(
-        0.0, "Rise in polarization", 0, 1, about="The share of p2 that is lost by the last bead."
-    )
+    polarization: float = setting(0.0, "Rise in polarization", 0, 1)
     identical: bool = setting(False, "Identical beads")
     growing: bool = setting(False, "Growing beads (ice cream cone)")
     seed: int = setting(0, "Random seed", 0, 2**32, slider=(0, 100, 1))

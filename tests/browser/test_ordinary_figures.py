@@ -69,7 +69,7 @@ def test_on_stage_a_zoom_outlasts_a_new_frame(app):
 def test_it_is_saved_and_exported(app, visit, tmp_path):
     app.open("size=20&k=3&rank=2").click("Save Express")
     svg = app.download("Save SVG").decode()
-    assert all(part in svg for part in (">Express<", "eps = ", 'class="violin"'))
+    assert all(part in svg for part in (">Express<", "ε = ", 'class="violin"'))
     assert app.download("Save PNG").startswith(b"\x89PNG")
     app.open("size=20&k=3&rank=2&present=1&panels=entries,ipr")
     reply = app.page.request.post(f"{app.address}api/download/view.html", data={"query": app.query})
@@ -87,4 +87,4 @@ def test_a_notebook_gets_it_with_its_arrays_and_settings(monkeypatch):
     figure = notebook.figure("entries", size=20, k=8, rank=2, eps=0.1)
     exact = spectrum(load("twolevel", size=20), k=8, eps=0.1).vectors[:, 2]
     assert abs(figure.data[0].y) == pytest.approx(abs(exact), abs=1e-8)
-    assert "eps = 0.1" in figure.layout.title.subtitle.text
+    assert "ε = 0.1" in figure.layout.title.subtitle.text

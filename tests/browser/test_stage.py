@@ -129,7 +129,7 @@ def test_figures_save_with_titles_and_settings_at_the_chosen_size(app):
     text = " ".join(svg.itertext())
     assert (svg.get("width"), svg.get("height")) == ("640", "400")
     assert all(
-        words in text for words in ("CSL) of rank 5", "nodes by bead", "eps = 0.5", "p1 = 0.8")
+        words in text for words in ("CSL) of rank 5", "nodes by bead", "ε = 0.5", "p1 = 0.8")
     )
     assert svg.find(".//{*}image") is None
     assert Image.open(io.BytesIO(app.download("Save PNG"))).size == (640, 400)
@@ -139,7 +139,7 @@ def test_an_eps_sweep_saves_as_an_animation(app):
     app.open("size=20&k=10").click("Export")
     app.page.fill("#export-width", "400")
     app.page.fill("#export-height", "300")
-    gif = Image.open(io.BytesIO(app.download("Save eps sweep (GIF)")))
+    gif = Image.open(io.BytesIO(app.download("Save ε sweep (GIF)")))
     assert (gif.format, gif.size, gif.n_frames) == ("GIF", (400, 300), 80)
 
 

@@ -221,3 +221,8 @@ def test_work_that_panels_share_waits_for_the_second_frame(view, work):
     assert work(lens_for(query, STORAGE)).latest is None
     frame(query, set(Pace), STORAGE)
     assert work(lens_for(query, STORAGE)).latest is not None
+
+
+def test_all_modes_are_drawn_where_some_nodes_are_on_none():
+    made = frame({"eps": "0", "unmix": "1-2", "shows": "modes"}, list(Pace), Storage())
+    assert "figure" in made["panels"]["modes"]

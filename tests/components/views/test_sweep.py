@@ -40,7 +40,7 @@ def test_the_headline_names_just_the_couplings_that_have_its_transition(source, 
     lens = lens_for({"view": "sweep", "source": source}, STORAGE)
     completed(panel_named("heat"), lens)
     scan, said = sweep.scan(lens), sweep.headline(lens)
-    if not (rank := re.match(r"The transition is at rank (\d+) for eps (.*)", said)):
+    if not (rank := re.match(r"The transition is at rank (\d+) for ε (.*)", said)):
         assert set(scan.transitions) == {None}
         return
     spans = [re.findall(r"[\d.]+", span) for span in rank[2].split(" and ")]
@@ -51,7 +51,7 @@ def test_the_headline_names_just_the_couplings_that_have_its_transition(source, 
 def test_the_headline_leaves_out_the_gaps():
     lens = lens_for({"view": "sweep", "size": "11", "seed": "77"}, STORAGE)
     sweep.scans(lens).latest = Scan(range(1, 8), None, None, (2, 2, None, 3, 2, None, None))
-    assert sweep.headline(lens) == "The transition is at rank 2 for eps from 1 to 2 and at 5"
+    assert sweep.headline(lens) == "The transition is at rank 2 for ε from 1 to 2 and at 5"
 
 
 @pytest.mark.parametrize(
