@@ -1,5 +1,5 @@
 // Turns input into changes of the settings, and shows each frame's readings in the controls.
-import { byId, listen, setText } from "./dom.js";
+import { byId, listen, setText, storage } from "./dom.js";
 import { showAbout, showBanner } from "./notices.js";
 import { restyleAll } from "./plots.js";
 import { differing, stopOf } from "./query.js";
@@ -151,7 +151,7 @@ function applyTheme(theme) {
 }
 const system = matchMedia("(prefers-color-scheme: dark)");
 system.addEventListener("change", () => applyTheme());
-applyTheme(localStorage.getItem("eigenlens-theme"));
+applyTheme(storage.getItem("eigenlens-theme"));
 
 Object.assign(actions, {
   play,
@@ -162,7 +162,7 @@ Object.assign(actions, {
   switchTheme() {
     const now = document.documentElement.style.colorScheme || (system.matches ? "dark" : "light");
     const theme = now === "dark" ? "light" : "dark";
-    localStorage.setItem("eigenlens-theme", theme);
+    storage.setItem("eigenlens-theme", theme);
     applyTheme(theme);
   },
 });

@@ -8,6 +8,16 @@ export const byId = (id) => document.getElementById(id);
 export const listen = document.addEventListener.bind(document);
 export const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
+// A browser that blocks third-party cookies denies storage to a frame in a notebook's page.
+export const storage = (() => {
+  try {
+    return localStorage;
+  } catch {
+    const items = new Map();
+    return { getItem: (key) => items.get(key) ?? null, setItem: (key, text) => items.set(key, text) };
+  }
+})();
+
 export function setText(element, text) {
   if (element && element.textContent !== text) element.textContent = text;
 }

@@ -1,6 +1,6 @@
 // The visitor's own tour. It lives in the browser's storage as the text of a tour file. Every edit
 // reads that afresh and writes it at once, so no keystroke waits on the server and two windows agree.
-import { byId, listen } from "./dom.js";
+import { byId, listen, storage } from "./dom.js";
 import { toast } from "./notices.js";
 import { download, reporting, save, showsUpload } from "./saving.js";
 import { ask } from "./server.js";
@@ -9,15 +9,15 @@ import { snapshot, tours } from "./stage.js";
 
 const [STORED, HISTORY] = ["eigenlens-tour", "eigenlens-tour-history"];
 const UNDO_STEPS = 20;
-const read = (key) => JSON.parse(localStorage.getItem(key));
+const read = (key) => JSON.parse(storage.getItem(key));
 const place = (element) => Number(element.closest("li").dataset.at);
 let shipped, empty, typingIn = null;
 
 const tourNamed = (name) => (name === "own" ? (read(STORED) ?? structuredClone(empty)) : shipped[name]);
 
 function keep(tour, history) {
-  localStorage.setItem(STORED, JSON.stringify(tour));
-  localStorage.setItem(HISTORY, JSON.stringify(history.slice(-UNDO_STEPS)));
+  storage.setItem(STORED, JSON.stringify(tour));
+  storage.setItem(HISTORY, JSON.stringify(history.slice(-UNDO_STEPS)));
 }
 
 // All that is typed into one box in one go is one step of Undo.
