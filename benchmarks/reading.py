@@ -19,10 +19,10 @@ from eigenlens.core.sources.files import data_folder
 REPEATS = 3
 
 
-def seconds(read: Callable[[], object]) -> float:
+def seconds(read: Callable[[], object], repeats: int = REPEATS) -> float:
     """The least CPU time of a few runs."""
     times = []
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         start = time.process_time()
         result = read()
         times.append(time.process_time() - start)
@@ -66,12 +66,12 @@ def kinds(scale: int) -> Iterator[tuple[str, pd.DataFrame, dict[str, Any]]]:
     yield "Correlations", correlations, {"negatives": "drop"}
 
 
-def time_kind(title: str, path: Path, options: dict[str, Any]) -> None:
+def time_kind(title: str, path: Path, options: dict[str, Any], repeats: int) -> None:
     def unasked() -> None:
         with suppress(InputError):
             load(path)
 
-    ours, asking = seconds(lambda: load(path, **options)), seconds(unasked)
+    ours, asking = seconds(lambda: load(path, **options), repeats), seconds(unasked, repeats)
     baseline = seconds(lambda: pd.read_csv(path))
     size = path.stat().st_size / 1e6
     print(f"| {title} | {size:.0f} MB | {ours:.2f} s | {asking:.2f} s | {ours / baseline:.1f} |")
@@ -95,7 +95,7 @@ def main() -> None:
         for scale in (1, 10):
             for title, table, options in kinds(scale):
                 table.to_csv(path := Path(folder) / "table.csv", index=False)
-                time_kind(title, path, options)
+                time_kind(title, path, options, REPEATS if scale == 1 else 1)
 
 
 if __name__ == "__main__":

@@ -182,7 +182,8 @@ class _Reader:
 
     def _describe(self, options: ReadOptions) -> str:
         parts = replace(self, options=options).parts()
-        return repr(parts) if isinstance(parts, Graph) else parts[0].describe()
+        with _blaming(self.source):
+            return repr(parts) if isinstance(parts, Graph) else parts[0].describe()
 
     def graph(self) -> Graph:
         parts = self.parts()

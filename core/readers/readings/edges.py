@@ -97,9 +97,11 @@ def edge_draft(edges: Edges, meaning: str, decisions: Decisions) -> Draft:
         edges = replace(edges, sources=ends[: len(layers)], targets=ends[len(layers) :])
 
     def describe() -> str:
+        kept = undirected(
+            edges, len(copies.nodes if copies else edges.ids), Decisions(decisions.given)
+        )
         if copies is not None:
             return f"{size} in {counted(len(copies.names), 'layer')}: {meaning}"
-        kept = undirected(edges, len(edges.ids), Decisions(decisions.given))
         return f"{size} and {counted(sparse.triu(kept, 1).nnz, 'pair')}: {meaning}"
 
     return Draft(

@@ -12,6 +12,7 @@ from ..numerals import MISSING, VOTE_WORDS, has_fractions, is_cast, is_number, i
 from ..options import YES_NO, Decisions, counted
 from ..table import SAMPLE_ROWS, TITLE_ROWS, Table, key
 
+REMARK_COLUMNS = 20  # more than a matrix has beside its entries
 _TOTAL = re.compile(r"(grand )?(totals?|sum|all):?", re.IGNORECASE)
 
 
@@ -231,7 +232,9 @@ def counts_rows(table: Table, j: int) -> bool:
 def names_column(table: Table) -> tuple[int, list[int]] | None:
     """A matrix's first or last column, if it repeats the header, and the columns that it names."""
     header = table.header or ()
-    for j in (0, table.width - 1) if 1 < len(table) < len(header) else ():
+    for j in (
+        (0, table.width - 1) if 1 < len(table) < len(header) < len(table) + REMARK_COLUMNS else ()
+    ):
         cells = (filter(None, table.texts[column]) for column in table.cells[:5].T)
         entries = [k for k, top in enumerate(cells) if k != j and is_numeric([*top, "0"])]
         names, rows = [header[k] for k in entries], table.column(j)

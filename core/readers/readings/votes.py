@@ -1,6 +1,6 @@
 """Tables of votes, long or wide, as graphs of agreement with a layer for each period."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,6 +32,7 @@ NUMBERED = (
     CAST_CODES,
     {"yea": "1", "nay": "0"},
 )
+JUDGED_ROWS = 200
 KNOWN = VOTE_WORDS | {"true", "false"}
 
 Coded = tuple[Sequence[str], np.ndarray]  # names, and each ballot's position among them
@@ -74,8 +75,10 @@ def vote_draft(table: Table, shape: str, decisions: Decisions) -> Draft:
             seated.append(first + np.flatnonzero(voters))
             where = f" ({name})" if len(names) > 1 else ""
             items += [f"{ballots.items[0][k]}{where}" for k in listed[contested]]
-    if not blocks:
-        raise InputError("no two voters are left: lower minority or min_votes.", "minority")
+    if not any((votes == side).sum(axis=0).max() > 1 for votes in blocks for side in (1, -1)):
+        raise InputError(
+            "no two voters are left who agree: lower minority or min_votes.", "minority"
+        )
     limits.require_within(sum(len(votes) ** 2 for votes in blocks) // 2, limits.EDGES, "edges")
     kept = np.concatenate(seated)
     people, nodes = np.unique(copies.nodes[kept], return_inverse=True)
@@ -163,16 +166,7 @@ def _wide(table: Table, shape: str, decisions: Decisions) -> Ballots:
         column = row_ids(roles, option)
     else:  # names come again in each period
         column = roles.assign(option, roles.named(VOTERS, "id") + roles.free())
-    given = {word for side in (decisions.given.yea, decisions.given.nay) for word in _listed(side)}
-    values = {j: [_spelled(text) for text in table.sample(j)[:200]] for j in roles.free()}
-    worded = [j for j, v in values.items() if 2 * sum(w in KNOWN or w in given for w in v) > len(v)]
-    digits = [
-        j
-        for j, v in values.items()
-        if all(w in MISSING or w.lstrip("-") in "0123456789" for w in v)
-    ]
-    in_words = any(w in YEAS for j in worded for w in values[j])
-    if not (columns := worded if in_words else sorted({*worded, *digits})):
+    if not (columns := _item_columns(roles)):
         raise decisions.refuse("shape", "no column holds votes")
     votes = _cast(table, columns, decisions)
     i, j = np.nonzero(votes)
@@ -186,8 +180,24 @@ def _wide(table: Table, shape: str, decisions: Decisions) -> Ballots:
     periods = periods and (periods[0], periods[1][i])
     if shape == "transposed":
         return Ballots(across, down, periods, votes[i, j], i, "each column votes on the rows")
-    others = sorted({*values} - {*columns})
+    others = sorted({*roles.free()} - {*columns})
     return Ballots(down, across, periods, votes[i, j], i, "each row votes on the columns", others)
+
+
+def _item_columns(roles: Roles) -> list[int]:
+    """The columns of votes in words or, if there are none, of single digits."""
+    given, free = roles.decisions.given, np.array(roles.free(), int)
+    cells = roles.table.cells[:JUDGED_ROWS, free]
+    words = {code: _spelled(roles.table.texts[code]) for code in np.unique(cells)}
+
+    def among(vocabulary: Container[str]) -> np.ndarray:
+        return np.isin(cells, [code for code, word in words.items() if word in vocabulary])
+
+    known = among(KNOWN | _listed(given.yea) | _listed(given.nay)) & (cells > 0)
+    worded = 2 * known.sum(axis=0) > np.count_nonzero(cells, axis=0)
+    if among(YEAS)[:, worded].any():
+        return free[worded].tolist()
+    return free[worded | among({*MISSING, *"0123456789", "-1", "-9"}).all(axis=0)].tolist()
 
 
 def _cast(table: Table, columns: Sequence[int], decisions: Decisions) -> np.ndarray:
