@@ -17,18 +17,19 @@ from ..core.solving import Solver
 from ..core.sources.source import Source
 from ..core.spectral.eigenpairs import Spectrum
 from ..core.sweep.ranges import parse_band
-from .state import AUTO_BAND, Page, Query, parse, unpacked
+from .state import AUTO_BAND, EPS_LADDER, Page, Query, parse, unpacked
 from .storage import Storage
-from .storage.cache import key_of
+from .storage.cache import Cache, key_of
 from .storage.given import Given
 from .storage.uploads import Upload
-from .storage.warm_solves import is_heavy, solved
+from .storage.warm_solves import is_heavy, prepare, solved, stand_in
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Anchor = tuple[float, int, bool]  # eps, rank and flip
 
 LARGE_GRAPH = 50_000  # nodes; above this the page starts with few ranks
+PREVIEWED_ENTRIES = 100_000  # nodes times eigenpairs; smaller solves keep up with a drag
 MOSTLY_HOSTED = 0.4
 
 
@@ -40,6 +41,7 @@ class Lens:
     clustered: bool = False  # give a graph that has no groups its spectral clusters
     anchor: Anchor | None = None
     exported: bool = False  # draw past the zoom too, since a file cannot ask for the rest later
+    hurried: bool = False  # a stand-in will do for a spectrum that is not solved yet
 
     @classmethod
     def of(cls, query: Query, storage: Storage | None = None) -> Self:
@@ -85,8 +87,25 @@ class Lens:
 
     @cached_property
     def spectrum(self) -> Spectrum:
-        problem = partial(Solver, self.graph, self.k, self.page.operator, self.page.near)
-        return self.kept(solved, self.storage.cache, self.graph_call, problem, self.eps)
+        return self.stand_in or self.kept(solved, *self._problem, self.eps)
+
+    @cached_property
+    def stand_in(self) -> Spectrum | None:
+        """A preview, or the first ranks, if that is what this lens shows."""
+        if not self.hurried or self.has(solved, *self._problem, self.eps):
+            return None
+        return stand_in(*self._problem, self.eps)
+
+    def preview_couplings(self) -> list[float]:
+        """Those to `prepare` for previews along the slider, from coarse to fine."""
+        if self.heavy or self.graph.n * (self.k + 1) < PREVIEWED_ENTRIES:
+            return []
+        cache, owner, problem = self._problem
+        return cache.get(problem, owner).anchors(EPS_LADDER[0], EPS_LADDER[-1], self.eps)
+
+    def prepare(self) -> None:
+        if self.eps in self.preview_couplings():
+            prepare(*self._problem, self.eps)
 
     @cached_property
     def rank(self) -> int:
@@ -137,6 +156,11 @@ class Lens:
         if not self.page.pin:
             return None
         return replace(self.of(unpacked(self.page.pin), self.storage), exported=self.exported)
+
+    @property
+    def _problem(self) -> tuple[Cache, partial[Graph], partial[Solver]]:
+        solver = partial(Solver, self.graph, self.k, self.page.operator, self.page.near)
+        return self.storage.cache, self.graph_call, solver
 
     @cached_property
     def _at_hand(self) -> dict[Hashable, Any]:

@@ -17,6 +17,8 @@ class Reading(TypedDict, total=False):
 class Shown(TypedDict, total=False):
     eps: float
     reach: int
+    prepare: list[float]
+    rough: bool
     rank: int
     automatic: int
     flip: bool

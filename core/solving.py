@@ -75,6 +75,11 @@ class Solver:
         held += sum(basis.nbytes for basis in self._bases.values())
         return held and held + self._family.nbytes
 
+    @property
+    def prepared(self) -> list[tuple[float, float]]:
+        """The stretches of eps that have previews."""
+        return [(low.eps, high.eps) for low, high in self._bases]
+
     @one_thread_pool()
     def at(
         self, eps: float | None = None, early: Callable[[Spectrum], None] | None = None

@@ -9,11 +9,11 @@ const PLAY_STEP_MS = 45;
 const controlsOf = (name) => document.querySelectorAll(`[data-setting="${CSS.escape(name)}"]`);
 let playing = null, entered = null, edited = "";
 
-function set(control, text) {
+function set(control, text, sliding = false) {
   const cleared = control.dataset.clears?.split(" ") ?? [];
   if (!session.wanted.rankChosen && control.closest("#source-controls")) cleared.push("rank", "flip");
   edited = control.dataset.sets ?? control.dataset.setting;
-  session.change({ ...Object.fromEntries(cleared.map((name) => [name, null])), [edited]: text || null });
+  session.change({ ...Object.fromEntries(cleared.map((name) => [name, null])), [edited]: text || null }, true, sliding);
 }
 
 // The fields of a range are the parts of FROM:TO:COUNT:log.
@@ -80,7 +80,7 @@ listen("input", ({ target: field, isTrusted }) => {
     const text = String(field.dataset.ladder ? ladder()[field.value] : field.value);
     field.ariaValueText = text;
     showValue(control, text, field);
-    set(control, text);
+    set(control, text, true);
   } else if (field.type === "text") {
     if ("live" in field.dataset) set(control, field.value);
     else field.typing = true;

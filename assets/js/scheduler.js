@@ -1,12 +1,15 @@
 // Keeps the picture in step with the settings. It knows neither the document nor the network.
 // One request is in flight at a time, then the latest settings are sent. Meanwhile frames for the
 // slider's other stops are fetched ahead, so that a drag paints without waiting for the server.
+// While the slider moves, frames may be `rough`. Only an exact one counts as an answer.
 import { continuing, differing, patched, stopOf } from "./query.js";
 
 const [AHEAD, LIVE, AT_REST, JUDGED] = [0, 1, 2, 3];
 const LIVE_GAP_MS = 140; // between requests, while frames fetched ahead carry a drag
 const REST_MS = 220;
 const PATIENCE_MS = 600; // a request older than this is dropped once the settings stand still
+const EARLY_MS = 1000; // between looks at a long solve
+const PREPARING = 2; // solves at once
 const NEAR_STOPS = 4; // a frame this close is a safe guide to signs
 const quickPart = (/** @type {Frame} */ { shown, panels, texts }) => ({ shown, panels, texts });
 const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
@@ -17,10 +20,10 @@ export class Scheduler {
   /** @type {Shown} */ shown;
   // `turn` counts changes, and `epoch` those other than of eps. One made `below` the fold hurries those panels.
   // A rank that was not chosen, but followed through a drag, lasts only as long as its graph.
-  wanted = { turn: 0, epoch: 0, epsMoved: false, direction: 1, below: false, rankChosen: false };
+  wanted = { turn: 0, epoch: 0, epsMoved: false, direction: 1, below: false, rankChosen: false, slidAt: -Infinity };
   painted = { turn: -1, epoch: -1 };
   answer = { turn: -1, at: 0, failed: "", later: [], again: null }; // of the last whole frame
-  /** @type {{ frames: Map<number, Frame>, runner: number, prepared?: { query: Query, frame: Frame } }} */
+  /** @type {{ frames: Map<number, Frame>, runner: number, prepared?: { query: Query, frame: Frame }, previews?: { epoch: number, done: Promise<void> } }} */
   ahead = { frames: new Map(), runner: 0 }; // frames by eps, which last for one epoch
   rested = -1; // the last turn whose later panels have all come
   #flight = null;
@@ -36,7 +39,7 @@ export class Scheduler {
   caughtUp = () => [this.painted.turn, this.answer.turn].includes(this.wanted.turn);
   go = (query, remember) => this.change({ "*": null, view: null, pin: null, ...query }, remember);
 
-  change(/** @type {Patch} */ patch, remember = true) {
+  change(/** @type {Patch} */ patch, remember = true, sliding = false) {
     const { wanted, answer, ahead: { frames, prepared } } = this;
     const next = patched(this.state, this.feed.allowed?.(patch) ?? patch), keys = differing(this.state, next);
     if (!keys.length && answer.turn >= 0 && !answer.failed) return;
@@ -45,10 +48,11 @@ export class Scheduler {
     if ("rank" in patch || "*" in patch) wanted.rankChosen = "rank" in next;
     wanted.below = this.screen.belowFold();
     wanted.epsMoved = keys.join() === "eps" && next.eps !== undefined;
+    wanted.slidAt = sliding && wanted.epsMoved ? performance.now() : -Infinity;
     if (wanted.epsMoved) {
       const eps = Number(next.eps);
       wanted.direction = Math.sign(eps - this.shown?.eps) || wanted.direction;
-      if (frames.has(eps)) this.#show(frames.get(eps), wanted);
+      if (this.#serves(eps)) this.#show(frames.get(eps), wanted);
     } else {
       wanted.epoch++;
       frames.clear();
@@ -78,6 +82,9 @@ export class Scheduler {
   /** @type {(request: object) => Promise<Reply>} */
   #fetchIdly = (request) => this.feed.frame({ ...request, ahead: true }).catch(() => ({}));
 
+  #hurried = () => performance.now() - this.wanted.slidAt < LIVE_GAP_MS;
+  #serves = (eps) => this.ahead.frames.has(eps) && (this.#hurried() || !this.ahead.frames.get(eps).shown.rough);
+
   #guideFor(eps) {
     const ladder = this.screen.ladder(), stop = stopOf(eps, ladder), { frames } = this.ahead;
     for (let away = 0; away <= NEAR_STOPS; away++) {
@@ -104,7 +111,7 @@ export class Scheduler {
 
   async #send() {
     const { state, shown, wanted, painted, answer, ahead: { frames } } = this, { turn, epoch } = wanted;
-    const eps = Number(state.eps), carried = painted.turn === turn && frames.has(eps);
+    const eps = Number(state.eps), carried = painted.turn === turn && this.#serves(eps), hurried = this.#hurried();
     this.#flight?.stop.abort();
     const mine = (this.#flight = { turn, epoch, urgent: !carried, started: performance.now(), stop: new AbortController() });
     const follows = wanted.epsMoved && !carried && painted.epoch === epoch && eps >= 0;
@@ -113,7 +120,9 @@ export class Scheduler {
     // In a drag that has outrun the frames fetched ahead, the quick panels come first.
     const partial = follows && shown.reach > 0 && !answer.failed && mine.started - answer.at < 2 * LIVE_GAP_MS;
     const paces = partial ? [AHEAD] : [...(carried ? [] : [AHEAD]), LIVE, ...(wanted.below ? [AT_REST] : [])];
-    let frame = await this.feed.frame({ ...request, paces, first: !shown }, mine.stop.signal).catch(() => {});
+    const looking = setTimeout(() => this.#showEarly(mine), EARLY_MS);
+    let frame = await this.feed.frame({ ...request, paces, hurried, first: !shown }, mine.stop.signal).catch(() => {});
+    clearTimeout(looking);
     if (!frame && this.#flight === mine) {
       this.screen.showBanner("The server does not answer. Trying again…");
       await sleep(1000);
@@ -122,6 +131,7 @@ export class Scheduler {
     this.#flight = null;
     if (!frame || frame.cancelled) return this.#pump();
     if (partial && frame.shown) frame = quickPart(frame);
+    else if (frame.shown?.rough || (carried && frames.get(eps)?.shown.rough)) answer.at = performance.now();
     else Object.assign(answer, frame.again ? { at: 0 } : { turn, at: performance.now() });
     if (frame.shown && !carried && epoch === wanted.epoch) {
       // After a jump, the old frames' signs need not agree with the new ones.
@@ -134,6 +144,20 @@ export class Scheduler {
       this.#show(frame, mine);
     } finally {
       if (!this.#flight) this.#pump();
+    }
+  }
+
+  // Draws the ranks that a long solve has verified so far. Nothing is taken over from them.
+  async #showEarly(flight) {
+    const { screen, state: query } = this, current = () => this.#flight === flight && flight.turn === this.wanted.turn;
+    for (let beyond = 0; current(); await sleep(EARLY_MS)) {
+      const frame = await this.#fetchIdly({ query, beyond, tab: "" });
+      if (!frame.shown || !current()) continue;
+      beyond = frame.shown.last;
+      screen.showRegions(frame);
+      screen.showReadings(frame.controls);
+      screen.showPanels(frame.panels, flight.turn);
+      screen.showTexts(frame.texts);
     }
   }
 
@@ -196,8 +220,20 @@ export class Scheduler {
     return gaps.filter(Boolean).sort((a, b) => a.cost - b.cost)[0];
   }
 
+  // Once for each epoch, from coarse to fine. Previews from before the last of these are too rough to keep.
+  #preparePreviews() {
+    const { wanted, ahead, state } = this, { epoch } = wanted, left = [...(this.shown?.prepare ?? [])];
+    const work = async () => {
+      while (left.length && epoch === wanted.epoch) await this.feed.prepare?.({ ...state, eps: String(left.shift()) }).catch(() => {});
+    };
+    const forget = () => ahead.frames.forEach(({ shown }, eps) => shown.rough && ahead.frames.delete(eps));
+    if (ahead.previews?.epoch !== epoch) ahead.previews = { epoch, done: Promise.all(Array.from({ length: PREPARING }, work)).then(forget) };
+    return ahead.previews.done;
+  }
+
   async #runAhead() {
     const { wanted, painted, answer, ahead } = this, { epoch } = wanted, mine = ++ahead.runner;
+    await this.#preparePreviews();
     while (mine === ahead.runner && epoch === wanted.epoch && painted.epoch === epoch && this.shown.reach && !answer.failed) {
       if (this.#flight?.urgent || painted.turn < wanted.turn) {
         await sleep(15);
@@ -205,7 +241,7 @@ export class Scheduler {
       }
       const next = this.#nextAhead();
       if (!next) return;
-      const frame = await this.#fetchIdly({ ...continuing(this.state, next.guide, next.eps), paces: [AHEAD] });
+      const frame = await this.#fetchIdly({ ...continuing(this.state, next.guide, next.eps), paces: [AHEAD], hurried: true });
       if (frame.cancelled) await sleep(40);
       else if (!frame.shown) return;
       else if (epoch === wanted.epoch && ahead.frames.has(next.guide.eps) && !ahead.frames.has(next.eps)) {

@@ -76,6 +76,7 @@ export const feed = {
     return frame;
   },
   node: (query, index) => post(`node/${index}`, { query }).then((reply) => reply.json()),
+  prepare: (query) => post("prepare", { query }),
   outlines: () => fetch("api/outlines").then((reply) => reply.json()),
   changed(keys, remember) {
     const now = performance.now(), fresh = keys.join() !== gesture.keys || now - gesture.at > GESTURE_MS;

@@ -1,6 +1,9 @@
 // The frame, as in components/schema.py; a test keeps the two alike.
 type Reading = { text?: string; hidden?: boolean; most?: number | null };
-type Shown = { eps?: number; reach?: number; rank?: number; automatic?: number; flip?: boolean; anchor?: [number, number, boolean] | null; last?: number };
+type Shown = {
+  eps?: number; reach?: number; prepare?: Array<number>; rough?: boolean;
+  rank?: number; automatic?: number; flip?: boolean; anchor?: [number, number, boolean] | null; last?: number
+};
 type Content = { figure?: any; plotly?: any; html?: string; instead?: string };
 type Stamped = { stamp: string; content?: Content };
 type Fault = { message: string; setting?: string | null };
@@ -21,6 +24,7 @@ interface Feed {
   node(query: Query, index: number): Promise<{ text: string; patch?: Patch; rounded?: boolean }>;
   outlines(): Promise<number[][][]>;
   changed(keys: string[], remember: boolean): void;
+  prepare?(query: Query): Promise<unknown>;
   allowed?(patch: Patch): Patch;
 }
 type Display = typeof import("./screen.js").screen;

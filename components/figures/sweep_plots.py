@@ -90,7 +90,7 @@ def curves_figure(scan: Scan, eps: float, rank: int) -> Figure:
     x, y = [c.eps for c in near], [c.value for c in near]
     low, high = marks.padded(scan.values[:, ranks])
     return marks.figure(
-        f"Eigenvalues {ranks[0]} to {ranks[-1]} over eps",
+        f"Eigenvalues {ranks[0]} to {ranks[-1]} over ε",
         [
             marks.line([eps] * 2, [low, high], marks.GREY, 1, "dot"),
             *map(curve, ranks),

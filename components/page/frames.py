@@ -8,6 +8,7 @@ from typing import Any
 from ...core.errors import InputError
 from ...core.lazy import cached_property
 from ...core.sources import SOURCES
+from ...core.spectral.eigenpairs import Preview
 from ..figures.ordinary import is_of_marks, ordinary_figure
 from ..lens import Anchor, Lens
 from ..results.judgement import judge
@@ -26,6 +27,7 @@ from ..state import (
 )
 from ..storage import Storage
 from ..views import TOURS, lens_for, panel_named, view_named
+from ..views.explore import EXPLORE
 from ..views.explore_comparison import MATCHED, SURVIVORS
 from ..views.view import Pace, Panel, View
 from ..widgets.markup import markup
@@ -96,6 +98,10 @@ class Board:
         judged = any(panel.judged for panel in (*self.screen, *self.view.screen))
         return judged and self.lens.modes is None
 
+    @property
+    def follows_drags(self) -> bool:
+        return any(self.pace(panel) == Pace.AHEAD for panel in self.screen)
+
     def judge(self) -> None:
         for lens in (self.lens, self.pinned or self.lens.pinned) if self.has_verdicts else ():
             if lens is not None:
@@ -118,6 +124,10 @@ class Board:
             headline = self.view.headline(lens)
         except InputError as error:
             headline = str(error)
+        if isinstance(lens.stand_in, Preview):
+            headline += " (preview)"
+        elif lens.stand_in is not None:
+            headline += f" (ranks 0 to {len(lens.stand_in.values) - 1} so far)"
         texts = {"headline": headline, "caption": captions.filled(lens.page.caption, lens)}
         if self.pinned is not None:
             texts["pinned-settings"] = f"Pinned. {settings_line(self.pinned, False)}"
@@ -141,10 +151,11 @@ class Board:
     def shown(self) -> Shown:
         """Where this frame is on the slider and among the ranks, and how far to compute ahead."""
         lens = self.lens
-        small = lens.graph.n * (lens.k + 1) <= WHOLE_LADDER_ENTRIES
-        reach = len(EPS_LADDER) if small else 0 if lens.heavy else NEIGHBOURING_STOPS
-        worth = lens.graph.coupled and any(self.pace(p) == Pace.AHEAD for p in self.screen)
-        shown: Shown = {"eps": lens.eps, "reach": reach if worth else 0}
+        shown: Shown = {"eps": lens.eps, "reach": 0, "rough": lens.stand_in is not None}
+        if lens.graph.coupled and self.follows_drags and not lens.heavy:
+            shown["prepare"] = lens.preview_couplings()
+            cheap = shown["prepare"] or lens.graph.n * (lens.k + 1) <= WHOLE_LADDER_ENTRIES
+            shown["reach"] = len(EPS_LADDER) if cheap else NEIGHBOURING_STOPS
         if self.view.ranked:
             shown |= {
                 "rank": lens.rank,
@@ -184,6 +195,7 @@ def frame(
     paces: Collection[Pace],
     storage: Storage,
     came_from: tuple[float, Anchor | None] | None = None,
+    hurried: bool = False,
 ) -> Frame[Content]:
     """The panels of these paces, and with the live ones the rest of the page.
 
@@ -208,7 +220,7 @@ def frame(
                 else chrome.source_controls(source, storage.given is not None)
             )
             made["controls"] = chrome.source_readings(source)
-        board = Board(lens := lens_for(query, storage, came_from))
+        board = Board(lens := lens_for(query, storage, came_from, hurried))
         if whole:
             made["again"] = board.advance()
         if Pace.JUDGED in paces:
@@ -226,6 +238,17 @@ def frame(
         made = {"patch": made["patch"], "mode": made.get("mode"), "controls": made["controls"]}
         made["error"] = {"setting": error.setting, "message": str(error)}
     return made | {"regions": {name: markup(content) for name, content in regions.items()}}
+
+
+def early_frame(query: Query, storage: Storage, beyond: int) -> Frame[Content]:
+    """The ranks that a long solve has verified so far, if they go beyond a rank. It never waits."""
+    with suppress(InputError):
+        lens = replace(Lens.of(query, storage), hurried=True)
+        if lens.page.view == EXPLORE.name and storage.cache.has(lens.graph_call) and lens.heavy:
+            so_far = lens.stand_in
+            if so_far is not None and len(so_far.values) - 1 > beyond:
+                return frame(query, [Pace.AHEAD, Pace.LIVE], storage, hurried=True)
+    return {}
 
 
 def first_frame(query: Query, paces: Collection[Pace], storage: Storage) -> Frame[Content]:

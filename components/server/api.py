@@ -47,6 +47,8 @@ class Asked(Settings):
     came_from: tuple[float, tuple[float, NonNegativeInt, bool] | None] | None = None
     ahead: bool = False
     first: bool = False
+    hurried: bool = False
+    beyond: int | None = None  # asks for the ranks verified so far, if they go beyond this one
     known: dict[str, str] = Field(default_factory=dict)  # stamps of panels that the browser has
     panel: str = ""
     width: int = Field(900, ge=200, le=8000, title="The width")
@@ -106,8 +108,10 @@ def frame() -> Response:
     with jobs().running(job):
         if ask.first:
             made = frames.first_frame(ask.query, ask.paces, storage())
+        elif ask.beyond is not None:
+            made = frames.early_frame(ask.query, storage(), ask.beyond)
         else:
-            made = frames.frame(ask.query, ask.paces, storage(), ask.came_from)
+            made = frames.frame(ask.query, ask.paces, storage(), ask.came_from, ask.hurried)
     if "shown" in made and job.waited_for and not job.superseded:
         # For `notebook.Dashboard`. In a drag, the rank is the one that the vector was followed to.
         followed: Patch = {"rank": str(made["shown"]["rank"])} if "rank" in made["shown"] else {}
@@ -124,6 +128,14 @@ def _stamped(panel: Content, known: str | None) -> Stamped:
     if stamp == known:
         return {"stamp": stamp}
     return {"stamp": stamp, "content": cast(Content, orjson.Fragment(content))}
+
+
+@api.post("/prepare")
+def prepare() -> Response:
+    ask = asked()
+    with jobs().running(Job("", "prepare", waited_for=False, patient=True)):
+        lens_for(ask.query, storage()).prepare()
+    return answer({})
 
 
 @api.get("/progress/<tab>")

@@ -1,5 +1,7 @@
 """The views. To add a panel, write its `Panel` and list it in its view."""
 
+from dataclasses import replace
+
 from ...core.errors import InputError
 from ..lens import Anchor, Lens
 from ..results.following import followed
@@ -20,9 +22,10 @@ def lens_for(
     query: Query,
     storage: Storage | None = None,
     came_from: tuple[float, Anchor | None] | None = None,
+    hurried: bool = False,
 ) -> Lens:
     """With `came_from`, the query's rank and sign are those at its coupling, and are continued."""
-    lens = Lens.of(query, storage)
+    lens = replace(Lens.of(query, storage), hurried=hurried)
     view = view_named(lens.page.view)
     lens = view.adjust(lens)
     return followed(lens, *came_from) if came_from and view.ranked else lens

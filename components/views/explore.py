@@ -95,7 +95,7 @@ def spy_figure(lens: Lens) -> Figure:
 
 
 def ritz_figure(lens: Lens) -> Figure:
-    hint = "" if chosen_seeds(lens) else "example seeds; click to choose"
+    hint = "" if chosen_seeds(lens) else "of example seeds"
     return node_axis.values_figure(
         ritz(lens), seeds_of(lens), axis_of(lens), "Ritz scores", legend=False, hint=hint
     )

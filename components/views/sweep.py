@@ -261,7 +261,7 @@ SWEEP = View(
         ),
         Panel(
             "curves",
-            "Eigenvalues over eps",
+            "Eigenvalues over ε",
             lambda lens: sweep_plots.curves_figure(scan(lens), lens.eps, lens.rank),
             applies=is_scanned,
             advance=advance_scan,

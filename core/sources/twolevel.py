@@ -58,7 +58,7 @@ class TwoLevel(Source):
     )
     count: int | None = setting(None, "Number of beads", 1, MAX_BEADS, slider=(1, 50, 1))
     size: int = setting(100, "Bead size", 1, limits.NODES, slider=(10, 300, 2))
-    p1: float = setting(0.8, "Density in modules, p1", 0, 1)
+    p1: float = setting(0.8, "Within modules, p1", 0, 1)
     p2: float = setting(0.2, "Across modules, p2", 0, 1)
     e_density: float = setting(0.5, "Density of E beads", 0, 1)
     link_density: float = setting(0.05, "Link density", 0, 1, slider=(0, 0.25, 0.002))
@@ -70,7 +70,7 @@ class TwoLevel(Source):
     )
     polarization: float = setting(0.0, "Rise in polarization", 0, 1)
     identical: bool = setting(False, "Identical beads")
-    growing: bool = setting(False, "Growing beads (ice cream cone)")
+    growing: bool = setting(False, "Growing beads")
     seed: int = setting(0, "Random seed", 0, 2**32, slider=(0, 100, 1))
 
     @field_validator("beads")
