@@ -25,7 +25,7 @@ def noise(seeds: range, n: int) -> None:
         *((f"Preferential attachment, m = {m}", graphs.attachment, m, both, 0) for m in (2, 5)),
         *((f"Regular, degree {d}", graphs.regular, d, both, 0) for d in (3, 10)),
         ("G(n, p), log-normal weights", graphs.log_normal, 20, both[:1], 0),
-        *((f"Gaussian cloud in {d}-D", graphs.cloud, d, both[:1], 0) for d in (2, 3, 10)),
+        *((f"Gaussian cloud in {d}-D", graphs.cloud, d, both, 0) for d in (1, 2, 3, 10)),
         (
             "`EEEEE`, past the waves",
             lambda n, _, seed: load("twolevel", preset="random-beads", size=n // 15, seed=seed),

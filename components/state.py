@@ -96,7 +96,7 @@ class Seeking(CommunitySettings):
 
 
 class Explaining(Settings):
-    null: bool = setting(True, "Show what shuffles reach")
+    null: bool = setting(True, "Show what chance reaches")
 
 
 class Sweeping(Settings):

@@ -50,6 +50,8 @@ class Features:
     names: Sequence[str]
     values: sparse.csr_array
     votes: bool = False  # 1 is a yea, -1 a nay, and 0 no vote
+    neighbours: int | None = None  # of observations: each row was joined to so many
+    standardized: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -119,7 +119,7 @@ def null_figure(
     ranks = np.array([each.rank for each in found])
     level, null = np.array([(f.evidence.observed, f.evidence.null) for f in found]).reshape(-1, 2).T
     start, end = (np.column_stack([ranks + side, null]) for side in (-0.5, 0.5))
-    behind = [marks.segments(start, end, marks.AMBER, 2, name="shuffled")]
+    behind = [marks.segments(start, end, marks.AMBER, 2, name="null")]
     return marks.figure(
         "Level against chance",
         [

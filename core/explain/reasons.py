@@ -228,6 +228,9 @@ def _by_chance(result: Spectrum, found: Finding, subject: str) -> Reason:
             f"Earlier ranks set apart the {evidence.nodes:,} nodes around it. Such a weakly "
             "coupled part holds any vector in place, noise included."
         )
+    elif evidence.drawn != "shuffles":
+        noise = "is no more than the shape of a cloud gives"
+        held = "One Gaussian cloud with the same spread, joined in the same way, gives such levels."
     else:
         noise = "is no more than noise, which the degrees and chance hold in place"
         held = "Shuffles keep only the degrees and the spread of the weights, and give such levels."

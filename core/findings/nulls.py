@@ -16,6 +16,7 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 
 from ..progress import report
 from ..spectral.operators import Operator, scaled
+from .clouds import clouds
 from .rewiring import LARGE_EDGES, shuffles
 
 FEWEST_DRAWS, MOST_DRAWS = 5, 19
@@ -31,6 +32,8 @@ LEVEL_TOLERANCE = 1e-3  # relative; also the least spread that draws are taken t
 FEW_NODES, TOP_VECTORS = 8, 6
 DENSE_NODES = 200
 
+Drawn = Literal["shuffles", "Gaussian clouds"]
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -41,20 +44,30 @@ class Evidence:
     null: float  # the most extreme of the draws
     deviations: float  # from the draws' mean to `observed`, in their standard deviations
     draws: int
-    nodes: int  # among which the edges were shuffled
+    nodes: int  # among which the edges were shuffled, or that the clouds were like
     beyond: bool
+    drawn: Drawn = "shuffles"
 
 
 class Null:
-    """Shuffles of one cell, drawn as they are needed and shared by the ranks that live there."""
+    """Null graphs of one cell, drawn as they are needed and shared by the ranks that live there.
+
+    They are shuffles, unless the cell's `observations` are given: its points, and their neighbours.
+    """
 
     def __init__(
-        self, nodes: np.ndarray, weights: sparse.csr_array, operator: Operator, seed: int
+        self,
+        nodes: np.ndarray,
+        weights: sparse.csr_array,
+        operator: Operator,
+        seed: int,
+        observations: tuple[np.ndarray, int] | None = None,
     ) -> None:
         self.nodes, self.operator, self.seed = nodes, operator, seed
-        self.weights = weights / weights.data.max()
+        self.observations, self.heaviest = observations, weights.data.max()
+        self.weights = weights / self.heaviest
         self.fewest = FEWEST_LARGE_DRAWS if weights.nnz > 2 * LARGE_EDGES else FEWEST_DRAWS
-        self.unit = weights.data.max() if operator in ("adjacency", "modularity") else 1.0
+        self.unit = self.heaviest if operator in ("adjacency", "modularity") else 1.0
         self.matrix, self.trivial = _form(self.weights, operator)
         self._drawn: dict[Hashable, tuple[list[Any], Iterator[sparse.csr_array]]] = {}
 
@@ -81,9 +94,12 @@ class Null:
     def _draws(
         self, name: Hashable, restored: bool, measure: Callable[[sparse.csr_array], Any]
     ) -> Iterator[Any]:
-        known, source = self._drawn.setdefault(
-            (name, restored), ([], shuffles(self.weights, self.seed, restored))
-        )
+        if self.observations is None:
+            key, fresh = (name, restored), shuffles(self.weights, self.seed, restored)
+        else:
+            drawn = clouds(*self.observations, self.seed)
+            key, fresh = (name, False), (cloud / self.heaviest for cloud in drawn)
+        known, source = self._drawn.setdefault(key, ([], fresh))
         for draw in range(MOST_DRAWS):
             if draw == len(known):
                 known.append(measure(next(source)))
@@ -108,10 +124,9 @@ class Null:
             beyond = highest and deviations > -special.stdtrit(count - 1, TAIL)
             if beyond or not highest or deviations < HOPELESS:
                 break
-        nodes = len(self.nodes)
-        return Evidence(
-            measure, observed * unit, max(draws) * unit, deviations, count, nodes, bool(beyond)
-        )
+        drawn: Drawn = "shuffles" if self.observations is None else "Gaussian clouds"
+        levels = observed * unit, max(draws) * unit
+        return Evidence(measure, *levels, deviations, count, len(self.nodes), bool(beyond), drawn)
 
 
 def _form(weights: sparse.csr_array, operator: Operator) -> tuple[sparse.csr_array, np.ndarray]:

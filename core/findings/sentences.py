@@ -108,7 +108,8 @@ def facts(graph: Graph, found: Finding) -> dict[str, str]:
 
 def chance_sentence(graph: Graph, evidence: Evidence) -> str:
     """Which null was used, and how far beyond it the data are."""
-    shuffles = f"{evidence.draws} shuffles of {null_phrase(graph, evidence)}"
+    relation = "of" if evidence.drawn == "shuffles" else "like"
+    shuffles = f"{evidence.draws} {evidence.drawn} {relation} {null_phrase(graph, evidence)}"
     if evidence.measure == "size":
         broken = f"break off at most {evidence.null:,.0f}" if evidence.null else "break off none"
         return f"The component has {evidence.observed:,.0f} nodes; {shuffles} {broken}."

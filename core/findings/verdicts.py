@@ -10,6 +10,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..graph import Graph
+from ..neighbours import centred
 from ..progress import report, watched_as
 from ..solvers.threads import one_numpy_thread, one_thread_pool
 from ..spectral.eigenpairs import Spectrum
@@ -141,6 +142,10 @@ class _Judge:
         self.linked = result.graph.degrees(result.eps) > 0
         self.before_gap = ranks_before_gap(result)
         self.cells = cache(lambda count: cells_of(result, count))
+        self.points = None
+        if (features := result.graph.features) and features.neighbours:
+            points = centred(features.values.toarray(), features.standardized)
+            self.points = points, features.neighbours
         self.nulls: dict[bytes, Null] = {}
 
     def evidence(self, rank: int) -> Evidence | None:
@@ -163,5 +168,6 @@ class _Judge:
             result = self.result
             if not (block := block_of(result, nodes)).nnz:  # it has nothing to shuffle
                 return self._null(np.flatnonzero(result.components == result.components[nodes[0]]))
-            self.nulls[key] = Null(nodes, block, result.operator, self.seed)
+            observed = self.points and (self.points[0][nodes], self.points[1])
+            self.nulls[key] = Null(nodes, block, result.operator, self.seed, observed)
         return self.nulls[key]

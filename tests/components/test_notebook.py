@@ -151,5 +151,6 @@ def test_the_worked_notebook_finds_what_it_planted(shell):
     assert sum(frames_shown(shell, "".join(cell["source"]) + ";") for cell in cells) == 1
     best, names = shell.user_ns["best"], shell.user_ns
     assert (best.hosts[0][0] in ("2", "upper", "lower"), best.sign_follows) == (True, "half")
+    assert [each for each in names["found"] if each.verdict != "chance"] == [best]
     assert names["comparison"].overlap[best.rank] > 0.8
     assert (names["community"].to_frame()["group"] == "0").mean() > 0.9

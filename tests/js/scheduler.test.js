@@ -176,3 +176,30 @@ test("a prepared scene paints before the server answers", async (t) => {
   scheduler.go({ eps: "0.2", scene: "2" });
   assert.deepEqual(painted, [0.1, 0.2]);
 });
+
+test("a preview is no answer: the exact frame follows once the slider rests", async (t) => {
+  const { scheduler, open, pass, answer } = await opened(t);
+  scheduler.change({ eps: "0.11" }, true, true);
+  assert.equal((await answer({ shown: { rough: true } })).hurried, true);
+  assert.equal(scheduler.settled(), false);
+  await pass(150);
+  assert.deepEqual([open[0].hurried, open[0].paces.includes(AHEAD)], [false, true]);
+  await answer();
+  assert.deepEqual([scheduler.settled(), scheduler.shown.rough], [true, undefined]);
+});
+
+test("a typed coupling never shows a preview that was fetched ahead", async (t) => {
+  const { scheduler, open, painted } = await opened(t);
+  scheduler.ahead.frames.set(0.12, { shown: { eps: 0.12, rough: true } });
+  scheduler.change({ eps: "0.12" });
+  assert.deepEqual([painted, open[0].hurried], [[0.1], false]);
+});
+
+test("a long solve shows its first ranks, and takes nothing over from them", async (t) => {
+  const { scheduler, open, panels, pass } = await opened(t);
+  scheduler.change({ k: "20", rank: "15" });
+  await pass(1005);
+  open.pop().resolve({ shown: { last: 7, rough: true }, regions: {}, panels: { ipr: {} }, texts: {}, patch: { rank: "7" } });
+  await pass(1005);
+  assert.deepEqual([panels, scheduler.state.rank, scheduler.settled(), open.at(-1).beyond], [["ipr"], "15", false, 7]);
+});

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from ... import limits
 from ...errors import InputError
+from ...neighbours import neighbour_weights
 from ..contents import Edges, numbered
 from ..headings import same_names
 from ..numerals import MISSING, checked_weights, is_numeric, without_negatives
@@ -17,7 +18,7 @@ from ..table import Table
 from .draft import Draft
 from .edges import edge_draft
 from .margins import is_index, names_column
-from .observations import neighbour_count, neighbour_weights
+from .observations import neighbour_count
 
 FULL = 0.9  # the least share of pairs with a distance; the others are copies of one point
 JUDGED_NODES = 60

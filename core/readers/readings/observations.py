@@ -1,6 +1,6 @@
 """A table of observations by features, as a nearest-neighbour similarity graph."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
@@ -8,7 +8,7 @@ from scipy import sparse
 from ... import limits
 from ...errors import InputError
 from ...graph import Features
-from ...progress import report
+from ...neighbours import centred, joined
 from ..contents import numbered
 from ..headings import IDS
 from ..numerals import is_numeric, numbers
@@ -20,9 +20,6 @@ from .node_table import Nodes, described
 from .roles import Roles, row_ids
 
 NEIGHBOURS = 10
-TREE_FEATURES = 10  # past this a k-d tree is slower than trying every pair
-BLOCK_DISTANCES = 4_000_000
-WEAKEST = 1e-6  # an outlier keeps its edges
 
 
 def observed(table: Table, decisions: Decisions) -> tuple[Draft, Nodes]:
@@ -54,18 +51,12 @@ def point_draft(
     features = counted(points.shape[1], "standardized feature" if standardize else "feature")
 
     def weights(size: int) -> sparse.csr_array:
-        scaled = points / np.maximum(np.abs(points).max(axis=0 if standardize else None), 1e-300)
-        scaled -= scaled.mean(axis=0)
-        if standardize:
-            scaled /= np.where(np.ptp(scaled, axis=0) > 0, scaled.std(axis=0), np.inf)
-        distances, nearest = map(np.concatenate, zip(*_nearest(scaled, k), strict=True))
         decisions.notes.append(f"Each of {n:,} rows was joined to its {k} nearest, by {features}.")
-        return neighbour_weights(distances, nearest, size)
+        return joined(centred(points, standardize), k, size)
 
     meaning = f"{counted(n, 'observation')}: each row is joined to its {k} nearest, by {features}"
-    return Draft(
-        ids, weights, lambda: meaning, named, features=Features(names, sparse.csr_array(points))
-    )
+    kept = Features(names, sparse.csr_array(points), neighbours=k, standardized=standardize)
+    return Draft(ids, weights, lambda: meaning, named, features=kept)
 
 
 def neighbour_count(n: int, decisions: Decisions) -> int:
@@ -74,45 +65,3 @@ def neighbour_count(n: int, decisions: Decisions) -> int:
     k = min(decisions.offer("neighbours", choices) or NEIGHBOURS, n - 1)
     limits.require_within(n * k, limits.EDGES, "edges", "neighbours")
     return decisions.settle("neighbours", k)
-
-
-def neighbour_weights(distances: np.ndarray, nearest: np.ndarray, size: int) -> sparse.csr_array:
-    """Join each row to its k nearest with the weight `exp(-d_ij^2 / (s_i s_j))`.
-
-    `s_i` is the distance from row i to its k-th neighbour, so dense and sparse regions are alike.
-    The arguments are (rows, k), and the result is (size, size).
-    """
-    n, k = distances.shape
-    reach = distances.max(axis=1)
-    reach[reach == 0] = reach[reach > 0].min() if reach.any() else 1  # rows with k exact copies
-    weights = np.exp(-(distances / reach[:, None]) * (distances / reach[nearest]))
-    ends = np.repeat(np.arange(n), k), nearest.ravel()
-    matrix = sparse.csr_array((np.maximum(weights, WEAKEST).ravel(), ends), (size, size))
-    return matrix.maximum(matrix.T)
-
-
-def _nearest(points: np.ndarray, k: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each block of rows, the distances to their k nearest other rows, and which those are."""
-    from scipy.spatial import KDTree
-
-    n, features = points.shape
-    tree = KDTree(points) if features <= TREE_FEATURES else None
-    if tree is None:
-        limits.require_within(n, limits.OBSERVATIONS, f"rows of over {TREE_FEATURES} features")
-    squares = np.einsum("ij,ij->i", points, points)
-    step = max(BLOCK_DISTANCES // n, 1) if tree is None else 2000
-    for start in range(0, n, step):
-        report("Finding nearest neighbours", start / n)
-        block = points[start : start + step]
-        own = np.arange(start, start + len(block))
-        if tree is not None:
-            distances, nearest = tree.query(block, k + 1)
-            other = nearest != own[:, None]
-            other[other.all(axis=1), -1] = False  # among exact copies a row may not find itself
-            yield distances[other].reshape(-1, k), nearest[other].reshape(-1, k)
-        else:
-            apart = squares - 2 * block @ points.T
-            apart[own - start, own] = np.inf
-            nearest = np.argpartition(apart, k - 1, axis=1)[:, :k].copy()
-            squared = np.take_along_axis(apart, nearest, axis=1) + squares[own, None]
-            yield np.sqrt(np.maximum(squared, 0)), nearest

@@ -12,14 +12,15 @@ from eigenlens.components.export.print_figures import paper_figure
 from eigenlens.components.figures.node_axis import thinned
 from eigenlens.components.figures.outlines import atlas, county_shapes
 from eigenlens.components.page.encoding import encoded
-from eigenlens.components.page.frames import Board, first_frame, frame
+from eigenlens.components.page.frames import Board, early_frame, first_frame, frame
 from eigenlens.components.results.drawings import axis_of
 from eigenlens.components.results.seed_nodes import seeds_of
 from eigenlens.components.state import PAGE_SOURCES, Page, parse, query_of, seed_ids, seeds_text
-from eigenlens.components.storage import Storage
+from eigenlens.components.storage import Storage, warm_solves
 from eigenlens.components.views import VIEWS, explain, lens_for, sweep
 from eigenlens.components.views.view import Pace
 from eigenlens.core import InputError
+from eigenlens.core.progress import watched
 
 STORAGE = Storage()
 
@@ -226,3 +227,24 @@ def test_work_that_panels_share_waits_for_the_second_frame(view, work):
 def test_all_modes_are_drawn_where_some_nodes_are_on_none():
     made = frame({"eps": "0", "unmix": "1-2", "shows": "modes"}, list(Pace), Storage())
     assert "figure" in made["panels"]["modes"]
+
+
+def test_a_long_solve_shows_its_verified_ranks_meanwhile(monkeypatch):
+    monkeypatch.setattr(warm_solves, "HEAVY_ENTRIES", 0)
+    query = {"count": "4", "size": "1500", "p1": "0.02", "p2": "0.004", "link_density": "0.0005"}
+    query, storage, early = query | {"k": "20"}, Storage(), []
+    assert early_frame(query, storage, 0) == {}
+
+    def look(doing, fraction):
+        with watched(lambda *_: None):
+            if made := early_frame(query, storage, early[-1]["shown"]["last"] if early else 0):
+                early.append(made)
+
+    with watched(look):
+        exact = lens_for(query, storage).spectrum
+    last, dots = early[0]["shown"]["last"], early[0]["panels"]["ipr"]["figure"]["data"]
+    assert last < 20 and early[0]["texts"]["headline"].endswith(f"(ranks 0 to {last} so far)")
+    assert any(
+        np.allclose(d["y"], exact.ipr[: last + 1], 1e-3) for d in dots if len(d["y"]) == last + 1
+    )
+    assert early_frame(query, storage, 0) == {}

@@ -39,9 +39,19 @@ def test_a_heavy_edge_is_no_finding(degree):
     assert len(beyond_chance(spectrum(log_normal(800, degree, 3, sigma=2), 99))) <= 2
 
 
-@pytest.mark.parametrize("dimensions", [2, 8])
-def test_one_gaussian_cloud_has_few(dimensions):
-    assert len(beyond_chance(spectrum(cloud(1500, dimensions, 5), 99))) <= 10
+@pytest.mark.parametrize(("dimensions", "operator"), [(1, "walk"), (2, "adjacency"), (8, "walk")])
+def test_one_gaussian_cloud_has_hardly_a_finding(dimensions, operator):
+    assert len(beyond_chance(spectrum(cloud(1500, dimensions, 5), 99, operator=operator))) <= 2
+
+
+@pytest.mark.parametrize(("apart", "expected"), [(0, []), (6, [3])])
+def test_of_several_clouds_only_one_with_two_halves_is_split(apart, expected):
+    points = np.random.default_rng(9).standard_normal((900, 8))
+    points[:, 0] += 6 * (np.arange(900) // 300)
+    points[:300:2, 1] += apart * 0.85
+    found = findings(spectrum(load(points, standardize="no"), 20), range(3, 21))
+    assert [each.rank for each in found if each.verdict != "chance"] == expected
+    assert len(found) > 5 and {each.evidence.drawn for each in found} == {"Gaussian clouds"}
 
 
 @pytest.mark.parametrize("eps", [0, 0.05, 1])
