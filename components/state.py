@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl, urlencode
 from pydantic import StringConstraints, field_validator
 
 from ..core import limits
+from ..core.community.levels import MOST_LEVELS
 from ..core.community.search import CommunitySettings
 from ..core.errors import InputError
 from ..core.settings import Settings, setting
@@ -84,7 +85,8 @@ class Exploring(Settings):
 
 
 class Seeking(CommunitySettings):
-    which: int = setting(1, "Community", 1, 10, clears=("round", "cut"))
+    which: int = setting(1, "Community", 1, 10, clears=("level", "round", "cut"))
+    level: int | None = setting(None, "Level", 0, MOST_LEVELS - 1, clears=("round", "cut"))
     round: int | None = setting(None, "Round", 0, 30, clears=("cut",))
     cut: int | None = setting(None, "Cut after", 1, limits.NODES)
     beside: Literal["none", "pagerank", "heat"] = setting(

@@ -91,10 +91,12 @@ def vector_table(graph: Graph, vector: np.ndarray, nodes: np.ndarray | None = No
     return {**node_table(graph, order), "entry": vector[order], "csl": vector[order] ** 2}
 
 
-def members_table(graph: Graph, members: np.ndarray, scores: np.ndarray) -> Columns:
+def members_table(
+    graph: Graph, members: np.ndarray, scores: np.ndarray, firmness: np.ndarray
+) -> Columns:
     """A community, from its best-scoring member down."""
     order = members[np.argsort(-scores[members], kind="stable")]
-    return {**node_table(graph, order), "score": scores[order]}
+    return {**node_table(graph, order), "score": scores[order], "firmness": firmness[order]}
 
 
 def modes_table(modes: Any) -> Columns:

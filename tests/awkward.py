@@ -56,6 +56,25 @@ def random_graph(n, degree, seed=0):
     return from_edges(n, rows[rows != columns], columns[rows != columns]).sign()
 
 
+def nested(sizes, degrees, seed=0):
+    """Equal blocks inside blocks; the last size is the graph's. Each has that many edges a node."""
+    rng, n = np.random.default_rng(seed), sizes[-1]
+    starts = [rng.integers(n, size=int(n * degree / 2)) for degree in degrees]
+    ends = [
+        s - s % size + rng.integers(size, size=len(s))
+        for s, size in zip(starts, sizes, strict=True)
+    ]
+    return from_edges(n, np.concatenate(starts), np.concatenate(ends))
+
+
+def joined_grids(side, count, seed=0):
+    """A ring of grids, each with one edge to the next."""
+    rng, firsts = np.random.default_rng(seed), side**2 * np.arange(count)
+    starts, ends = firsts + rng.integers(side**2, size=(2, count))
+    bridges = from_edges(count * side**2, starts, np.roll(ends, 1))
+    return disjoint(*[product(path(side), path(side))] * count) + bridges
+
+
 def uneven(matrix, decades, seed=0):
     """The same edges, with the degrees spread over so many decades."""
     scale = sparse.diags_array(

@@ -27,6 +27,9 @@ def community(
     which: Annotated[
         int, typer.Option(min=1, help="2 or 3 asks for another community that holds the seeds.")
     ] = 1,
+    level: Annotated[
+        int | None, typer.Option(min=0, help="Another of the nested levels; 0 is the smallest.")
+    ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write the members as CSV.")
     ] = None,
@@ -47,18 +50,31 @@ def community(
     if which > len(answers):
         raise InputError(f"The {method} method found only {len(answers)} around these seeds.")
     found = answers[which - 1]
-    columns = members_table(graph, found.members, found.scores)
+    with showing_progress():
+        found = found if level is None else found.at_level(level)
+        levels = found.levels
+        columns = members_table(graph, found.members, found.scores, found.firmness)
     truth = known_community(graph, chosen, found.members)
     judged = {} if truth is None else asdict(accuracy(found.members, truth))
     measures = {"conductance": quotients(graph, found.members, eps).conductance, **judged}
     if output is not None:
         write(output, export.csv_bytes(columns), source, assigned(assignments).get("nodes"))
     if as_json:
-        scores = columns["score"].tolist()
-        listed = {"members": columns["id"], "labels": columns["label"], "scores": scores}
+        listed = {
+            "members": columns["id"],
+            "labels": columns["label"],
+            "scores": columns["score"].tolist(),
+            "firmness": columns["firmness"].tolist(),
+            "levels": [[graph.ids[node] for node in nodes] for nodes in levels],
+            "level": found.level,
+            "homes": [[graph.ids[node] for node in nodes] for nodes in found.homes],
+        }
         print(json.dumps({**listed, **measures, "notes": [*graph.notes, *found.notes]}))
         return
     if output is None:
         print_table(columns)
     said = ", ".join(f"{name} {value:.3g}" for name, value in measures.items())
     remark(*graph.notes, *found.notes, f"{counted(len(found.members), 'member')}; {said}.")
+    if len(levels) > 1:
+        sizes = "; ".join(f"--level {at} has {len(nodes):,}" for at, nodes in enumerate(levels))
+        remark(f"This is level {found.level} of {len(levels)} nested communities: {sizes}.")

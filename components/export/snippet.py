@@ -73,6 +73,7 @@ def _community(lens: Lens, page: dict[str, object]) -> list[str]:
     found = _call(needed, "graph", repr(seeds), eps=lens.eps, **settings)
     return [
         f"community = {found}" + ("" if search.which == 1 else f"[{search.which - 1}]"),
+        *([] if search.level is None else [f"community = community.at_level({search.level})"]),
         f"members = community.rounds[{search.round_number}].sweep.cut({search.size})",
         "print([graph.labels[node] for node in members])",
     ]

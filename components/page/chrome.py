@@ -39,7 +39,19 @@ from ..widgets.markup import (
 CUSTOM = "custom"
 VIEW_BOUND = ("panels", "caption", "run", "ran")
 # What belongs to one graph, and means nothing on the next.
-GRAPH_BOUND = ("rank", "flip", "seeds", "zoom", "k", "near", "eps", "cut", "about", "unmix")
+GRAPH_BOUND = (
+    "rank",
+    "flip",
+    "seeds",
+    "zoom",
+    "k",
+    "near",
+    "eps",
+    "cut",
+    "level",
+    "about",
+    "unmix",
+)
 
 
 @rendered_once

@@ -18,7 +18,7 @@ from .seed_nodes import seeds_of
 
 @dataclass(frozen=True)
 class Search:
-    """The page's choices among the results: which community, which round, and which cut."""
+    """The page's choices among the results: which community, level, round and cut."""
 
     lens: Lens
 
@@ -35,8 +35,20 @@ class Search:
         return min(self.lens.page.which, len(self.found))
 
     @property
-    def community(self) -> Community:
+    def answer(self) -> Community:
         return self.found[self.which - 1]
+
+    @property
+    def level(self) -> int | None:
+        """The one asked for, or the last if there are fewer. None is the answer's own."""
+        asked = self.lens.page.level
+        return None if asked is None else min(asked, len(self.answer.levels) - 1)
+
+    @cached_property
+    def community(self) -> Community:
+        if self.level is None:
+            return self.answer
+        return self.lens.kept(Community.at_level, self.answer, self.level)
 
     @property
     def round_number(self) -> int:

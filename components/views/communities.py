@@ -26,12 +26,13 @@ from ..state import Page
 from ..widgets.controls import control, controls, reading, section
 from ..widgets.markup import download_button, patch_button, table
 from ..widgets.seeds import described, seed_section, toggled
-from . import community_walks
+from . import community_levels, community_walks
 from .view import Panel, View
 
 MOST_LISTED = 300
 WHOLE_NODES = 600
 NEIGHBOURHOOD = 250  # nodes drawn around the community, of a graph too large to draw whole
+FIRMNESS = "The share of the plausible answers that hold this member"
 BESIDE: dict[str, tuple[str, Callable[..., np.ndarray]]] = {
     "pagerank": ("PageRank", pagerank_scores),
     "heat": ("heat kernel", heat_scores),
@@ -43,7 +44,10 @@ def headline(lens: Lens) -> str:
     around = node_phrase(lens.graph, seeds[0]) if len(seeds) == 1 else f"the {len(seeds)} seeds"
     answers = len(search.found)
     which = "The community" if answers == 1 else f"Community {search.which} of {answers}"
-    sentence = f"{which} around {around} has {counted(search.size, 'member')}"
+    at = "" if search.level is None else f", at level {search.level},"
+    sentence = f"{which} around {around}{at} has {counted(search.size, 'member')}"
+    if search.community.homes and search.size == len(search.community.members):
+        return f"The seeds lie in different communities, with {search.size:,} members in all"
     if (scores := search.accuracy) is None:
         return sentence
     judged = f"precision {scores.precision:.2f}, recall {scores.recall:.2f}, F1 {scores.f1:.2f}"
@@ -94,19 +98,27 @@ def member_list(lens: Lens) -> list[Any]:
     search, graph = Search(lens), lens.graph
     ranked, scores = search.round.sweep.order[: min(search.size, MOST_LISTED)], search.round.scores
     true = None if search.truth is None else np.isin(ranked, search.truth)
+    firmness = search.community.firmness
     rows = [
         [
             patch_button(described(graph, node), toggled(lens, node), title="Seed this node"),
             *([] if true is None else ["yes" if true[at] else "no"]),
             f"{scores[node]:.2f}",
+            f"{firmness[node]:.0%}",
         ]
         for at, node in enumerate(ranked)
     ]
-    heads = ["Member", *([] if true is None else ["True"]), "Score"]
-    rest = search.size - len(ranked)
+    heads = [
+        "Member",
+        *([] if true is None else ["True"]),
+        "Score",
+        html.Abbr("Firm", title=FIRMNESS),
+    ]
+    rest, loose = search.size - len(ranked), np.count_nonzero(firmness[search.members] < 0.5)
     return [
         *map(html.P, search.community.notes),
-        table(heads, rows, numeric=1),
+        html.P(f"Members under 50% firm: {loose:,} of {search.size:,}.") if loose else None,
+        table(heads, rows, numeric=2),
         html.P(f"The download has {rest:,} more.") if rest else None,
     ]
 
@@ -149,7 +161,8 @@ def readings(lens: Lens) -> dict[str, Any]:
 
 def members_csv(lens: Lens) -> bytes:
     search = Search(lens)
-    return export.csv_bytes(members_table(lens.graph, search.members, search.round.scores))
+    scores, firmness = search.round.scores, search.community.firmness
+    return export.csv_bytes(members_table(lens.graph, search.members, scores, firmness))
 
 
 COMMUNITIES = View(
@@ -161,6 +174,7 @@ COMMUNITIES = View(
         Panel("set", "The community", set_figure),
         Panel("cut", "Sweep curve", cut_figure),
         Panel("quotients", "Rayleigh quotients", quotient_table, text=True),
+        community_levels.LEVELS,
         Panel("members", "Members", member_list, text=True),
     ),
     below=community_walks.PANELS,

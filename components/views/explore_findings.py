@@ -93,7 +93,11 @@ def _table(lens: Lens, found: list[Finding]) -> list[Any]:
 
 def _host_buttons(lens: Lens, found: Finding) -> html.Div | None:
     seeds = seeds_text(lens.graph.ids[node] for pole in found.poles for node in pole[:SEEDS_A_POLE])
-    onward = {"view": "communities", "seeds": seeds, "cut": None, "which": None, "round": None}
+    onward = {
+        "view": "communities",
+        "seeds": seeds,
+        **dict.fromkeys(("cut", "which", "level", "round")),
+    }
     buttons = [
         download_button("Save host", "host.csv"),
         patch_button("Send to Communities", onward),

@@ -26,7 +26,7 @@ def toggled(lens: Lens, node: int) -> Patch:
     chosen = chosen_seeds(lens)
     seeds = [seed for seed in chosen if seed != node] if node in chosen else [*chosen, node]
     text = seeds_text(lens.graph.ids[seed] for seed in seeds)
-    return {"seeds": text or None, "search": None, "cut": None, "which": None}
+    return {"seeds": text or None, "search": None, "cut": None, "which": None, "level": None}
 
 
 def described(graph: Graph, node: int) -> str:

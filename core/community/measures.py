@@ -10,6 +10,9 @@ from ..graph import Graph
 from .conductance import conductance
 from .region import node_indices, rows_of
 
+RESIDENT_MASS = 0.4  # a vector that parts two halves of its host has about 1/2 on each
+RESIDENT_EXCESS = 0.25  # over the set's share of the nodes
+
 
 def _quotient(formula: str, meaning: str) -> dict[str, str]:
     return {"formula": formula, "meaning": meaning}
@@ -100,3 +103,16 @@ def known_community(
         (graph.communities[i] for i in np.flatnonzero(held == held.max())),
         key=lambda known: (0 if found is None else accuracy(found, known).f1, -len(known)),
     )
+
+
+def resident_ranks(vectors: np.ndarray, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The ranks from 1 that live on some nodes, and their mass there. `vectors` are unit columns.
+
+    >>> vectors = np.array([[0.5] * 4, [0.5, 0.5, -0.5, -0.5], [0.6, -0.8, 0, 0]]).T
+    >>> resident_ranks(vectors, np.array([0, 1]))
+    (array([2]), array([1.]))
+    """
+    mass = (vectors[nodes] ** 2).sum(axis=0)
+    least = max(RESIDENT_MASS, len(nodes) / len(vectors) + RESIDENT_EXCESS)
+    ranks = 1 + np.flatnonzero(mass[1:] >= least)
+    return ranks, mass[ranks]

@@ -1,7 +1,7 @@
 """The seeds, and the part of a graph around them that local methods work on."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -43,6 +43,26 @@ class Region:
         everywhere = np.zeros(self.n)
         everywhere[self.nodes] = values
         return everywhere
+
+    def holding(self, nodes: np.ndarray) -> np.ndarray:
+        """The indicator, (m,) bools, of some nodes of the graph."""
+        return np.isin(self.nodes, nodes)
+
+    def alone(self, members: np.ndarray) -> "Region":
+        """The members, (m,) bools, as a graph of their own, less those that have no edge there."""
+        degrees = self.weights @ members * members
+        kept = np.flatnonzero(degrees)
+        seeds = np.flatnonzero(np.isin(kept, self.seeds))
+        weights = self.weights[kept][:, kept]
+        return replace(
+            self,
+            nodes=self.nodes[kept],
+            weights=weights,
+            degrees=degrees[kept],
+            seeds=seeds,
+            n=len(kept),
+            volume=degrees.sum(),
+        )
 
     def order(self, scores: np.ndarray) -> np.ndarray:
         """The seeds, then the other nodes that have a positive score, best first."""

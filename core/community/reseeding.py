@@ -1,8 +1,11 @@
 """The method as the talk gives it: Ritz scores, more seeds, and again."""
 
+from functools import partial
+
 import numpy as np
 
 from .conductance import ranking
+from .levels import Ladder
 from .region import Region
 from .rounds import INFEASIBLE, Community, Round
 from .short_walks import RitzSettings, ritz_basis, scores_in_span
@@ -30,4 +33,10 @@ def reseeded(region: Region, settings: RitzSettings, reseeds: int) -> Community:
             np.append(seeds, best),
             np.hstack([basis, ritz_basis(region, best, settings)]),
         )
-    return Community(tuple(rounds), tuple(dict.fromkeys(notes)))
+    levels = partial(Ladder, region, (rounds[-1].members,))
+    return Community(tuple(rounds), tuple(dict.fromkeys(notes)), levels, partial(_held, rounds))
+
+
+def _held(rounds: list[Round]) -> np.ndarray:
+    """The share of the rounds that hold each node of the region."""
+    return np.mean([each.region.holding(each.members) for each in rounds], axis=0)

@@ -2,24 +2,31 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from ..graph import Graph
+from .bottlenecks import narrowed
 from .candidates import (
+    SHARE,
+    SUM,
     TALK_WALK,
     candidates,
+    close_candidates,
+    dips_of,
     distinct,
-    large_candidates,
     long_scores,
     onward_scores,
-    shared_neighbours,
+    settled,
     walk_scores,
 )
-from .merit import Verdict, best_of, is_accidental
+from .homes import Home, are_one, separate_homes
+from .levels import ladder
+from .merit import CLEAR_SHARPNESS, Verdict, best_of, firmness, is_accidental
 from .region import Region, region_around
-from .rounds import Community, Round
+from .rounds import Community, refining_rounds
 
 REGION_SIZES = (1_500, 6_000, 24_000, 96_000, 384_000)
 CLOSE_SIZE = 6_000  # up to here, a set that only lacks room is sought as closely as at first
@@ -27,21 +34,22 @@ JOINING_SIZE = 24_000  # seeds that a region of this size does not join are take
 ROOM = 6  # a community is trusted if its region is this many times as large
 COMPLETE_SHARPNESS = 0.93  # a part of a community is not this sharp, so half the room will do
 SMALLEST_PART = 40  # of a later region; a smaller community had room in the one before
-SLOW_SPLIT = 0.8  # in such a set the first walks may not have reached the far side
-CLEAR_SPLIT = 0.3
-CLEAR_SHARPNESS = 0.7  # the best set in a random graph reaches about 0.65
+SLOW_SPLIT = 0.8
+THIN_NOISE = 0.7  # with four edges a node, as in a grid, even chance mixes this slowly
+THIN_SHARPNESS = 0.85  # a stretch of such a graph is this sharp
+ONWARD_WALKS = 3
 
 APART = "No walk joins all the seeds; these are the communities of {} separate sets of them."
 NO_BOUNDARY = "No set around the seeds stands out, so this is all that their walks reach."
 FAINT = "The boundary is faint: the seeds may have no clear community."
-ACROSS = "The seeds lie in different communities; these are the neighbours that they share."
-SCATTERED = "The seeds lie in different communities, with no edge between them."
+ACROSS = "The seeds lie in different communities, which are given together: {}."
+SCATTERED = "No edge joins the parts of this set that hold the seeds."
 LOOSE = "Some seeds are tied only loosely to this community."
 CRAMPED = "The community fills much of the {:,} nodes that were searched, and may go on beyond."
 
 
 @dataclass(frozen=True, eq=False)
-class Level:
+class Answer:
     """The best set in one region."""
 
     region: Region
@@ -50,11 +58,13 @@ class Level:
     members: np.ndarray  # (m,) bools; it may lack some seeds
     notes: list[str]
     needs: float  # the size of a region in which to trust the set; infinite if it is accidental
+    judged: list[tuple[Region, np.ndarray]]  # the seeds and the candidates of each contest
+    homes: list[Home]  # if the seeds lie in different communities
 
 
 def automatic(graph: Graph, seeds: Iterable[int | str], eps: float | None) -> Community:
     """Search ever larger regions around the seeds, until a community has room in one."""
-    found: list[Level] = []
+    found: list[Answer] = []
     start = None
     for size in REGION_SIZES:
         region = region_around(graph, seeds, eps, size, start)
@@ -64,76 +74,120 @@ def automatic(graph: Graph, seeds: Iterable[int | str], eps: float | None) -> Co
         if first and more_beyond and np.ptp(piece[region.seeds]) and size < JOINING_SIZE:
             continue
         close = first or found[-1].needs <= size <= CLOSE_SIZE
-        level = _level(region, piece, 0 if close else 1 + len(piece) // SMALLEST_PART)
-        if first or not {FAINT, NO_BOUNDARY} & set(level.notes):
-            found.append(level)
-            if more_beyond and size < level.needs < np.inf:
-                level.notes.append(CRAMPED.format(size))
-            elif level.needs < np.inf:
+        answer = _answer(graph, region, piece, 0 if close else 1 + len(piece) // SMALLEST_PART)
+        if first or not {FAINT, NO_BOUNDARY} & set(answer.notes):
+            found.append(answer)
+            if more_beyond and size < answer.needs < np.inf:
+                answer.notes.append(CRAMPED.format(size))
+            elif answer.needs < np.inf:
                 break
         if not (more_beyond or first):
             break
-        start = region.nodes, level.walked * region.degrees
-    return _community(found[-1])
+        start = region.nodes, answer.walked * region.degrees
+    return _community(graph, eps, found[-1])
 
 
-def _community(level: Level) -> Community:
-    region, walked, members = level.region, level.walked, level.members.copy()
+def _community(graph: Graph, eps: float | None, answer: Answer) -> Community:
+    region, members = answer.region, answer.members.copy()
     members[region.seeds] = True
-    # Members score from 1/2 up and the others below it, by their ties and the walk's scores.
-    ties = region.weights @ members / region.degrees
-    scores = (2 * members + ties + 0.99 * np.minimum(walked, 1)) / 4
-    given = region.nodes[region.seeds]
-    rounds = (
-        Round(level.title, given, region.sweep(walked), region, walked),
-        Round("Refined", given, region.sweep(scores, int(members.sum())), region, scores),
+    return Community(
+        refining_rounds(region, answer.title, answer.walked, members),
+        tuple(dict.fromkeys(answer.notes)),
+        partial(ladder, graph, eps, region, members),
+        partial(firmness, region, answer.judged),
+        tuple(region.nodes[home.members] for home in answer.homes),
     )
-    return Community(rounds, tuple(dict.fromkeys(level.notes)))
 
 
-def _level(region: Region, piece: np.ndarray, fewest: int) -> Level:
+def _answer(graph: Graph, region: Region, piece: np.ndarray, fewest: int) -> Answer:
     """Search each piece that has seeds: closely if `fewest` is 0, else for sets that large."""
     pieces = np.unique(piece[region.seeds])
-    members, walked, needs = np.zeros(len(piece), bool), np.zeros(len(piece)), 0.0
+    members, walked, needs, judged = np.zeros(len(piece), bool), np.zeros(len(piece)), 0.0, []
     notes = [APART.format(len(pieces))] if len(pieces) > 1 else []
+    apart: list[Home] = []
     for number in pieces:
         connected = piece == number
         own = replace(region, seeds=region.seeds[connected[region.seeds]])
-        if fewest:
-            walked += (scores := long_scores(own))
-            sets = large_candidates(own, scores, fewest)
-        else:
-            walked += (rankings := walk_scores(own))[TALK_WALK]
-            sets = np.column_stack([shared_neighbours(own), connected, candidates(own, rankings)])
-        verdict = best_of(own, distinct(sets & connected[:, None]))
+        scores, sets, verdict = _contest(own, connected, fewest)
+        walked += scores
         if verdict is None:
             members |= connected
             notes.append(NO_BOUNDARY)
             needs += ROOM * connected.sum()
             continue
-        if verdict.split > SLOW_SPLIT:
-            scores = onward_scores(own, verdict.members)
-            further = large_candidates(own, scores, fewest) if fewest else candidates(own, [scores])
-            sets = np.column_stack([verdict.members, further]) & connected[:, None]
-            verdict = best_of(own, distinct(sets)) or verdict
-        chance = is_accidental(own, verdict)
-        chosen, note = (verdict.members, []) if chance else _qualified(own, verdict)
+        chance = is_accidental(own, verdict.members, verdict.sharpness)
+        if homes := [] if chance else separate_homes(own, verdict, fewest):
+            chosen = np.any([home.members for home in homes], axis=0)
+            judged += [(home.region, home.sets) for home in homes]
+            apart += [] if are_one(own, homes) else homes
+        else:
+            chosen = verdict.members
+            judged.append((own, sets))
+            notes += [] if chance else _seed_notes(own, chosen)
+            notes += [FAINT] if chance or verdict.sharpness < CLEAR_SHARPNESS else []
         members |= chosen
-        notes += [*note, FAINT] if chance or verdict.sharpness < CLEAR_SHARPNESS else note
         complete = fewest and verdict.sharpness > COMPLETE_SHARPNESS
         needs += np.inf if chance else chosen.sum() * (ROOM / 2 if complete else ROOM)
-    return Level(region, "Walk scores" if fewest else "Ritz scores", walked, members, notes, needs)
+    notes += [_across(graph, apart)] if apart else []
+    title = "Walk scores" if fewest else "Ritz scores"
+    return Answer(region, title, walked, members, notes, needs, judged, apart)
 
 
-def _qualified(region: Region, verdict: Verdict) -> tuple[np.ndarray, list[str]]:
-    """The set, and a note if it is not one community of all the seeds."""
-    shared = shared_neighbours(region)
-    # A set that only bundles the seeds' separate communities is no answer.
-    bundle = verdict.contested and verdict.split > CLEAR_SPLIT
-    if bundle and len(region.seeds) < shared.sum() < verdict.members.sum():
-        return shared, [ACROSS]
-    if not verdict.members[region.seeds].all():
-        return verdict.members, [LOOSE]
-    nodes = np.flatnonzero(verdict.members)
+def _contest(
+    region: Region, connected: np.ndarray, fewest: int = 0
+) -> tuple[np.ndarray, np.ndarray, Verdict | None]:
+    """A walk's scores, the candidates within the `connected` nodes, and the best of those."""
+    if fewest:
+        scores = long_scores(region)
+        sets = candidates(region, scores, fewest)
+    else:
+        scores = (rankings := walk_scores(region))[TALK_WALK]
+        sets = np.column_stack([connected, close_candidates(region, rankings)])
+    sets = distinct(sets & connected[:, None])
+    verdict = best_of(region, sets)
+    if verdict is not None and not fewest:
+        # Each walk's cuts were settled in one way only, so the winner is tried in the others.
+        winner = verdict.members[:, None]
+        rivals = distinct(
+            np.hstack([winner, *(settled(region, winner, p, 2) for p in (SUM, SHARE))])
+        )
+        if rivals.shape[1] > 1:
+            verdict, sets = best_of(region, rivals), distinct(np.hstack([sets, rivals]))
+    for _ in range(ONWARD_WALKS):
+        if verdict is None or not _is_slow(verdict):
+            break
+        before, onward = verdict.members, onward_scores(region, verdict.members)
+        further = np.hstack([candidates(region, onward, fewest), dips_of(region, onward)])
+        further &= connected[:, None]
+        verdict = best_of(region, distinct(np.column_stack([before, further])))
+        sets = distinct(np.hstack([sets, further]))
+        if verdict is None or verdict.members.sum() <= before.sum():
+            break
+    if verdict is not None and (inner := narrowed(region, verdict)) is not verdict:
+        # What lay beyond the bottleneck has no say in the members' firmness.
+        sets = distinct(np.column_stack([inner.members, sets]) & inner.members[:, None])
+        verdict = inner
+    return scores, sets, verdict
+
+
+def _is_slow(verdict: Verdict) -> bool:
+    """Whether the first walks may not have reached the far side of the set's community."""
+    thin = verdict.slowest > verdict.noise > THIN_NOISE and verdict.sharpness > THIN_SHARPNESS
+    return thin or verdict.split > SLOW_SPLIT
+
+
+def _across(graph: Graph, homes: list[Home]) -> str:
+    names = (graph.labels[home.region.nodes[home.region.seeds[0]]] for home in homes)
+    *others, last = (
+        f"{h.members.sum():,} nodes around {name}" for h, name in zip(homes, names, strict=True)
+    )
+    return ACROSS.format(f"{', '.join(others)} and {last}")
+
+
+def _seed_notes(region: Region, members: np.ndarray) -> list[str]:
+    """A note if the set is not one community of all the seeds."""
+    if not members[region.seeds].all():
+        return [LOOSE]
+    nodes = np.flatnonzero(members)
     _, part = connected_components(region.weights[nodes][:, nodes], connection="strong")
-    return verdict.members, [SCATTERED] if np.ptp(part[np.isin(nodes, region.seeds)]) else []
+    return [SCATTERED] if np.ptp(part[np.isin(nodes, region.seeds)]) else []

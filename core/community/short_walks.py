@@ -1,6 +1,6 @@
 """Scores from the Ritz vectors of short random walks."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -9,6 +9,8 @@ from ..progress import report
 from ..settings import Settings, setting
 from .l1_program import sparsest
 from .region import Region, region_around
+
+KrylovSpace = tuple[np.ndarray, np.ndarray]  # as `lanczos` gives it
 
 REGION_NODES = 10_000  # a larger graph is cut down to this many nodes around the seeds
 BREAKDOWN = 1e-8  # a Lanczos residual this small means that the walk has nothing new to show
@@ -64,15 +66,26 @@ def ritz_basis(region: Region, seeds: np.ndarray, settings: RitzSettings) -> np.
     Shape (m, at most seeds * vectors). Laziness shifts the Ritz values and leaves the span alone,
     so it only decides whether an oscillating vector counts as slow; from 1 up, none does.
     """
-    columns = []
+    return slowest_vectors(region, krylov_spaces(region, seeds, settings.steps), settings)
+
+
+def krylov_spaces(region: Region, seeds: np.ndarray, steps: int) -> Iterator[KrylovSpace]:
     for seed in seeds:
         report("Walking from the seeds")
         start = np.zeros(len(region.nodes))
         start[seed] = 1
-        krylov, projected = lanczos(region.symmetric.dot, start, settings.steps)
-        values, small = np.linalg.eigh(projected)
+        yield lanczos(region.symmetric.dot, start, steps)
+
+
+def slowest_vectors(
+    region: Region, spaces: Iterable[KrylovSpace], settings: RitzSettings
+) -> np.ndarray:
+    """As `ritz_basis`, from walks that may have gone on for more steps."""
+    columns, steps = [], settings.steps
+    for krylov, projected in spaces:
+        values, small = np.linalg.eigh(projected[:steps, :steps])
         slowest = np.argsort(-np.abs(values + settings.laziness).round(10), kind="stable")
-        columns.append(krylov.T @ small[:, slowest[: settings.vectors]])
+        columns.append(krylov[:steps].T @ small[:, slowest[: settings.vectors]])
     return np.hstack(columns) / np.sqrt(region.degrees)[:, None]
 
 

@@ -1,5 +1,6 @@
 import csv
 import io
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
@@ -23,6 +24,25 @@ def test_the_community_is_shown_and_its_cut_can_be_dragged(app):
     rows = csv.DictReader(io.StringIO(app.download("Save CSV").decode("utf-8-sig")))
     assert {row["id"] for row in rows} == {graph.ids[node] for node in found.sweep.cut(5)}
     assert f"has {len(found.members)} members" in app.click("Automatic cut").headline
+
+
+def test_levels_are_stepped_through_kept_in_links_and_lead_to_their_ranks(app):
+    graph = load("twolevel")
+    app.open(f"view=communities&seeds={graph.ids[3]},{graph.ids[17]}")
+    assert "has 50 members" in app.headline
+    assert "at level 1, has 100 members" in app.click("Level 1").headline
+    app.open(urlencode(app.query))
+    assert np.flatnonzero(app.values("scores") >= 0.5).size == 100
+    assert app.page.inner_text("[data-panel=ladder] [aria-pressed=true]") == "Level 1"
+    rows = list(csv.DictReader(io.StringIO(app.download("Save CSV").decode("utf-8-sig"))))
+    assert {row["id"] for row in rows} == set(graph.ids[:100])
+    firm = app.page.locator("[data-panel=members] td:last-child").all_inner_texts()
+    assert sorted(firm) == sorted(f"{float(row['firmness']):.0%}" for row in rows)
+
+    app.page.click("[data-panel=ladder] .row button >> nth=-1")
+    assert "view" not in app.settled().query
+    vector = spectrum(graph, 30).vectors[:, int(app.query["rank"])]
+    assert vector[:100] @ vector[:100] > 0.45
 
 
 def test_the_talk_s_rounds_and_the_walk_can_be_stepped_through(app):

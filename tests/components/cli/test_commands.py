@@ -66,6 +66,17 @@ def test_community_takes_several_seeds_and_writes_csv(run, tmp_path):
         assert {row["id"] for row in csv.DictReader(written)} == expected
 
 
+def test_community_lists_its_levels_and_gives_the_one_asked_for(run):
+    ids = load("twolevel").ids
+    line = f"community twolevel --seeds {ids[3]} {ids[17]}"
+    assert "--level 0 has 50; --level 1 has 100" in run(line)[2]
+    printed = json.loads(run(f"{line} --level 1 --json")[1])
+    assert printed["levels"] == [list(ids[:50]), list(ids[:100])]
+    assert (printed["level"], set(printed["members"])) == (1, set(ids[:100]))
+    assert len(printed["firmness"]) == 100
+    assert "no level 2" in run(f"{line} --level 2")[2]
+
+
 def test_fetch_reports_what_is_ready(run):
     assert run("fetch karate twolevel")[1].startswith("karate: ready\ntwolevel: ready")
 

@@ -61,7 +61,7 @@ def test_planted_communities_are_found(name, settings, least):
 )
 def test_real_communities_are_found(name, file, least, real_data):
     real_data(f"graphs/{file}")
-    assert mean_f1(load(name), 30) >= least
+    assert mean_f1(load(name), 60) >= least
 
 
 def blocks(size, count, inside, outside):

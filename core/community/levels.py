@@ -1,0 +1,160 @@
+"""The communities inside a community, and those around it.
+
+A set is a level if the walk has two speeds there: it mixes inside faster than it leaves. Two of
+many equal blocks fail that test, and so does a part of a grid or of a random graph.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..graph import Graph
+from ..lazy import frozen
+from .candidates import (
+    SHARE,
+    candidates,
+    close_candidates,
+    cuts_of,
+    dips_of,
+    distinct,
+    long_scores,
+    onward_scores,
+    settled,
+    walk_scores,
+)
+from .merit import CLEAR_SHARPNESS, firmness, inner_mode, is_accidental, outline
+from .region import Region, region_around
+
+MOST_LEVELS = 5
+SMALLEST_LEVEL = 4
+SMALLEST_STEP = 1.2  # from the size of one level to that of the next
+SEPARATION = 1.2  # the rate of mixing inside a level, over the rate of leaving it
+SEMICIRCLE = 1.25  # a random graph's eigenvalues end at about this many times `inner_mode`'s noise
+KINSHIP = 2.5  # how much more densely a level's parts are joined to each other than to outsiders
+SPARE_MEETINGS = 4  # a few edges that never meet are no proof that they are spread thinly
+RIVAL_RATIO = 1.5  # between the sizes of a level and of a set that bears on its firmness
+MODE_STEPS = 30
+SHORT_STEPS = 4
+CLOSE_SIZE = 1_500  # a larger set is searched for large parts alone, by one walk
+SMALLEST_PART = 100  # of such a set
+REACH = 24  # a level is sought among this many times the nodes of the one below
+REGION_SIZES = (6_000, 96_000)  # the least and the most for that
+
+
+@dataclass(frozen=True, eq=False)
+class Ladder:
+    region: Region  # it holds every level
+    levels: tuple[np.ndarray, ...]  # node indices of the graph, smallest set first
+
+
+def ladder(graph: Graph, eps: float | None, region: Region, members: np.ndarray) -> Ladder:
+    """Nested sets of the graph's nodes, smallest first. `members`, (m,) bools, is one of them."""
+    nodes = region.nodes[members]
+    below = _below(region, nodes)
+    levels = [*below, nodes]
+    while len(levels) < len(below) + MOST_LEVELS:
+        size = int(np.clip(REACH * len(levels[-1]), *REGION_SIZES))
+        if len(region.nodes) < min(size, graph.n):
+            start = levels[-1], graph.degrees(eps)[levels[-1]]
+            region = region_around(graph, region.nodes[region.seeds], eps, size, start)
+        if (above := _next_above(region, levels[-1])) is None:
+            break
+        levels.append(above)
+    first = np.clip(len(below) - MOST_LEVELS // 2, 0, max(len(levels) - MOST_LEVELS, 0))
+    return Ladder(region, tuple(map(frozen, levels[first : first + MOST_LEVELS])))
+
+
+def firmness_of(region: Region, level: np.ndarray, walked: np.ndarray) -> np.ndarray:
+    """For each node, (m,), its support among the candidates of about the size of a level."""
+    size, onward = level.sum(), onward_scores(region, level)
+    cuts = np.hstack([cuts_of(region, scores, size // RIVAL_RATIO) for scores in (walked, onward)])
+    cuts = np.column_stack([level, cuts[:, cuts.sum(axis=0) <= RIVAL_RATIO * size]])
+    sets = np.hstack([cuts, settled(region, cuts, SHARE)])
+    rivals = np.abs(np.log(np.maximum(sets.sum(axis=0), 1) / size)) <= np.log(RIVAL_RATIO)
+    return firmness(region, [(region, distinct(sets[:, rivals]))])
+
+
+def form_a_level(region: Region, one: np.ndarray, other: np.ndarray) -> bool:
+    """Whether two disjoint sets, (m,) bools, are one level together."""
+    return _are_kin(region, one, other) and _best_level(region, (one | other)[:, None]) is not None
+
+
+def _below(region: Region, nodes: np.ndarray) -> list[np.ndarray]:
+    """The levels that lie inside `nodes` and hold all the seeds."""
+    inside = region.alone(region.holding(nodes))
+    if len(inside.seeds) < len(region.seeds) or inside.n <= SMALLEST_LEVEL:
+        return []
+    slowest, noise = inner_mode(region, region.holding(nodes), MODE_STEPS)
+    if slowest < SEMICIRCLE * noise:
+        return []
+    if inside.n <= CLOSE_SIZE:
+        sets = close_candidates(inside, walk_scores(inside))
+    else:
+        rankings = long_scores(inside, SHORT_STEPS), long_scores(inside)
+        sets = np.hstack([candidates(inside, each, inside.n // SMALLEST_PART) for each in rankings])
+    sizes = sets.sum(axis=0)
+    fits = (sizes >= SMALLEST_LEVEL) & (SMALLEST_STEP * sizes <= inside.n)
+    if (best := _best_level(inside, sets[:, fits & sets[inside.seeds].all(axis=0)])) is None:
+        return []
+    part = inside.nodes[best]
+    return [*_below(inside, part), part, *_all_above(inside, part)]
+
+
+def _all_above(region: Region, nodes: np.ndarray) -> list[np.ndarray]:
+    above = _next_above(region, nodes)
+    return [] if above is None else [above, *_all_above(region, above)]
+
+
+def _next_above(region: Region, nodes: np.ndarray) -> np.ndarray | None:
+    """The smallest level around `nodes`."""
+    lower = region.holding(nodes)
+    if lower.sum() < len(nodes) or SMALLEST_STEP * len(nodes) > len(region.nodes):
+        return None
+    around = replace(region, seeds=np.flatnonzero(lower))
+    onward = onward_scores(around, lower)
+    rankings = long_scores(around, SHORT_STEPS), onward
+    sets = np.hstack([*(candidates(around, each) for each in rankings), dips_of(around, onward)])
+    sets |= lower[:, None]
+    sizes = sets.sum(axis=0)
+    sets = distinct(
+        sets[:, (sizes >= SMALLEST_STEP * len(nodes)) & (SMALLEST_STEP * sizes <= region.n)]
+    )
+    kin = [_are_kin(region, lower, upper & ~lower) for upper in sets.T]
+    if (upper := _best_level(region, sets[:, np.array(kin, bool)])) is None:
+        return None
+    # Most of a level's parts together may pass for a level too, but not when seen from inside it.
+    between = _next_above(region.alone(upper), nodes)
+    return region.nodes[upper] if between is None else between
+
+
+def _best_level(region: Region, sets: np.ndarray) -> np.ndarray | None:
+    """The clear column whose two speeds differ most, if they differ enough."""
+    sets, leaks, terms = outline(region, distinct(sets))
+    best, highest = None, SEPARATION
+    for members, leak, sharp in zip(sets.T, leaks + 1e-6, terms["sharp"], strict=True):
+        if sharp < CLEAR_SHARPNESS or highest * leak >= 1:
+            continue
+        separation = round(min(1 - inner_mode(region, members, MODE_STEPS)[0], 1) / leak, 6)
+        if separation > highest and not is_accidental(region, members, sharp):
+            best, highest = members, separation
+    return best
+
+
+def _are_kin(region: Region, one: np.ndarray, other: np.ndarray) -> bool:
+    """Whether two sets are joined to each other more densely than either is to its outsiders.
+
+    In a chain of blocks, two neighbours are not. The density of a set's ties to outsiders is told
+    by how often two of its edges meet at one of them, which stays fair when the graph is sparse.
+    """
+    degrees, outside = region.degrees, ~(one | other)
+    between = (region.weights @ one) @ other
+    for part, rest in ((one, other), (other, one)):
+        rows = region.weights[np.flatnonzero(part)]
+        ties, squares = rows.sum(axis=0) * outside, rows.power(2).sum(axis=0) * outside
+        if not ties.any():
+            continue
+        edges = np.count_nonzero(outside[rows.indices])
+        meetings = (ties**2 - squares + SPARE_MEETINGS * squares / edges) @ (1 / degrees)
+        if between / (degrees @ rest) < KINSHIP * meetings / ties.sum():
+            return False
+    return True
