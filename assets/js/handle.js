@@ -1,4 +1,4 @@
-// `window.eigenlens`, the only global: for Dash's clientside callbacks, tests and benchmarks.
+// `window.eigenlens`, the only global: for Dash's clientside callback, tests and benchmarks.
 import { actions, ladder, session } from "./session.js";
 
 export const handle = (window.eigenlens = {

@@ -4,15 +4,14 @@ import { unpacked } from "./query.js";
 import { screen } from "./screen.js";
 import { feed, link } from "./server.js";
 import { session } from "./session.js";
-import { startTours, tourOpened } from "./tours.js";
+import { startTours } from "./tours.js";
 import { startUploads } from "./uploads.js";
 
-function connect(start) {
+async function connect(start) {
   session.connect(feed, screen);
-  startTours(start);
   startUploads(start);
-  session.go(location.search ? unpacked(location.search) : start.query, false);
+  session.go(await startTours(start, location.search ? unpacked(location.search) : start.query), false);
   addEventListener("popstate", () => session.go(unpacked(location.search), false));
 }
 
-Object.assign(handle, { connect, link, tourOpened });
+Object.assign(handle, { connect, link });

@@ -1,7 +1,8 @@
 // The entry of the exported file. In place of a server, it looks frames up in the pack that it holds.
 import { bytes, typedArray } from "./arrays.js";
-import { byId } from "./dom.js";
-import { stopOf } from "./query.js";
+import { byId, listen } from "./dom.js";
+import { toast } from "./notices.js";
+import { stopOf, unpacked } from "./query.js";
 import { screen } from "./screen.js";
 import { actions, session } from "./session.js";
 import { openScene, tours } from "./stage.js";
@@ -9,7 +10,9 @@ import "./handle.js";
 
 const HELD = ["eps", "rank", "zoom"];
 const pack = JSON.parse(byId("pack").textContent);
+const ADDRESS_MS = 150; // browsers refuse to rewrite the address at the rate of a drag
 const chunks = new Map();
+let addressTimer;
 
 async function unpack(base64) {
   const stream = new Blob([bytes(base64)]).stream().pipeThrough(new DecompressionStream("gzip"));
@@ -49,17 +52,38 @@ const feed = {
     const filled = await Promise.all(
       Object.entries(panels).map(async ([name, stored]) => [name, { stamp: stored.$.join(), content: await resolved(stored) }]),
     );
-    const notice = rank === asked ? null : `This file holds ranks ${first} to ${last}.`;
-    return { ...frame, panels: Object.fromEntries(filled), regions, mode, notice, patch: { rank: String(rank) } };
+    if (rank !== asked) toast(`This file holds ranks ${first} to ${last}.`);
+    return { ...frame, panels: Object.fromEntries(filled), regions, mode, patch: { rank: String(rank) } };
   },
   node: async (query, index) => ({ text: (await resolved(sceneOf(session.state).names, 1))[index], rounded: true }),
   outlines: () => resolved(pack.outlines, 1),
-  changed() {},
+  changed() {
+    addressTimer ??= setTimeout(() => {
+      addressTimer = null;
+      const kept = Object.entries(session.state).filter(([key]) => ["scene", ...HELD].includes(key));
+      history.replaceState(null, "", `#${new URLSearchParams(kept)}`);
+    }, ADDRESS_MS);
+  },
   // Only what the file holds can change.
   allowed: (patch) => ("scene" in patch ? patch : Object.fromEntries(Object.entries(patch).filter(([key]) => HELD.includes(key)))),
 };
 
+// Of a panel's buttons only those that select a rank can work. In a table, the others leave their words.
+listen("eigenlens:painted", () => {
+  for (const button of document.querySelectorAll(".body :is(button[data-patch], [data-action])")) {
+    const keys = Object.keys(JSON.parse(button.dataset.patch ?? "{}")).filter((key) => key !== "flip");
+    if (keys.join() !== "rank") button.replaceWith(button.closest("th, td") ? button.textContent : "");
+  }
+});
+
+function openAddress() {
+  const { scene, ...moved } = unpacked(location.hash.slice(1));
+  openScene("file", sceneOf({ scene }) ? Number(scene) : 1);
+  session.change(moved);
+}
+
 tours.file = pack.scenes.map(({ state }) => state);
 Object.assign(actions, { pin() {}, leaveStage() {} });
 session.connect(feed, screen);
-openScene("file", 1);
+addEventListener("hashchange", openAddress);
+openAddress();

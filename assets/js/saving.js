@@ -1,11 +1,9 @@
 // Sharing and saving: links, figures, animations, tables and scenes.
 import { byId, make, setText } from "./dom.js";
 import { toast } from "./notices.js";
-import { continuing, stopOf } from "./query.js";
 import { ask, link } from "./server.js";
-import { actions, ladder, session } from "./session.js";
+import { actions, session } from "./session.js";
 
-const ANIMATION_STRIDE = 4; // of the slider's stops
 const HEADLINE_PIXELS = 44;
 
 export function save(blob, name) {
@@ -31,60 +29,52 @@ export const reporting = (action) => async (button) => {
   }
 };
 
-function chosenSize() {
+function chosenPaper() {
   const [width, height] = ["width", "height"].map((side) => Number(byId(`export-${side}`).value));
   if (![width, height].every((side) => Number.isInteger(side) && side >= 200 && side <= 8000)) {
     throw new Error("The width and height must be whole numbers from 200 to 8000.");
   }
-  return { width, height };
+  const [title, caption] = [...byId("export-parts").querySelectorAll("input")].map((box) => box.checked);
+  return { width, height, title, caption };
 }
 
-async function picture(panel, options, request) {
-  const reply = await (await ask("figure", { panel, width: options.width, ...request })).json();
-  const url = await Plotly.toImage(reply.figure, options);
+async function picture(figure, { width, height }, format, scale = 1) {
+  const url = await Plotly.toImage(figure, { width, height, format, scale });
   // A canvas past the browser's limit gives no error, only an empty picture.
-  if (url !== "data:,") return { ...reply, url };
-  const [wide, high] = [options.width, options.height].map((side) => Math.round(side * (options.scale ?? 1)));
+  if (url !== "data:,") return (await fetch(url)).blob();
+  const [wide, high] = [width, height].map((side) => Math.round(side * scale));
   throw new Error(`${wide} by ${high} pixels is too large for this browser. Enlarge it less, or save an SVG.`);
 }
-const blobOf = async (url) => (await fetch(url)).blob();
 
 async function saveFigure(format) {
-  const panel = byId("export-panel").value;
+  const [panel, paper] = [byId("export-panel").value, chosenPaper()];
   const scale = format === "png" ? Number(byId("export-scale").value) : 1;
   if (!(scale >= 1 && scale <= 8)) throw new Error("A PNG can be enlarged from 1 to 8 times.");
-  const { url } = await picture(panel, { format, scale, ...chosenSize() });
-  save(await blobOf(url), named(`${panel}.${format}`));
+  const figure = await (await ask("figure", { panel, ...paper })).json();
+  save(await picture(figure, paper, format, scale), named(`${panel}.${format}`));
 }
 
-async function saveAnimation(button) {
-  const stops = ladder().filter((_, at) => at % ANIMATION_STRIDE === 0);
-  if (!stops.length) throw new Error("This graph has no coupling to sweep.");
-  const panels = [...new Set([button.dataset.beside, byId("export-panel").value].filter(Boolean))];
-  const size = chosenSize(), width = Math.floor(size.width / panels.length), height = size.height - HEADLINE_PIXELS;
-  const canvas = new OffscreenCanvas(width * panels.length, size.height), ctx = canvas.getContext("2d");
-  const [start, own, settings, frames] = [session.shown, stopOf(session.shown.eps, stops), session.state, []];
-  // Outwards from the coupling in view, so that each frame continues its neighbour's sign.
-  for (const way of [1, -1]) {
-    for (let at = way > 0 ? own : own - 1, last = start; at in stops; at += way) {
-      if (!byId("export").open) return;
-      say(`Drawing frame ${Object.keys(frames).length + 1} of ${stops.length}…`);
-      const request = continuing(settings, last, stops[at]);
-      const parts = [];
-      for (const panel of panels) parts.push(await picture(panel, { format: "png", width, height }, request));
-      Object.assign(ctx, { fillStyle: "white" }).fillRect(0, 0, canvas.width, canvas.height);
-      Object.assign(ctx, { fillStyle: "#18212d", font: "bold 19px Helvetica, Arial, sans-serif" });
-      ctx.fillText(`eps ${stops[at]}`, 16, 30);
-      ctx.fillText(parts[0].headline, 140, 30, canvas.width - 156);
-      for (const [column, { url }] of parts.entries()) {
-        ctx.drawImage(await createImageBitmap(await blobOf(url)), column * width, HEADLINE_PIXELS);
-      }
-      [frames[at], last] = [await canvas.convertToBlob(), parts[0].shown];
+async function saveAnimation({ dataset: { beside } }) {
+  const [panel, whole, frames] = [byId("export-panel").value, chosenPaper(), new FormData()];
+  const columns = beside && beside !== panel ? 2 : 1;
+  const paper = { ...whole, width: Math.floor(whole.width / columns), height: whole.height - HEADLINE_PIXELS };
+  const canvas = new OffscreenCanvas(paper.width * columns, whole.height), ctx = canvas.getContext("2d");
+  const size = Math.min(19, whole.width / 36);
+  say("Computing the frames…");
+  const stills = await (await ask("stills", { panel, beside, ...paper })).json();
+  for (const [at, { eps, headline, figures }] of stills.entries()) {
+    if (!byId("export").open) return;
+    say(`Drawing frame ${at + 1} of ${stills.length}…`);
+    Object.assign(ctx, { fillStyle: "white" }).fillRect(0, 0, canvas.width, canvas.height);
+    Object.assign(ctx, { fillStyle: "#18212d", font: `bold ${size}px Helvetica, Arial, sans-serif` });
+    ctx.fillText(`ε = ${eps}`, 16, 30);
+    if (whole.title) ctx.fillText(headline, 16 + 6.5 * size, 30, canvas.width - 32 - 6.5 * size);
+    for (const [column, figure] of figures.entries()) {
+      ctx.drawImage(await createImageBitmap(await picture(figure, paper, "png")), column * paper.width, HEADLINE_PIXELS);
     }
+    frames.append("frame", await canvas.convertToBlob());
   }
-  const body = new FormData();
-  for (const frame of frames) body.append("frame", frame);
-  const response = await fetch("api/animation", { method: "POST", body });
+  const response = await fetch("api/animation", { method: "POST", body: frames });
   if (!response.ok) throw new Error((await response.json()).error.message);
   save(await response.blob(), named("eps.gif"));
   say("");
@@ -96,7 +86,7 @@ export async function download(what, name, body) {
   say("");
 }
 
-export const showsUpload = () => ["upload", "python"].includes(session.state.source) || session.state.results;
+const showsUpload = () => ["upload", "python"].includes(session.state.source) || session.state.results;
 
 Object.assign(actions, {
   saveSvg: reporting(() => saveFigure("svg")),

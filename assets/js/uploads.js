@@ -23,19 +23,22 @@ export function startUploads(start) {
   document.body.prepend(chooser);
 }
 
+// Resolves to the file's token.
+export async function sendFile(content, name) {
+  if (content.size > uploadBytes) throw new Error(`${name} is too large; the limit is ${uploadBytes / 2 ** 20} MB.`);
+  const response = await fetch(`api/upload?${new URLSearchParams({ name })}`, { method: "POST", body: content }).catch(() => null);
+  if (!response?.ok) throw new Error(response ? (await failure(response)).message : "The upload failed.");
+  return (await response.json()).token;
+}
+
 // `role` is the setting that takes the file: the graph, its node table, or a sweep's results.
 async function upload(files, role) {
   const [file, ...others] = files;
   if (!file) return;
   scrollTo(0, 0); // where its card or its error will be
   if (others.length) toast("Drop one file at a time. A node table is added after its graph.");
-  if (file.size > uploadBytes) {
-    return showBanner(`${file.name} is too large; the limit is ${uploadBytes / 2 ** 20} MB.`);
-  }
-  const address = `api/upload?${new URLSearchParams({ name: file.name })}`;
-  const response = await fetch(address, { method: "POST", body: file }).catch(() => null);
-  if (!response?.ok) return showBanner(response ? (await failure(response)).message : "The upload failed.");
-  const { token } = await response.json();
+  const token = await sendFile(file, file.name).catch(({ message }) => showBanner(message));
+  if (!token) return;
   // A file that the server had lost brings the view back as it was.
   if (session.answer.failed && [session.state.file, session.state.nodes].includes(token)) return session.change({ review: null });
   if (token === session.state.results) return session.refresh();

@@ -10,7 +10,7 @@ import gzip
 import hashlib
 import re
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 from typing import Any
@@ -27,10 +27,11 @@ from ..page import chrome
 from ..page.encoding import encoded, typed
 from ..page.frames import Board, completed
 from ..page.shell import main_area, overlays, scene_buttons, theme_button
-from ..results.following import followed
+from ..results.following import along_eps
 from ..results.wording import source_title
 from ..schema import Content
-from ..stage.tours import Tour
+from ..stage import tour_data
+from ..stage.tours import Tour, naming_scene
 from ..state import EPS_LADDER, Query, text_of
 from ..storage import Storage
 from ..views import lens_for
@@ -52,6 +53,8 @@ def view_file(query: Query, storage: Storage) -> bytes:
 def tour_file(tour: Tour, storage: Storage) -> bytes:
     if not tour.scenes:
         raise InputError("This tour has no scenes yet.")
+    tour = tour_data.unpack(tour, storage.uploads)
+    tour_data.require_files(tour, storage.uploads)
     return _file(tour.title, tour.queries(), storage, stride=10)
 
 
@@ -108,11 +111,9 @@ class _Scene:
         self.lens, self.pack = replace(lens, exported=True), pack
         self.named = np.zeros(self.lens.graph.n, bool)  # the nodes that some frame draws
         self.board, self.has_map = Board(self.lens), False
-        # Panels that fill in gradually are too slow to compute for every coupling.
-        gradual = any(panel.advance for panel in self.board.screen)
         stops = EPS_LADDER[:: 20 if self.lens.heavy else stride]
-        moving = self.lens.graph.coupled and not gradual
-        self.ladder = tuple(sorted({self.lens.eps, *(stops if moving else ())}))
+        self.ladder = tuple(sorted({self.lens.eps, *(stops if self.board.slides else ())}))
+        self.movable = {"rank", *["eps"] * self.board.slides}
 
     def packed(self, doing: str, most_bytes: float, most_frames: float) -> dict[str, Any]:
         lens, board, before = self.lens, self.board, len(self.pack.chunks)
@@ -141,6 +142,7 @@ class _Scene:
             bare = [chrome.card(panel, lens, bare=True) for panel in board.screen]
             cards = html.Div(bare, className=chrome.grid_of(lens, board.view))
         state = {"eps": lens.eps, "rank": next(iter(frames)), "zoom": lens.page.zoom}
+        state["caption"] = lens.page.caption  # the stage makes room for its lines
         return {
             "state": {name: text for name, value in state.items() if (text := text_of(value))},
             "mode": "presenting" if lens.page.present else "offline",
@@ -156,30 +158,16 @@ class _Scene:
         return sorted(range(len(self.lens.spectrum.values)), key=lambda r: abs(r - self.lens.rank))
 
     def _along_eps(self, rank: int) -> list[Lens]:
-        """A lens for each stop, with signs continued outwards from the scene's own coupling."""
-        ranked, own = self.board.view.ranked, self.ladder.index(self.lens.eps)
-        start = self.lens
+        lens, ranked = self.lens, self.board.view.ranked
         if ranked:
-            start = start.changed(
-                rank=rank, flip=start.page.flip and rank == start.rank, follow="rank"
-            )
-
-        def outwards(stops: Sequence[float]) -> Iterator[Lens]:
-            last = start
-            for eps in stops:
-                moved = last.changed(eps=eps)
-                yield (last := followed(moved, last.eps) if ranked else moved)
-
-        return [
-            *reversed([*outwards(self.ladder[:own][::-1])]),
-            start,
-            *outwards(self.ladder[own + 1 :]),
-        ]
+            lens = lens.changed(rank=rank, flip=lens.page.flip and rank == lens.rank, follow="rank")
+        return along_eps(lens, self.ladder, ranked)
 
     def _frame(self, lens: Lens) -> dict[str, Any]:
         board = Board(lens)
         for panel in board.screen:
-            completed(panel, lens)
+            for side in filter(None, (lens, board.pinned)):
+                completed(panel, side)
         panels = board.drawn((Pace.AHEAD, Pace.LIVE))
         shown = board.shown() | {"reach": len(self.ladder)}
         return {
@@ -196,10 +184,12 @@ class _Scene:
             return content
         figure, put = content["figure"], self.pack.put
         # Nothing is offered that the file cannot do.
-        meta = figure["layout"]["meta"] | {"hint": "", "drag": None}
+        meta = figure["layout"]["meta"] | {"hint": "", "drag": None, "band": False}
         layout, traces = figure["layout"] | {"meta": meta}, []
         for trace in figure["data"]:
             self.has_map |= "shapes" in trace["meta"]
+            if not set(trace["meta"].get("sets", ())) <= self.movable:
+                trace = trace | {"meta": trace["meta"] | {"sets": None}}
             if trace["meta"].get("node") and name.startswith("pinned-"):
                 trace = {key: each for key, each in trace.items() if key != "customdata"}
             elif trace["meta"].get("node"):
@@ -223,7 +213,7 @@ def _file(title: str, queries: Sequence[Query], storage: Storage, stride: int) -
         left = len(queries) - done
         room = (FRAME_BYTES - sum(map(len, pack.chunks))) / left
         doing = f"Exporting scene {done + 1} of {len(queries)}"
-        with watched_as(doing, done, len(queries)):
+        with watched_as(doing, done, len(queries)), naming_scene(done + 1, len(queries) > 1):
             scene = _Scene(lens_for(query, storage), stride, pack)
             scenes.append(scene.packed(doing, room, MOST_FRAMES / len(queries)))
         has_map |= scene.has_map
@@ -238,9 +228,14 @@ def _file(title: str, queries: Sequence[Query], storage: Storage, stride: int) -
         theme_button(),
         action_button("?", "showKeys", **attrs(aria_label="Keys")),
     ]
-    body = markup(
-        [main_area(html.Div(tools, className="stage-tools row")), *overlays(("P", "Esc"))]
-    )
+    slides = any(len(scene["ladder"]) > 1 for scene in scenes)
+    idle = [
+        "P",
+        "Esc",
+        *["↑ ↓", "Space"] * (not slides),
+        *["Page Down, Page Up"] * (not scenes[1:]),
+    ]
+    body = markup([main_area(html.Div(tools, className="stage-tools row")), *overlays(idle)])
     plotly = re.sub(r"</(?=script)", r"<\\/", plotly_script().read_text(encoding="utf-8"))
     style = "".join((ASSETS / name).read_text(encoding="utf-8") for name in STYLES)
     licence = (ASSETS / "maps/counties-licence.txt").read_text(encoding="utf-8") if has_map else ""

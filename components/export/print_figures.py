@@ -1,9 +1,10 @@
 """Figures that stand on their own, for a paper, a slide or a notebook."""
 
-import io
+import math
 import re
 import textwrap
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -23,14 +24,32 @@ from ..views import panel_named
 from ..widgets.seeds import described
 
 INK, SOFT, GRID = "#18212d", "#505c6c", "#e3e7ed"
-LETTER_PIXELS, LINE_PIXELS = 5.6, 15
+LETTER_WIDTH, LINE_HEIGHT = 0.56, 1.35  # in units of the type size
+COLOUR_BAR_PIXELS = 60
 MAP_SHADES = 41
-MOST_FRAMES, MOST_PIXELS = 200, 4_000_000
-FRAME_MS, PAUSE_MS = 100, 800
 
 
-def paper_figure(lens: Lens, name: str, width: int = 900) -> Any:
+@dataclass(frozen=True)
+class Paper:
+    """The size of a figure in pixels, and whether it has its title and its caption."""
+
+    width: int = 900
+    height: int = 520
+    title: bool = True
+    caption: bool = True
+
+    @property
+    def type_size(self) -> int:
+        return 13 if self.width >= 600 and self.height >= 360 else 10
+
+
+def paper_figure(lens: Lens, name: str, paper: Paper | None = None) -> Any:
     """A panel as a complete Plotly figure, with its title, its legend and the settings."""
+    return printed(panel_figure(lens, name), lens, paper or Paper())
+
+
+def panel_figure(lens: Lens, name: str) -> Any:
+    """A panel as the page draws it once all its work is done."""
     panel = panel_named(name)
     if panel.text:
         raise InputError(f"{panel.title} is a table, not a figure.")
@@ -39,41 +58,45 @@ def paper_figure(lens: Lens, name: str, width: int = 900) -> Any:
     completed(panel, lens)
     if panel.judged and lens.modes is None and not lens.exported:
         judge(lens)
-    if not is_of_marks(made := panel.draw(lens)):
-        made = ordinary_figure(made, panel.title)
-        lines = [made.layout.title.subtitle.text, *_wrapped(settings_line(lens), width)]
-        subtitle = {"text": "<br>".join(filter(None, lines)), "font": {"size": 11}}
-        top = max(made.layout.margin.t or 0, 85 + LINE_PIXELS * len(lines))
-        return made.update_layout(title_subtitle=subtitle, margin_t=top)
-    layout, meta = made["layout"], made["layout"]["meta"]
+    return made if is_of_marks(made := panel.draw(lens)) else ordinary_figure(made, panel.title)
+
+
+def printed(made: Any, lens: Lens, paper: Paper) -> Any:
+    if not is_of_marks(made):
+        return _printed_whole(made, lens, paper)
+    layout, meta, size = made["layout"], made["layout"]["meta"], paper.type_size
     x, y = (_styled(layout[side]) for side in ("xaxis", "yaxis"))
     if (zoom := zoom_ranges(lens.page.zoom).get(meta["zoom"])) and min(zoom[:2]) < max(x["range"]):
         x["range"] = zoom[:2]
         y["range"] = zoom[1::-1] if meta.get("mirrored") else zoom[2:] or y["range"]
-    seeded = any(trace.get("name") == "seed" for trace in made["data"])
-    seeds = (
-        f"; seeds {', '.join(lens.graph.ids[seed] for seed in seeds_of(lens))}" if seeded else ""
-    )
-    caption = ". ".join(
-        filter(None, [meta["note"], meta.get("settings") or settings_line(lens) + seeds])
-    )
-    lines = _wrapped(caption, width)
-    below = 56 if x["visible"] else 10
+    left = round(5.4 * size) if y["visible"] else size
+    right = 1.5 * size + COLOUR_BAR_PIXELS * any("ramp" in each["meta"] for each in made["data"])
+    across, small = paper.width - left - right, max(9, size - 2)
+    title = _wrapped(meta["title"], paper.width - left, size + 4) if paper.title else []
+    caption = _wrapped(_caption(made, lens), paper.width - left, small) if paper.caption else []
+    keys = [each["name"] for each in made["data"] if each["showlegend"]]
+    legend_rows = math.ceil(sum(45 + LETTER_WIDTH * size * len(key) for key in keys) / across)
+    above = size + LINE_HEIGHT * (size + 4) * len(title) + (size + 9) * legend_rows
+    below = 4 * size if x["visible"] else size
+    bottom = below + LINE_HEIGHT * small * len(caption) + size / 2 * paper.caption
+    down = max(1, paper.height - above - bottom)
+    if "scaleanchor" in y:
+        shape = float(np.ptp(x["range"]) / np.ptp(y["range"]))
+        across, down = min(across, down * shape), min(down, across / shape)
     corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 0, "xanchor": "left", "yanchor": "top"}
-    written = {"text": "<br>".join(lines), "font": {"size": 11, "color": SOFT}}
+    written = {"text": "<br>".join(caption), "font": {"size": small, "color": SOFT}}
+    top = {"x": 0, "xref": "paper", "y": 1, "yanchor": "top", "pad": {"t": size // 2}}
+    if len(title) > 1:
+        top["pad"] = {"t": size * 3 // 2}  # Plotly hangs several lines from the first one's foot
+    traces = (_fitted_words(each, across / np.ptp(x["range"]), size) for each in made["data"])
     return {
-        "data": [part for trace in made["data"] for part in _standing_alone(trace, lens)],
+        "data": [part for trace in traces for part in _standing_alone(trace, lens)],
         "layout": {
-            "title": {
-                "text": marks.plain(meta["title"]),
-                "x": 0,
-                "xref": "paper",
-                "font": {"size": 17},
-            },
-            "xaxis": x,
-            "yaxis": y,
+            "title": {"text": "<br>".join(title), "font": {"size": size + 4}, **top},
+            "xaxis": _spaced(x, across, size, level=True),
+            "yaxis": _spaced(y, down, size, level=False),
             "barmode": "overlay",
-            "margin": {"l": 70, "r": 20, "t": 68, "b": below + LINE_PIXELS * len(lines) + 10},
+            "margin": {"l": left, "r": right, "t": above, "b": bottom},
             "legend": {
                 "orientation": "h",
                 "x": 0,
@@ -84,16 +107,37 @@ def paper_figure(lens: Lens, name: str, width: int = 900) -> Any:
             "showlegend": True,
             "annotations": [
                 corner | written | {"yshift": -below, "align": "left", "showarrow": False}
-            ],
-            "font": {"family": "Helvetica, Arial, sans-serif", "size": 13, "color": INK},
+            ]
+            * paper.caption,
+            "font": {"family": "Helvetica, Arial, sans-serif", "size": size, "color": INK},
             "paper_bgcolor": "white",
             "plot_bgcolor": "white",
         },
     }
 
 
-def _wrapped(caption: str, width: int) -> list[str]:
-    lines = textwrap.wrap(caption.replace(" = ", "\0=\0"), int((width - 90) / LETTER_PIXELS))
+def _printed_whole(made: Any, lens: Lens, paper: Paper) -> Any:
+    """A figure that Plotly lays out has the settings in its subtitle."""
+    caption = _wrapped(settings_line(lens), paper.width - 90, 11) if paper.caption else []
+    own = made.layout.title if paper.title else None
+    lines = [*filter(None, [own and own.subtitle.text, *caption])]
+    subtitle = {"text": "<br>".join(lines), "font": {"size": 11}}
+    top = max(made.layout.margin.t or 0, 30 + 55 * paper.title + 15 * len(lines))
+    # Plotly draws no subtitle under an empty title.
+    title = {"text": own.text if own else " ", "subtitle": subtitle}
+    return made.update_layout(title=title, margin_t=top)
+
+
+def _caption(made: marks.Figure, lens: Lens) -> str:
+    meta, settings = made["layout"]["meta"], settings_line(lens)
+    if any(trace.get("name") == "seed" for trace in made["data"]):
+        settings += f"; seeds {', '.join(lens.graph.ids[seed] for seed in seeds_of(lens))}"
+    return ". ".join(filter(None, [meta["note"], meta.get("settings") or settings]))
+
+
+def _wrapped(text: str, pixels: float, size: int) -> list[str]:
+    letters = max(10, int(pixels / (LETTER_WIDTH * size)))
+    lines = textwrap.wrap(text.replace(" = ", "\0=\0"), letters)
     return [marks.plain(line.replace("\0", " ")) for line in lines]
 
 
@@ -108,6 +152,27 @@ def _styled(axis: marks.Axis) -> marks.Axis:
         **own,
         "title": title | {"standoff": 6},
     }
+
+
+def _spaced(axis: marks.Axis, pixels: float, size: int, level: bool) -> marks.Axis:
+    """Of the ticks that were chosen, as many as there is room for. `level` ones stand in a row."""
+    if not axis.get("tickvals"):
+        return axis
+    need = size * (LETTER_WIDTH * (max(map(len, axis["ticktext"])) + 1.5) if level else 1.2)
+    values = np.log10(axis["tickvals"]) if axis["type"] == "log" else np.array(axis["tickvals"])
+    places, kept = values * pixels / np.ptp(axis["range"]), [0]
+    for at, place in enumerate(places):
+        if abs(place - places[kept[-1]]) >= need:
+            kept.append(at)
+    ticks = {key: [axis[key][at] for at in kept] for key in ("tickvals", "ticktext")}
+    return axis | ticks | {"tickangle": 0}
+
+
+def _fitted_words(trace: Trace, pixels_a_unit: float, size: int) -> Trace:
+    if not (room := trace["meta"].get("room")):
+        return trace
+    fitting = room * pixels_a_unit / (LETTER_WIDTH * max(map(len, trace["text"])))
+    return trace | {"textfont": trace.get("textfont", {}) | {"size": max(1, min(size, fitting))}}
 
 
 def _standing_alone(trace: Trace, lens: Lens) -> list[Trace]:
@@ -163,27 +228,3 @@ def _colour_at(scale: marks.Colourscale, share: float) -> str:
     stops = np.array([[float(n) for n in re.findall(r"[\d.]+", colour)] for _, colour in scale])
     red, green, blue, alpha = (np.interp(share, [at for at, _ in scale], part) for part in stops.T)
     return f"rgba({red:.0f},{green:.0f},{blue:.0f},{alpha:.2f})"
-
-
-def animation(pictures: Sequence[bytes]) -> bytes:
-    """PNG pictures of one size as a GIF that runs there and back, for ever."""
-    from PIL import Image
-
-    try:
-        frames: list[Any] = [Image.open(io.BytesIO(each), formats=["PNG"]) for each in pictures]
-        sizes = {frame.size for frame in frames}
-        if len(sizes) != 1 or len(frames) > MOST_FRAMES or np.prod(*sizes) > MOST_PIXELS:
-            raise InputError(
-                f"An animation has up to {MOST_FRAMES} frames of one size, "
-                f"up to {MOST_PIXELS:,} pixels. Choose a smaller size."
-            )
-        frames = [
-            frame.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE) for frame in frames
-        ]
-    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
-        raise InputError("A frame of the animation is not a PNG picture.") from error
-    loop = frames + frames[-2:0:-1]
-    pauses = [PAUSE_MS if at in (0, len(frames) - 1) else FRAME_MS for at in range(len(loop))]
-    file = io.BytesIO()
-    loop[0].save(file, "GIF", save_all=True, append_images=loop[1:], duration=pauses, loop=0)
-    return file.getvalue()

@@ -208,12 +208,15 @@ def trace_figure(
 
 def csl_figure(csl: np.ndarray, along: NodeAxis, title: str, note: str = "") -> Figure:
     top = marks.round_up(csl.max(), marks.FEWER_LIMITS)
+    # The group that is named is the one with the most mass, as in the headline.
+    groups = along.graph.partition
+    node = groups.members((groups.indicator @ csl).argmax())[0] if groups else 0
     return marks.figure(
         title,
         [
             *along.bands(0, top),
             *along.colours.traces(marks.bars, *along.sample(csl), legend=False),
-            *along.group_label(int(csl.argmax()), top),
+            *along.group_label(int(node), top),
         ],
         along.axis(),
         marks.axis("CSL", 0, top, fixedrange=True, nticks=4),

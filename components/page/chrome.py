@@ -166,20 +166,29 @@ def board(lens: Lens, view: View, screen: list[Panel], below: list[Panel]) -> li
 
 
 def stage(lens: Lens, panels: list[Panel], pinned: Lens | None) -> html.Div:
-    """The chosen panels, large; with a pinned view, a row for each, the pinned one on the left."""
+    """The chosen panels, large; a pinned view stands left of two of them, and above more."""
     if pinned is None:
         cards = [card(panel, lens, bare=True) for panel in panels]
         return html.Div(cards, className=f"screen stage of-{len(panels)}")
-    rows: list[Any] = [html.P(id="pinned-settings"), html.P(id="live-settings")]
-    for panel in panels:
-        rows += [card(panel, pinned, f"pinned-{panel.name}", True), card(panel, lens, bare=True)]
-    return html.Div(rows, className="screen stage pinned")
+    sides: list[Any] = [
+        html.P(id="pinned-settings"),
+        *(card(panel, pinned, f"pinned-{panel.name}", True) for panel in panels),
+        html.P(id="live-settings"),
+        *(card(panel, lens, bare=True) for panel in panels),
+    ]
+    return html.Div(sides, className=f"screen stage pinned of-{len(panels)}")
 
 
 @rendered_once
 def export_form(*panels: Panel) -> list[Any]:
     figures = [html.Option(panel.title, value=panel.name) for panel in panels if not panel.text]
     return [html.Label("Panel", htmlFor="export-panel"), html.Select(figures, id="export-panel")]
+
+
+def export_promise(slides: bool, ranked: bool) -> str:
+    """What still works in the HTML file of a view."""
+    working = ", ".join([*["The slider"] * slides, *["the rank"] * ranked, "zoom and hover work."])
+    return working[0].upper() + working[1:] + ("" if slides else " It has no slider.")
 
 
 def panel_choice(offered: list[Panel], chosen: list[Panel], presenting: bool) -> list[html.Button]:

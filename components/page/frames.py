@@ -28,7 +28,7 @@ from ..state import (
 from ..storage import Storage
 from ..views import TOURS, lens_for, panel_named, view_named
 from ..views.explore import EXPLORE
-from ..views.explore_comparison import MATCHED, SURVIVORS
+from ..views.explore_comparison import on_stage
 from ..views.view import Pace, Panel, View
 from ..widgets.markup import markup
 from ..widgets.seeds import seed_regions
@@ -36,7 +36,6 @@ from . import chrome, upload_card
 
 WHOLE_LADDER_ENTRIES = 1_500_000  # nodes times eigenpairs; up to here every stop is computed ahead
 NEIGHBOURING_STOPS = 3
-COMPARING = {MATCHED.name, SURVIVORS.name}
 
 
 @dataclass(frozen=True)
@@ -57,8 +56,8 @@ class Board:
         chosen = [panel_named(name) for name in dict.fromkeys(page.panels.split(",")) if name]
         if len(chosen) > MOST_STAGE_PANELS:
             raise InputError(f"Choose at most {MOST_STAGE_PANELS} panels.", "panels")
-        shown = self._applying(chosen) or self._applying(self.view.screen)[:2]
-        return shown[:2] if self.pinned else shown  # a pinned view doubles them
+        whole = self._applying(self.view.screen)
+        return self._applying(chosen) or (whole if len(whole) < MOST_STAGE_PANELS else whole[:2])
 
     @cached_property
     def below(self) -> list[Panel]:
@@ -68,7 +67,7 @@ class Board:
     def pinned(self) -> Lens | None:
         """The view that the stage shows beside this one, unless a panel compares the two itself."""
         page = self.lens.page
-        if not (page.present and page.pin) or COMPARING & set(page.panels.split(",")):
+        if not (page.present and page.pin) or on_stage(self.lens):
             return None
         return replace(lens_for(unpacked(page.pin), self.lens.storage), exported=self.lens.exported)
 
@@ -113,10 +112,26 @@ class Board:
         stops = []
         # Panels may share their work, which is then advanced once.
         for advance in dict.fromkeys(panel.advance for panel in (*self.screen, *self.below)):
-            with suppress(InputError):  # the panel will say so
-                stops.append(advance and advance(self.lens))
+            for lens in filter(None, (self.lens, self.pinned)):
+                with suppress(InputError):  # the panel will say so
+                    stops.append(advance and advance(lens))
         unfinished = [stop for stop in stops if stop is not None]
         return {k: v for stop in unfinished for k, v in stop.items()} if unfinished else None
+
+    @cached_property
+    def caption(self) -> tuple[str, str]:
+        return captions.filled(self.lens.page.caption, self.lens)
+
+    def warning(self) -> str:
+        """What a scene asks for and does not get."""
+        asked = map(panel_named, filter(None, self.lens.page.panels.split(",")))
+        left_out = [f"“{p.title}” does not apply here." for p in asked if p not in self.screen]
+        return " ".join(filter(None, [self.caption[1], *left_out]))
+
+    @property
+    def slides(self) -> bool:
+        """Whether an exported file has the slider. Gradual panels are too slow for every stop."""
+        return self.lens.graph.coupled and not any(panel.advance for panel in self.screen)
 
     def texts(self) -> dict[str, str]:
         lens = self.lens
@@ -128,7 +143,7 @@ class Board:
             headline += " (preview)"
         elif lens.stand_in is not None:
             headline += f" (ranks 0 to {len(lens.stand_in.values) - 1} so far)"
-        texts = {"headline": headline, "caption": captions.filled(lens.page.caption, lens)}
+        texts = {"headline": headline, "caption": self.caption[0]}
         if self.pinned is not None:
             texts["pinned-settings"] = f"Pinned. {settings_line(self.pinned, False)}"
             texts["live-settings"] = f"Live. {settings_line(lens, False)}"
@@ -145,6 +160,7 @@ class Board:
             if lens.page.present
             else chrome.board(lens, view, self.screen, self.below),
             "export-choice": chrome.export_form(*self.screen, *self.below),
+            "export-promise": chrome.export_promise(self.slides, view.ranked),
             "panel-choice": chrome.panel_choice(everything, self.screen, lens.page.present),
         }
 
@@ -230,6 +246,8 @@ def frame(
             regions |= board.regions()
             made["controls"] |= chrome.page_readings(lens, board.view)
             made["patch"] |= board.view.patch(lens)
+            if warning := board.caption[1]:
+                made["notice"] = warning
             if board.view.ranked and (page.rank or 0) > lens.rank and came_from is None:
                 made["patch"] |= {"rank": str(lens.rank)}
                 made["notice"] = f"The ranks end at {lens.rank}. For more, raise Last rank."

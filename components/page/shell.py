@@ -119,6 +119,7 @@ def _stage_tools() -> html.Div:
             panels,
             action_button("Pin", "pin", title="Pin this view beside the live one, or unpin it (P)"),
             action_button("Add scene", "addScene"),
+            action_button("Update scene", "updateScene", title="Keep this scene as it is now"),
             action_button("?", "showKeys", **attrs(aria_label="Keys")),
             action_button("Exit", "leaveStage"),
         ],
@@ -143,6 +144,12 @@ def _export_dialog() -> html.Dialog:
             *size("height", "Height, px", 520),
             *size("scale", "PNG times", 1),
         ),
+        dcc.Checklist(
+            {"title": "Title", "caption": "Caption with the settings"},
+            ["title", "caption"],
+            id="export-parts",
+            inline=True,
+        ),
         row(
             action_button("Save SVG", "saveSvg"),
             action_button("Save PNG", "savePng"),
@@ -156,7 +163,9 @@ def _export_dialog() -> html.Dialog:
         ),
         html.Pre(id="snippet", hidden=True, tabIndex=0),
         html.H3("The whole view"),
-        html.P("One HTML file that opens with no Python and no network. The slider still works."),
+        html.P(
+            ["One HTML file that needs no Python and no network. ", html.Span(id="export-promise")]
+        ),
         row(action_button("Save HTML", "download", **attrs(data_file="view.html"))),
         html.P(id="export-status", role="status"),
     )

@@ -1,5 +1,6 @@
 """Keeping hold of an eigenvector while the coupling moves."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...core.findings.matching import follow
@@ -24,3 +25,16 @@ def followed(lens: Lens, eps: float, anchor: Anchor | None = None) -> Lens:
         if abs(cosine) >= RESEMBLANCE:
             break
     return replace(lens.changed(rank=rank, flip=cosine < 0), anchor=start)
+
+
+def along_eps(lens: Lens, stops: Sequence[float], ranked: bool) -> list[Lens]:
+    """A lens for each of the ascending `stops`, continued outwards from the lens's own coupling."""
+
+    def outwards(couplings: Sequence[float]) -> Iterator[Lens]:
+        last = lens.changed(rank=lens.rank) if ranked else lens
+        for eps in couplings:
+            moved = last.changed(eps=eps)
+            yield (last := followed(moved, last.eps, last.anchor) if ranked else moved)
+
+    below = [eps for eps in stops if eps < lens.eps]
+    return [*reversed([*outwards(below[::-1])]), *outwards(stops[len(below) :])]

@@ -18,7 +18,6 @@ from ...core import limits
 from ...core.errors import InputError
 from ..assets import ASSETS
 from ..page.shell import shell
-from ..stage import editor
 from ..state import Query
 from ..storage import Storage
 from .api import api
@@ -64,7 +63,6 @@ def create_app(
     app.renderer = 'addEventListener("DOMContentLoaded", () => new DashRenderer());'
     app.layout = shell(start or {})
     app.clientside_callback("start => { eigenlens.connect(start); }", Input("start", "data"))
-    editor.register(app)
     # Some Windows registries call scripts plain text, which `nosniff` below would then block.
     mimetypes.add_type("text/javascript", ".js")
     server = app.server

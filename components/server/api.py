@@ -5,7 +5,6 @@ drag would draw nothing until it ends, and a callback cannot be asked for frames
 """
 
 import hashlib
-from dataclasses import replace
 from functools import cache
 from typing import Any, cast
 
@@ -19,13 +18,13 @@ from ...core.errors import InputError
 from ...core.progress import Cancelled
 from ...core.settings import Settings
 from ..assets import plotly_script
-from ..export import html_file, print_figures
+from ..export import animation, html_file, print_figures
 from ..export.snippet import snippet
 from ..figures.outlines import rings_for_painting
 from ..page import frames
 from ..page.encoding import encoded
 from ..schema import Content, Stamped
-from ..stage import tours
+from ..stage import tour_data, tours
 from ..state import Page, Patch, patched
 from ..storage import Storage
 from ..views import VIEWS, lens_for
@@ -51,8 +50,16 @@ class Asked(Settings):
     beyond: int | None = None  # asks for the ranks verified so far, if they go beyond this one
     known: dict[str, str] = Field(default_factory=dict)  # stamps of panels that the browser has
     panel: str = ""
-    width: int = Field(900, ge=200, le=8000, title="The width")
+    beside: str = ""  # a second panel, in an animation
+    width: int = Field(900, ge=100, le=8000, title="The width")
+    height: int = Field(520, ge=100, le=8000, title="The height")
+    title: bool = True
+    caption: bool = True
     tour: str = ""
+
+    @property
+    def paper(self) -> print_figures.Paper:
+        return print_figures.Paper(self.width, self.height, self.title, self.caption)
 
 
 def storage() -> Storage:
@@ -174,6 +181,8 @@ def download(what: str) -> Response:
             content = html_file.view_file(ask.query, storage())
         elif what == "tour.html":
             content = html_file.tour_file(tours.read_tour(ask.tour.encode()), storage())
+        elif what == "tour.json":
+            content = tour_data.pack(tours.read_tour(ask.tour.encode()), storage().uploads)
         elif what in makers:
             content = makers[what](lens_for(ask.query, storage()))
         else:
@@ -186,18 +195,51 @@ def figure() -> Response:
     """One panel, complete in itself, for the browser to save."""
     ask = asked()
     with jobs().running(Job(ask.tab, "figure", waited_for=True, errand=True)):
-        lens = lens_for(ask.query, storage(), ask.came_from)
-        # The frames of an animation cannot each wait for their verdicts.
-        board = frames.Board(lens := replace(lens, exported=ask.came_from is not None))
-        made = print_figures.paper_figure(lens, ask.panel, ask.width)
-        return answer(
-            {"figure": made, "shown": board.shown(), "headline": board.texts()["headline"]}
-        )
+        lens = lens_for(ask.query, storage())
+        return answer(print_figures.paper_figure(lens, ask.panel, ask.paper))
+
+
+@api.post("/stills")
+def stills() -> Response:
+    """The figures of an animation, for the browser to draw."""
+    ask = asked()
+    with jobs().running(Job(ask.tab, "stills", waited_for=True, errand=True)):
+        panels = [*dict.fromkeys(filter(None, (ask.beside, ask.panel)))]
+        return answer(animation.stills(lens_for(ask.query, storage()), panels, ask.paper))
 
 
 @api.post("/scene")
 def scene() -> Response:
-    return answer(tours.scene_of(asked().query).model_dump())
+    return answer(tours.scene_of(tour_data.on_files(asked().query, storage())).model_dump())
+
+
+@api.post("/rehearsal")
+def rehearsal() -> Response:
+    """How a scene's caption reads, and what is wrong with it or with the scene's panels."""
+    ask = asked()
+    try:
+        with jobs().running(Job(ask.tab, "rehearsal", waited_for=True, errand=True)):
+            board = frames.Board(lens_for(ask.query, storage()))
+            return answer({"caption": board.caption[0], "warning": board.warning()})
+    except InputError as error:
+        return answer({"caption": "", "warning": str(error)})
+
+
+@api.post("/tour")
+def open_tour() -> Response:
+    """Takes a tour file and its data. As with a frame, a fault in it is an ordinary answer."""
+    try:
+        tour = tour_data.unpack(tours.read_tour(request.get_data()), storage().uploads)
+    except InputError as error:
+        return answer({"error": {"message": str(error)}})
+    lost = tour_data.lost_files(tour, storage().uploads)
+    return answer({"tour": tour.model_dump(exclude_none=True), "lost": lost})
+
+
+@api.get("/upload/<token>")
+def uploaded(token: str) -> Response:
+    """For the browser to keep with its tour."""
+    return Response(storage().uploads.stored(token).data, mimetype="application/octet-stream")
 
 
 @api.post("/snippet")
@@ -207,9 +249,9 @@ def as_python() -> Response:
 
 
 @api.post("/animation")
-def animation() -> Response:
+def gif() -> Response:
     pictures = [each.read() for each in request.files.getlist("frame")]
-    return Response(print_figures.animation(pictures), mimetype="image/gif")
+    return Response(animation.gif(pictures), mimetype="image/gif")
 
 
 @api.get("/outlines")

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
 
 from ...core.errors import InputError
 from ...core.findings import group_phrase, mass_by_group, node_phrase
 from ...core.findings.fiedler import compare_with_host
-from ...core.findings.phrases import percent, place
+from ...core.findings.phrases import class_phrase, percent, place
 from ..lens import Lens
 from ..results.chosen_community import Search
 from ..results.judgement import headline, selected
@@ -16,22 +19,36 @@ from ..storage.uploads import Upload
 from ..views.community_walks import dimensions
 
 
-def _host(lens: Lens) -> int:
-    return int(mass_by_group(lens.basis)[:, lens.rank].argmax())
+def _host(lens: Lens, norm: Literal[1, 2] = 2) -> tuple[str, float]:
+    """The heaviest group and its mass or, with no groups, the host that the headline names."""
+    graph = lens.graph
+    if graph.partition is not None:
+        code = int(mass_by_group(lens.basis)[:, lens.rank].argmax())
+        mass = mass_by_group(lens.basis, norm)[code, lens.rank]
+        return group_phrase(graph, graph.partition.names[code]), mass
+    seen = selected(lens)
+    name, nodes = f"{len(seen.members):,} of {graph.n:,} nodes", seen.members
+    if seen.names:
+        noun, label = seen.names[0].noun, seen.hosts[0][0]
+        classes = graph.attributes[noun]
+        name, nodes = class_phrase(noun, label), classes.members(classes.names.index(label))
+    weights = np.abs(lens.vector) ** norm
+    return name, weights[nodes].sum() / weights.sum()
 
 
-def _group_names(lens: Lens) -> tuple[str, ...]:
-    return lens.graph.partition.names if lens.graph.partition else ()
+def _group_count(lens: Lens) -> int:
+    return len(lens.graph.partition.names) if lens.graph.partition else 0
 
 
-def _host_name(lens: Lens) -> str:
-    host = _host(lens)
-    return group_phrase(lens.graph, _group_names(lens)[host])
+def _f1(lens: Lens) -> str:
+    if (scores := Search(lens).accuracy) is None:
+        raise InputError("The seeds lie in no known community.")
+    return f"{scores.f1:.2f}"
 
 
 FACTS: dict[str, Callable[[Lens], object]] = {
     "n": lambda lens: f"{lens.graph.n:,}",
-    "groups": lambda lens: len(_group_names(lens)),
+    "groups": _group_count,
     "eps": lambda lens: f"{lens.eps:g}",
     "rank": lambda lens: lens.rank,
     "headline": headline,
@@ -41,33 +58,38 @@ FACTS: dict[str, Callable[[Lens], object]] = {
     "n_ipr": lambda lens: f"{lens.graph.n * lens.basis.ipr[lens.rank]:.1f}",
     "nodes": lambda lens: f"{1 / lens.basis.ipr[lens.rank]:,.0f}",
     "square": lambda lens: f"{lens.spectrum.square_spectrum[lens.rank]:.2%}",
-    "host": _host_name,
+    "host": lambda lens: _host(lens)[0],
     "place": lambda lens: place(lens.graph, selected(lens)),
-    "mass": lambda lens: percent(mass_by_group(lens.basis)[_host(lens), lens.rank]),
-    "l1_mass": lambda lens: percent(mass_by_group(lens.basis, 1)[_host(lens), lens.rank]),
+    "mass": lambda lens: percent(_host(lens)[1]),
+    "l1_mass": lambda lens: percent(_host(lens, 1)[1]),
     "difference": lambda lens: (
         f"{compare_with_host(lens.spectrum, lens.rank).largest_difference:.2g}"
     ),
     "seeds": lambda lens: " and ".join(node_phrase(lens.graph, seed) for seed in seeds_of(lens)),
     "members": lambda lens: f"{Search(lens).size:,}",
-    "f1": lambda lens: f"{scores.f1:.2f}" if (scores := Search(lens).accuracy) else "?",
+    "f1": _f1,
     "communities": lambda lens: len(lens.graph.communities),
     "dimensions": dimensions,
 }
 
 
-def filled(caption: str, lens: Lens) -> str:
-    """Other text in braces stays as typed. A setting's name stands for its value."""
+def filled(caption: str, lens: Lens) -> tuple[str, str]:
+    """The caption as it reads, and a warning if a name in it has no value here.
+
+    A setting's name stands for its value. Other text in braces stays as typed.
+    """
+    faults = {}
 
     def fact(match: re.Match[str]) -> str:
         try:
             if match[1] in FACTS:
                 return str(FACTS[match[1]](lens))
-        except InputError:
+        except InputError as error:
+            faults[match[0]] = f"The caption's {match[0]} has no value here. {error}"
             return "?"
         for settings in (lens.source, lens.page):
             if match[1] in type(settings).model_fields and not isinstance(settings, Upload):
                 return text_of(settings.shown(match[1]))
         return match[0]
 
-    return re.sub(r"\{(\w+)\}", fact, caption)
+    return re.sub(r"\{(\w+)\}", fact, caption), " ".join(faults.values())

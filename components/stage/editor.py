@@ -1,44 +1,43 @@
 """The Tours view. The visitor's own tour is kept and edited in their browser."""
 
-import base64
-from typing import Any
-
-from dash import Dash, Input, Output, dcc, html, no_update
+from dash import html
 
 from ...core import limits
-from ...core.errors import InputError
+from ..state import MOST_STAGE_PANELS
+from ..views import VIEWS
 from ..widgets.markup import action_button, attrs
-from .tours import Tour, built_in_tours, read_tour
+from .tours import Tour, built_in_tours
 
 OWN = "own"
 
 
 def tours_view() -> html.Div:
-    # No `max_size`: past it Dash would say nothing, and `read_tour` does.
-    opener = dcc.Upload("Open a tour file…", id="open-tour", accept=".json", disable_click=True)
     buttons = [
         *_tour_buttons(OWN),
-        action_button("Save as JSON", "saveTour"),
-        html.Label(opener, className="button"),
+        action_button("Save as JSON", "saveTour", **attrs(data_carry="1")),
+        action_button("Save without its data", "saveTour", id="save-bare", hidden=True),
+        action_button("Open a tour file…", "openTour"),
         action_button("Undo", "undoTour"),
     ]
     own = [
         html.H2("Your tour"),
         html.P(
-            "In any view, Add scene puts what you see here, with the panels that you present. In a "
-            "caption, {headline}, {rank}, {eps}, {host}, {mass} and {transition} are computed.",
+            "In any view, Add scene puts the panels that you see here. In a caption, {headline}, "
+            "{rank}, {eps}, {host}, {mass} and {transition} are computed.",
             className="hint",
         ),
         html.Label("Title", htmlFor="tour-title"),
         html.Textarea(id="tour-title", rows=1, maxLength=200, disable_n_clicks=True),
         html.Div(buttons, className="row"),
+        html.Div(id="open-tour", hidden=True),
         html.P(id="tour-fault", role="alert"),
+        html.Ul(id="tour-files", disable_n_clicks=True),
         html.Ol(id="own-scenes", disable_n_clicks=True, **attrs(data_most=limits.SCENES)),
         html.Ol(_scene_row(), id="scene-template", hidden=True),
     ]
     shipped = [_shipped(name, tour) for name, tour in built_in_tours().items()]
     return html.Div(
-        [html.H1("Tours"), *shipped, html.Section(own, className="own"), dcc.Store("opened-tour")],
+        [html.H1("Tours"), *shipped, html.Section(own, className="own")],
         id="tours",
         role="main",
         disable_n_clicks=True,
@@ -73,22 +72,23 @@ def _scene_row() -> html.Li:
     caption = html.Textarea(
         placeholder="Caption", rows=1, maxLength=2000, **attrs(aria_label="Caption of")
     )
-    parts = [caption, html.Div(buttons, className="row"), html.P(className="hint")]
+    parts = [
+        html.Div(buttons, className="row"),
+        caption,
+        html.P(className="reads", role="status"),
+        html.Div([_panel_menu(slot) for slot in range(MOST_STAGE_PANELS)], className="row slots"),
+        html.P(className="hint"),
+    ]
     return html.Li(html.Div(parts, className="scene"))
 
 
-def register(app: Dash) -> None:
-    @app.callback(
-        Output("opened-tour", "data"),
-        Output("tour-fault", "children"),
-        Output("open-tour", "contents"),  # cleared, so that the same file can be opened again
-        Input("open-tour", "contents"),
-        prevent_initial_call=True,
-    )
-    def open_file(contents: str) -> tuple[Any, str, None]:
-        try:
-            return read_tour(base64.b64decode(contents.partition(",")[2])).model_dump(), "", None
-        except InputError as error:
-            return no_update, str(error), None
-
-    app.clientside_callback("tour => { eigenlens.tourOpened(tour); }", Input("opened-tour", "data"))
+def _panel_menu(slot: int) -> html.Select:
+    groups = [
+        html.Optgroup(
+            [html.Option(panel.title, value=panel.name) for panel in (*view.screen, *view.below)],
+            label=view.title,
+        )
+        for view in VIEWS.values()
+    ]
+    none = html.Option("no panel", value="")
+    return html.Select([none, *groups], **attrs(aria_label=f"Panel {slot + 1} of"))

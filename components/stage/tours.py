@@ -1,6 +1,9 @@
 """Tours: lists of scenes, stored as versioned JSON."""
 
 import json
+import string
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Annotated, Literal
 
@@ -11,11 +14,14 @@ from ...core.errors import InputError
 from ..assets import ASSETS
 from ..state import MOST_STAGE_PANELS, Page, Query, Text, parse, text_of, unpacked
 from ..views import TOURS, panel_named, view_named
+from ..views.explore_comparison import COMPARING
 
-FORMAT, VERSION = "eigenlens-tour", 1
+FORMAT, VERSION = "eigenlens-tour", 2
 FOLDER = ASSETS / "tours"
 BUILT_IN = ("model", "data", "communities")
 SCENE_KEYS = ("present", "panels", "caption")  # a scene gives these itself
+FILE_SETTINGS = ("file", "nodes", "results")  # these hold the token of an upload
+BASE64 = f"{string.ascii_letters}{string.digits}+/=".encode()
 
 
 class Scene(BaseModel):
@@ -28,9 +34,21 @@ class Scene(BaseModel):
     panels: tuple[str, ...] = Field(default=(), max_length=MOST_STAGE_PANELS)
     caption: Text = ""
 
+    def texts(self) -> dict[str, str]:
+        return {name: str(text) for name, text in self.settings.items()}
+
     def query(self) -> dict[str, str]:
         own = {"present": "1", "panels": ",".join(self.panels), "caption": self.caption}
-        return {name: str(text) for name, text in (self.settings | own).items() if text}
+        return {name: text for name, text in (self.texts() | own).items() if text}
+
+
+class Attachment(BaseModel):
+    """A file that scenes show. `data` is its content in base64, if the tour carries it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: Text
+    data: str | None = None
 
 
 class Tour(BaseModel):
@@ -40,36 +58,61 @@ class Tour(BaseModel):
     version: int = VERSION
     title: Text = "My tour"
     scenes: tuple[Scene, ...] = Field(default=(), max_length=limits.SCENES)
+    files: dict[str, Attachment] = Field(default_factory=dict)  # by their tokens in the scenes
 
     def queries(self) -> list[dict[str, str]]:
         return [scene.query() for scene in self.scenes]
 
+    def tokens(self) -> dict[str, list[int]]:
+        """The token of each file that scenes show, with the numbers of those scenes."""
+        scenes: dict[str, list[int]] = {}
+        for number, query in enumerate(self.queries(), 1):
+            sides = (query, unpacked(query.get("pin", "")))
+            named = (side.get(name) for side in sides for name in FILE_SETTINGS)
+            for token in dict.fromkeys(filter(None, named)):
+                scenes.setdefault(token, []).append(number)
+        return scenes
+
 
 def read_tour(data: bytes) -> Tour:
     """Check a tour file whole, without building any graph. The first fault is named."""
-    limits.require_within(len(data), limits.TOUR_BYTES, "bytes in a tour")
+    limits.require_within(len(data), limits.UPLOAD_BYTES, "bytes in a tour with its data")
+    # Parsing costs many times the size of anything but long strings. UTF-16 pads those with zeros.
+    _require_short(len(data.translate(None, BASE64 + b"\0")))
     try:
         content = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise InputError(f"This is not a tour: its JSON is broken ({error!s:.120}).") from error
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise InputError(f'This is not a tour: it lacks "format": "{FORMAT}".')
-    if content.get("version") != VERSION:
-        version = f"{content.get('version')!r:.20}"
-        raise InputError(f"The tour has version {version}; this Eigenlens reads version {VERSION}.")
+    if (version := content.get("version")) not in (1, VERSION):
+        raise InputError(
+            f"The tour has version {version!r:.20}; this Eigenlens reads versions 1 and {VERSION}."
+        )
+    _require_short(len(str(content | {"files": None})))
     try:
-        tour = Tour.model_validate(content)
+        tour = Tour.model_validate(content | {"version": VERSION})  # version 1 only lacks `files`
     except ValidationError as invalid:
         fault = invalid.errors()[0]
         place = [f"scene {p + 1}" if isinstance(p, int) else f"{p:.40}" for p in fault["loc"][:4]]
         named = ", ".join(place[1:] if len(place) > 1 else place)
         raise InputError(f"The tour's {named}: {fault['msg']}.") from None
     for number, scene in enumerate(tour.scenes, 1):
-        try:
+        with naming_scene(number):
             check_scene(scene)
-        except InputError as error:
-            raise InputError(f"Scene {number}: {error}") from error
     return tour
+
+
+@contextmanager
+def naming_scene(number: int, needed: bool = True) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"Scene {number}: " * needed + str(error)) from error
+
+
+def _require_short(size: int) -> None:
+    limits.require_within(size, limits.TOUR_BYTES, "bytes in a tour, besides its data")
 
 
 def check_scene(scene: Scene) -> None:
@@ -84,13 +127,17 @@ def check_scene(scene: Scene) -> None:
 
 
 def scene_of(query: Query) -> Scene:
-    """The scene that shows what a page with these settings shows."""
+    """The scene that shows what a page with these settings shows in its `panels`."""
     source, page = parse(query)
     known = {"source", *type(source).model_fields, *Page.model_fields}
-    known -= {*SCENE_KEYS, "review", "search"}
+    known -= {*SCENE_KEYS, "review", "search", "run", "ran"}
     known -= {"view"} if page.view == TOURS else set()
     panels = tuple(filter(None, page.panels.split(",")))[:MOST_STAGE_PANELS]
+    if not page.present and not COMPARING & set(panels):
+        known -= {"pin"}  # on stage it would double panels that the page showed once
     settings = {name: text for name, text in query.items() if name in known}
+    if "phase" in panels and not page.results:
+        settings["run"] = "1"  # another server has none of its points
     return Scene(settings={**settings}, panels=panels, caption=page.caption)
 
 

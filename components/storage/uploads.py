@@ -24,6 +24,7 @@ from ..figures.outlines import with_county_names
 
 KEPT_BYTES = 512 * 2**20
 SECRET_BYTES = 32
+EXPECTED_FILES = 1_000
 SMALLEST_FILE = 50_000  # what a file counts as at least, so that their number is bounded too
 
 
@@ -38,6 +39,7 @@ class Uploads:
         self._guard = threading.Lock()
         self._recent = LRUCache[str, File](KEPT_BYTES, lambda file: len(file.data) + SMALLEST_FILE)
         self._permanent: dict[str, File] = {}
+        self._expected = LRUCache[str, str](EXPECTED_FILES)
 
     def store(self, data: bytes, name: str) -> str:
         """Keep a file, and return its token. The least recently used files make room."""
@@ -59,12 +61,28 @@ class Uploads:
     def is_permanent(self, token: str) -> bool:
         return token in self._permanent
 
-    def stored(self, token: str, what: str = "that file") -> File:
+    def expect(self, token: str, name: str) -> None:
+        """Note what a tour calls a file, so that it can be asked for by name if it is missing."""
         with self._guard:
-            file = self._permanent.get(token) or self._recent.get(token)
-        if file is None:
+            self._expected[token[:64]] = name[-120:]
+
+    def has(self, token: str) -> bool:
+        return self._held(token) is not None
+
+    def name_of(self, token: str) -> str | None:
+        file = self._held(token)
+        with self._guard:
+            return file.name if file else self._expected.get(token)
+
+    def stored(self, token: str, what: str = "that file") -> File:
+        if (file := self._held(token)) is None:
+            what = self.name_of(token) or what
             raise InputError(f"This server no longer has {what}. Please upload it again.")
         return file
+
+    def _held(self, token: str) -> File | None:
+        with self._guard:
+            return self._permanent.get(token) or self._recent.get(token)
 
 
 def _token(file: File) -> str:

@@ -128,12 +128,15 @@ def strip(lens: Lens) -> list[Any]:
     ]
 
 
+def explore_headline(lens: Lens) -> str:
+    comparing = explore_findings.side_by_side(lens) or explore_comparison.on_stage(lens)
+    return explore_comparison.headline(lens) if comparing else headline(lens)
+
+
 EXPLORE = View(
     "explore",
     "Explore",
-    lambda lens: (
-        explore_comparison.headline(lens) if explore_findings.side_by_side(lens) else headline(lens)
-    ),
+    explore_headline,
     screen=(
         Panel("ipr", "IPR by rank", ipr_figure, Pace.AHEAD, judged=True),
         Panel(

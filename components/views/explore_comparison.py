@@ -103,6 +103,13 @@ def survivors(lens: Lens) -> list[Any]:
     return [sides, html.Table([html.Thead(heads), html.Tbody(rows)])]
 
 
+def on_stage(lens: Lens) -> bool:
+    """Whether a presented panel compares the two results itself."""
+    return (
+        lens.page.present and _comparing(lens) and bool(COMPARING & {*lens.page.panels.split(",")})
+    )
+
+
 def _comparing(lens: Lens) -> bool:
     return lens.pinned is not None and lens.modes is None
 
@@ -111,3 +118,4 @@ MATCHED = Panel("matched", "Its match in A", matched_figure, Pace.AHEAD, applies
 SURVIVORS = Panel(
     "survivors", "Which findings survive", survivors, text=True, judged=True, applies=_comparing
 )
+COMPARING = {MATCHED.name, SURVIVORS.name}

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from driving import running_server
 from PIL import Image
 
 from eigenlens.components.cli import main
@@ -14,6 +15,16 @@ from eigenlens.core import load, spectrum
 CLIPPED = """[...document.querySelectorAll("#headline, #caption, .panel h2, .panel .note, html")]
     .filter(e => e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 2)
     .map(e => e.textContent.slice(0, 80))"""
+
+OVERPRINTED = """svg => {
+    const holder = document.body.appendChild(document.createElement("div"));
+    holder.innerHTML = svg;
+    const boxes = [...holder.querySelectorAll("text")].map(t => t.getBoundingClientRect());
+    holder.remove();
+    return boxes.filter((a, i) => boxes.slice(i + 1).some(
+        b => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom));
+}"""
+ON_STAGE = "[...document.querySelectorAll('.panel')].map(card => card.dataset.panel)"
 
 
 @pytest.mark.parametrize("name", ["model", "data", "communities"])
@@ -55,6 +66,17 @@ def test_controls_stay_live_in_a_scene_and_a_view_can_be_pinned(app):
     app.press("Space", "?")
     assert "Page Down" in app.page.inner_text("#keys")
     assert "present" not in app.press("Escape", "Escape").query
+
+    app.open("present=1&panels=spy,ipr,vector&size=20").press("p")
+    assert app.painted_share("pinned-vector") > 0 < app.painted_share("vector")
+    for closing in (lambda: app.page.click("#headline"), lambda: app.press("Escape")):
+        app.page.click(".stage-tools summary")
+        closing()
+        assert app.page.is_hidden("#panel-choice")
+    # In a real window the browser takes Esc, and only leaves full screen.
+    app.click("Exit").click("Present").page.wait_for_function("document.fullscreenElement")
+    app.page.evaluate("document.exitFullscreen()")
+    app.page.wait_for_function("!eigenlens.state.present")
 
 
 def test_the_next_scene_is_painted_before_the_server_answers(app):
@@ -121,6 +143,89 @@ def test_a_tour_is_built_survives_a_reload_and_round_trips_as_a_file(visit, serv
     assert other.click("Show").page.inner_text("#caption") == "<b>Rank</b> 6"
 
 
+def test_a_scene_keeps_what_was_on_screen_and_can_be_edited(app):
+    def added(number):
+        app.click("Add scene").page.wait_for_selector(f"#toast:has-text('Scene {number} ')")
+
+    app.open("view=tours").click("A grid does not localize").click("Exit")
+    app.open("size=10&k=6&view=sweep&scan=0&across_values=1&up_values=0.2&replicates=1&run=1")
+    added(1)
+    app.open("size=20&k=8&panels=spy").plot("gallery").evaluate("p => p.scrollIntoView()")
+    added(2)
+    app.click("Tours")
+    assert app.page.is_hidden(".top [data-action=addScene]")
+    app.page.get_by_label("Title of scene 2").fill("<i>Tiles")
+    app.page.get_by_label("Panel 2 of scene 2").select_option("modes")
+    app.page.get_by_label("Caption of scene 2").fill("{n} nodes\ntwo\nthree")
+    app.page.wait_for_selector(".reads:has-text('100 nodes'):has-text('“All modes” does not')")
+    scenes = json.loads(app.download("Save as JSON"))["scenes"]
+    assert [scene["panels"] for scene in scenes] == [["phase"], ["gallery", "modes", "fiedler"]]
+    assert scenes[1]["title"] == "<i>Tiles"
+    assert app.click("Show").painted_share("phase") > 0.1
+    assert app.press("PageDown").page.inner_text("#caption") == "100 nodes\ntwo\nthree"
+    assert app.page.evaluate(CLIPPED) == []
+    app.press("ArrowLeft").click("Update scene").page.wait_for_selector("#toast:has-text('now')")
+    rank = app.shown["rank"]
+    assert app.press("PageUp", "PageDown").shown["rank"] == rank
+
+
+def test_a_talk_on_an_own_file_is_given_on_another_machine(app, visit, tmp_path):
+    edges = "".join(f"{i} {(i + 1) % 30}\n{i} {i * i % 29 + 30}\n" for i in range(30)).encode()
+    app.open().upload("<b>mine.txt", edges).click("Close").type("k", "4").click("Compare")
+    app.choose("operator", "laplacian").judged().click("Add scene")
+    captions_are(app, [""])
+    ipr, headline = app.values("ipr"), app.headline
+    app.click("Compare").click("Unmix").click("Add scene")
+    captions_are(app, ["", ""])
+    app.click("Tours")
+    (tmp_path / "talk.json").write_bytes(app.download("Save as JSON"))
+    (tmp_path / "bare.json").write_bytes(app.download("Save without its data"))
+
+    def assert_whole(shown):
+        assert shown.judged().headline == headline
+        assert shown.page.evaluate(ON_STAGE) == ["ipr", "vector", "matched", "survivors"]
+        assert shown.values("ipr") == pytest.approx(ipr, rel=2e-3)
+        assert shown.press("PageDown").headline.startswith("Mode ")
+
+    with running_server(EIGENLENS_CACHE=str(tmp_path / "empty")) as there:
+        other = visit(there.address).open("view=tours")
+        other.page.set_input_files("#open-tour input", tmp_path / "bare.json")
+        other.page.wait_for_selector(".lost:has-text('Scenes 1, 2 need <b>mine.txt')")
+        other.page.set_input_files("#open-tour input", tmp_path / "talk.json")
+        other.page.wait_for_selector("#tour-files:has-text('includes <b>mine.txt')")
+        assert_whole(other.click("Show"))
+        in_mid_talk = other.press("PageUp").page.url
+        other.page.goto("about:blank")
+    port = there.address.rstrip("/").rpartition(":")[2]
+    with running_server(port=port, EIGENLENS_CACHE=str(tmp_path / "emptied")):
+        other.page.goto(in_mid_talk)
+        assert_whole(other.settled())
+        other.page.goto("about:blank")
+
+    with pytest.raises(SystemExit) as ended:
+        main(["export", str(tmp_path / "talk.json"), "-o", str(tmp_path / "talk.html")])
+    assert not ended.value.code
+    assert_whole(file := open_file(visit, tmp_path / "talk.html"))
+    file.page.evaluate("eigenlens.change({rank: '900'})")
+    file.page.wait_for_selector("#toast:has-text('This file holds ranks')")
+    assert file.page.is_hidden("#banner")
+    file.press("ArrowLeft").page.wait_for_url("**rank=3*")
+    file.page.reload()
+    assert (file.settled().page.inner_text("#scene-count"), file.shown["rank"]) == ("2 / 2", 3)
+
+
+def test_an_export_promises_and_offers_only_what_works(app, visit, tmp_path):
+    app.open("view=explain&size=10&k=6").click("Export")
+    assert "has no slider" in app.page.inner_text("#export")
+    (tmp_path / "view.html").write_bytes(app.download("Save HTML"))
+    file = open_file(visit, tmp_path / "view.html")
+    assert file.page.locator("#eps").count() == 0
+    assert "Open the fitted model" in app.page.inner_text("#board")
+    assert "Open the fitted model" not in file.page.inner_text("#board")
+    file.page.get_by_title("Select rank 2").click()
+    assert file.settled().shown["rank"] == 2
+
+
 def test_figures_save_with_titles_and_settings_at_the_chosen_size(app):
     app.open("eps=0.5").click("Save Leverage (CSL)")
     app.page.fill("#export-width", "640")
@@ -133,6 +238,17 @@ def test_figures_save_with_titles_and_settings_at_the_chosen_size(app):
     )
     assert svg.find(".//{*}image") is None
     assert Image.open(io.BytesIO(app.download("Save PNG"))).size == (640, 400)
+
+    app.open("beads=2&count=40&size=6&k=45").click("Export")
+    app.page.fill("#export-width", "420")
+    app.page.fill("#export-height", "300")
+    for label in ("Title", "Caption with the settings"):
+        app.page.locator("#export").get_by_text(label, exact=True).click()
+    for panel in ("vector", "gallery"):
+        app.page.select_option("#export-panel", panel)
+        svg = app.download("Save SVG").decode()
+        assert not any(words in svg for words in ("igenvector", "p1 ="))
+        assert app.page.evaluate(OVERPRINTED, svg) == []
 
 
 def test_an_eps_sweep_saves_as_an_animation(app):

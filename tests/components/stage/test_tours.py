@@ -30,13 +30,14 @@ def test_tours_round_trip():
     [
         (b"}]}", b"}]", "JSON is broken"),
         (b"eigenlens-tour", b"other", "not a tour"),
-        (b'"version": 1', b'"version": 2', "version 2"),
+        (b'"version": 1', b'"version": 3', "version 3"),
         (b'"ipr"', b'"pir"', "Scene 1: There is no panel 'pir'"),
         (b'"first"', b'"frist"', "Scene 1: senate has no setting 'frist'"),
         (b"100", b"900", "Scene 1: First Congress should be"),
         (b'"senate"', b'"/etc/passwd"', "no data set"),
         (b'"caption"', b'"captoin"', "scene 1, captoin"),
         (b'"Talk"', b'"' + b"x" * 2**20 + b'"', "limit"),
+        (b'"Talk"', b"[" + b"[]," * 2**19 + b"[]]", "limit"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -62,14 +63,25 @@ JSON = st.recursive(
 @settings(max_examples=300)
 @given(
     key=st.sampled_from(
-        ["version", "title", "scenes", "settings", "panels", "caption", "eps", "pin", "source"]
+        [
+            "version",
+            "title",
+            "scenes",
+            "settings",
+            "panels",
+            "caption",
+            "eps",
+            "pin",
+            "source",
+            "files",
+        ]
     ),
     value=JSON,
     cut=st.none() | st.integers(0, 200),
 )
 def test_any_file_gives_a_tour_or_a_message(key, value, cut):
     content = json.loads(VERSION_1)
-    scene = content["scenes"][0]
+    scene, content["files"] = content["scenes"][0], {}
     (content if key in content else scene if key in scene else scene["settings"])[key] = value
     try:
         tour = read_tour(json.dumps(content).encode()[:cut])

@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 from eigenlens.components.cli import main
-from eigenlens.components.export.print_figures import paper_figure
+from eigenlens.components.export.print_figures import Paper, paper_figure
 from eigenlens.components.page.frames import completed, frame
 from eigenlens.components.storage import Storage
 from eigenlens.components.views import lens_for, panel_named, sweep
@@ -106,9 +106,9 @@ def test_an_opened_table_stands_among_its_own_settings():
         made["regions"][name] for name in ("source-controls", "view-controls", "strip")
     )
     assert "size = 13" in around and re.findall('data-setting="(.*?)"', around) == ["measure"]
-    caption = paper_figure(lens_for(query, STORAGE), "phase", 2000)["layout"]["annotations"][0][
-        "text"
-    ]
+    caption = paper_figure(lens_for(query, STORAGE), "phase", Paper(2000))["layout"]["annotations"][
+        0
+    ]["text"]
     assert "size = 13" in caption and "Karate" not in caption
 
 

@@ -1,0 +1,104 @@
+"""The files that a tour's scenes show, packed into the tour and out of it again.
+
+A scene names a file by its token, and each installation gives the same file another token.
+"""
+
+import base64
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from ...core import limits
+from ...core.errors import InputError
+from ...core.export import npz_bytes
+from ...core.graph import Graph
+from ...core.solving import spectrum
+from ..lens import Lens
+from ..state import Query, packed, unpacked
+from ..storage import Storage
+from ..storage.given import Given
+from ..storage.uploads import Upload, Uploads
+from .tours import FILE_SETTINGS, Attachment, Tour
+
+
+def unpack(tour: Tour, uploads: Uploads) -> Tour:
+    """Store the files that a tour carries. The result names them by this installation's tokens."""
+    tokens, files = {}, {}
+    for token in tour.tokens():
+        file = tour.files.get(token)
+        if file is not None and file.data is not None:
+            tokens[token] = uploads.store(_decoded(file.data, file.name), file.name)
+        elif file is not None:
+            uploads.expect(token, file.name)
+        if name := uploads.name_of(own := tokens.get(token, token)):
+            files[own] = Attachment(name=name)
+    renamed = partial(_renamed, tokens=tokens)
+    scenes = [
+        scene.model_copy(update={"settings": _on_both_sides(renamed, scene.texts())})
+        for scene in tour.scenes
+    ]
+    return tour.model_copy(update={"scenes": tuple(scenes), "files": files})
+
+
+def pack(tour: Tour, uploads: Uploads) -> bytes:
+    """The text of a tour file that opens whole on any machine."""
+    require_files(tour, uploads)
+    stored = {token: uploads.stored(token) for token in tour.tokens()}
+    size = sum(4 * len(file.data) / 3 for file in stored.values()) + limits.TOUR_BYTES
+    limits.require_within(size, limits.UPLOAD_BYTES, "bytes in a tour with its data")
+    files = {
+        token: Attachment(name=file.name, data=base64.b64encode(file.data).decode())
+        for token, file in stored.items()
+    }
+    return tour.model_copy(update={"files": files}).model_dump_json(indent=2).encode()
+
+
+def lost_files(tour: Tour, uploads: Uploads) -> dict[str, str]:
+    """For the token of each file that is not at hand, a sentence that says who needs it."""
+    lost = {}
+    for token, numbers in tour.tokens().items():
+        if not uploads.has(token):
+            listed = ", ".join(map(str, numbers))
+            scenes = f"Scenes {listed} need" if numbers[1:] else f"Scene {listed} needs"
+            name = uploads.name_of(token) or "a file of your own"
+            lost[token] = f"{scenes} {name}, which the tour does not carry."
+    return lost
+
+
+def require_files(tour: Tour, uploads: Uploads) -> None:
+    if lost := lost_files(tour, uploads):
+        remedy = "Open the tour under Tours, find the file there, and save the tour with its data."
+        raise InputError(" ".join([*lost.values(), remedy]))
+
+
+def on_files(query: Query, storage: Storage) -> dict[str, str]:
+    """The same view, with a graph that came from Python as a file that a tour can carry."""
+
+    def filed(side: Query) -> dict[str, str]:
+        if side.get("source") != Given.name:
+            return dict(side)
+        lens = Lens.of(side, storage)
+        token = storage.uploads.store(lens.kept(_npz_of, lens.graph), "graph.npz")
+        return {**side, "source": Upload.name, "file": token}
+
+    return _on_both_sides(filed, query)
+
+
+def _npz_of(graph: Graph) -> bytes:
+    return npz_bytes(spectrum(graph, k=1))
+
+
+def _decoded(data: str, name: str) -> bytes:
+    try:
+        return base64.b64decode(data, validate=True)
+    except ValueError as error:
+        raise InputError(f"The tour's copy of {name} is damaged.") from error
+
+
+def _renamed(query: Query, tokens: Mapping[str, str]) -> dict[str, str]:
+    return {k: tokens.get(text, text) if k in FILE_SETTINGS else text for k, text in query.items()}
+
+
+def _on_both_sides(change: Callable[[Query], dict[str, str]], query: Query) -> dict[str, str]:
+    """Change a view, and the view that is pinned beside it."""
+    pin = unpacked(query.get("pin", ""))
+    return change(query) | ({"pin": packed(change(pin))} if change(pin) != pin else {})
