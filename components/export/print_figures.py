@@ -69,7 +69,7 @@ def printed(made: Any, lens: Lens, paper: Paper) -> Any:
     if (zoom := zoom_ranges(lens.page.zoom).get(meta["zoom"])) and min(zoom[:2]) < max(x["range"]):
         x["range"] = zoom[:2]
         y["range"] = zoom[1::-1] if meta.get("mirrored") else zoom[2:] or y["range"]
-    left = round(5.4 * size) if y["visible"] else size
+    left = 6 * size if y["visible"] else size
     right = 1.5 * size + COLOUR_BAR_PIXELS * any("ramp" in each["meta"] for each in made["data"])
     across, small = paper.width - left - right, max(9, size - 2)
     title = _wrapped(meta["title"], paper.width - left, size + 4) if paper.title else []
@@ -77,7 +77,7 @@ def printed(made: Any, lens: Lens, paper: Paper) -> Any:
     keys = [each["name"] for each in made["data"] if each["showlegend"]]
     legend_rows = math.ceil(sum(45 + LETTER_WIDTH * size * len(key) for key in keys) / across)
     above = size + LINE_HEIGHT * (size + 4) * len(title) + (size + 9) * legend_rows
-    below = 4 * size if x["visible"] else size
+    below = 4.4 * size if x["visible"] else size
     bottom = below + LINE_HEIGHT * small * len(caption) + size / 2 * paper.caption
     down = max(1, paper.height - above - bottom)
     if "scaleanchor" in y:
@@ -103,6 +103,7 @@ def printed(made: Any, lens: Lens, paper: Paper) -> Any:
                 "y": 1,
                 "yanchor": "bottom",
                 "itemsizing": "constant",
+                "bgcolor": "rgba(0,0,0,0)",
             },
             "showlegend": True,
             "annotations": [
