@@ -94,7 +94,7 @@ class Shown:
         return self.search.round.sweep.conductance.argmin() + 1
 
     def separation(self, panel):
-        """The share of pairs of a true member and an outsider in which the member is drawn higher."""
+        """How often a true member is drawn higher than an outsider."""
         scores = self.values(panel)
         inside = np.isin(np.arange(len(scores)), self.search.truth)
         return np.mean(scores[inside, None] > scores[~inside])
