@@ -84,6 +84,10 @@ class Exploring(Settings):
     about: Text = setting("", "Node or group")
 
 
+# The choices within one search's result, which mean nothing in another's.
+WITHIN_A_SEARCH = ("which", "level", "round", "cut")
+
+
 class Seeking(CommunitySettings):
     which: int = setting(1, "Community", 1, 10, clears=("level", "round", "cut"))
     level: int | None = setting(None, "Level", 0, MOST_LEVELS - 1, clears=("round", "cut"))

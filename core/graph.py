@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from . import limits
+from .counting import counted
 from .errors import InputError
 from .lazy import cached_property, frozen
 
@@ -237,7 +238,7 @@ class Graph:
         return dict(zip(self.ids, range(self.n), strict=True))
 
     def __repr__(self) -> str:
-        return f"<Graph: {self.n:,} nodes, {self.edge_count:,} edges>"
+        return f"<Graph: {counted(self.n, 'node')}, {counted(self.edge_count, 'edge')}>"
 
 
 def _weight_matrix(matrix: Any, what: str) -> sparse.csr_array:

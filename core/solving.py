@@ -18,10 +18,12 @@ from .solvers.ranking import Ranking, eigenspaces
 from .solvers.rayleigh_ritz import column_norms
 from .solvers.reduced_basis import ReducedBasis
 from .solvers.threads import one_thread_pool
+from .spectral.clustering import quartimax
 from .spectral.eigenpairs import Preview, Spectrum
 from .spectral.operators import Operator, Terms, checked_operator, own_values, terms_of
 
 EIGENSPACE_ENTRIES = 10_000_000  # nodes times eigenpairs that `leverage` will solve for
+MOST_UNMIXED = 300  # copies of one eigenvalue; more keep the basis that the solver gave
 ANCHORS_A_DECADE = 4  # with two, previews of the Senate fail above eps 1
 SPARE_VECTORS = 10  # at each anchor, for the pairs that rise past rank k before the next
 PREVIEW_BYTES = 256 * 2**20  # for all the anchors of one solver
@@ -179,8 +181,13 @@ class Solver:
     def _spectrum(self, matrix: Matrix, eps: float, ranking: Ranking, components: int) -> Spectrum:
         degrees, vectors = self._family.degrees(eps), ranking.vectors(self.graph.n)
         whole = self.near is None and components == 1
+        turned_from = 0
         if whole and ranking.repeated[0] and (trivial := matrix.terms.trivial) is not None:
             _lead_with(trivial * (degrees > 0), vectors, np.sum(ranking.eigenspace == 0))
+            turned_from = 1
+        for ranks in ranking.shared_spaces() if ranking.repeated.any() else ():
+            if 1 < len(ranks := ranks[ranks >= turned_from]) <= MOST_UNMIXED:
+                vectors[:, ranks] = vectors[:, ranks] @ quartimax(vectors[:, ranks])
         if matrix.stretch is not None and matrix.exacting:
             vectors = walk_vectors(self.graph.weights(eps), ranking.values, vectors)
         elif matrix.stretch is not None:

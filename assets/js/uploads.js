@@ -12,7 +12,7 @@ export function startUploads(start) {
   listen("drop", (event) => {
     if (!event.dataTransfer.files.length || document.body.className === "tours") return;
     event.preventDefault();
-    upload(event.dataTransfer.files, "file");
+    upload(event.dataTransfer.files, "dropped");
   });
   const chooser = make("input", { type: "file", id: "chooser", hidden: true });
   chooser.addEventListener("change", async () => {
@@ -32,6 +32,7 @@ export async function sendFile(content, name) {
 }
 
 // `role` is the setting that takes the file: the graph, its node table, or a sweep's results.
+// Of a file that was `dropped`, Python works that out.
 async function upload(files, role) {
   const [file, ...others] = files;
   if (!file) return;
@@ -44,7 +45,8 @@ async function upload(files, role) {
   if (token === session.state.results) return session.refresh();
   if (role === "results") return session.change({ results: token, run: null });
   const review = new URLSearchParams(role === "nodes" ? session.state.review : "");
-  review.set(role, token);
+  review.set(role === "nodes" ? role : "file", token);
+  if (role === "dropped") review.set(role, "1");
   session.change({ review: review.toString() });
 }
 

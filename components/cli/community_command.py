@@ -9,8 +9,8 @@ import typer
 
 from ...core.community.measures import accuracy, known_community, quotients
 from ...core.community.search import find_communities, find_community
+from ...core.counting import counted
 from ...core.errors import InputError
-from ...core.readers.options import counted
 from ...core.tables import members_table
 from .arguments import AsJson, Assignments, DataFolder, Eps, SourceName, assigned, loaded
 from .output import print_table, remark, showing_progress, write

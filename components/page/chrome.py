@@ -10,7 +10,7 @@ from ...core.sources import SOURCES
 from ...core.sources.source import Source
 from ..lens import Lens
 from ..results.drawings import drawing_of
-from ..state import MOST_STAGE_PANELS, Page, Patch, packed, query_of, text_of
+from ..state import MOST_STAGE_PANELS, WITHIN_A_SEARCH, Page, Patch, packed, query_of, text_of
 from ..storage.given import Given
 from ..storage.uploads import Upload
 from ..views import TOURS, VIEWS
@@ -47,10 +47,9 @@ GRAPH_BOUND = (
     "k",
     "near",
     "eps",
-    "cut",
-    "level",
     "about",
     "unmix",
+    *WITHIN_A_SEARCH,
 )
 
 

@@ -4,17 +4,20 @@ The `review` setting holds a candidate. As soon as it can be read it becomes the
 then the current graph stays.
 """
 
+from contextlib import suppress
 from dataclasses import fields
 from functools import partial
 from typing import Any
 
 from dash import html
 
+from ...core.counting import counted
 from ...core.errors import InputError
 from ...core.readers import Preview, Reading, ReadOptions, TablePreview
 from ...core.readers.options import AUTO
+from ...core.sweep.results_csv import is_table
 from ..lens import Lens
-from ..state import Page, Patch, Query, packed, patched, query_of, text_of, unpacked
+from ..state import Page, Patch, Query, packed, parse, patched, query_of, text_of, unpacked
 from ..storage import Storage
 from ..storage.uploads import Upload
 from ..widgets.controls import patch_menu
@@ -23,6 +26,7 @@ from ..widgets.markup import action_button, attrs, patch_button, table
 MOST_COLUMNS = 12
 MOST_CHOICES = 200
 CELL_LETTERS = 40
+OUTLAST_A_CORRECTION = ("view", "seeds", "eps", "operator", "k", "near", "rank", "flip", "follow")
 # These are rarely wrong, so they are folded away unless they are in doubt.
 TEXT_OPTIONS = (
     "encoding",
@@ -42,7 +46,11 @@ def reviewed(query: Query, storage: Storage) -> tuple[Patch, Any]:
         return {}, None
     try:
         candidate = Upload.checked({key: asked[key] for key in Upload.model_fields if key in asked})
-        name = storage.uploads.stored(candidate.file).name
+        name = (file := storage.uploads.stored(candidate.file)).name
+        if is_table(file.data):
+            return {"view": "sweep", "results": candidate.file, "run": None, "review": None}, None
+        if "dropped" in asked and (described := _described_by(candidate.file, query, storage)):
+            return {}, _graph_or_node_table(name, candidate, described)
         seen = storage.cache.get(partial(_preview, candidate, storage))
     except InputError as error:
         return {}, _card("The file could not be read", [html.P(str(error), className="fault")], [])
@@ -63,11 +71,13 @@ def reviewed(query: Query, storage: Storage) -> tuple[Patch, Any]:
         said = [html.P(_in_the_page_s_words(seen.problem), className="fault", role="alert")]
     else:
         graph = Lens(candidate, Page(), storage).graph
-        groups = f", {len(graph.partition.names):,} groups" if graph.partition else ""
-        title = f"{name}: {graph.n:,} nodes, {graph.edge_count:,} edges{groups}"
+        groups = f", {counted(len(graph.partition.names), 'group')}" if graph.partition else ""
+        title = f"{name}: {counted(graph.n, 'node')}, {counted(graph.edge_count, 'edge')}{groups}"
         said = [html.P(" ".join(graph.notes))]
         if not is_open:
-            patch = {"*": None, "view": None, **opened, "review": query["review"]}
+            corrected = query.get("file") == candidate.file
+            kept = {key: query.get(key) for key in OUTLAST_A_CORRECTION if corrected}
+            patch = {"*": None, "view": None, **kept, **opened, "review": query["review"]}
     tables = [_table(each) for each in (seen.edge_table, seen.node_table) if each is not None]
     columns = [
         html.Div(_roles(candidate, seen)),
@@ -85,6 +95,25 @@ def _preview(candidate: Upload, storage: Storage) -> Preview:
     if not storage.cache.has(call := Lens(candidate, Page(), storage).graph_call):
         storage.cache.put(call, seen.graph)  # so that the file is read once
     return Preview(*(getattr(seen, field.name) for field in fields(Preview)))
+
+
+def _described_by(token: str, query: Query, storage: Storage) -> Upload | None:
+    """The open file with this one as its node table, if that fits and adds few nodes."""
+    with suppress(InputError):
+        current, _ = parse(query)
+        if isinstance(current, Upload) and current.file != token:
+            asked = unpacked(str(_with(current, "nodes", token)["review"]))
+            both, _ = parse(asked)
+            sizes = [Lens(each, Page(), storage).graph.n for each in (current, both)]
+            return both if isinstance(both, Upload) and sizes[1] < 2 * sizes[0] else None
+    return None
+
+
+def _graph_or_node_table(name: str, alone: Upload, described: Upload) -> html.Section:
+    ways = {"The node table of the open graph": described, "A graph of its own": alone}
+    buttons = [patch_button(way, {"review": packed(query_of(it))}) for way, it in ways.items()]
+    title = f"{name} lists the nodes of the open graph. Which is it?"
+    return _card(title, [html.Div(buttons, className="readings")], [])
 
 
 def _choices(candidate: Upload, problem: InputError) -> html.Div:

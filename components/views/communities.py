@@ -12,9 +12,9 @@ from ...core.community.measures import quotients
 from ...core.community.region import rows_of
 from ...core.community.rounds import Community
 from ...core.community.walks import heat_scores, pagerank_scores
+from ...core.counting import counted
 from ...core.findings import node_phrase
 from ...core.graph import Graph
-from ...core.readers.options import counted
 from ...core.tables import members_table
 from ..figures import arrangement, community_plots, node_axis, places
 from ..figures.marks import Figure

@@ -7,6 +7,7 @@ import numpy as np
 from dash import html
 
 from ...core import export
+from ...core.counting import counted
 from ...core.errors import InputError
 from ...core.findings import group_phrase, mass_by_group, node_phrase
 from ...core.findings.fiedler import compare_with_host
@@ -116,7 +117,7 @@ def summary(lens: Lens) -> Any:
     graph = lens.graph
     groups = f", in {len(graph.partition.names):,} groups" if graph.partition else ""
     lines = [
-        f"{graph.n:,} nodes and {graph.edge_count:,} edges{groups}.",
+        f"{counted(graph.n, 'node')} and {counted(graph.edge_count, 'edge')}{groups}.",
         *graph.notes,
         lens.source.credit,
     ]

@@ -16,7 +16,7 @@ from ..figures.marks import Figure
 from ..lens import Lens
 from ..results.drawings import axis_of
 from ..results.judgement import judge, judgement, selected
-from ..state import seeds_text
+from ..state import WITHIN_A_SEARCH, seeds_text
 from ..widgets.markup import applying, attrs, download_button, patch_button
 from .view import Pace, Panel
 
@@ -93,11 +93,7 @@ def _table(lens: Lens, found: list[Finding]) -> list[Any]:
 
 def _host_buttons(lens: Lens, found: Finding) -> html.Div | None:
     seeds = seeds_text(lens.graph.ids[node] for pole in found.poles for node in pole[:SEEDS_A_POLE])
-    onward = {
-        "view": "communities",
-        "seeds": seeds,
-        **dict.fromkeys(("cut", "which", "level", "round")),
-    }
+    onward = {"view": "communities", "seeds": seeds, **dict.fromkeys(WITHIN_A_SEARCH)}
     buttons = [
         download_button("Save host", "host.csv"),
         patch_button("Send to Communities", onward),

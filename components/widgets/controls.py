@@ -10,10 +10,11 @@ from typing import Any, Literal, get_args, get_origin
 
 from dash import html
 
+from ...core.community.search import CommunitySettings
 from ...core.settings import Settings
 from ...core.sources.source import Source
 from ..schema import Reading
-from ..state import EPS_LADDER, Page, Patch, text_of
+from ..state import EPS_LADDER, WITHIN_A_SEARCH, Page, Patch, text_of
 from .glossary import about_button, explanations
 from .markup import Input, Rendered, action_button, applying, attrs, icon_button, rendered_once
 
@@ -38,7 +39,6 @@ def _control(
         worded = hints.get("choices", {})
         choices = [(value, worded.get(value, value)) for value in get_args(literal)]
     element_id, title = f"set-{name}{suffix}", str(field.title)
-    of_source = issubclass(model, Source)
     key = f"{model.name}.{name}" if issubclass(model, Source) else name
     # A control in a panel's header is explained with its panel.
     label = _label(
@@ -55,7 +55,12 @@ def _control(
             parts.append(_slider(title, *stops))
     else:
         style, parts = "text", [label, _box(element_id, "text", hints.get("live", False))]
-    return _framed(name, style, parts, (*hints.get("clears", ()), *["zoom"] * of_source))
+    clears = [*hints.get("clears", ())]
+    if issubclass(model, Source):
+        clears += ["zoom", *WITHIN_A_SEARCH]
+    elif name in CommunitySettings.model_fields:
+        clears += WITHIN_A_SEARCH
+    return _framed(name, style, parts, clears)
 
 
 def controls(model: type[Settings], names: Iterable[str] | None = None) -> list[Rendered]:

@@ -8,7 +8,7 @@ from ...core.findings import group_phrase, node_phrase
 from ...core.graph import Graph
 from ..lens import Lens
 from ..results.seed_nodes import chosen_seeds, seeds_of
-from ..state import Page, Patch, seed_ids, seeds_text
+from ..state import WITHIN_A_SEARCH, Page, Patch, seed_ids, seeds_text
 from .controls import control, section
 from .markup import attrs, patch_button
 from .node_search import Match, matches
@@ -26,7 +26,7 @@ def toggled(lens: Lens, node: int) -> Patch:
     chosen = chosen_seeds(lens)
     seeds = [seed for seed in chosen if seed != node] if node in chosen else [*chosen, node]
     text = seeds_text(lens.graph.ids[seed] for seed in seeds)
-    return {"seeds": text or None, "search": None, "cut": None, "which": None, "level": None}
+    return {"seeds": text or None, "search": None, **dict.fromkeys(WITHIN_A_SEARCH)}
 
 
 def described(graph: Graph, node: int) -> str:

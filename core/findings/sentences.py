@@ -41,7 +41,7 @@ def description(result: Spectrum, seen: Shape, judged: bool = False) -> str:
         holding = place(graph, seen) if seen.names else node_phrase(graph, seen.top_node)
         return f"{subject} lives on a separate component, which holds {holding}{verdict}"
     if result.repeated[seen.rank]:
-        return f"{subject} is in a repeated eigenvalue, so its shape depends on the basis{verdict}"
+        return f"{subject} is in a repeated eigenvalue, shown in its most localized basis{verdict}"
     if seen.nodes > 0.995 * graph.n:
         return f"{subject} is spread evenly over all {graph.n:,} nodes"
     if verdict or (not judged and seen.concentrated):

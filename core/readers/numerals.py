@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from ..counting import counted
 from ..errors import InputError
 from .headings import ABSENCES, NAYS, YEAS
-from .options import Decisions, counted
+from .options import Decisions
 from .table import Table
 
 STRONGEST = 10  # ties for each node, in the reading that is offered

@@ -196,12 +196,3 @@ def advice(name: str, values: Iterable[Any]) -> str:
 def stated(options: ReadOptions) -> Options:
     """Those that are not left automatic."""
     return {name: value for name, value in vars(options).items() if value not in (AUTO, "", None)}
-
-
-def counted(count: int, noun: str, singular: str = "", plural: str = "") -> str:
-    """A count with its noun and, optionally, its verb.
-
-    >>> counted(1200, "edge", "was", "were")
-    '1,200 edges were'
-    """
-    return (f"1 {noun} {singular}" if count == 1 else f"{count:,} {noun}s {plural}").rstrip()

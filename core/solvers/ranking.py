@@ -54,6 +54,15 @@ class Ranking:
         farthest = self.keys[self.ranks][~self.repeated].max()
         return bool(np.sort(self.keys)[count - 1] <= farthest + self.blur)
 
+    def shared_spaces(self) -> list[np.ndarray]:
+        """The sets of ranks that have both an eigenvalue and a component in common."""
+        counts = [len(row) for part in self.found for row in part.values]
+        component = np.searchsorted(np.cumsum(counts), self.chosen, side="right")
+        _, space, sizes = np.unique(
+            self.eigenspace * len(counts) + component, return_inverse=True, return_counts=True
+        )
+        return [np.flatnonzero(space == each) for each in np.flatnonzero(sizes > 1)]
+
     def vectors(self, n: int) -> np.ndarray:
         if self.found[0].nodes.shape == (1, n):
             return self.found[0].vectors[0].take(self.chosen, axis=1)

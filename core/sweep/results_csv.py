@@ -45,6 +45,11 @@ def row_bytes(plan: Plan, row: Row) -> bytes:
     return csv_bytes({**_cells(plan, [row]), "plan": [None]}).partition(b"\n")[2]
 
 
+def is_table(data: bytes) -> bool:
+    """Whether a file is meant to be a sweep's table, without reading it."""
+    return VERSION_KEY.encode() in data
+
+
 def read_table(data: bytes) -> tuple[Plan, list[Row]]:
     """The plan, and the rows in order. A sweep may be unfinished, and its last line torn.
 

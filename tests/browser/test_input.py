@@ -122,3 +122,10 @@ def test_a_random_walk_never_strands_and_equals_a_fresh_load(visit, server, seed
             assert fresh.settled().judged().page.evaluate(PICTURE) == app.judged().page.evaluate(
                 PICTURE
             ), query
+
+
+def test_a_round_and_a_cut_do_not_outlive_their_seeds_or_method(app):
+    app.open("view=communities&seeds=3&round=0&cut=7").page.select_option("#set-method", "talk")
+    assert app.settled().query.keys() == {"view", "seeds", "method"}
+    app.open("view=communities&seeds=3,4&round=0&cut=7").page.click("#seeds button")
+    assert app.settled().query == {"view": "communities", "seeds": "4"}

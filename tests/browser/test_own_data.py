@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+from pathlib import Path
 
 import pytest
 from driving import running_server
@@ -8,6 +9,7 @@ from driving import running_server
 from eigenlens.core import load, spectrum
 from eigenlens.core.findings import findings
 
+SWEEP_TABLE = Path(__file__).parents[1] / "core" / "sweep" / "version1.csv"
 FLOWS = b"from,to,count,cost\na,b,3,10\nb,a,1,10\nb,c,2,1\nc,d,5,1\n"
 MARKUP = b"source,target\n<b>hub</b>,=1+1\n=1+1,<img src=x onerror=alert(1)>\n"
 
@@ -63,15 +65,33 @@ def test_the_school_s_contacts_need_one_choice(app, real_data):
     assert "242 nodes in 2 layers" in app.page.inner_text("#review")
 
 
-def test_a_dropped_file_opens(app):
-    app.open().page.evaluate(
-        """() => {
+def drop(app, name, text):
+    app.page.evaluate(
+        """([name, text]) => {
             const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File(["a b\\nb c\\n"], "dropped.txt"));
+            dataTransfer.items.add(new File([text], name));
             document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
-        }"""
+        }""",
+        [name, text],
     )
-    assert "dropped.txt: 3 nodes" in app.page.wait_for_selector("#review h2").inner_text()
+
+
+def test_a_dropped_file_is_taken_for_what_it_is_and_a_correction_keeps_the_view(app):
+    app.open().page.evaluate("scrollTo(0, 900)")
+    drop(app, "flows.csv", FLOWS.decode())
+    app.page.wait_for_selector("#review h2:has-text('flows.csv: 4 nodes')")
+    assert app.page.evaluate("scrollY") == 0
+    chosen = {"seeds": "b", "operator": "laplacian", "rank": "2"}
+    app.page.evaluate("eigenlens.change", chosen)
+    drop(app.settled(), "people.csv", "id,group\na,x\nb,x\nc,y\nd,y\n")
+    app.click("The node table of the open graph")
+    assert "2 groups" in app.page.inner_text("#review h2")
+    assert chosen.items() <= app.query.items()
+    drop(app, "other.txt", "a b\nb c\na c\n")
+    app.page.wait_for_selector("#review h2:has-text('other.txt: 3 nodes')")
+    assert "seeds" not in app.settled().query
+    drop(app, "table.csv", SWEEP_TABLE.read_text())
+    app.page.wait_for_selector("[data-panel=phase] canvas")
 
 
 def test_a_bad_file_names_its_line_and_the_graph_stays(app):

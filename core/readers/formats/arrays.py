@@ -15,10 +15,11 @@ import numpy as np
 from scipy import sparse
 
 from ... import limits
+from ...counting import counted
 from ...errors import InputError
 from ..contents import Edges, numbered
 from ..numerals import checked_weights, numbers
-from ..options import AUTO, Decisions, counted
+from ..options import AUTO, Decisions
 from .delimited import split
 from .unpacking import archive, parsing
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...counting import counted
 from ..contents import Sheets
 from ..numerals import numbers
-from ..options import Decisions, counted
+from ..options import Decisions
 from ..table import Table
 
 CODES = ("y1_statefips", "y1_countyfips", "y2_statefips", "y2_countyfips")

@@ -11,9 +11,10 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from ... import limits
+from ...counting import counted
 from ...errors import InputError
 from ..contents import Network
-from ..options import Decisions, counted
+from ..options import Decisions
 from .graph_files import Record, network_of, undirected_ends
 from .unpacking import parsing, refuse_entities
 

@@ -8,9 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from ... import limits
+from ...counting import counted
 from ...errors import InputError
 from ...graph import Graph
-from ..options import NONE, Decisions, counted
+from ..options import NONE, Decisions
 from ..table import as_text
 from .draft import Draft
 from .fips import state_of

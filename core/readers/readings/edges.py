@@ -8,11 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from ... import limits
+from ...counting import counted
 from ...errors import InputError
 from ...graph import SYMMETRY_TOLERANCE
 from ..contents import Edges
 from ..numerals import MISSING, checked_weights
-from ..options import Decisions, counted
+from ..options import Decisions
 from ..table import Table
 from .draft import Draft
 from .layers import copied

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...counting import counted
 from ...errors import InputError
 from ..headings import WEIGHTS, end_columns, names_both_ends, same_names
 from ..numerals import MISSING, VOTE_WORDS, has_fractions, is_cast, is_number, is_numeric, number
-from ..options import YES_NO, Decisions, counted
+from ..options import YES_NO, Decisions
 from ..table import SAMPLE_ROWS, TITLE_ROWS, Table, key
 
 REMARK_COLUMNS = 20  # more than a matrix has beside its entries

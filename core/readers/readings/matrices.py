@@ -8,12 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from ... import limits
+from ...counting import counted
 from ...errors import InputError
 from ...neighbours import neighbour_weights
 from ..contents import Edges, numbered
 from ..headings import same_names
 from ..numerals import MISSING, checked_weights, is_numeric, without_negatives
-from ..options import AUTO, Decisions, counted
+from ..options import AUTO, Decisions
 from ..table import Table
 from .draft import Draft
 from .edges import edge_draft

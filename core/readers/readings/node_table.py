@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ...counting import counted
 from ...errors import InputError
 from ..headings import GROUPS, IDS, LABELS, XS, YS
 from ..numerals import has_fractions, is_numeric, numbers
-from ..options import YES_NO, Decisions, ReadOptions, counted
+from ..options import YES_NO, Decisions, ReadOptions
 from ..table import SAMPLE_ROWS, Table, key
 from .draft import Draft
 from .edges import whole_numbers

@@ -6,13 +6,14 @@ import numpy as np
 from scipy import sparse
 
 from ... import limits
+from ...counting import counted
 from ...errors import InputError
 from ...graph import Features
 from ...neighbours import centred, joined
 from ..contents import numbered
 from ..headings import IDS
 from ..numerals import is_numeric, numbers
-from ..options import NODE_ROLES, YES_NO, Decisions, counted
+from ..options import NODE_ROLES, YES_NO, Decisions
 from ..table import Table
 from .draft import Draft
 from .edges import whole_numbers

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...counting import counted
 from ...errors import InputError
 from ..contents import Edges
 from ..headings import BOOKKEEPING
-from ..options import NONE, Decisions, counted
+from ..options import NONE, Decisions
 from ..table import Table, key
 from .draft import Draft
 from .edges import edge_draft, listed_edges

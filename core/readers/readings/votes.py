@@ -7,13 +7,14 @@ import numpy as np
 from scipy import sparse
 
 from ... import limits
+from ...counting import counted
 from ...errors import InputError
 from ...graph import Features
 from ...progress import report
 from ..contents import numbered
 from ..headings import NAYS, PERIODS, VOTERS, YEAS
 from ..numerals import MISSING, VOTE_WORDS
-from ..options import VOTE_ROLES, Decisions, counted
+from ..options import VOTE_ROLES, Decisions
 from ..table import Table
 from .agreement import DEFAULT_EPS, MINORITY, VOTE_OF_CAST_CODE, agreement, counted_votes
 from .draft import Draft

@@ -1,3 +1,4 @@
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
@@ -72,3 +73,14 @@ def test_the_gaps_suggest_a_band(real_data):
 def test_ranks_that_the_spectrum_lacks_are_refused(ranks):
     with pytest.raises(InputError, match="from 0 to 3"):
         unmix(spectrum(load("karate"), 3), ranks)
+
+
+@pytest.mark.parametrize("operator", ["walk", "laplacian"])
+def test_a_repeated_eigenvalue_comes_in_its_most_localized_basis(operator):
+    """Each triangle on the ring has the vector (1, -1) on its two outer nodes."""
+    ring = nx.cycle_graph(7)
+    for node in range(7):
+        nx.add_cycle(ring, [node, 7 + 2 * node, 8 + 2 * node])
+    result = spectrum(load(ring), 20, operator=operator)
+    outer = np.isclose(result.values, -0.5 if operator == "walk" else 3)
+    assert result.ipr[outer] == pytest.approx([0.5] * 7, abs=1e-3)

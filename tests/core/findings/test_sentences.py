@@ -41,7 +41,7 @@ def test_a_weakly_tied_node_holds_a_vector_alone():
 
 def test_a_repeated_eigenvalue_is_never_described_by_its_basis():
     result = spectrum(of_network(nx.star_graph(30)))
-    assert all("depends on the basis" in headline(result, rank) for rank in (1, 15, 29))
+    assert all("most localized basis" in headline(result, rank) for rank in (1, 15, 29))
 
 
 def test_a_rank_past_the_last_is_refused():
