@@ -28,6 +28,7 @@ class Name:
     noun: str  # such as Congress, or class
     classes: tuple[tuple[str, float], ...]  # each with its mass, largest first
     fit: float  # sum of mass * log(mass / share of the nodes)
+    nodes: int  # in the first class
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,8 @@ def _name(noun: str, partition: Partition, mass: np.ndarray) -> Name | None:
     if held[codes].sum() < LEAST_NAMED_MASS:
         return None
     classes = tuple((partition.names[code], float(held[code])) for code in codes)
-    return Name(noun, classes, float(held[codes] @ np.log(held[codes] / share[codes])))
+    fit = float(held[codes] @ np.log(held[codes] / share[codes]))
+    return Name(noun, classes, fit, int(partition.sizes[codes[0]]))
 
 
 def _partitions(graph: Graph) -> dict[str, Partition]:

@@ -2,6 +2,7 @@
 
 import re
 
+from ..counting import counted
 from ..graph import Graph
 from .meaning import Item, Name
 from .shapes import Shape
@@ -21,7 +22,8 @@ def place(graph: Graph, seen: Shape) -> str:
         return f"{len(seen.members):,} nodes around {top}"
     named = sum(mass for _, mass in seen.hosts[:2])
     more = ["" if seen.mass - named < UNNAMED_MASS else " and more", ""]
-    return "; ".join(
+    is_part = 2 * len(seen.members) < seen.names[0].nodes
+    return f"{counted(len(seen.members), 'node')} of " * is_part + "; ".join(
         classes_phrase(name, 2) + rest for name, rest in zip(seen.names, more, strict=False)
     )
 

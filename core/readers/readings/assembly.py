@@ -11,7 +11,7 @@ from ... import limits
 from ...counting import counted
 from ...errors import InputError
 from ...graph import Graph
-from ..options import NONE, Decisions
+from ..options import AUTO, NONE, Decisions
 from ..table import as_text
 from .draft import Draft
 from .fips import state_of
@@ -105,7 +105,7 @@ def assembled(
             attributes=attributes,
             notes=decisions.notes,
             counties=counties,
-            group_noun="state" if by_state else "group",
+            group_noun="state" if by_state else _noun(decisions.resolved.group_column, "group"),
             **details,
         )
     layers = [copies.names[k] for k in copies.layers.tolist()]
@@ -129,6 +129,15 @@ def assembled(
         attributes=attributes,
         notes=decisions.notes,
         default_eps=draft.default_eps or weak_coupling(within, between),
-        group_noun="group" if chosen_groups else "layer",
+        group_noun=_noun(decisions.resolved.group_column, "group")
+        if chosen_groups
+        else _noun(decisions.resolved.layer_column, "layer"),
         **details,
+    )
+
+
+def _noun(column: str, otherwise: str) -> str:
+    """A column's heading, such as session, if it is a word that can stand in a sentence."""
+    return (
+        column if column.isalpha() and len(column) > 2 and column not in (AUTO, NONE) else otherwise
     )
