@@ -10,7 +10,7 @@ sys.path.append(str(HERE.parent / "tests"))
 from driving import Driver, chromium, running_server  # noqa: E402
 
 with sync_playwright() as playwright, running_server() as server:
-    app = Driver(chromium(playwright), server.address).open()
+    app = Driver(chromium(playwright), server.address).open().judged()
     app.page.screenshot(path=HERE / "explore.png")
     app.click("Save Eigenvector")
     app.page.fill("#export-width", "1000")

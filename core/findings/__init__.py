@@ -3,7 +3,7 @@
 from .causes import Cause
 from .meaning import mass_by_group
 from .phrases import group_phrase, node_phrase
-from .sentences import headline
+from .sentences import facts, headline
 from .shapes import Shape, shape
 from .verdicts import Finding, Findings, Verdict, best_first, findings
 
@@ -14,6 +14,7 @@ __all__ = [
     "Shape",
     "Verdict",
     "best_first",
+    "facts",
     "findings",
     "group_phrase",
     "headline",
