@@ -96,7 +96,7 @@ def ipr_figure(
     if other is not None:
         guides.append(marks.line(np.arange(len(other)), other, marks.GREEN, 1.5, name="A"))
     if (first := result.transition) is not None:
-        ends, early = [10**end for end in y["range"]], 3 * first < len(result.values)
+        ends, early = [10**end for end in y["range"]], first < 0.6 * len(result.values)
         label = [f"transition at {first}"], "bottom right" if early else "bottom left", marks.ORANGE
         guides.append(marks.line([first - 0.5] * 2, ends, marks.ORANGE, dash="dash"))
         guides.append(marks.words([first - 0.5], ends[1:], *label))

@@ -133,10 +133,8 @@ def _card(panel: Panel, name: str, bare: bool, *menus: Rendered) -> html.Section
     tools: list[Any] = [*menus]
     if not panel.text:
         tools.append(action_button("Reset zoom", "resetZoom", className="unzoom", hidden=True))
-    if not (bare or panel.text):
-        tools.append(icon_button("⤓", "openExport", f"Save {panel.title}"))
-    if not bare:
-        tools.append(about_button(explanations()[0].get(panel.name)))
+    save = None if panel.text else icon_button("⤓", "openExport", f"Save {panel.title}")
+    corner = html.Div([save, about_button(explanations()[0].get(panel.name))], className="corner")
     return html.Section(
         [
             html.Header(
@@ -145,6 +143,7 @@ def _card(panel: Panel, name: str, bare: bool, *menus: Rendered) -> html.Section
                     html.Span(className="note"),
                     html.Span(className="legend"),
                     html.Div(tools, className="tools"),
+                    None if bare else corner,
                 ]
             ),
             html.Div(className="body", tabIndex=0, role="group", **attrs(aria_label=panel.title))

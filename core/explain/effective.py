@@ -285,7 +285,7 @@ def _judged(
     )
     span = f"ranks {first} to {last}" if last > first else f"rank {first}"
     evidence = f"at {span} the predicted vectors overlap the exact ones by {mean:.1%} on average."
-    opening = f"At eps {exact.eps:g} the" if exact.graph.coupled else "The"
+    opening = f"At ε = {exact.eps:g} the" if exact.graph.coupled else "The"
     if mean >= HOLDS:
         return "holds", f"{opening} model is accurate", evidence
     verdict: Verdict = "rough" if mean >= ROUGH else "fails"

@@ -109,7 +109,7 @@ def fit_twolevel(graph: Graph, eps: float | None = None) -> Fit:
     if weighted:
         notes.append(
             "The model has no weights: each kind of edge gets one weight, and a density, that "
-            "keep the mean and the variance of the data's weights. eps is their ratio."
+            "keep the mean and the variance of the data's weights. ε is their ratio."
         )
     if np.abs(_sizes(size, growing, len(order)) - groups.sizes[order]).max() > 1:
         shape = f"grow evenly to {size}" if growing else f"all have {size}"

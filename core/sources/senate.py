@@ -65,7 +65,7 @@ class Senate(Source):
     last: int = setting(110, "Last Congress", 1, LAST_CONGRESS)
     coupling: Literal["all", "adjacent"] = setting(
         "all",
-        "Join a senator's terms",
+        "Join terms",
         choices={"all": "all pairs", "adjacent": "adjacent Congresses"},
     )
     minority: float = setting(
