@@ -55,7 +55,8 @@ function words(ctx, { x, y, text, textposition, textfont, meta }, { X, Y, scale,
   const gap = 3 * scale;
   ctx.font = font;
   const widest = Math.max(...text.map((each) => ctx.measureText(each).width));
-  const shrink = meta.room ? Math.min(1, (X(meta.room) - X(0)) / widest) : 1;
+  const stacked = x[1] === x[0] ? Math.abs(Y(y[1]) - Y(y[0])) / parseFloat(font) : 1;
+  const shrink = meta.room ? Math.min(1, stacked, (X(meta.room) - X(0)) / widest) : 1;
   ctx.font = font.replace(/^[\d.]+/, (size) => size * shrink);
   ctx.fillStyle = textfont?.color ?? ink;
   ctx.textAlign = { left: "right", right: "left", center: "center" }[side];

@@ -65,6 +65,17 @@ def rings_for_painting() -> list[list[list[float]]]:
     return [[ring.ravel().tolist() for ring in shape] for shape in atlas().shapes]
 
 
+def border(shapes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The starts and ends, each (m, 2), of the strokes around these shapes taken together."""
+    rings = [ring @ [1, 1j] for at in shapes for ring in atlas().shapes[at]] or [
+        np.zeros(1, complex)
+    ]
+    strokes = np.sort(np.vstack([np.column_stack([ring[:-1], ring[1:]]) for ring in rings]))
+    # Two neighbours share a stroke exactly, since the atlas stores it once.
+    ends, counts = np.unique(strokes.view(float), axis=0, return_counts=True)
+    return ends[counts == 1, :2], ends[counts == 1, 2:]
+
+
 def with_county_names(graph: Graph) -> Graph:
     """Counties that came with only their codes get the atlas's names."""
     if not graph.counties or graph.labels != graph.ids:

@@ -10,7 +10,7 @@ from scipy import sparse
 from . import marks
 from .marks import Figure, Trace
 from .node_axis import MOST_POINTS, seed_rings
-from .outlines import HEIGHT, WIDTH, CountyShapes
+from .outlines import HEIGHT, WIDTH, CountyShapes, border
 
 MOST_EDGES = 4_000
 MOST_OUTLINED = 300
@@ -76,9 +76,8 @@ def host_marks(members: np.ndarray, places: Places) -> list[Trace]:
     if (counties := places.counties) is None:
         x, y = places.positions[members].T
         return [marks.dots(x, y, marks.AMBER, places.dot_size + 2, ring=True, name="host")]
-    outlines, shapes = marks.line([], [], marks.AMBER, 0.6, name="host"), counties.shapes
-    placed = {"placed": (0, 0, 1), "extent": (WIDTH, HEIGHT)}
-    return [outlines | {"meta": {"shapes": shapes[np.isin(counties.nodes, members)], **placed}}]
+    strokes = border(counties.shapes[np.isin(counties.nodes, members)])
+    return [marks.segments(*strokes, marks.AMBER, 1.8, name="host")]
 
 
 def place_figure(

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from eigenlens.components.export.print_figures import paper_figure
 from eigenlens.components.figures.node_axis import thinned
-from eigenlens.components.figures.outlines import atlas, county_shapes
+from eigenlens.components.figures.outlines import atlas, border, county_shapes
 from eigenlens.components.page.encoding import encoded
 from eigenlens.components.page.frames import Board, early_frame, first_frame, frame
 from eigenlens.components.results.drawings import axis_of
@@ -248,3 +248,12 @@ def test_a_long_solve_shows_its_verified_ranks_meanwhile(monkeypatch):
         np.allclose(d["y"], exact.ipr[: last + 1], 1e-3) for d in dots if len(d["y"]) == last + 1
     )
     assert early_frame(query, storage, 0) == {}
+
+
+def test_a_host_on_the_map_has_one_border_and_no_lines_inside():
+    def length(codes):
+        shapes = [at for at, code in enumerate(atlas().codes) if codes(code)]
+        return np.linalg.norm(np.subtract(*border(np.array(shapes))), axis=1).sum()
+
+    counties = length(lambda code: len(code) == 5 and code.startswith("20"))
+    assert counties == pytest.approx(length(lambda code: code == "20"))
