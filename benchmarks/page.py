@@ -113,15 +113,16 @@ def rows(chrome):
     drags = {
         "TwoLevel": "source=twolevel",
         "the Senate": "source=senate",
+        "Migration": "source=migration",
         "TwoLevel, 12 beads of 150": "beads=E23&count=12&size=150&scaffold=ring",
         "the Senate, 1889-1948, adjacent": "source=senate&first=51&last=80&coupling=adjacent",
     }
     for name, query in drags.items():
         with running_server(**ONE_THREAD) as server:
             app = Driver(chrome, server.address).open(query)
-            app.page.wait_for_timeout(1000)
+            app.page.wait_for_timeout(1000 * (wait := 5 if name == "Migration" else 1))
             yield versus(
-                f"Drag a second after opening: {name}",
+                f"Drag {wait} s after opening: {name}",
                 app.page.evaluate(DRAG),
                 bare,
                 "fps",

@@ -9,11 +9,14 @@ import time
 from pathlib import Path
 from urllib.parse import urlencode
 
+import numpy as np
+import pandas as pd
 from browsing import Driver, browser, peak_memory, print_table, running_server
 from scipy import sparse
 
-from eigenlens.core import find_community, load, spectrum
+from eigenlens.core import compare, find_community, load, spectrum, unmix
 from eigenlens.core.explain import EffectiveModel
+from eigenlens.core.findings import findings
 
 COMMAND = Path(sys.executable).with_name("eigenlens")
 
@@ -41,6 +44,16 @@ def shell(*words):
     return seconds(lambda: subprocess.run([COMMAND, *words], check=True, capture_output=True))
 
 
+def votes_file(nodes, folder):
+    """Periods of 100 voters in two blocs, with 50 roll calls each."""
+    period, voter, item = np.indices((nodes // 100, 100, 50)).reshape(3, -1)
+    loyal = np.random.default_rng(0).random(len(item)) < 0.7 + 0.2 * period / period.max()
+    vote = np.where(loyal == ((voter + item) % 2 == 0), "yea", "nay")
+    columns = {"voter": voter + 20 * period, "item": item + 50 * period, "period": period}
+    pd.DataFrame(columns | {"vote": vote}).to_csv(path := folder / "votes.csv", index=False)
+    return path
+
+
 def jobs(nodes, app, folder):
     """Seconds for each job and interface. The page is open already; the shell starts afresh."""
     settings = model(nodes)
@@ -53,15 +66,28 @@ def jobs(nodes, app, folder):
         texts = {name: str(value) for name, value in (settings | query).items()}
         return seconds(lambda: (app.page.evaluate("q => eigenlens.go(q)", texts), app.settled()))
 
+    def solved(eps=None):
+        return spectrum(load("twolevel", **settings), 20, eps)
+
     def explain():
-        result = spectrum(load("twolevel", **settings), k=20)
+        result = solved()
         return EffectiveModel(result.graph).predict(result)
 
     times = {
-        ("Spectrum", "Python"): seconds(lambda: spectrum(load("twolevel", **settings), k=20)),
+        ("Spectrum", "Python"): seconds(solved),
         ("Spectrum", "shell"): shell("spectrum", "twolevel", "-k20", *given),
         ("Spectrum", "page"): page(k=20),
         ("Change of rank", "page"): seconds(lambda: app.press("ArrowRight")),
+        ("Findings", "Python"): seconds(lambda: findings(solved())),
+        ("Findings", "shell"): shell("spectrum", "twolevel", "-k20", "--table=findings", *given),
+        ("Findings", "page"): page(k=20, seed=3) + seconds(app.judged),
+        ("Modes", "Python"): seconds(lambda: unmix(solved(), range(1, 20))),
+        ("Modes", "shell"): shell("unmix", "twolevel", "-k20", "--ranks=1-19", *given),
+        ("Modes", "page"): page(k=20, unmix="1-19", seed=4),
+        ("Comparison", "Python"): seconds(lambda: compare(solved(), solved(0.5))),
+        ("Comparison", "page"): page(
+            k=20, seed=5, pin=urlencode(settings | {"k": 20, "seed": 5, "eps": 0.5})
+        ),
         ("Community", "Python"): seconds(
             lambda: find_community(load("twolevel", **settings), [3, 17])
         ),
@@ -78,11 +104,13 @@ def jobs(nodes, app, folder):
         ("Export", "shell"): shell(
             "export", "twolevel", "-k20", "-o", folder / "talk.html", *given
         ),
-        ("Own file", "Python"): seconds(lambda: spectrum(load(file), k=20)),
-        ("Own file", "shell"): shell("spectrum", file, "-k20"),
     }
-    app.open("source=karate")
-    return times | {("Own file", "page"): seconds(lambda: app.upload(file.name, file.read_bytes()))}
+    for job, path in (("Own file", file), ("Votes", votes_file(nodes, folder))):
+        times[job, "Python"] = seconds(lambda path=path: spectrum(load(path), k=20))
+        times[job, "shell"] = shell("spectrum", path, "-k20")
+        app.open("source=karate")
+        times[job, "page"] = seconds(lambda path=path: app.upload(path.name, path.read_bytes()))
+    return times
 
 
 def interfaces(chrome):
@@ -109,7 +137,11 @@ def million(chrome):
             ),
         )
         steps = {
-            "Open, with ranks 0-20": lambda: app.open(urlencode(model(1_000_000))),
+            "Open, until the first verified ranks": lambda: (
+                app.page.goto(f"{server.address}?{urlencode(model(1_000_000))}"),
+                app.page.wait_for_selector("[data-panel=ipr] canvas"),
+            ),
+            "Then, until all of ranks 0-20": app.settled,
             "Change the rank": lambda: app.press("ArrowRight"),
             "Zoom in": lambda: app.zoom("vector", (0, 0), (100_000, 0)),
             "Add a seed": lambda: (

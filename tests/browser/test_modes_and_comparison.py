@@ -46,3 +46,18 @@ def test_a_result_is_kept_and_compared_across_settings_data_and_a_reload(app):
     assert app.settled().judged().headline.endswith("Findings of A that survive: 0 of 5.")
     assert "pin" in app.choose("source", "karate").query
     assert "pin" not in app.click("Compare").query
+
+
+def test_two_cohorts_are_compared_from_their_raw_files(app, real_data):
+    names = "own/brain_main.csv.gz", "own/brain_holdout.csv.gz"
+    paths = [real_data(*names) / name for name in names]
+    app.open()
+    for path in paths:
+        app.upload(path.name, path.read_bytes()).page.click("#review .readings button")
+        app.page.wait_for_selector(f"#review h2:has-text('{path.name}: 400 nodes')")
+        if "pin" not in app.settled().click("Close").query:
+            app.click("Compare")
+    a, b = (spectrum(load(path, negatives="drop")) for path in paths)
+    match = compare(b, a)
+    assert app.type("rank", "2").values("matched") == pytest.approx(match.on_a(2), abs=1e-4)
+    assert match.overlap[2] > 0.9 and f"overlap of {match.overlap[2]:.2f}" in app.headline
