@@ -136,7 +136,7 @@ def test_superseded_work_and_work_ahead_are_dropped(older, newer, dropped):
 
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(work)
-        started.wait()
+        assert started.wait(60)
         with jobs.running(newer):
             arrived.set()
             assert isinstance(running.exception(), Cancelled) == dropped
@@ -172,16 +172,16 @@ def test_waiting_is_told_apart_from_work_whatever_either_is_called():
 def test_one_visitor_s_solve_does_not_hold_up_another_s(client, monkeypatch):
     solve, started, release = solving.Solver.at, threading.Event(), threading.Event()
 
-    def stuck_on_one_graph(solver, eps):
+    def stuck_on_one_graph(solver, *asked):
         if solver.graph.n == 5 * 23:
             started.set()
             assert release.wait(20)
-        return solve(solver, eps)
+        return solve(solver, *asked)
 
     monkeypatch.setattr(solving.Solver, "at", stuck_on_one_graph)
     with ThreadPoolExecutor(1) as pool:
         slow = pool.submit(ask, client.application.test_client(), size="23")
-        started.wait()
+        assert started.wait(60)
         assert ask(client, size="24")["panels"]
         release.set()
         assert slow.result()["panels"]
