@@ -21,6 +21,7 @@ SINGLE_PRECISION = 2e-7  # the least residual worth asking of it
 MARGIN = 1.5  # by which Lanczos's own residuals must pass, since the check's differ by rounding
 CLEAR_GUARD = 0.06  # this share of the spectrum below the last pair, a guard makes the rest idle
 LARGEST_GROWTH = 8.0  # the logarithm of the polynomial at the top; more drowns the last pairs
+NARROW_GROWTH = 5.5  # the same for two vectors, whose longer run gathers more rounding
 LARGEST_DEGREE = 61  # products then outweigh all else in a step
 STEP_OVERHEAD = 3e5  # Python's own time in a step, in sparse entries
 NEARLY_DONE = 1e3  # residuals over those allowed, under which a new start would cost more
@@ -60,10 +61,11 @@ def top_by_lanczos(
     )
     while (excess := _excess(krylov, count, width)) > 1 and krylov.depth < DEEPEST:
         report("Finding eigenvectors", max(0, 1 - np.log10(excess) / 6))
-        wait = 1 + int(np.log(excess))  # a step gains a factor of e or less
+        wait = 1 + int(np.log(excess))  # a step gains a factor of e or less, as a rule
         if on_look:
             on_look(krylov)
-        krylov = steps.send(min(wait, 3) if on_look else wait)
+            wait = min(wait, 3)
+        krylov = steps.send(wait if krylov.block > 2 else min(wait, 6))  # where looks are cheap
 
     values, last = krylov.values, krylov.values[count - 1]
     clear = last - values[:width] > CLEAR_GUARD * (last - low)
@@ -114,7 +116,8 @@ def _on_matrix(
     centre, radius = (cut + low) / 2, max((cut - low) / 2, 1e-9)
     # Products should outweigh the rest of a step. An odd degree needs no precise lower end.
     upkeep = capacity * matrix.n / 3 + 4 * capacity**2 + STEP_OVERHEAD / block
-    most = LARGEST_GROWTH / np.arccosh(max((krylov.values[0] - centre) / radius, 1.001))
+    growth = LARGEST_GROWTH if block > 2 else NARROW_GROWTH
+    most = growth / np.arccosh(max((krylov.values[0] - centre) / radius, 1.001))
     degree = int(min(1 + (2 if block > 2 else 10) * upkeep / matrix.cost, most, LARGEST_DEGREE))
     degree -= 1 - degree % 2
     if degree <= 1 or _excess(krylov, count, width) < NEARLY_DONE:

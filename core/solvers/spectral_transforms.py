@@ -12,6 +12,7 @@ from .matrix import Matrix, Product
 FLAT = 2.4  # planar meshes and neighbour graphs have 1 to 2.3; solids of 10,000 nodes, 3 or more
 LUMPY = 12  # at any scale: beads of a few hundred nodes stay under it
 BALLS = 4  # a ball that meets a mesh's long outer edges grows too fast, so a few are tried
+SMALL_BALL = 250  # nodes, enough to tell a plane from a solid
 
 
 def factor_width(matrix: Matrix) -> float:
@@ -42,7 +43,8 @@ def flat_separator(matrix: Matrix) -> int | None:
         thickness = boundary / np.sqrt(np.cumsum(np.diff(entries.indptr)[order]))
         if len(order) < n or thickness.max() > LUMPY or boundary.max() > LUMPY * n**0.5:
             return None
-        if thickness[n // 40 : n // 20].mean() < FLAT:  # clear of single hops and of the rim
+        # The larger ball is clear of single hops and of the rim; the smaller, of long edges.
+        if min(thickness[a : 2 * a].mean() for a in (n // 40, min(n // 40, SMALL_BALL))) < FLAT:
             return int(boundary.max())
     return None
 

@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 from awkward import check
 from scipy import sparse
-from scipy.spatial import KDTree
+from scipy.spatial import Delaunay, KDTree
 
 from eigenlens.core import Graph, spectrum
 from eigenlens.core.solvers import conjugate_gradients, dispatch
+from eigenlens.core.solvers.matrix import Family
+from eigenlens.core.solvers.spectral_transforms import flat_separator
 
 
 def neighbours(n, dimensions, count):
@@ -50,6 +52,19 @@ def methods(monkeypatch):
 def test_the_structure_chooses_the_method(weights, method, operator, methods):
     check(spectrum(Graph.from_matrix(weights()), 10, operator=operator), 10)
     assert methods == [method]
+
+
+def is_flat(weights):
+    graph = Graph.from_matrix(weights)
+    return flat_separator(Family(graph.within, graph.between, "walk").at(1)) is not None
+
+
+def test_a_few_long_edges_do_not_hide_a_plane():
+    n, rng = 50_000, np.random.default_rng(1)
+    corners = Delaunay(rng.random((n, 2))).simplices
+    mesh = awkward.from_edges(n, corners.ravel(), np.roll(corners, 1, axis=1).ravel())
+    assert is_flat(mesh + awkward.from_edges(n, *rng.integers(n, size=(2, 50))))
+    assert not is_flat(neighbours(20_000, 3, 8))
 
 
 def test_polynomials_take_over_where_the_preconditioner_fails(methods, monkeypatch):
