@@ -70,13 +70,20 @@ export class Scheduler {
   }
 
   // Fetches the frame of settings that are likely to come next, such as the next scene's.
+  // Its verdicts follow once those of the present settings are in.
   async prepare(query) {
-    for (const { epoch } = this.wanted; epoch === this.wanted.epoch; await sleep(100)) {
-      if (!this.settled()) continue;
-      const frame = await this.#fetchIdly({ query, paces: [AHEAD, LIVE] });
-      if (frame.shown) this.ahead.prepared = { query, frame };
-      if (!frame.cancelled) return;
-    }
+    const { epoch } = this.wanted;
+    const fetched = async (paces, due) => {
+      for (; epoch === this.wanted.epoch; await sleep(100)) {
+        if (!due()) continue;
+        const frame = await this.#fetchIdly({ query, paces });
+        if (frame.shown && paces.includes(LIVE)) this.ahead.prepared = { query, frame };
+        if (!frame.cancelled) return frame;
+      }
+    };
+    if (!(await fetched([AHEAD, LIVE], this.settled))?.later?.includes(JUDGED)) return;
+    await fetched([JUDGED], this.complete);
+    await fetched([AHEAD, LIVE], this.settled);
   }
 
   /** @type {(request: object) => Promise<Reply>} */

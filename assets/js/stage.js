@@ -50,7 +50,9 @@ export function stageChanged() {
   document.querySelector("[data-action=updateScene]")?.toggleAttribute("hidden", tour !== "own");
   byId("caption").style.setProperty("--lines", String(Math.min(MOST_CAPTION_LINES, caption.trim().split("\n").length)));
   if (!present && document.fullscreenElement) document.exitFullscreen();
-  const next = present && sceneQuery(tour, Number(number) + 1);
+  // In the Tours view, the likely next one is the first scene of the visitor's talk.
+  const waiting = session.state.view === "tours" && (sceneQuery("given", 1) ?? sceneQuery("own", 1));
+  const next = present ? sceneQuery(tour, Number(number) + 1) : waiting;
   if (next && at !== `${tour} ${number}`) session.prepare(next);
   at = next && `${tour} ${number}`;
 }

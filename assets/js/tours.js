@@ -83,7 +83,7 @@ async function introduce(content) {
 
 // Puts a file in the place of a lost one. The server may give it another token.
 async function supply(token, content, name) {
-  const fresh = await sendFile(content, name), renewed = (value) => JSON.parse(JSON.stringify(value).replaceAll(token, fresh));
+  const { token: fresh } = await sendFile(content, name), renewed = (value) => JSON.parse(JSON.stringify(value).replaceAll(token, fresh));
   keep(renewed(tourNamed("own")), read(HISTORY) ?? []);
 }
 
@@ -126,21 +126,20 @@ export async function startTours(start, query) {
   [shipped, empty] = [start.tours, start.emptyTour];
   addEventListener("storage", ({ key }) => key === STORED && show());
   const chooser = make("input", { type: "file" });
-  chooser.addEventListener("change", () => take(chooser.files[0]).finally(() => (chooser.value = "")));
+  chooser.addEventListener("change", () => take(chooser.files[0], choosing).finally(() => (chooser.value = "")));
   byId("open-tour").append(chooser);
   show();
   return ((await syncFiles()) && query.tour === "own" && sceneQuery("own", query.scene)) || query;
 }
 
+// With a token, for the file that takes its place.
 function choose(token) {
   choosing = token;
   byId("open-tour").querySelector("input").click();
 }
 
 // A tour file or, after Find it, the file that was lost.
-async function take(file) {
-  const token = choosing;
-  choosing = null;
+async function take(file, token = null) {
   try {
     setText(byId("tour-fault"), "");
     if (token) await supply(token, file, file.name);
@@ -149,12 +148,17 @@ async function take(file) {
   } catch (error) {
     setText(byId("tour-fault"), error.message);
   }
+  choosing = null;
+  byId("tour-title").scrollIntoView({ block: "center" });
 }
 listen("drop", (event) => {
   if (document.body.className !== "tours" || !event.dataTransfer.files.length) return;
   event.preventDefault();
-  choosing = null;
   take(event.dataTransfer.files[0]);
+});
+listen("eigenlens:tour-file", (event) => {
+  session.change({ view: "tours", present: null });
+  take(/** @type {any} */ (event).detail);
 });
 
 // Shows how a scene's caption will read, and what in it cannot be shown.
@@ -201,7 +205,10 @@ Object.assign(actions, {
     edit(({ scenes }) => void scenes.splice(place(button), 1));
     syncFiles();
   },
-  copyTour: reporting(({ dataset }) => append(shipped[dataset.tour].scenes)),
+  copyTour: reporting(({ dataset }) => {
+    append(shipped[dataset.tour].scenes);
+    return syncFiles();
+  }),
   openTour: () => choose(null),
   findFile: ({ dataset }) => choose(dataset.token),
   saveTour: reporting(async ({ dataset: { carry } }) => {

@@ -23,12 +23,12 @@ export function startUploads(start) {
   document.body.prepend(chooser);
 }
 
-// Resolves to the file's token.
+// Resolves to the file's `token`, and whether it `isTour`.
 export async function sendFile(content, name) {
   if (content.size > uploadBytes) throw new Error(`${name} is too large; the limit is ${uploadBytes / 2 ** 20} MB.`);
   const response = await fetch(`api/upload?${new URLSearchParams({ name })}`, { method: "POST", body: content }).catch(() => null);
   if (!response?.ok) throw new Error(response ? (await failure(response)).message : "The upload failed.");
-  return (await response.json()).token;
+  return response.json();
 }
 
 // `role` is the setting that takes the file: the graph, its node table, or a sweep's results.
@@ -38,8 +38,9 @@ async function upload(files, role) {
   if (!file) return;
   scrollTo(0, 0); // where its card or its error will be
   if (others.length) toast("Drop one file at a time. A node table is added after its graph.");
-  const token = await sendFile(file, file.name).catch(({ message }) => showBanner(message));
+  const { token, isTour } = (await sendFile(file, file.name).catch(({ message }) => showBanner(message))) ?? {};
   if (!token) return;
+  if (isTour) return document.dispatchEvent(new CustomEvent("eigenlens:tour-file", { detail: file }));
   // A file that the server had lost brings the view back as it was.
   if (session.answer.failed && [session.state.file, session.state.nodes].includes(token)) return session.change({ review: null });
   if (token === session.state.results) return session.refresh();

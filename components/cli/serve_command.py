@@ -12,7 +12,7 @@ from .arguments import Assignments, DataFolder, assigned
 def serve(
     source: Annotated[
         str | None,
-        typer.Argument(metavar="[SOURCE]", help="A data set or graph file to open with."),
+        typer.Argument(metavar="[SOURCE]", help="A data set, graph file or tour to open with."),
     ] = None,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8050,
@@ -29,11 +29,17 @@ def serve(
     """Serve the dashboard."""
     from .. import server
     from ..lens import Lens
+    from ..stage import tour_data, tours
     from ..state import DEFAULT_SOURCE, query_for
+    from ..views import TOURS
 
     storage, start = Storage(Cache(memory * 2**20)), {}
     if source or assignments:
         start = query_for(source or DEFAULT_SOURCE, assigned(assignments), storage.uploads)
-    if "file" in start:
+    tour = None
+    if "file" in start and tours.is_tour(content := storage.uploads.stored(start["file"]).data):
+        tour, start = tour_data.unpack(tours.read_tour(content), storage.uploads), {"view": TOURS}
+        tour_data.require_files(tour, storage.uploads)
+    elif "file" in start:
         _ = Lens.of(start, storage).graph  # a bad file is refused here, where it was named
-    server.serve(host, port, tuple(allow_host or ()), prefix, start, storage)
+    server.serve(host, port, tuple(allow_host or ()), prefix, start, storage, tour)

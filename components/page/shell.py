@@ -1,13 +1,13 @@
 """The page's shell. Frames fill the empty parts that have an id."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from dash import dcc, html
 
 from ...core import limits
 from ..stage.editor import tours_view
-from ..stage.tours import Tour, built_in_tours
+from ..stage.tours import Tour
 from ..state import Query
 from ..widgets.markup import action_button, attrs, icon_button
 
@@ -22,11 +22,11 @@ KEYS = (
 )
 
 
-def shell(start: Query) -> html.Div:
+def shell(start: Query, tours: Mapping[str, Tour]) -> html.Div:
     opening = {
         "query": dict(start),
         "uploadBytes": limits.UPLOAD_BYTES,
-        "tours": {name: tour.model_dump() for name, tour in built_in_tours().items()},
+        "tours": {name: tour.model_dump() for name, tour in tours.items()},
         "emptyTour": Tour().model_dump(),
     }
     tools = [
@@ -52,7 +52,7 @@ def shell(start: Query) -> html.Div:
                 **attrs(aria_label="Settings"),
             ),
             main_area(html.Div(id="review"), _stage_tools()),
-            tours_view(),
+            tours_view(tours),
             _export_dialog(),
             *overlays(),
         ],

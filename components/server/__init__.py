@@ -18,6 +18,7 @@ from ...core import limits
 from ...core.errors import InputError
 from ..assets import ASSETS
 from ..page.shell import shell
+from ..stage.tours import Tour, built_in_tours
 from ..state import Query
 from ..storage import Storage
 from .api import api
@@ -38,12 +39,14 @@ def create_app(
     prefix: str = "/",
     start: Query | None = None,
     storage: Storage | None = None,
+    tour: Tour | None = None,
 ) -> Dash:
     """The dashboard; its `server` is a WSGI application.
 
     It answers only requests addressed to one of `hosts` (None for any), so that a web site cannot
     reach it by pointing its own name at this machine. `prefix` is the path under which a proxy
     shows it, and `start` what a bare URL opens. Its results and uploads are in `storage`.
+    A `tour` is offered before the supplied ones.
     """
     prefix = f"/{prefix.strip('/')}/".replace("//", "/")
     entry = {"src": f"{prefix}assets/js/live.js", "type": "module"}
@@ -61,7 +64,7 @@ def create_app(
     )
     # Modules run once the page is parsed, and the callbacks need them.
     app.renderer = 'addEventListener("DOMContentLoaded", () => new DashRenderer());'
-    app.layout = shell(start or {})
+    app.layout = shell(start or {}, ({"given": tour} if tour else {}) | built_in_tours())
     app.clientside_callback("start => { eigenlens.connect(start); }", Input("start", "data"))
     # Some Windows registries call scripts plain text, which `nosniff` below would then block.
     mimetypes.add_type("text/javascript", ".js")
@@ -87,11 +90,17 @@ def create_app(
 
 
 def serve(
-    host: str, port: int, allowed: tuple[str, ...], prefix: str, start: Query, storage: Storage
+    host: str,
+    port: int,
+    allowed: tuple[str, ...],
+    prefix: str,
+    start: Query,
+    storage: Storage,
+    tour: Tour | None,
 ) -> None:
     """Run until interrupted. On a loopback address, or given names, other hosts are refused."""
     hosts = (*LOOPBACK_NAMES, host, *allowed) if allowed or _is_loopback(host) else None
-    app = create_app(hosts, prefix, start, storage)
+    app = create_app(hosts, prefix, start, storage, tour)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
         # Waitress would bind with SO_REUSEADDR, which on Windows takes a port that is in use.

@@ -167,9 +167,8 @@ def node(index: int) -> Response:
 
 @api.post("/upload")
 def upload() -> Response:
-    return answer(
-        {"token": storage().uploads.store(request.get_data(), request.args.get("name", "file"))}
-    )
+    token = storage().uploads.store(data := request.get_data(), request.args.get("name", "file"))
+    return answer({"token": token, "isTour": tours.is_tour(data)})
 
 
 @api.post("/download/<what>")

@@ -1,17 +1,19 @@
 """The Tours view. The visitor's own tour is kept and edited in their browser."""
 
+from collections.abc import Mapping
+
 from dash import html
 
 from ...core import limits
 from ..state import MOST_STAGE_PANELS
 from ..views import VIEWS
 from ..widgets.markup import action_button, attrs
-from .tours import Tour, built_in_tours
+from .tours import Tour
 
 OWN = "own"
 
 
-def tours_view() -> html.Div:
+def tours_view(tours: Mapping[str, Tour]) -> html.Div:
     buttons = [
         *_tour_buttons(OWN),
         action_button("Save as JSON", "saveTour", **attrs(data_carry="1")),
@@ -35,7 +37,7 @@ def tours_view() -> html.Div:
         html.Ol(id="own-scenes", disable_n_clicks=True, **attrs(data_most=limits.SCENES)),
         html.Ol(_scene_row(), id="scene-template", hidden=True),
     ]
-    shipped = [_shipped(name, tour) for name, tour in built_in_tours().items()]
+    shipped = [_shipped(name, tour) for name, tour in tours.items()]
     return html.Div(
         [html.H1("Tours"), *shipped, html.Section(own, className="own")],
         id="tours",
@@ -53,7 +55,13 @@ def _tour_buttons(name: str) -> list[html.Button]:
 
 def _shipped(name: str, tour: Tour) -> html.Section:
     contents = [
-        html.Li(action_button(scene.title, "startTour", **attrs(data_tour=name, data_scene=number)))
+        html.Li(
+            action_button(
+                scene.title or f"Scene {number}",
+                "startTour",
+                **attrs(data_tour=name, data_scene=number),
+            )
+        )
         for number, scene in enumerate(tour.scenes, 1)
     ]
     copy = action_button("Copy to your tour", "copyTour", **attrs(data_tour=name))

@@ -21,6 +21,7 @@ FOLDER = ASSETS / "tours"
 BUILT_IN = ("model", "data", "communities")
 SCENE_KEYS = ("present", "panels", "caption")  # a scene gives these itself
 FILE_SETTINGS = ("file", "nodes", "results")  # these hold the token of an upload
+HEAD_BYTES = 400
 BASE64 = f"{string.ascii_letters}{string.digits}+/=".encode()
 
 
@@ -72,6 +73,11 @@ class Tour(BaseModel):
             for token in dict.fromkeys(filter(None, named)):
                 scenes.setdefault(token, []).append(number)
         return scenes
+
+
+def is_tour(data: bytes) -> bool:
+    """Whether a file means to be a tour, though it may be a bad one. The format is named first."""
+    return f'"{FORMAT}"'.encode() in data[:HEAD_BYTES].replace(b"\0", b"")
 
 
 def read_tour(data: bytes) -> Tour:

@@ -191,7 +191,7 @@ def test_a_talk_on_an_own_file_is_given_on_another_machine(app, visit, tmp_path)
         other = visit(there.address).open("view=tours")
         other.page.set_input_files("#open-tour input", tmp_path / "bare.json")
         other.page.wait_for_selector(".lost:has-text('Scenes 1, 2 need <b>mine.txt')")
-        other.page.set_input_files("#open-tour input", tmp_path / "talk.json")
+        other.click("Explore").page.set_input_files("#chooser", tmp_path / "talk.json")
         other.page.wait_for_selector("#tour-files:has-text('includes <b>mine.txt')")
         assert_whole(other.click("Show"))
         in_mid_talk = other.press("PageUp").page.url

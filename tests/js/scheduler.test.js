@@ -177,6 +177,15 @@ test("a prepared scene paints before the server answers", async (t) => {
   assert.deepEqual(painted, [0.1, 0.2]);
 });
 
+test("a prepared scene gets its verdicts, and is then fetched again", async (t) => {
+  const { scheduler, pass, answer } = await opened(t);
+  await pass(250);
+  scheduler.prepare({ eps: "0.2", scene: "2" });
+  await answer({ later: [JUDGED] });
+  const [second, third] = [await answer(), await answer()];
+  assert.deepEqual([second.query.scene, second.paces, third.paces], ["2", [JUDGED], [AHEAD, LIVE]]);
+});
+
 test("a preview is no answer: the exact frame follows once the slider rests", async (t) => {
   const { scheduler, open, pass, answer } = await opened(t);
   scheduler.change({ eps: "0.11" }, true, true);

@@ -69,3 +69,14 @@ def test_a_scene_of_a_graph_from_python_holds_that_graph():
     shown = lens_for(scene.query(), Storage(uploads=storage.uploads))
     assert shown.spectrum.ipr == pytest.approx(spectrum(graph, k=8, eps=0.3).ipr)
     assert shown.graph.partition.names == graph.partition.names
+
+
+def test_a_tour_named_on_the_command_line_is_offered_with_its_data(tmp_path, monkeypatch):
+    served = []
+    monkeypatch.setattr("eigenlens.components.server.serve", lambda *given: served.extend(given))
+    (tmp_path / "talk.json").write_bytes(VERSION_2.decode().encode("utf-16"))
+    with pytest.raises(SystemExit):
+        main([str(tmp_path / "talk.json")])
+    *_, start, storage, tour = served
+    assert start == {"view": "tours"}
+    assert lens_for(tour.queries()[0], storage).graph.n == 4
