@@ -1,6 +1,6 @@
 // The entry of the exported file. In place of a server, it looks frames up in the pack that it holds.
 import { bytes, typedArray } from "./arrays.js";
-import { byId, listen } from "./dom.js";
+import { byId, listen, make } from "./dom.js";
 import { toast } from "./notices.js";
 import { stopOf, unpacked } from "./query.js";
 import { screen } from "./screen.js";
@@ -68,11 +68,12 @@ const feed = {
   allowed: (patch) => ("scene" in patch ? patch : Object.fromEntries(Object.entries(patch).filter(([key]) => HELD.includes(key)))),
 };
 
-// Of a panel's buttons only those that select a rank can work. In a table, the others leave their words.
+// Of a panel's buttons only those that select a rank can work. Others leave any words that are results.
 listen("eigenlens:painted", () => {
   for (const button of document.querySelectorAll(".body :is(button[data-patch], [data-action])")) {
     const keys = Object.keys(JSON.parse(button.dataset.patch ?? "{}")).filter((key) => key !== "flip");
-    if (keys.join() !== "rank") button.replaceWith(button.closest("th, td") ? button.textContent : "");
+    const isResult = button.closest("th, td") || keys.includes("rank");
+    if (keys.join() !== "rank") button.replaceWith(isResult ? make("span", { textContent: button.textContent }) : "");
   }
 });
 

@@ -1,40 +1,27 @@
-// The visitor's own tour. It lives in the browser's storage as the text of a tour file. Every edit
-// reads that afresh and writes it at once, so no keystroke waits on the server and two windows agree.
-import { byId, listen, make, setText, storage } from "./dom.js";
+// The Tours view, and the buttons that add to the visitor's own tour.
+import { byId, listen, make, setText } from "./dom.js";
+import { STORED, draft, exchangeFiles, introduce, revise, showsFiles, startDraft, supply, undo } from "./draft.js";
 import { toast } from "./notices.js";
 import { download, reporting, save } from "./saving.js";
-import { ask, failure } from "./server.js";
+import { ask } from "./server.js";
 import { actions, session } from "./session.js";
-import { shelve, shelved } from "./shelf.js";
 import { openScene, panelsInView, sceneQuery, snapshot, tours } from "./stage.js";
-import { sendFile } from "./uploads.js";
 
-const [STORED, HISTORY] = ["eigenlens-tour", "eigenlens-tour-history"];
-const UNDO_STEPS = 20;
 const REHEARSAL_MS = 400;
-const FILE_SETTINGS = /\b(file|nodes|results)\b/;
-const read = (key) => JSON.parse(storage.getItem(key));
 const place = (element) => Number(element.closest("li").dataset.at);
-let shipped, empty, typingIn = null, rehearsalTimer, choosing;
-let lost = {}; // by token, a sentence about each file that neither the server nor the browser has
+let shipped, typingIn = null, rehearsalTimer, choosing;
 
-const tourNamed = (name) => (name === "own" ? { ...structuredClone(empty), ...read(STORED), version: empty.version } : shipped[name]);
-
-function keep(tour, history) {
-  storage.setItem(STORED, JSON.stringify(tour));
-  storage.setItem(HISTORY, JSON.stringify(history.slice(-UNDO_STEPS)));
-}
+const tourNamed = (name) => (name === "own" ? draft() : shipped[name]);
 
 // All that is typed into one box in one go is one step of Undo.
 function edit(change, box = null) {
-  const [before, tour, history] = [tourNamed("own"), tourNamed("own"), read(HISTORY) ?? []];
-  keep(change(tour) ?? tour, box && box === typingIn ? history : [...history, before]);
+  revise(change, !box || box !== typingIn);
   typingIn = box;
   show(!box);
 }
 
-function row({ title, settings, panels, caption }, at) {
-  const item = /** @type {Part} */ (byId("scene-template").firstChild.cloneNode(true)), { files } = tourNamed("own");
+function row({ title, settings, panels, caption }, at, files) {
+  const item = /** @type {Part} */ (byId("scene-template").firstChild.cloneNode(true));
   item.dataset.at = at;
   item.querySelector(".scene").prepend(make("input", { type: "text", value: title, placeholder: "Title", ariaLabel: "Title of", maxLength: 200 }));
   item.querySelector("textarea").value = caption;
@@ -46,8 +33,8 @@ function row({ title, settings, panels, caption }, at) {
   return item;
 }
 
-function showFiles() {
-  const held = Object.entries(tourNamed("own").files).filter(([token]) => !lost[token]).map(([, { name }]) => name);
+function showFiles(lost) {
+  const held = Object.entries(draft().files).filter(([token]) => !lost[token]).map(([, { name }]) => name);
   const items = Object.entries(lost).map(([token, said]) => {
     const [item, button] = [make("li", { className: "lost", textContent: `${said} ` }), make("button", { textContent: "Find it…" })];
     Object.assign(button.dataset, { action: "findFile", token });
@@ -68,53 +55,18 @@ function show(boxesToo = true) {
     }));
   }
   if (!boxesToo) return;
-  const { title, scenes } = tourNamed("own");
+  const { title, scenes, files } = draft();
   byId("tour-title").value = title;
-  byId("own-scenes").replaceChildren(...scenes.map(row));
+  byId("own-scenes").replaceChildren(...scenes.map((scene, at) => row(scene, at, files)));
 }
 
-// The tour as the server knows it, once that has stored any files that the tour carries.
-async function introduce(content) {
-  const response = await fetch("api/tour", { method: "POST", body: content });
-  const reply = response.ok ? await response.json() : { error: await failure(response) };
-  if (reply.error) throw new Error(reply.error.message);
-  return reply;
-}
-
-// Puts a file in the place of a lost one. The server may give it another token.
-async function supply(token, content, name) {
-  const { token: fresh } = await sendFile(content, name), renewed = (value) => JSON.parse(JSON.stringify(value).replaceAll(token, fresh));
-  keep(renewed(tourNamed("own")), read(HISTORY) ?? []);
-}
-
-// Sends the server the tour's files that it lacks, and keeps a copy of the rest. Whether it sent any.
-async function exchangeFiles() {
-  const report = () => introduce(JSON.stringify(tourNamed("own")));
-  const showsFiles = FILE_SETTINGS.test(JSON.stringify(tourNamed("own").scenes));
-  let known = showsFiles ? await report() : { tour: empty, lost: {} }, sent = false;
-  for (const token of Object.keys(known.lost)) {
-    const content = await shelved(token).catch(() => null);
-    if (content) await supply(token, content, known.tour.files[token].name);
-    sent ||= Boolean(content);
-  }
-  if (sent) known = await report();
-  const { files } = known.tour, before = JSON.stringify(tourNamed("own").files);
-  lost = known.lost;
-  if (sent || JSON.stringify(files) !== before) {
-    keep({ ...tourNamed("own"), files }, read(HISTORY) ?? []);
-    show();
-  }
-  showFiles();
-  const wanted = (token) => [STORED, HISTORY].some((key) => storage.getItem(key)?.includes(token));
-  await shelve(wanted, Object.keys(files).filter((token) => !lost[token])).catch(() =>
-    showsFiles && toast("This browser cannot keep the tour's files. Save the tour as JSON, which holds them."),
-  );
+// Whether the server lacked files, and has them now.
+async function syncFiles() {
+  const before = JSON.stringify(draft().files), { sent, lost } = await exchangeFiles();
+  if (sent || JSON.stringify(draft().files) !== before) show();
+  showFiles(lost);
   return sent;
 }
-
-// One exchange at a time, since each may rename tokens. A failure shows where the tour is next used.
-let exchanges = Promise.resolve(false);
-const syncFiles = () => (exchanges = exchanges.then(exchangeFiles).catch(() => false));
 
 async function restoreScene() {
   if (session.state.tour === "own" && (await syncFiles())) openScene("own", Number(session.state.scene));
@@ -123,7 +75,8 @@ listen("eigenlens:scene", restoreScene);
 
 // Resolves to the settings to open with, since a scene's files may have new tokens by then.
 export async function startTours(start, query) {
-  [shipped, empty] = [start.tours, start.emptyTour];
+  shipped = start.tours;
+  startDraft(start);
   addEventListener("storage", ({ key }) => key === STORED && show());
   const chooser = make("input", { type: "file" });
   chooser.addEventListener("change", () => take(chooser.files[0], choosing).finally(() => (chooser.value = "")));
@@ -142,8 +95,9 @@ function choose(token) {
 async function take(file, token = null) {
   try {
     setText(byId("tour-fault"), "");
-    if (token) await supply(token, file, file.name);
+    if (token) await supply(token, file, file.name, true);
     else if (file) await introduce(file).then(({ tour }) => edit(() => tour));
+    show();
     await syncFiles();
   } catch (error) {
     setText(byId("tour-fault"), error.message);
@@ -213,7 +167,7 @@ Object.assign(actions, {
   findFile: ({ dataset }) => choose(dataset.token),
   saveTour: reporting(async ({ dataset: { carry } }) => {
     await syncFiles();
-    const tour = JSON.stringify(tourNamed("own"), null, 2), needsServer = carry && !byId("save-bare").hidden;
+    const tour = JSON.stringify(draft(), null, 2), needsServer = carry && showsFiles();
     await (needsServer ? download("tour.json", "tour.json", { tour }) : save(new Blob([tour]), "tour.json"));
   }),
   downloadTour: reporting(async ({ dataset: { tour } }) => {
@@ -221,8 +175,7 @@ Object.assign(actions, {
     await download("tour.html", `${tour}-tour.html`, { tour: JSON.stringify(tourNamed(tour)) });
   }),
   undoTour() {
-    const history = read(HISTORY) ?? [];
-    if (history.length) keep(history.pop(), history);
+    undo();
     typingIn = null;
     show();
     syncFiles();

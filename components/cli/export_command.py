@@ -1,6 +1,5 @@
 """The `export` command."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,7 @@ import typer
 from ...core.errors import InputError
 from ..storage import Storage
 from .arguments import Assignments, DataFolder, Eps, assigned
-from .output import showing_progress, write
+from .output import remark, showing_progress, write
 
 
 def export(
@@ -29,8 +28,10 @@ def export(
 ) -> None:
     """Write a view or a tour as one HTML file that needs no Python and no network."""
     from ..export import html_file
-    from ..stage import tours
+    from ..page.frames import Board
+    from ..stage import tour_data, tours
     from ..state import query_for
+    from ..views import lens_for
 
     if not output.parent.is_dir():
         raise InputError(f"There is no folder {output.parent}.")
@@ -38,15 +39,19 @@ def export(
         **assigned(assignments),
         **{n: v for n, v in (("eps", eps), ("k", k)) if v is not None},
     }
-    storage = Storage()
+    storage, warnings = Storage(), []
     with showing_progress():
         if source.startswith("tour:") or source.lower().endswith(".json"):
             if settings:
                 raise InputError("A tour's scenes have their own settings.")
             shipped = tours.built_in_tours().get(source.removeprefix("tour:"))
             tour = shipped or tours.read_tour(Path(source).read_bytes())
+            tour = tour_data.unpack(tour, storage.uploads)
             content = html_file.tour_file(tour, storage)
+            for number, query in enumerate(tour.queries(), 1):
+                if warning := Board(lens_for(query, storage)).warning():
+                    warnings.append(f"Scene {number}: {warning}")
         else:
             content = html_file.view_file(query_for(source, settings, storage.uploads), storage)
     write(output, content, source, assigned(assignments).get("nodes"))
-    print(f"Wrote {output} ({len(content) / 1e6:.1f} MB).", file=sys.stderr)
+    remark(*warnings, f"Wrote {output} ({len(content) / 1e6:.1f} MB).")

@@ -45,7 +45,7 @@ def test_each_tour_can_be_walked_by_keyboard(visit, server, real_data, name):
             app.judged()
         for panel in scene.panels:
             if PANELS[panel].text:
-                assert app.page.inner_text(f"[data-panel={panel}] dl")
+                assert app.page.inner_text(f"[data-panel={panel}] :is(dl, table)")
             else:
                 assert app.painted_share(panel) > 0.002
         assert app.page.evaluate(CLIPPED) == []
@@ -191,6 +191,10 @@ def test_a_talk_on_an_own_file_is_given_on_another_machine(app, visit, tmp_path)
         other = visit(there.address).open("view=tours")
         other.page.set_input_files("#open-tour input", tmp_path / "bare.json")
         other.page.wait_for_selector(".lost:has-text('Scenes 1, 2 need <b>mine.txt')")
+        with other.page.expect_file_chooser() as chooser:
+            other.click("Find it…")
+        chooser.value.set_files({"name": "found.txt", "mimeType": "text/plain", "buffer": edges})
+        other.page.wait_for_selector("#tour-files:has-text('includes found.txt')")
         other.click("Explore").page.set_input_files("#chooser", tmp_path / "talk.json")
         other.page.wait_for_selector("#tour-files:has-text('includes <b>mine.txt')")
         assert_whole(other.click("Show"))

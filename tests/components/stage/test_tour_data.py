@@ -80,3 +80,13 @@ def test_a_tour_named_on_the_command_line_is_offered_with_its_data(tmp_path, mon
     *_, start, storage, tour = served
     assert start == {"view": "tours"}
     assert lens_for(tour.queries()[0], storage).graph.n == 4
+
+
+def test_the_shell_exports_a_tour_with_its_data_and_warns_of_a_caption(tmp_path, capsys):
+    (tmp_path / "talk.json").write_bytes(
+        VERSION_2.replace(b"{groups}", b"{f1}").replace(b'"nodes": "f01",', b"")
+    )
+    with pytest.raises(SystemExit) as ended:
+        main(["export", str(tmp_path / "talk.json"), "-o", str(tmp_path / "talk.html")])
+    assert not ended.value.code
+    assert "Scene 1: The caption's {f1} has no value" in capsys.readouterr().err
