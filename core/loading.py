@@ -26,7 +26,7 @@ def load(source: Any, **settings: Any) -> Graph:
     >>> load("twolevel", beads="EE2E2", seed=3).n
     500
     >>> load([[0, 2], [2, 0]])
-    <Graph: 2 nodes, 1 edges>
+    <Graph: 2 nodes, 1 edge>
     >>> load([[0, 2], [2, 0]], groups=["left", "right"]).groups
     ('left', 'right')
     """
