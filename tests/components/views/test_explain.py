@@ -62,7 +62,7 @@ def test_nothing_is_explained_before_the_verdicts_and_noise_is_not_after():
     rested = frame(query, {Pace.JUDGED}, storage)
     assert "noise" in rested["texts"]["headline"]
     shuffled, chance, _ = rested["panels"]["null"]["figure"]["data"]
-    assert (shuffled["name"], chance["name"]) == ("shuffled", "chance")
+    assert (shuffled["name"], chance["name"]) == ("null", "chance")
     assert np.isin([5, 6, 7, 8], chance["x"]).all()
     off = frame(query | {"null": "0"}, {Pace.JUDGED}, storage)
     assert off["panels"]["null"]["figure"]["data"][0]["name"] == "chance"

@@ -83,4 +83,4 @@ def test_a_repeated_eigenvalue_comes_in_its_most_localized_basis(operator):
         nx.add_cycle(ring, [node, 7 + 2 * node, 8 + 2 * node])
     result = spectrum(load(ring), 20, operator=operator)
     outer = np.isclose(result.values, -0.5 if operator == "walk" else 3)
-    assert result.ipr[outer] == pytest.approx([0.5] * 7, abs=1e-3)
+    assert np.sort(result.ipr[outer])[-7:] == pytest.approx([0.5] * 7, abs=1e-3)

@@ -99,7 +99,7 @@ def test_the_counties_of_every_large_state_are_recognized(migration):
 def test_layers():
     graph = read(LAYERED, nodes="id,group\na,x\nb,x\nc,y\n")
     assert graph.ids == ("a@9", "b@9", "c@9", "a@10", "b@10", "a@11", "c@11")
-    assert (graph.partition.names, graph.group_noun) == (("9", "10", "11"), "layer")
+    assert (graph.partition.names, graph.group_noun) == (("9", "10", "11"), "year")
     assert graph.attributes["group"].codes.tolist() == [0, 0, 1, 0, 0, 0, 1]
     assert 0 < graph.default_eps <= 0.1
     within = {"a@9-b@9", "b@9-c@9", "a@10-b@10", "a@11-c@11"}
