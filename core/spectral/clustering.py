@@ -7,6 +7,7 @@ from ..progress import report
 
 MOST_STEPS = 60
 SETTLED = 1e-5  # the relative gain below which a step of quartimax is the last
+NUDGE = 0.1
 
 
 def latent_clusters(vectors: np.ndarray) -> np.ndarray:
@@ -39,7 +40,11 @@ def cluster_count(values: np.ndarray) -> int:
 def quartimax(basis: np.ndarray) -> np.ndarray:
     """The rotation R, (m, m), of orthonormal columns that makes `sum (basis @ R)^4` largest."""
     single = basis.astype(np.float32)  # any rotation keeps the span, so the search may be rough
-    rotation, total = _towards_typical_nodes(single), 0.0
+    # On a symmetric graph the plain start can be a saddle, which the steps would never leave.
+    nudge = (
+        NUDGE * np.random.default_rng(0).normal(size=[basis.shape[1]] * 2) / basis.shape[1] ** 0.5
+    )
+    rotation, total = _nearest_rotation(_towards_typical_nodes(single) + nudge), 0.0
     for step in range(MOST_STEPS):
         report("Unmixing", step / MOST_STEPS)
         turned = single @ rotation.astype(np.float32)
