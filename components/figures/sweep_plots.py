@@ -116,7 +116,9 @@ def phase_figure(
     names = list(dict.fromkeys(name for patch in patches for name in patch))
     outcomes = (summary.mean, summary.spread, summary.count, summary.finished)
     hover = [
-        ", ".join(f"{name} {_written(value, 6)}" for name, value in plan.values_at(point).items())
+        ", ".join(
+            f"{symbol(name)} {_written(value, 6)}" for name, value in plan.values_at(point).items()
+        )
         + _outcome(*cell)
         for point, *cell in zip(points, *(each.T.ravel() for each in outcomes), strict=True)
     ]
@@ -125,7 +127,7 @@ def phase_figure(
     )
     low, high = (np.nanmin(mean), np.nanmax(mean)) if np.isfinite(mean).any() else (0.0, 1.0)
     axes = [
-        marks.named_axis(name, [_written(v, 3) for v in at], MOST_TICKS, letters)
+        marks.named_axis(symbol(name), [_written(v, 3) for v in at], MOST_TICKS, letters)
         for (name, at), letters in zip(plan.axes, TICK_LETTERS, strict=False)
     ]
     if len(axes) == 2:
@@ -154,6 +156,10 @@ def phase_figure(
             )
         )
     return marks.figure(MEASURES[measure], traces, *axes, zoom="phase", **words)
+
+
+def symbol(setting: str) -> str:
+    return "ε" if setting == "eps" else setting
 
 
 def _written(value: Value, digits: int) -> str:

@@ -180,7 +180,7 @@ def sidebar(lens: Lens) -> list[Any]:
     # Two buttons, so that the second click of a double one cannot land on Stop.
     run = patch_button("Run", {"run": "1", "ran": None}, className="primary", disabled=running)
     stop = patch_button("Stop", {"run": None, "ran": None}, disabled=not running)
-    names = {name: name for name in variables(lens)}
+    names = {name: sweep_plots.symbol(name) for name in variables(lens)}
     diagram = [
         *_axis_controls("across", names),
         *_axis_controls("up", {NOTHING: NOTHING, **names}),
@@ -243,7 +243,7 @@ def has_diagram(lens: Lens) -> bool:
 
 
 def unswept_figure(lens: Lens) -> Figure:
-    note = f"at the present settings; Run varies {' and '.join(planned(lens).names)}"
+    note = f"at the present settings; Run varies {' and '.join(map(sweep_plots.symbol, planned(lens).names))}"
     return ranks.ipr_figure(lens.spectrum, lens.rank, (), note)
 
 

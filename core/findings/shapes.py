@@ -48,6 +48,7 @@ def shape(result: Spectrum, rank: int) -> Shape:
     graph, vector = result.graph, np.ascontiguousarray(result.vectors[:, rank])
     mass, order = vector**2, envelope_order(result, rank)
     host = host_of(result, rank, order)
+    names, splitting = names_of(graph, mass), sign_follows(graph, vector, host.members)
     return Shape(
         rank=int(rank),
         value=float(result.values[rank]),
@@ -56,8 +57,9 @@ def shape(result: Spectrum, rank: int) -> Shape:
         members=host.members,
         mass=host.mass,
         conductance=host.conductance,
-        names=names_of(graph, mass),
-        sign_follows=sign_follows(graph, vector, host.members),
+        # What splits the host is no second name for it.
+        names=(*names[:1], *(name for name in names[1:] if name.noun != splitting)),
+        sign_follows=splitting,
         poles=poles(vector, host.members),
         top_node=int(mass.argmax()),
         top_mass=float(mass.max()),

@@ -60,3 +60,7 @@ def test_masses_are_shares_of_the_norm(seed, beads, norm):
     assert mass_by_group(result, norm) == pytest.approx(by_bead / by_bead.sum(axis=0))
     for rank in range(9):
         assert description(result, shape(result, rank)).startswith(f"Rank {rank} ")
+
+
+def test_what_splits_a_host_does_not_name_it_again():
+    assert headline(spectrum(load("twolevel", beads="22E2E"), 6), 5).count("module") == 1
