@@ -243,7 +243,8 @@ def has_diagram(lens: Lens) -> bool:
 
 
 def unswept_figure(lens: Lens) -> Figure:
-    note = f"at the present settings; Run varies {' and '.join(map(sweep_plots.symbol, planned(lens).names))}"
+    varied = " and ".join(map(sweep_plots.symbol, planned(lens).names))
+    note = f"at the present settings; Run varies {varied}"
     return ranks.ipr_figure(lens.spectrum, lens.rank, (), note)
 
 
