@@ -185,10 +185,12 @@ class Solver:
         if whole and ranking.repeated[0] and (trivial := matrix.terms.trivial) is not None:
             _lead_with(trivial * (degrees > 0), vectors, np.sum(ranking.eigenspace == 0))
             turned_from = 1
-        for ranks in ranking.shared_spaces() if ranking.repeated.any() else ():
+        # Entries that are solved for anew need each vector's own eigenvalue, to the last digit.
+        anew = matrix.stretch is not None and matrix.exacting
+        for ranks in ranking.shared_spaces() if ranking.repeated.any() and not anew else ():
             if 1 < len(ranks := ranks[ranks >= turned_from]) <= MOST_UNMIXED:
                 vectors[:, ranks] = vectors[:, ranks] @ quartimax(vectors[:, ranks])
-        if matrix.stretch is not None and matrix.exacting:
+        if anew:
             vectors = walk_vectors(self.graph.weights(eps), ranking.values, vectors)
         elif matrix.stretch is not None:
             vectors *= matrix.stretch[:, None]
