@@ -216,7 +216,8 @@ def within(seconds: float, work: Callable[[], Any]) -> tuple[float, Any]:
     """The best time of a few runs and the result, or infinity if one takes longer than given."""
 
     def stop(*_: object) -> None:
-        raise TimeoutError
+        if not isinstance(sys.exception(), TimeoutError):  # the last one may still be on its way
+            raise TimeoutError
 
     signal.signal(signal.SIGPROF, stop)
     times, result = [], None
