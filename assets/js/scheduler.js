@@ -231,7 +231,9 @@ export class Scheduler {
   #preparePreviews() {
     const { wanted, ahead, state } = this, { epoch } = wanted, left = [...(this.shown?.prepare ?? [])];
     const work = async () => {
-      while (left.length && epoch === wanted.epoch) await this.feed.prepare?.({ ...state, eps: String(left.shift()) }).catch(() => {});
+      while (this.feed.prepare && left.length && epoch === wanted.epoch) {
+        await this.feed.prepare({ ...state, eps: String(left.shift()) }).catch(() => {});
+      }
     };
     const forget = () => ahead.frames.forEach(({ shown }, eps) => shown.rough && ahead.frames.delete(eps));
     if (ahead.previews?.epoch !== epoch) ahead.previews = { epoch, done: Promise.all(Array.from({ length: PREPARING }, work)).then(forget) };

@@ -212,3 +212,9 @@ test("a long solve shows its first ranks, and takes nothing over from them", asy
   await pass(1005);
   assert.deepEqual([panels, scheduler.state.rank, scheduler.settled(), open.at(-1).beyond], [["ipr"], "15", false, 7]);
 });
+
+test("a feed that cannot prepare previews, as in an exported file, still works ahead", async (t) => {
+  const { open, pass } = await opened(t, { reach: 2, shown: { prepare: [0.1, 1] } });
+  await pass(300);
+  assert.deepEqual(open.map(({ paces }) => paces), [[AHEAD]]);
+});
