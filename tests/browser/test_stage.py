@@ -55,10 +55,10 @@ def test_each_tour_can_be_walked_by_keyboard(visit, server, real_data, name):
 
 def test_controls_stay_live_in_a_scene_and_a_view_can_be_pinned(app):
     app.open("view=tours").click("Turning up the coupling")
-    assert "At eps 0.1, rank 5" in app.page.inner_text("#caption")
+    assert "At ε = 0.1, rank 5" in app.page.inner_text("#caption")
     pinned = app.values("vector")
     app.press("p", "ArrowRight", "ArrowUp")
-    assert "At eps 0.106, rank 6" in app.page.inner_text("#caption")
+    assert "At ε = 0.106, rank 6" in app.page.inner_text("#caption")
     assert app.values("pinned-vector") == pytest.approx(pinned, abs=1e-6)
     assert abs(app.values("vector") @ pinned) < 0.1
     app.click("Next scene").click("Previous scene").page.keyboard.press("Space")
