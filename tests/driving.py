@@ -38,7 +38,15 @@ def running_server(*arguments, port=0, command=(sys.executable, APP), **environm
 
 def chromium(playwright):
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-    return playwright.chromium.launch(executable_path=next(found, None))
+    # Chromium would load its own toolbar for each window, which costs a third of opening a page.
+    idle = (
+        "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,"
+        "PreloadTopChromeWebUI,WebUIReloadButton,SpareRendererForSitePerProcess,RenderDocument,"
+        "PaintHolding,ThirdPartyStoragePartitioning,Translate,OptimizationHints,MediaRouter"
+    )
+    return playwright.chromium.launch(
+        executable_path=next(found, None), args=[f"--disable-features={idle}"]
+    )
 
 
 class Driver:

@@ -34,9 +34,11 @@ function chosenPaper() {
   if (![width, height].every((side) => Number.isInteger(side) && side >= 200 && side <= 8000)) {
     throw new Error("The width and height must be whole numbers from 200 to 8000.");
   }
-  const [title, caption] = [...byId("export-parts").querySelectorAll("input")].map((box) => box.checked);
+  const [title, caption] = [...byId("export-parts").querySelectorAll("button")].map((part) => part.ariaPressed === "true");
   return { width, height, title, caption };
 }
+
+actions.togglePressed = (button) => (button.ariaPressed = String(button.ariaPressed !== "true"));
 
 async function picture(figure, { width, height }, format, scale = 1) {
   const url = await Plotly.toImage(figure, { width, height, format, scale });

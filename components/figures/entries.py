@@ -38,10 +38,12 @@ def histogram_figure(vector: np.ndarray, subject: str) -> Figure:
     )
 
 
-def host_figure(vector: np.ndarray, seen: Shape, along: NodeAxis, title: str) -> Figure:
+def host_figure(
+    vector: np.ndarray, seen: Shape, along: NodeAxis, title: str, most: int = MOST_POINTS
+) -> Figure:
     """The host's entries in rising order, with the nodes at its poles named beside them."""
     graph, order = along.graph, seen.members[np.argsort(vector[seen.members], kind="stable")]
-    places = thinned(vector[order], MOST_POINTS)
+    places = thinned(vector[order], most)
     low, high = marks.padded([0, *vector[order[[0, -1]]]], 0.03)
     line, poles = NAME_LINE * (high - low), [list(pole) for pole in seen.poles if pole]
     left, right = marks.padded([0, len(order) - 1], 0.04)

@@ -9,7 +9,7 @@ from ...core import limits
 from ..stage.editor import tours_view
 from ..stage.tours import Tour
 from ..state import Query
-from ..widgets.markup import action_button, attrs, icon_button
+from ..widgets.markup import action_button, attrs, icon_button, pressed
 
 KEYS = (
     ("← →", "Previous and next rank"),
@@ -144,11 +144,13 @@ def _export_dialog() -> html.Dialog:
             *size("height", "Height, px", 520),
             *size("scale", "PNG times", 1),
         ),
-        dcc.Checklist(
-            {"title": "Title", "caption": "Caption with the settings"},
-            ["title", "caption"],
+        html.Div(
+            [
+                action_button(part, "togglePressed", **pressed(True))
+                for part in ("Title", "Caption with the settings")
+            ],
             id="export-parts",
-            inline=True,
+            className="row",
         ),
         row(
             action_button("Save SVG", "saveSvg"),

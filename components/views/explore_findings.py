@@ -21,6 +21,7 @@ from ..widgets.markup import applying, attrs, download_button, patch_button
 from .view import Pace, Panel
 
 MOST_ROWS = 300
+EXPORTED_POINTS = 120  # of a host; a file holds thousands of frames
 SEEDS_A_POLE = 2
 CAUSES = {
     Cause.SPLIT: "split",
@@ -117,7 +118,8 @@ def host_figure(lens: Lens) -> Figure:
         if hosted
         else f"Where {lens.noun()} {lens.rank} is largest"
     )
-    return entries.host_figure(lens.vector, seen, axis_of(lens), title)
+    most = EXPORTED_POINTS if lens.exported else entries.MOST_POINTS
+    return entries.host_figure(lens.vector, seen, axis_of(lens), title, most)
 
 
 def side_by_side(lens: Lens) -> bool:

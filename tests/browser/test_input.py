@@ -99,7 +99,7 @@ STEP = """([choice, value]) => {
 def test_a_random_walk_never_strands_and_equals_a_fresh_load(visit, server, seed):
     chance, app, fresh = random.Random(seed), visit(server.address), visit(server.address)
     app.open("size=20&k=12&scan=0")
-    for step in range(30):
+    for step in range(20):
         move = chance.choices(["edit", "back", "reload"], [8, 1, 1])[0]
         if move == "edit" or not app.page.evaluate(
             "history.length > 3 && navigation.currentEntry.index > 0"

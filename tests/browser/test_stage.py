@@ -247,7 +247,7 @@ def test_figures_save_with_titles_and_settings_at_the_chosen_size(app):
     app.page.fill("#export-width", "420")
     app.page.fill("#export-height", "300")
     for label in ("Title", "Caption with the settings"):
-        app.page.locator("#export").get_by_text(label, exact=True).click()
+        app.page.click(f"#export-parts button:has-text('{label}')")
     for panel in ("vector", "gallery"):
         app.page.select_option("#export-panel", panel)
         svg = app.download("Save SVG").decode()
