@@ -66,6 +66,10 @@ def jobs(nodes, app, folder):
         texts = {name: str(value) for name, value in (settings | query).items()}
         return seconds(lambda: (app.page.evaluate("q => eigenlens.go(q)", texts), app.settled()))
 
+    def upload(path):
+        app.page.set_input_files("#chooser", path)
+        app.page.wait_for_function("eigenlens.state.file && eigenlens.settled()")
+
     def solved(eps=None):
         return spectrum(load("twolevel", **settings), 20, eps)
 
@@ -109,7 +113,7 @@ def jobs(nodes, app, folder):
         times[job, "Python"] = seconds(lambda path=path: spectrum(load(path), k=20))
         times[job, "shell"] = shell("spectrum", path, "-k20")
         app.open("source=karate")
-        times[job, "page"] = seconds(lambda path=path: app.upload(path.name, path.read_bytes()))
+        times[job, "page"] = seconds(lambda path=path: upload(path))
     return times
 
 

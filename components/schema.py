@@ -17,7 +17,7 @@ class Reading(TypedDict, total=False):
 class Shown(TypedDict, total=False):
     eps: float
     reach: int
-    prepare: list[float]
+    prepare: dict[str, list[float]]
     rough: bool
     rank: int
     automatic: int

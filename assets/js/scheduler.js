@@ -9,7 +9,6 @@ const LIVE_GAP_MS = 140; // between requests, while frames fetched ahead carry a
 const REST_MS = 220;
 const PATIENCE_MS = 600; // a request older than this is dropped once the settings stand still
 const EARLY_MS = 1000; // between looks at a long solve
-const PREPARING = 2; // solves at once
 const NEAR_STOPS = 4; // a frame this close is a safe guide to signs
 const quickPart = (/** @type {Frame} */ { shown, panels, texts }) => ({ shown, panels, texts });
 const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
@@ -23,7 +22,7 @@ export class Scheduler {
   wanted = { turn: 0, epoch: 0, epsMoved: false, direction: 1, below: false, rankChosen: false, slidAt: -Infinity };
   painted = { turn: -1, epoch: -1 };
   answer = { turn: -1, at: 0, failed: "", later: [], again: null }; // of the last whole frame
-  /** @type {{ frames: Map<number, Frame>, runner: number, prepared?: { query: Query, frame: Frame }, previews?: { epoch: number, done: Promise<void> } }} */
+  /** @type {{ frames: Map<number, Frame>, runner: number, prepared?: { query: Query, frame: Frame }, previews?: { epoch: number, coarse: Promise<unknown>, fine: Promise<unknown> } }} */
   ahead = { frames: new Map(), runner: 0 }; // frames by eps, which last for one epoch
   rested = -1; // the last turn whose later panels have all come
   #flight = null;
@@ -145,6 +144,8 @@ export class Scheduler {
       if (follows && !guide) frames.clear();
       frames.set(frame.shown.eps, quickPart(frame));
     }
+    // People drag as soon as the plots appear, and painting the first ones leaves the server idle.
+    if (!shown && frame.shown && turn === wanted.turn) this.#preparePreviews(frame.shown);
     // The server starts on newer settings while this frame is painted.
     if (turn !== wanted.turn && this.shown) this.#pump();
     try {
@@ -202,6 +203,8 @@ export class Scheduler {
     this.#runAhead();
     const { turn } = this.wanted, paces = [...this.answer.later];
     while (paces.length && turn === this.wanted.turn) {
+      if (paces[0] === JUDGED) await this.#preparePreviews().coarse;
+      if (turn !== this.wanted.turn) break;
       // Verdicts go under this page's name, so that a change of its settings stops them.
       const frame = await this.#fetchIdly({ query: this.state, paces: [paces[0]], ...(paces[0] !== JUDGED && { tab: "" }) });
       if (frame.cancelled) await sleep(100);
@@ -228,21 +231,28 @@ export class Scheduler {
   }
 
   // Once for each epoch, from coarse to fine. Previews from before the last of these are too rough to keep.
-  #preparePreviews() {
-    const { wanted, ahead, state } = this, { epoch } = wanted, left = [...(this.shown?.prepare ?? [])];
-    const work = async () => {
-      while (this.feed.prepare && left.length && epoch === wanted.epoch) {
-        await this.feed.prepare({ ...state, eps: String(left.shift()) }).catch(() => {});
-      }
+  #preparePreviews(shown = this.shown) {
+    const { wanted, ahead, state } = this, { epoch } = wanted;
+    if (ahead.previews?.epoch === epoch) return ahead.previews;
+    const solveAll = (couplings = [], spare = () => true) => {
+      const left = this.feed.prepare ? [...couplings] : [];
+      const work = async (may) => {
+        while (left.length && epoch === wanted.epoch) {
+          await (may() ? this.feed.prepare({ ...state, eps: String(left.shift()) }).catch(() => {}) : sleep(100));
+        }
+      };
+      return Promise.all([work(() => true), work(spare)]);
     };
     const forget = () => ahead.frames.forEach(({ shown }, eps) => shown.rough && ahead.frames.delete(eps));
-    if (ahead.previews?.epoch !== epoch) ahead.previews = { epoch, done: Promise.all(Array.from({ length: PREPARING }, work)).then(forget) };
-    return ahead.previews.done;
+    const coarse = solveAll(shown?.prepare?.coarse);
+    // The fine ones leave a core to a drag or to the verdicts.
+    const fine = coarse.then(() => solveAll(shown?.prepare?.fine, this.complete)).then(forget);
+    return (ahead.previews = { epoch, coarse, fine });
   }
 
   async #runAhead() {
     const { wanted, painted, answer, ahead } = this, { epoch } = wanted, mine = ++ahead.runner;
-    await this.#preparePreviews();
+    await this.#preparePreviews().fine;
     while (mine === ahead.runner && epoch === wanted.epoch && painted.epoch === epoch && this.shown.reach && !answer.failed) {
       if (this.#flight?.urgent || painted.turn < wanted.turn) {
         await sleep(15);

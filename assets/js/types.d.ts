@@ -1,7 +1,7 @@
 // The frame, as in components/schema.py; a test keeps the two alike.
 type Reading = { text?: string; hidden?: boolean; most?: number | null };
 type Shown = {
-  eps?: number; reach?: number; prepare?: Array<number>; rough?: boolean;
+  eps?: number; reach?: number; prepare?: Record<string, Array<number>>; rough?: boolean;
   rank?: number; automatic?: number; flip?: boolean; anchor?: [number, number, boolean] | null; last?: number
 };
 type Content = { figure?: any; plotly?: any; html?: string; instead?: string };

@@ -33,7 +33,9 @@ def rank_axis(result: Spectrum, titled: bool = True) -> marks.Axis:
 
 
 def ipr_axis(n: int, largest: float) -> marks.Axis:
-    return marks.axis("IPR", 0.7 / n, 1.25 * min(1, marks.round_up(max(largest, 8 / n))), log=True)
+    """It leaves room above the highest mark for the transition's label."""
+    top = min(1, marks.round_up(max(largest, 8 / n), marks.FEWER_LIMITS))
+    return marks.axis("IPR", 0.7 / n, 1.6 * top, log=True)
 
 
 def picking_rank(result: Spectrum, ranks: np.ndarray) -> dict[str, Any]:

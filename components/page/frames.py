@@ -1,5 +1,6 @@
 """A frame: all that the browser needs to show one set of settings."""
 
+import math
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -169,8 +170,10 @@ class Board:
         lens = self.lens
         shown: Shown = {"eps": lens.eps, "reach": 0, "rough": lens.stand_in is not None}
         if lens.graph.coupled and self.follows_drags and not lens.heavy:
-            shown["prepare"] = lens.preview_couplings()
-            cheap = shown["prepare"] or lens.graph.n * (lens.k + 1) <= WHOLE_LADDER_ENTRIES
+            couplings = lens.preview_couplings()
+            decades = [eps for eps in couplings if math.log10(eps).is_integer()]
+            shown["prepare"] = {"coarse": decades, "fine": couplings[len(decades) :]}
+            cheap = couplings or lens.graph.n * (lens.k + 1) <= WHOLE_LADDER_ENTRIES
             shown["reach"] = len(EPS_LADDER) if cheap else NEIGHBOURING_STOPS
         if self.view.ranked:
             shown |= {

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from ...core.errors import InputError
 from ...core.findings import Finding, Shape, findings, shape
-from ...core.findings.sentences import description, mode_description
-from ...core.spectral.eigenpairs import Spectrum
+from ...core.findings.sentences import description, extent, mode_description
+from ...core.spectral.eigenpairs import Preview, Spectrum
 from ..lens import Lens
 
 PENDING = "verdicts pending"
@@ -34,15 +34,20 @@ def judgement(lens: Lens) -> Judgement:
     return Judgement(status="not tested at this coupling" if lens.exported else PENDING)
 
 
+def selected_finding(lens: Lens) -> Finding | None:
+    return judgement(lens).of(lens.rank) if lens.noun() == "rank" else None
+
+
 def selected(lens: Lens) -> Shape:
     """The selected vector's `Finding`, if it is known to be one; else its shape."""
-    found = judgement(lens).of(lens.rank) if lens.noun() == "rank" else None
-    return found or lens.kept(shape, lens.basis, lens.rank)
+    return selected_finding(lens) or lens.kept(shape, lens.basis, lens.rank)
 
 
 def headline(lens: Lens) -> str:
     if lens.modes is not None and lens.noun() == "mode":
         return mode_description(lens.modes, selected(lens))
+    if isinstance(lens.spectrum, Preview):
+        return extent(lens.spectrum, lens.rank)
     return description(lens.spectrum, selected(lens), judged=not judgement(lens).status)
 
 

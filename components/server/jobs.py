@@ -12,7 +12,8 @@ from ...core.progress import WAITING, Cancelled, watched
 # Work ahead gives way to a request this young. An older one is a long solve, which it cannot slow
 # by much, and which must not stop everybody else's work ahead.
 URGENT_SECONDS = 2.0
-PAUSE_SECONDS = 0.02  # how patient work gives way: at each report, and so never for good
+# Patient work gives way by pausing for a multiple of the time that it ran, and so never for good.
+PAUSES, LONGEST_PAUSE_SECONDS = 6, 0.5
 # Work that has used this much CPU goes on only in one of a few lanes. However many visitors ask
 # for something huge, memory then stays bounded and quick requests still get a core.
 LONG_SECONDS = 0.75
@@ -29,6 +30,7 @@ class Job:
     patient: bool = False  # nobody waits for it, and it is too long to start again
     started: float = field(default_factory=time.monotonic)
     cpu_at_start: float = field(default_factory=time.thread_time)
+    cpu_at_report: float = field(default_factory=time.thread_time)
     doing: str = "Working"
     fraction: float | None = None
     superseded: bool = False
@@ -99,12 +101,13 @@ class Jobs:
     def _stop_if_unwanted(self, job: Job) -> None:
         if job.cancelled:
             raise Cancelled
+        before, job.cpu_at_report = job.cpu_at_report, time.thread_time()
         if not job.waited_for:
             young = time.monotonic() - URGENT_SECONDS
             if any(other.waited_for and other.started > young for other in self._all()):
                 if not job.patient:
                     raise Cancelled
-                time.sleep(PAUSE_SECONDS)
+                time.sleep(min(PAUSES * (job.cpu_at_report - before), LONGEST_PAUSE_SECONDS))
 
     def _leave_lane(self, job: Job) -> None:
         if job.in_lane:

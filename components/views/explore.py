@@ -7,7 +7,6 @@ import numpy as np
 
 from ...core.community.short_walks import ritz_scores
 from ...core.errors import InputError
-from ...core.findings import Finding
 from ...core.solving import leverage
 from ..figures import node_axis, places, ranks
 from ..figures.marks import Figure
@@ -20,7 +19,7 @@ from ..results.drawings import (
     places_of,
     uncoloured_axis,
 )
-from ..results.judgement import headline, judgement, selected
+from ..results.judgement import headline, judgement, selected_finding
 from ..results.seed_nodes import chosen_seeds, seeds_of
 from ..state import AUTO_BAND, Page, Patch
 from ..widgets.controls import control, controls, reading, section
@@ -35,21 +34,22 @@ def ritz(lens: Lens) -> np.ndarray:
 
 
 def vector_figure(lens: Lens) -> Figure:
-    drawing, shows, seen = drawing_of(lens), shown(lens), selected(lens)
+    drawing, shows, found = drawing_of(lens), shown(lens), selected_finding(lens)
     if shows == "modes":
         return explore_modes.partition_figure(lens)
     if shows == "ritz":
         return places.place_figure(
             ritz(lens), places_of(lens, drawing), seeds_of(lens), "Ritz scores"
         )
-    host = seen.members if isinstance(seen, Finding) else None
+    host = None if found is None else found.members
     is_mode = lens.modes is not None and lens.noun() == "mode"
     title = f"{'Mode' if is_mode else 'Eigenvector'} {lens.rank}"
     if shows == "csl":
         made = drawn_on_nodes(lens, lens.vector**2, f"CSL of {lens.noun()} {lens.rank}", host)
     else:
         made = drawn_on_nodes(lens, lens.vector, title, host)
-    value = f"λ = {seen.value:.5g}" + ", repeated" * bool(lens.basis.repeated[lens.rank])
+    value = f"λ = {lens.basis.values[lens.rank]:.5g}"
+    value += ", repeated" * bool(lens.basis.repeated[lens.rank])
     meta = made["layout"]["meta"]
     facts = (explore_modes.spread_text(lens) if is_mode else value, meta["note"])
     meta["note"] = "; ".join(filter(None, facts))

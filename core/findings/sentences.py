@@ -3,7 +3,7 @@
 from ..graph import Graph
 from ..spectral.eigenpairs import Spectrum
 from .causes import minor_component
-from .meaning import CLEAR_NAME
+from .meaning import CLEAR_NAME, names_of
 from .modes import Modes
 from .nulls import Evidence
 from .phrases import ONE_NODE_MASS, class_phrase, classes_phrase, node_phrase, percent, place
@@ -32,7 +32,7 @@ def headline(result: Spectrum, rank: int) -> str:
 
 def description(result: Spectrum, seen: Shape, judged: bool = False) -> str:
     """A `Finding` gets its verdict. A mere shape that was `judged` is known not to be localized."""
-    subject = f"Rank {seen.rank}" if result.near is None else f"The vector at {seen.value:.5g}"
+    subject = _subject(result, seen.rank)
     graph, verdict = (
         result.graph,
         f". {VERDICTS[seen.verdict]}" if isinstance(seen, Finding) else "",
@@ -46,12 +46,23 @@ def description(result: Spectrum, seen: Shape, judged: bool = False) -> str:
         return f"{subject} is spread evenly over all {graph.n:,} nodes"
     if verdict or (not judged and seen.concentrated):
         return f"{subject} has {whereabouts(graph, seen)}{verdict}"
-    taking_part = f"about {float(f'{seen.nodes:.2g}'):,.0f} of {graph.n:,} nodes"
-    clear = [name for name in seen.names if name.fit >= CLEAR_NAME]
+    return extent(result, seen.rank, spread_out=judged)
+
+
+def extent(result: Spectrum, rank: int, spread_out: bool = False) -> str:
+    """How many nodes take part in a rank, and which. It needs no host, and so suits a preview."""
+    graph, subject = result.graph, _subject(result, rank)
+    taking_part = f"about {float(f'{1 / result.ipr[rank]:.2g}'):,.0f} of {graph.n:,} nodes"
+    names = names_of(graph, result.vectors[:, rank] ** 2)
+    clear = [name for name in names if name.fit >= CLEAR_NAME]
     most = f", most of all {classes_phrase(clear[0], 1)}" if clear else ""
-    if judged:
+    if spread_out:
         return f"{subject} is spread out: {taking_part} take part{most}"
     return f"{subject} takes in {taking_part}{most}"
+
+
+def _subject(result: Spectrum, rank: int) -> str:
+    return f"Rank {rank}" if result.near is None else f"The vector at {result.values[rank]:.5g}"
 
 
 def mode_description(modes: Modes, seen: Shape) -> str:

@@ -6,7 +6,7 @@ const [AHEAD, LIVE, AT_REST, JUDGED] = [0, 1, 2, 3];
 const LADDER = Array.from({ length: 21 }, (_, stop) => stop / 100);
 
 // A scheduler that shows its first frame, on a clock and a server that the test drives.
-async function opened(t, { reach = 0, ...first } = {}) {
+async function opened(t, { reach = 0, prepare = undefined, ...first } = {}) {
   let now = 10_000;
   t.mock.timers.enable({ apis: ["setTimeout"] });
   t.mock.method(performance, "now", () => now);
@@ -24,6 +24,7 @@ async function opened(t, { reach = 0, ...first } = {}) {
     {
       frame: (request, signal) => new Promise((resolve, reject) => open.push({ ...request, signal, resolve, reject })),
       changed() {},
+      prepare,
     },
     {
       ladder: () => LADDER,
@@ -214,7 +215,23 @@ test("a long solve shows its first ranks, and takes nothing over from them", asy
 });
 
 test("a feed that cannot prepare previews, as in an exported file, still works ahead", async (t) => {
-  const { open, pass } = await opened(t, { reach: 2, shown: { prepare: [0.1, 1] } });
+  const { open, pass } = await opened(t, { reach: 2, shown: { prepare: { coarse: [0.1, 1] } } });
   await pass(300);
   assert.deepEqual(open.map(({ paces }) => paces), [[AHEAD]]);
+});
+
+test("coarse couplings are solved at once and before the verdicts, and fine ones leave those a core", async (t) => {
+  const solving = [], prepare = ({ eps }) => new Promise((done) => solving.push({ eps, done }));
+  const shown = { prepare: { coarse: [0.1, 1], fine: [0.3, 0.2, 0.5] } };
+  const { open, pass, reply } = await opened(t, { prepare, shown, later: [JUDGED] });
+  const asked = () => [solving.map(({ eps }) => eps), open.map(({ paces }) => paces)];
+  assert.deepEqual(asked(), [["0.1", "1"], []]);
+  await pass(500);
+  assert.deepEqual(asked(), [["0.1", "1"], []]);
+  for (const { done } of solving.splice(0)) done();
+  await pass(500);
+  assert.deepEqual(asked(), [["0.3"], [[JUDGED]]]);
+  await reply({});
+  await pass(105);
+  assert.deepEqual(asked(), [["0.3", "0.2"], []]);
 });

@@ -142,6 +142,21 @@ def test_superseded_work_and_work_ahead_are_dropped(older, newer, dropped):
             assert isinstance(running.exception(), Cancelled) == dropped
 
 
+@pytest.mark.parametrize(("ran", "pause"), [(0.01, 0.06), (60, 0.5)])
+def test_patient_work_pauses_in_proportion_only_while_somebody_waits(ran, pause, monkeypatch):
+    jobs, patient, pauses = Jobs(), Job("a", 1, False, patient=True), []
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    with jobs.running(patient):
+        report("Solving")
+        waiting = jobs.running(Job("b", 2, True))
+        with ThreadPoolExecutor(1) as other:
+            other.submit(waiting.__enter__).result()
+            patient.cpu_at_report = time.thread_time() - ran
+            report("Solving")
+            other.submit(waiting.__exit__, None, None, None).result()
+    assert pauses == [pytest.approx(pause, abs=0.02)]
+
+
 def test_long_work_takes_turns_and_quick_work_does_not_wait():
     jobs, long_ago, entered = Jobs(), -60, threading.Event()
 
