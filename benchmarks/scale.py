@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 import pandas as pd
+import psutil
 from browsing import Driver, browser, peak_memory, print_table, running_server
 from scipy import sparse
 
@@ -54,7 +55,7 @@ def votes_file(nodes, folder):
     return path
 
 
-def jobs(nodes, app, folder):
+def jobs(nodes, app, server, folder):
     """Seconds for each job and interface. The page is open already; the shell starts afresh."""
     settings = model(nodes)
     given = [f"--set={name}={value}" for name, value in settings.items()]
@@ -62,9 +63,21 @@ def jobs(nodes, app, folder):
     file = folder / f"{nodes}.csv"
     file.write_text("".join(f"n{a},n{b}\n" for a, b in zip(edges.row, edges.col, strict=True)))
 
-    def page(**query):
+    def on_page(work):
+        """Afterwards the page's work ahead is stopped, so that it slows no other job."""
+        took = seconds(work)
+        app.open("source=karate")
+        while psutil.Process(server.process.pid).cpu_percent(0.5) > 10:
+            pass
+        return took
+
+    def go(**query):
         texts = {name: str(value) for name, value in (settings | query).items()}
-        return seconds(lambda: (app.page.evaluate("q => eigenlens.go(q)", texts), app.settled()))
+        app.page.evaluate("q => eigenlens.go(q)", texts)
+        return app.settled()
+
+    def page(**query):
+        return on_page(lambda: go(**query))
 
     def upload(path):
         app.page.set_input_files("#chooser", path)
@@ -81,10 +94,10 @@ def jobs(nodes, app, folder):
         ("Spectrum", "Python"): seconds(solved),
         ("Spectrum", "shell"): shell("spectrum", "twolevel", "-k20", *given),
         ("Spectrum", "page"): page(k=20),
-        ("Change of rank", "page"): seconds(lambda: app.press("ArrowRight")),
+        ("Change of rank", "page"): go(k=20) and on_page(lambda: app.press("ArrowRight")),
         ("Findings", "Python"): seconds(lambda: findings(solved())),
         ("Findings", "shell"): shell("spectrum", "twolevel", "-k20", "--table=findings", *given),
-        ("Findings", "page"): page(k=20, seed=3) + seconds(app.judged),
+        ("Findings", "page"): on_page(lambda: go(k=20, seed=3).judged()),
         ("Modes", "Python"): seconds(lambda: unmix(solved(), range(1, 20))),
         ("Modes", "shell"): shell("unmix", "twolevel", "-k20", "--ranks=1-19", *given),
         ("Modes", "page"): page(k=20, unmix="1-19", seed=4),
@@ -112,8 +125,7 @@ def jobs(nodes, app, folder):
     for job, path in (("Own file", file), ("Votes", votes_file(nodes, folder))):
         times[job, "Python"] = seconds(lambda path=path: spectrum(load(path), k=20))
         times[job, "shell"] = shell("spectrum", path, "-k20")
-        app.open("source=karate")
-        times[job, "page"] = seconds(lambda path=path: upload(path))
+        times[job, "page"] = on_page(lambda path=path: upload(path))
     return times
 
 
@@ -121,7 +133,7 @@ def interfaces(chrome):
     with running_server() as server, tempfile.TemporaryDirectory() as folder:
         app = Driver(chrome, server.address).open("source=karate&view=communities")
         find_community(load("karate"), [0])  # so that no job pays for an import
-        usual, large = (jobs(nodes, app, Path(folder)) for nodes in (6_000, 60_000))
+        usual, large = (jobs(nodes, app, server, Path(folder)) for nodes in (6_000, 60_000))
         app.context.close()
     rows = [
         (*job, f"{usual[job]:.2f} s", f"{large[job]:.2f} s", f"{large[job] / usual[job]:.1f}")

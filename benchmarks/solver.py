@@ -36,7 +36,7 @@ TOLERANCE = 2e-6  # the residual that a first solve aims at
 OPTIONS = {"sizes": "2000,12000", "seed": "1"} | dict(
     word[2:].split("=") for word in sys.argv[1:] if "=" in word
 )
-PATIENCE = 6  # a plain call is stopped at this many times our own time
+PATIENCE = 20  # a plain call is stopped at this many times our own time
 Build = Callable[[], Graph]
 Row = tuple[str, float | None, float, str]  # the plain call, its seconds, ours, and a remark
 

@@ -9,6 +9,7 @@ const LIVE_GAP_MS = 140; // between requests, while frames fetched ahead carry a
 const REST_MS = 220;
 const PATIENCE_MS = 600; // a request older than this is dropped once the settings stand still
 const EARLY_MS = 1000; // between looks at a long solve
+const HEAD_START_MS = 1000; // of the coarse previews, over the verdicts
 const NEAR_STOPS = 4; // a frame this close is a safe guide to signs
 const quickPart = (/** @type {Frame} */ { shown, panels, texts }) => ({ shown, panels, texts });
 const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
@@ -203,7 +204,7 @@ export class Scheduler {
     this.#runAhead();
     const { turn } = this.wanted, paces = [...this.answer.later];
     while (paces.length && turn === this.wanted.turn) {
-      if (paces[0] === JUDGED) await this.#preparePreviews().coarse;
+      if (paces[0] === JUDGED) await Promise.race([this.#preparePreviews().coarse, sleep(HEAD_START_MS)]);
       if (turn !== this.wanted.turn) break;
       // Verdicts go under this page's name, so that a change of its settings stops them.
       const frame = await this.#fetchIdly({ query: this.state, paces: [paces[0]], ...(paces[0] !== JUDGED && { tab: "" }) });

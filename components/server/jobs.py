@@ -46,8 +46,8 @@ class Jobs:
     def __init__(self) -> None:
         self._guard = threading.Lock()
         self._running: set[Job] = set()
-        # Patient work has a lane of its own, so that it holds up no solve.
-        self._lanes = {False: threading.Semaphore(LANES), True: threading.Semaphore()}
+        # Patient work has lanes of its own, so that it holds up no solve.
+        self._lanes = {patient: threading.Semaphore(LANES) for patient in (False, True)}
 
     @contextmanager
     def running(self, job: Job) -> Iterator[None]:

@@ -21,6 +21,9 @@ from .spectral_transforms import factor_width, flat_separator
 
 FAMILIAR = 0.3  # a vector with less of its length in the span of the nearest solve is new
 SLIVER = 5e-4  # the wanted share of the spectrum, under which preconditioning beats polynomials
+CLEARANCE = 3  # residuals, between a guard and the last pair
+BAND_LENGTHS = 8  # widths for each wanted pair; a polynomial's degree grows with them
+DENSE_DEGREE = 50
 # Past these sizes, one call that cannot be cancelled may take a second.
 LONG_DENSE = 1500  # rows
 LONG_FACTORIZATION = 2e9  # operations
@@ -31,11 +34,15 @@ Early = Callable[[Pairs], None]
 
 
 class Dispatcher:
-    """Finds the `count` most wanted pairs of a family's matrices."""
+    """Finds the `count` most wanted pairs of a family's matrices.
+
+    The last of them only tells whether the one before is repeated. Where it plainly is not, that
+    last pair may be rough.
+    """
 
     def __init__(self, family: Family, count: int, near: float | None) -> None:
         self.family, self.count, self.near = family, min(count, family.n), near
-        self.history = History(family, self.count)
+        self.history = History(family, self.count - 1)
         self.by_factors: bool | None = None
         self.separator: int | None = None  # of a flat graph
         self.by_gradients = True  # until they fail
@@ -59,8 +66,13 @@ class Dispatcher:
     def _top(self, matrix: Matrix, eps: float, early: Early | None) -> Pairs:
         count = self.count
         if self.by_factors is None:
-            self.separator = flat_separator(matrix) if _may_crowd(matrix, count) else None
-            self.by_factors = self.separator is not None or _is_thin(matrix)
+            crowds = _may_crowd(matrix, count)
+            self.separator = flat_separator(matrix) if crowds else None
+            self.by_factors = (
+                self.separator is not None
+                or _is_thin(matrix)
+                or (crowds and _is_long_band(matrix, count))
+            )
         if not self.by_factors and self.by_gradients and _is_sliver(matrix, count):
             with suppress(ConvergenceError):
                 long = _has_long_blocks(matrix, count) or matrix.cost > 10 * LONG_FLAT
@@ -68,7 +80,7 @@ class Dispatcher:
             self.by_gradients = False
         if not self.by_factors:
             if ritz := self._interpolated(matrix, eps) or self._iterated(matrix, eps, early):
-                return ritz.pairs
+                return ritz.values[:count], ritz.vectors[:, :count]
             self.by_factors = True
         return cancellable(self._is_long_to_factor(matrix), top_by_inverse, matrix, count)
 
@@ -81,7 +93,7 @@ class Dispatcher:
 
     def _interpolated(self, matrix: Matrix, eps: float) -> Ritz | None:
         """The pairs from solves on either side of eps, if they pass the check."""
-        history, unit = self.history, matrix.terms.unit
+        history, unit, count = self.history, matrix.terms.unit, self.count - 1
         if (ahead := history.ahead(matrix, eps)) is not None:
             self._iterated(self.family.at(ahead), ahead)
         if not history.spans(eps):
@@ -91,10 +103,14 @@ class Dispatcher:
         if distance > history.reach(matrix, eps, used[0]):
             return None
         basis = history.interpolate(used, eps)
-        ritz = rayleigh_ritz(matrix, basis, self.count, basis.shape[1], rough=True)
+        ritz = rayleigh_ritz(matrix, basis, count, basis.shape[1], rough=True)
         # Residuals cannot show an eigenvalue that rose from outside the basis; this bound does.
         drift = distance * self.family.drift_rate(matrix, used[0].last)
-        if ritz.converged and used[0].edge / unit + drift < ritz.values[self.count - 1]:
+        if (
+            ritz.converged
+            and _ends_clear(ritz)
+            and used[0].edge / unit + drift < ritz.values[count - 1]
+        ):
             history.trust = min(1, 1.1 * history.trust)
             return ritz
         if len(used) > 2:
@@ -102,7 +118,7 @@ class Dispatcher:
         return None
 
     def _iterated(self, matrix: Matrix, eps: float, early: Early | None = None) -> Ritz | None:
-        history, count = self.history, self.count
+        history, count = self.history, self.count - 1
         hint = None
         if used := history.around(eps, 3):
             hint = Hint(history.mixtures(used, eps, WIDE_BLOCK), used[0].steps, used[0].vectors)
@@ -116,14 +132,17 @@ class Dispatcher:
 def _by_polynomials(
     matrix: Matrix, count: int, hint: Hint | None, early: Early | None = None
 ) -> tuple[Ritz | None, int]:
-    """The checked pairs, or None where a factorization proves cheaper; and Lanczos's steps."""
+    """The checked pairs, or None where a factorization proves cheaper; and Lanczos's steps.
+
+    One more pair is checked if it may be a copy of the last.
+    """
     given = 1
 
     def hand_out(krylov: Krylov) -> None:
         """Each check costs, so it waits for half as many pairs again."""
         nonlocal given
         hinted = hint is not None and krylov.block >= HINTED_BLOCK  # it may lack a pair so far
-        if early and not hinted and (ranks := converged_ranks(krylov, count - 1)) > 1.5 * given:
+        if early and not hinted and (ranks := converged_ranks(krylov, count)) > 1.5 * given:
             given, width = ranks, ranks + GUARDS
             ritz = rayleigh_ritz(matrix, krylov.vectors(width), ranks, width, rough=True)
             for passed in range(ranks, 1, -1):
@@ -140,7 +159,19 @@ def _by_polynomials(
         probe |= column_norms(hint.vectors.T @ found.basis[:, :count]).min() <= FAMILIAR
     low, steps = found.low, found.steps
     del found
-    return refined(matrix, ritz, low, probe, partial(_factors_win, matrix, count)), steps
+    give_up = partial(_factors_win, matrix, count)
+    checked = refined(matrix, ritz, low, probe, give_up)
+    if checked and not _ends_clear(checked):
+        ritz = rayleigh_ritz(matrix, checked.vectors, count + 1, len(checked.values))
+        checked = refined(matrix, ritz, low, True, give_up)
+    return checked, steps
+
+
+def _ends_clear(ritz: Ritz) -> bool:
+    """Whether the first guard stands clear of the last checked pair."""
+    count = len(ritz.excess)
+    reach = ritz.values[count] + CLEARANCE * ritz.norms[count] + ritz.resolution(count)
+    return bool(reach < ritz.values[count - 1])
 
 
 def _may_lack_copies(ritz: Ritz, copies: int) -> bool:
@@ -169,6 +200,12 @@ def _may_crowd(matrix: Matrix, count: int) -> bool:
 def _is_thin(matrix: Matrix) -> bool:
     """Whether the graph is nearly a tree or a narrow band, whatever its spectrum."""
     return matrix.cost < 16 * matrix.n and factor_width(matrix) < 1.5 * matrix.n**0.5
+
+
+def _is_long_band(matrix: Matrix, count: int) -> bool:
+    """Whether a graph too dense to look flat is still a chain, as many periods of votes are."""
+    widest, degree = matrix.n / (BAND_LENGTHS * count), matrix.entries.nnz / matrix.n
+    return DENSE_DEGREE < degree < 2 * widest and factor_width(matrix) < widest
 
 
 def _is_sliver(matrix: Matrix, count: int) -> bool:

@@ -8,7 +8,7 @@ from scipy import linalg
 
 from ..progress import report
 from .matrix import NARROW, Matrix, Product
-from .rayleigh_ritz import Pairs, orthonormal, whitening
+from .rayleigh_ritz import Pairs, combined, orthonormal, overlaps, whitening
 
 
 @dataclass(frozen=True)
@@ -81,9 +81,9 @@ def lanczos(
         report("Finding eigenvectors")
         newest, recent = slice(size - block, size), basis[coupled_from:size]
         image = product(basis[newest].T).T
-        overlap = image @ recent.T
+        overlap = overlaps(image, recent)
         projected[newest, coupled_from:size] = overlap
-        remainder = image - overlap @ recent
+        remainder = image - combined(overlap, recent)
         whiten, independence = whitening(remainder)
         fresh = whiten @ remainder if independence > 0.01 else remainder
         basis[size : size + block] = fresh = orthonormal(fresh, basis[:size])

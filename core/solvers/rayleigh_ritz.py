@@ -21,6 +21,7 @@ VECTOR_ERROR = 2.5e-4  # residual / gap; the IPR is a fourth power
 ROUNDING = 2e-13
 RESOLUTION = 1e-10  # closer eigenvalues count as one: rounding would mix their vectors
 EVEN = 0.1  # a stretch above this, from degrees 100 apart, needs no check of its own
+FEW_ROWS = 3  # BLAS multiplies so few up to twice as fast one at a time, with no copy to make
 
 Pairs = tuple[np.ndarray, np.ndarray]  # values (p,) and orthonormal vectors (n, p)
 
@@ -146,7 +147,7 @@ def rayleigh_ritz(
 
 def whitening(rows: np.ndarray) -> tuple[np.ndarray, float]:
     """M such that `M @ rows` is orthonormal, and the rows' independence: 1 at best, 0 for no M."""
-    gram = rows @ rows.T
+    gram = overlaps(rows, rows)
     factorize, invert = linalg.get_lapack_funcs(("potrf", "trtri"), dtype=rows.dtype)
     factor, failed = factorize(gram, lower=True)
     if failed:
@@ -162,12 +163,12 @@ def orthonormal(rows: np.ndarray, against: np.ndarray | None = None) -> np.ndarr
     """
     against = rows[:0] if against is None else against
     for attempt in range(8):  # Cholesky QR, which is exact once a pass cancels little
-        overlap = against @ rows.T
-        rows = rows - overlap.T @ against
+        overlap = overlaps(rows, against)
+        rows = rows - combined(overlap, against)
         whiten, independence = whitening(rows)
         if independence > 3 * np.finfo(rows.dtype).eps ** 0.5:
             rows = whiten @ rows
-            kept = 1 / (1 + float((np.abs(whiten) @ column_norms(overlap)).max()))
+            kept = 1 / (1 + float((np.abs(whiten) @ column_norms(overlap.T)).max()))
             if min(independence, kept) > 0.4:
                 break
         else:
@@ -177,6 +178,16 @@ def orthonormal(rows: np.ndarray, against: np.ndarray | None = None) -> np.ndarr
             rows = rows / np.where(size > 0, size, 1) + dither / rows.shape[1] ** 0.5
             rows = linalg.qr(rows.T, mode="economic", check_finite=False)[0].T
     return rows
+
+
+def overlaps(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """`rows @ others.T`."""
+    return (others @ rows[:, :, None])[:, :, 0] if len(rows) <= FEW_ROWS else rows @ others.T
+
+
+def combined(shares: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """`shares @ rows`."""
+    return (shares[:, None] @ rows)[:, 0] if len(shares) <= FEW_ROWS else shares @ rows
 
 
 def column_norms(vectors: np.ndarray) -> np.ndarray:

@@ -1,8 +1,8 @@
-import awkward
+import awkward_graphs
 import networkx as nx
 import numpy as np
 import pytest
-from awkward import check, disjoint, path
+from awkward_graphs import check, disjoint, path
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
@@ -15,16 +15,16 @@ KARATE = nx.to_numpy_array(nx.karate_club_graph())
 
 
 @every_operator
-@pytest.mark.parametrize("name", awkward.SMALL)
+@pytest.mark.parametrize("name", awkward_graphs.SMALL)
 def test_small_awkward_graphs_match_a_dense_solve(name, operator):
     for k in (0, 4, 100):
-        check(spectrum(awkward.awkward(name), k, operator=operator), k)
+        check(spectrum(awkward_graphs.awkward(name), k, operator=operator), k)
 
 
 @pytest.mark.parametrize("operator", ["walk", "adjacency", "laplacian", "modularity"])
-@pytest.mark.parametrize("name", awkward.LARGE)
+@pytest.mark.parametrize("name", awkward_graphs.LARGE)
 def test_large_awkward_graphs_match_a_dense_solve(name, operator):
-    graph = awkward.awkward(name)
+    graph = awkward_graphs.awkward(name)
     top = spectrum(graph, 60, operator=operator)
     check(top, 60)
     check(spectrum(graph, 8, operator=operator), 8)
@@ -34,7 +34,7 @@ def test_large_awkward_graphs_match_a_dense_solve(name, operator):
 @pytest.mark.parametrize(("operator", "value"), [("walk", 1), ("laplacian", 0), ("normalized", 0)])
 def test_eight_paths_keep_eight_trivial_pairs(operator, value):
     for k in (3, 7, 20):
-        result = spectrum(awkward.awkward("eight paths"), k, operator=operator)
+        result = spectrum(awkward_graphs.awkward("eight paths"), k, operator=operator)
         assert np.isclose(result.values, value, atol=1e-12).sum() == min(8, k + 1)
         assert result.repeated[:8].all()
         assert (result.vectors[:, :8] >= 0).all()
@@ -50,7 +50,7 @@ def test_each_vector_sits_on_one_component(operator):
 
 @every_operator
 def test_very_many_tiny_components(operator):
-    triangles = sparse.kron(sparse.eye_array(10_000), awkward.complete(3))
+    triangles = sparse.kron(sparse.eye_array(10_000), awkward_graphs.complete(3))
     result = spectrum(Graph.from_matrix(triangles), 5, operator=operator)
     top = {"walk": 1, "adjacency": 2, "modularity": 2}.get(operator, 0)
     np.testing.assert_allclose(result.values, top, atol=1e-9)
@@ -59,7 +59,7 @@ def test_very_many_tiny_components(operator):
 
 @every_operator
 def test_the_cube_keeps_its_multiplicities(operator):
-    result = spectrum(awkward.awkward("10-cube"), 59, operator=operator)
+    result = spectrum(awkward_graphs.awkward("10-cube"), 59, operator=operator)
     expected = [10, 45, 5] if operator == "modularity" else [1, 10, 45, 4]
     assert np.bincount(result.eigenspace).tolist() == expected
 
@@ -67,7 +67,7 @@ def test_the_cube_keeps_its_multiplicities(operator):
 @every_operator
 @pytest.mark.parametrize("k", [1, 5, 100])
 def test_the_stars_leverage_needs_no_basis(operator, k):
-    result = spectrum(awkward.awkward("star"), k, operator=operator)
+    result = spectrum(awkward_graphs.awkward("star"), k, operator=operator)
     assert result.repeated[1]
     if operator == "modularity":  # the constant vector joins the eigenspace
         assert leverage(result, 1).sum() == pytest.approx(30)
@@ -76,17 +76,17 @@ def test_the_stars_leverage_needs_no_basis(operator, k):
 
 
 def test_leverage_of_a_simple_eigenvalue_is_its_csl():
-    result = spectrum(awkward.awkward("path"), 3)
+    result = spectrum(awkward_graphs.awkward("path"), 3)
     np.testing.assert_allclose(leverage(result, 3), result.csl[:, 3])
 
 
 def test_leverage_follows_an_eigenspace_out_of_a_window():
-    result = spectrum(awkward.awkward("8-cube"), 4, near=0.5)
+    result = spectrum(awkward_graphs.awkward("8-cube"), 4, near=0.5)
     np.testing.assert_allclose(leverage(result, 0), 28 / 256)
 
 
 def test_leverage_refuses_a_bad_rank_and_a_vast_eigenspace(monkeypatch):
-    result = spectrum(awkward.awkward("wide star"), 3)
+    result = spectrum(awkward_graphs.awkward("wide star"), 3)
     with pytest.raises(InputError, match="from 0 to 3"):
         leverage(result, 4)
     monkeypatch.setattr(limits, "EIGENPAIRS", 50)
@@ -97,7 +97,7 @@ def test_leverage_refuses_a_bad_rank_and_a_vast_eigenspace(monkeypatch):
 @every_operator
 def test_a_copy_just_past_the_last_rank_is_noticed(operator):
     k = 0 if operator == "modularity" else 1
-    assert spectrum(awkward.awkward("cycle"), k, operator=operator).repeated[k]
+    assert spectrum(awkward_graphs.awkward("cycle"), k, operator=operator).repeated[k]
 
 
 @every_operator
@@ -111,7 +111,7 @@ def test_signs_do_not_depend_on_the_method(operator, n):
 
 @every_operator
 def test_an_isolated_node_is_left_out(operator):
-    result = spectrum(awkward.awkward("triangle and isolate"), operator=operator)
+    result = spectrum(awkward_graphs.awkward("triangle and isolate"), operator=operator)
     assert result.vectors.shape == (4, 3)
     assert not result.vectors[3].any()
     assert np.isfinite(result.ipr).all()
@@ -127,7 +127,7 @@ def test_a_node_may_be_isolated_at_eps_zero_alone(operator):
 @every_operator
 @pytest.mark.parametrize("factor", [1e-150, 1e-12, 1e12, 1e150])
 def test_the_scale_of_the_weights_changes_no_vector(operator, factor):
-    for weights in (KARATE, awkward.random_graph(600, 12)):
+    for weights in (KARATE, awkward_graphs.random_graph(600, 12)):
         plain = spectrum(Graph.from_matrix(weights), 8, operator=operator)
         result = spectrum(Graph.from_matrix(weights * factor), 8, operator=operator)
         np.testing.assert_allclose(result.vectors, plain.vectors, atol=1e-4)
@@ -136,7 +136,7 @@ def test_the_scale_of_the_weights_changes_no_vector(operator, factor):
 
 
 def test_the_laplacian_of_a_steep_path():
-    result = spectrum(awkward.awkward("steep path"), 2, operator="laplacian")
+    result = spectrum(awkward_graphs.awkward("steep path"), 2, operator="laplacian")
     np.testing.assert_allclose(result.values, [0, 0.030265, 0.144613], atol=1e-6)
     assert not result.repeated.any()
 
@@ -162,7 +162,7 @@ def test_a_long_path_matches_its_closed_form():
 @every_operator
 @pytest.mark.parametrize("name", ["loops", "triangle and isolate"])
 def test_the_symmetric_form_has_the_operators_eigenvalues(name, operator):
-    graph = awkward.awkward(name)
+    graph = awkward_graphs.awkward(name)
     form, active = symmetric_form(graph.weights(), operator), graph.degrees() > 0
     full = form.matrix.toarray() - (0 if form.spike is None else np.outer(form.spike, form.spike))
     values = own_values(np.linalg.eigvalsh(full[active][:, active])[::-1], operator)
@@ -202,12 +202,12 @@ def test_a_bad_argument_is_named(arguments):
 
 
 def test_limits_apply_to_what_the_graph_can_give(monkeypatch):
-    assert len(spectrum(awkward.awkward("path"), 10**9).values) == 30
+    assert len(spectrum(awkward_graphs.awkward("path"), 10**9).values) == 30
     with pytest.raises(InputError, match="ranks"):
         spectrum(Graph.from_matrix(path(3000)), limits.EIGENPAIRS + 1)
     monkeypatch.setattr(limits, "VECTOR_ENTRIES", 100)
     with pytest.raises(InputError, match="entries"):
-        spectrum(awkward.awkward("path"), 3)
+        spectrum(awkward_graphs.awkward("path"), 3)
 
 
 @given(
@@ -220,5 +220,5 @@ def test_limits_apply_to_what_the_graph_can_give(monkeypatch):
     near=st.none() | st.sampled_from([0, 1, -0.5, 0.3, 1e6]),
 )
 def test_any_graph_matches_a_dense_solve(n, degree, seed, k, eps, operator, near):
-    graph = Graph.from_matrix(awkward.random_graph(n, degree, seed), groups=np.arange(n) % 3)
+    graph = Graph.from_matrix(awkward_graphs.random_graph(n, degree, seed), groups=np.arange(n) % 3)
     check(spectrum(graph, k, eps, operator, near), k)

@@ -1,11 +1,11 @@
 """Uneven degrees and close eigenvalues, against solves that neither can upset."""
 
-import awkward
+import awkward_graphs
 import mpmath
 import networkx as nx
 import numpy as np
 import pytest
-from awkward import check, check_vectors, disjoint, from_edges, isolates
+from awkward_graphs import check, check_vectors, disjoint, from_edges, isolates
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
@@ -37,7 +37,9 @@ def gaussian_neighbours(n, seed):
 def graded_twins(half, degree, decades, gap, seed):
     """Two copies of a graph with degrees over so many decades, joined node to node by `gap`."""
     rng = np.random.default_rng(seed)
-    edges = sparse.triu(awkward.random_graph(half, degree, seed) + awkward.path(half), format="coo")
+    edges = sparse.triu(
+        awkward_graphs.random_graph(half, degree, seed) + awkward_graphs.path(half), format="coo"
+    )
     levels = 10 ** -(decades * rng.random(half) * (rng.random(half) < rng.random()))
     ends = levels[edges.row], levels[edges.col]
     weights = np.minimum(*ends) if seed % 2 else np.sqrt(ends[0] * ends[1])
@@ -51,7 +53,7 @@ def in_120_digits(weights, operator):
     """All values and vectors, in rank order."""
     with mpmath.workdps(120):
         exact = np.vectorize(mpmath.mpf)(weights.toarray())
-        full = awkward.dense_operator(exact, operator)
+        full = awkward_graphs.dense_operator(exact, operator)
         root = exact.sum(axis=1)[:, None] ** (0.5 if operator == "walk" else 0)
         values, vectors = mpmath.eigsy(mpmath.matrix((root * full / root.T).tolist()))
         vectors = np.array(vectors.tolist()) / root
@@ -92,7 +94,12 @@ def test_larger_graphs_match_a_dense_solve(half, decades, gap, seed, operator, n
 @pytest.mark.parametrize("weight", [1e-8, 1e-40, 1e-250])
 @pytest.mark.parametrize(
     "host",
-    [KARATE, awkward.random_graph(200, 12), awkward.random_graph(600, 20), awkward.path(600)],
+    [
+        KARATE,
+        awkward_graphs.random_graph(200, 12),
+        awkward_graphs.random_graph(600, 20),
+        awkward_graphs.path(600),
+    ],
     ids=["batched", "dense", "Lanczos", "inverse"],
 )
 def test_a_light_leaf_follows_its_neighbour(host, weight):
@@ -104,7 +111,11 @@ def test_a_light_leaf_follows_its_neighbour(host, weight):
 
 
 def test_light_leaves_on_several_components():
-    parts = with_leaf(awkward.random_graph(600, 20), 1e-50), with_leaf(KARATE, 1e-40), isolates(1)
+    parts = (
+        with_leaf(awkward_graphs.random_graph(600, 20), 1e-50),
+        with_leaf(KARATE, 1e-40),
+        isolates(1),
+    )
     check(spectrum(Graph.from_matrix(disjoint(*parts)), 12), 12)
 
 
@@ -123,7 +134,7 @@ def test_close_eigenvalues_are_resolved_or_marked():
 
 @pytest.mark.parametrize("gap", [0, 3e-11, 3e-10])
 def test_close_eigenvalues_of_two_components(gap):
-    one = awkward.random_graph(700, 8)
+    one = awkward_graphs.random_graph(700, 8)
     order = np.random.default_rng(0).permutation(700)
     other = one[order][:, order] + gap * sparse.diags_array(one.sum(axis=1)[order])
     check(spectrum(Graph.from_matrix(disjoint(one, other)), 30), 30)
@@ -131,7 +142,7 @@ def test_close_eigenvalues_of_two_components(gap):
 
 @pytest.mark.parametrize("gap", [0.9995e-10, 1.0005e-10])
 def test_the_resolution_is_sharp_between_components(gap):
-    one, order = awkward.random_graph(3000, 40), np.random.default_rng(0).permutation(3000)
+    one, order = awkward_graphs.random_graph(3000, 40), np.random.default_rng(0).permutation(3000)
     other = one[order][:, order] + gap * one.sum(axis=1).max() * sparse.eye_array(3000)
     result = spectrum(Graph.from_matrix(disjoint(one, other)), 9, operator="adjacency")
     assert (result.repeated == (gap < 1e-10)).all()
@@ -140,6 +151,9 @@ def test_the_resolution_is_sharp_between_components(gap):
 def test_many_light_nodes_need_no_factorization(monkeypatch):
     monkeypatch.setattr(light_nodes, "FACTORED", 0)
     monkeypatch.setattr(light_nodes, "splu", None)
-    heavy, light = awkward.random_graph(400, 12), 1e-40 * awkward.random_graph(200, 12)
+    heavy, light = (
+        awkward_graphs.random_graph(400, 12),
+        1e-40 * awkward_graphs.random_graph(200, 12),
+    )
     ties = from_edges(600, np.arange(100), 400 + np.arange(100), 1e-40)
     check(spectrum(Graph.from_matrix(disjoint(heavy, light) + ties), 8), 8)

@@ -5,10 +5,10 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import awkward
+import awkward_graphs
 import numpy as np
 import pytest
-from awkward import check, disjoint
+from awkward_graphs import check, disjoint
 
 from eigenlens.core import Graph, InputError, load, solving, spectrum
 from eigenlens.core.progress import Cancelled, watched
@@ -62,7 +62,7 @@ def test_anchors_run_from_coarse_to_fine_within_a_bound(beads, monkeypatch):
     steps = 4 * np.log10(solver.anchors(0.01, 1, first=0.3))
     np.testing.assert_allclose(steps, [-4, 0, -8, -2, -6, -3, -1, -5, -7], atol=1e-12)
     assert Solver(beads, 10, near=0.1).anchors(0.01, 1) == []
-    assert Solver(awkward.awkward("path")).anchors(0.01, 1) == []
+    assert Solver(awkward_graphs.awkward("path")).anchors(0.01, 1) == []
     with pytest.raises(InputError):
         solver.anchors(0, 1)
     monkeypatch.setattr(solving, "PREVIEW_BYTES", 300_000)
@@ -95,7 +95,11 @@ def test_previews_of_the_senate(senate):
 @pytest.mark.parametrize("operator", ["walk", "adjacency", "laplacian"])
 @pytest.mark.parametrize("crumbs", [False, True])
 def test_early_ranks_are_as_exact_as_the_result(sparse_beads, operator, crumbs):
-    others = [awkward.path(40), awkward.complete(3), awkward.isolates(1)] * crumbs
+    others = [
+        awkward_graphs.path(40),
+        awkward_graphs.complete(3),
+        awkward_graphs.isolates(1),
+    ] * crumbs
     graph, early = Graph.from_matrix(disjoint(sparse_beads.weights(), *others)), []
     check(Solver(graph, 30, operator).at(early=early.append), 30)
     lengths = [len(result.values) for result in early]
@@ -105,7 +109,10 @@ def test_early_ranks_are_as_exact_as_the_result(sparse_beads, operator, crumbs):
 
 
 def test_no_early_ranks_skip_a_copy():
-    graph, early = Graph.from_matrix(awkward.flower(6, awkward.random_graph(250, 20))), []
+    graph, early = (
+        Graph.from_matrix(awkward_graphs.flower(6, awkward_graphs.random_graph(250, 20))),
+        [],
+    )
     Solver(graph, 30).at(early=early.append)
     for result in early:
         check(result, len(result.values) - 1)
@@ -124,8 +131,8 @@ def test_a_solve_in_another_process_gives_the_same(sparse_beads, monkeypatch, ch
 @pytest.mark.parametrize(
     ("weights", "arguments"),
     [
-        (lambda: awkward.random_graph(10_000, 10), {"k": 1999}),
-        (lambda: awkward.random_graph(8000, 30), {"k": 5, "near": 0.1}),
+        (lambda: awkward_graphs.random_graph(10_000, 10), {"k": 1999}),
+        (lambda: awkward_graphs.random_graph(8000, 30), {"k": 5, "near": 0.1}),
     ],
     ids=["dense", "factors"],
 )

@@ -1,9 +1,9 @@
 """One solver at many couplings, and the paths that only larger graphs take."""
 
-import awkward
+import awkward_graphs
 import numpy as np
 import pytest
-from awkward import check
+from awkward_graphs import check
 from scipy import sparse
 from scipy.sparse.linalg import eigsh
 
@@ -53,7 +53,7 @@ def test_small_steps_share_their_solves(beads, monkeypatch):
 @pytest.mark.parametrize("operator", ["walk", "adjacency", "laplacian"])
 def test_vectors_that_symmetry_hides_from_earlier_solves_are_found(operator):
     # On a product graph no eigenvector moves with eps; they only overtake one another, in pairs.
-    bead, ring = awkward.random_graph(120, 40), awkward.cycle(8)
+    bead, ring = awkward_graphs.random_graph(120, 40), awkward_graphs.cycle(8)
     graph = Graph.from_matrix(
         sparse.kron(sparse.eye_array(8), bead), sparse.kron(ring, sparse.eye_array(120))
     )
@@ -94,7 +94,7 @@ def test_a_cancelled_solve_leaves_the_solver_usable(beads):
 @pytest.mark.parametrize("name", ["random", "3-D torus"])
 def test_a_window_needs_no_factorization(name, operator, monkeypatch):
     monkeypatch.setattr(shift_invert, "LONGEST_FACTORIZATION", 0)
-    graph = awkward.awkward(name)
+    graph = awkward_graphs.awkward(name)
     values = spectrum(graph, 300, operator=operator).values
     for near in (values[-1], (values[0] + values[1]) / 2, 1e3):
         check(spectrum(graph, 10, operator=operator, near=near), 10)
@@ -103,15 +103,15 @@ def test_a_window_needs_no_factorization(name, operator, monkeypatch):
 def test_a_window_on_a_long_path_matches_its_closed_form():
     n = 20_001
     exact = np.cos(np.pi * np.arange(n) / (n - 1))
-    result = spectrum(Graph.from_matrix(awkward.path(n)), 10, near=0)
+    result = spectrum(Graph.from_matrix(awkward_graphs.path(n)), 10, near=0)
     np.testing.assert_allclose(result.values, exact[9995:10006], atol=1e-12)
 
 
 def test_a_window_notices_a_copy_behind_its_mirror_image():
     for near in (0.1, -0.1, 0.9):
-        result = spectrum(awkward.awkward("10-cube"), 0, near=near)
+        result = spectrum(awkward_graphs.awkward("10-cube"), 0, near=near)
         assert result.repeated[0] == (abs(result.values[0]) < 0.99)
-    assert spectrum(awkward.awkward("cycle"), 2, near=0).repeated.all()
+    assert spectrum(awkward_graphs.awkward("cycle"), 2, near=0).repeated.all()
 
 
 def test_a_nearly_dense_graph_goes_through_its_inverse(monkeypatch):
@@ -128,7 +128,7 @@ def test_a_nearly_dense_graph_goes_through_its_inverse(monkeypatch):
 def test_failing_to_converge_is_an_input_error_of_its_own(monkeypatch):
     monkeypatch.setattr(chebyshev, "PASSES", 0)
     with pytest.raises(InputError, match="too close") as caught:
-        spectrum(awkward.awkward("random"), 8)
+        spectrum(awkward_graphs.awkward("random"), 8)
     assert caught.type is ConvergenceError and caught.value.setting == "k"
 
 
@@ -161,7 +161,7 @@ def crossing_levels(levels, beads):
     """
     return Graph.from_matrix(
         sparse.kron(sparse.eye_array(beads), np.diag(levels) + 1e-3),
-        sparse.kron(awkward.complete(beads), sparse.eye_array(len(levels))),
+        sparse.kron(awkward_graphs.complete(beads), sparse.eye_array(len(levels))),
     )
 
 

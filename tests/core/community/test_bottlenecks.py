@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from awkward import joined_grids
+from awkward_graphs import joined_grids
 
 from eigenlens.core import Graph, find_community
 

@@ -1,7 +1,7 @@
 import networkx as nx
 import numpy as np
 import pytest
-from awkward import complete, cycle, disjoint, from_edges, isolates, random_graph, uneven
+from awkward_graphs import complete, cycle, disjoint, from_edges, isolates, random_graph, uneven
 from hypothesis import given
 from hypothesis import strategies as st
 

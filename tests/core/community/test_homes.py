@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from awkward import joined_grids, nested, path, product, random_graph
+from awkward_graphs import joined_grids, nested, path, product, random_graph
 
 from eigenlens.core import Graph, accuracy, find_community, load
 

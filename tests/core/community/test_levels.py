@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from awkward import LARGE, SMALL, awkward, joined_grids, nested, path, product, random_graph
+from awkward_graphs import LARGE, SMALL, awkward, joined_grids, nested, path, product, random_graph
 
 from eigenlens.core import Graph, InputError, accuracy, find_community, load, spectrum
 from eigenlens.core.community.measures import resident_ranks

@@ -2,7 +2,7 @@ from dataclasses import astuple
 
 import numpy as np
 import pytest
-from awkward import awkward
+from awkward_graphs import awkward
 from hypothesis import given
 from hypothesis import strategies as st
 

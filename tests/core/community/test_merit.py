@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from awkward import nested, random_graph
+from awkward_graphs import nested, random_graph
 
 from eigenlens.core import Graph, accuracy, find_community, known_community, load
 from eigenlens.core.community import merit

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from awkward import awkward, complete, disjoint, isolates, path
+from awkward_graphs import awkward, complete, disjoint, isolates, path
 from hypothesis import given
 from hypothesis import strategies as st
 

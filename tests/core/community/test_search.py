@@ -2,7 +2,16 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from awkward import LARGE, SMALL, awkward, complete, disjoint, from_edges, random_graph, uneven
+from awkward_graphs import (
+    LARGE,
+    SMALL,
+    awkward,
+    complete,
+    disjoint,
+    from_edges,
+    random_graph,
+    uneven,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial import KDTree

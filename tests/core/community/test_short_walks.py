@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from awkward import complete, cycle, disjoint, isolates, path, random_graph, uneven
+from awkward_graphs import complete, cycle, disjoint, isolates, path, random_graph, uneven
 from scipy import linalg
 
 from eigenlens.core import Graph, InputError, load, ritz_scores

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from awkward import cycle, disjoint, isolates, random_graph, uneven
+from awkward_graphs import cycle, disjoint, isolates, random_graph, uneven
 from scipy import linalg
 
 from eigenlens.core import Graph, InputError, heat_scores, lazy_walk, load, pagerank_scores

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from awkward import cycle
+from awkward_graphs import cycle
 
 from eigenlens.core import Graph, InputError, compare, load, spectrum
 from eigenlens.core.findings.fiedler import compare_with_host

@@ -1,7 +1,5 @@
 """What a notebook holds: arrays beside a matrix, and the objects of other libraries."""
 
-import sys
-
 import igraph
 import numpy as np
 import pandas as pd
@@ -62,8 +60,7 @@ def test_igraph():
     assert (edges_of(graph), graph.groups) == ({"a-b": 2, "b-c": 0.5}, tuple("001"))
 
 
-def test_anndata(monkeypatch):
-    monkeypatch.setitem(sys.modules, "awkward", None)  # it would take our module for that library
+def test_anndata():
     import anndata
 
     obs = pd.DataFrame({"leiden": list("001"), "batch": list("xyx"), "depth": 0.5}, list("abc"))

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-import awkward
+import awkward_graphs
 import numpy as np
 import pytest
 from hypothesis import given
@@ -16,7 +16,7 @@ from eigenlens.core.spectral.operators import OPERATORS, symmetric_form
 @pytest.fixture(scope="module")
 def solved():
     """A matrix with its exact pairs, largest first."""
-    graph = Graph.from_matrix(awkward.random_graph(300, 12))
+    graph = Graph.from_matrix(awkward_graphs.random_graph(300, 12))
     matrix = Family(graph.within, graph.between, "walk").at(0)
     values, vectors = np.linalg.eigh(matrix.toarray())
     return matrix, values[::-1], vectors[:, ::-1]
