@@ -101,7 +101,7 @@ def test_lanczos_notices_a_copy_past_any_last_rank(operator, methods, monkeypatc
     def with_rough_guards(matrix, count, *rest):
         found = top_by_lanczos(matrix, count, *rest)
         guards = found.basis[:, count:]
-        guards += 2e-6 * np.random.default_rng(0).standard_normal(guards.shape)
+        guards += 1e-4 * np.random.default_rng(0).standard_normal(guards.shape)
         return found
 
     monkeypatch.setattr(dispatch, "top_by_lanczos", with_rough_guards)
@@ -110,4 +110,4 @@ def test_lanczos_notices_a_copy_past_any_last_rank(operator, methods, monkeypatc
     assert methods == ["dense_pairs"] and 0 < whole.repeated.mean() < 1
     for k in (*range(1, 13), *range(42, 48)):
         assert (spectrum(graph, k, operator=operator).repeated == whole.repeated[: k + 1]).all()
-    assert set(methods[1:]) == {"_by_polynomials"}
+    assert methods.count("_by_polynomials") == 18
