@@ -44,7 +44,7 @@ class Common(Settings):
     rank: int | None = setting(None, "Rank", 0, limits.EIGENPAIRS, clears=("flip",))
     flip: bool = setting(False, "Opposite sign")
     follow: Literal["rank", "vector"] = setting(
-        "rank", "As ε moves, keep", choices={"rank": "the rank", "vector": "the vector"}
+        "rank", "Follow", choices={"rank": "the rank", "vector": "the vector"}
     )
     operator: Operator = setting(
         "walk",

@@ -205,7 +205,7 @@ class Graph:
 
     def _require_range(self, eps: float, setting: str | None) -> None:
         """Refuse degrees that cannot be summed, or divided by one another. Mostly in O(1) time."""
-        (within, between), at = self._row_sums, f"At eps {eps:g} the" if setting else "The"
+        (within, between), at = self._row_sums, f"At ε = {eps:g} the" if setting else "The"
         total = self._extremes[0] + eps * self._extremes[1]
         if not total <= WEIGHT_RANGE:
             raise InputError(

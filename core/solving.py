@@ -93,7 +93,7 @@ class Solver:
         """
         eps = self.graph.checked_eps(eps)
         if not self._family.degrees(eps).any():
-            raise InputError(f"The graph has no edges at eps {eps:g}; raise eps.", "eps")
+            raise InputError(f"The graph has no edges at ε = {eps:g}; raise the coupling.", "eps")
         matrix, coupled = self._family.at(eps), eps > 0 and self.graph.coupled
 
         given = 0

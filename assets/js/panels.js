@@ -11,7 +11,8 @@ function showLegend(legend, traces) {
       const stops = colorscale.map(([at, colour]) => `${colour} ${100 * at}%`);
       return [[meta.ramp[0], "ramp", `linear-gradient(to right, ${stops})`, meta.ramp[1]]];
     }
-    const shape = marker?.symbol ? "ring" : marker || trace.fill ? "dot" : "stroke";
+    const isBar = trace.type === "bar" && trace.x.length !== 0; // an empty one is only a key
+    const shape = marker?.symbol ? "ring" : !isBar && (marker || trace.fill) ? "dot" : "stroke";
     return trace.showlegend ? [["", shape, (marker ?? line).color, asTyped(name)]] : [];
   });
   if (legend.key === (legend.key = JSON.stringify(keys))) return;
@@ -36,10 +37,14 @@ export function setMarkup(element, markup) {
   return true;
 }
 
-// Scrolls a table, but not the page, to its selected row.
+// Scrolls a table, but not the page, to its selected row and the evidence beneath it.
 function reveal(body) {
-  const [row, box] = [body.querySelector("[aria-current]"), body].map((each) => each?.getBoundingClientRect());
-  if (row && (row.top < box.top + row.height || row.bottom > box.bottom)) body.scrollTop += row.top - box.top - box.height / 3;
+  const current = body.querySelector("[aria-current]");
+  if (!current) return;
+  const [row, end, box] = [current, body.querySelector(".evidence") ?? current, body].map((each) => each.getBoundingClientRect());
+  if (row.top >= box.top + row.height && end.bottom <= box.bottom) return;
+  const room = Math.max(row.height, (box.height - end.bottom + row.top) / 2);
+  body.scrollTop += row.top - box.top - room;
 }
 
 export function showPanel(card, /** @type {Content} */ { figure, plotly, html, instead }) {

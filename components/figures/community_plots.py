@@ -7,6 +7,7 @@ import numpy as np
 from ...core.community.conductance import SweepCut
 from ...core.community.partitions import Bisection, Clusters
 from ...core.community.walks import Walk
+from ...core.counting import counted
 from ...core.graph import Partition
 from . import marks
 from .marks import Figure, Trace
@@ -15,6 +16,7 @@ from .places import Places, place_figure
 
 CURVE_POINTS = 1_500
 MOST_GROUP_CURVES = 5
+DISCONNECTED = "the graph is in pieces, so its halves are arbitrary"
 
 
 def truth_colours(n: int, truth: np.ndarray) -> Colouring:
@@ -38,7 +40,7 @@ def beside_marks(values: np.ndarray, along: NodeAxis, name: str) -> Trace:
 def sweep_figure(curve: SweepCut, size: int, truth: np.ndarray | None) -> Figure:
     count = len(curve.order)
     sizes = np.unique([*np.geomspace(1, count, CURVE_POINTS).round().astype(int), size, curve.size])
-    hover = [f"{at:,} nodes: conductance {curve.conductance[at - 1]:.3g}" for at in sizes]
+    hover = [f"{counted(at, 'node')}: conductance {curve.conductance[at - 1]:.3g}" for at in sizes]
     known = [] if truth is None else [len(truth)]
     automatic = [curve.size], [curve.conductance[curve.size - 1]]
     return marks.figure(
@@ -103,7 +105,7 @@ def gap_figure(values: np.ndarray) -> Figure:
         ],
         marks.axis("rank", *marks.padded(ranks, 0.03), zeroline=False),
         marks.axis("eigenvalue", *marks.padded(values)),
-        note=f"{gap + 1} eigenvalues before the widest gap",
+        note=f"{counted(gap + 1, 'eigenvalue')} before the widest gap",
         zoom="gap",
         nearest="x",
     )
@@ -122,7 +124,9 @@ def bisection_figure(halves: Bisection, colours: Colouring) -> Figure:
         ],
         marks.axis("nodes, by the Fiedler vector", *marks.padded([0, len(order) - 1], 0.02)),
         marks.axis("entry", low, high),
-        note=f"the halves share edges of weight {halves.cut:,.4g}",
+        note=f"the halves share edges of weight {halves.cut:,.4g}"
+        if halves.value
+        else DISCONNECTED,
         zoom="bisection",
     )
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...core.findings import Shape, node_phrase
+from ...core.counting import counted
+from ...core.findings import Shape
 from ...core.findings.fiedler import HostComparison
-from ...core.findings.phrases import percent
-from ...core.graph import Graph
+from ...core.findings.phrases import own_name, percent
 from . import marks
 from .marks import Figure
 from .node_axis import MOST_POINTS, Colouring, NodeAxis, thinned
@@ -24,7 +24,9 @@ def entry_counts(vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def histogram_figure(vector: np.ndarray, subject: str) -> Figure:
     centres, counts = entry_counts(vector)
     width, filled = centres[1] - centres[0], counts > 0
-    hover = [f"{n:,} entries near {at:.2g}" for at, n in zip(centres, counts, strict=True) if n]
+    hover = [
+        f"{counted(n, 'node')} near {at:.2g}" for at, n in zip(centres, counts, strict=True) if n
+    ]
     decades = {10.0**e: ("1", "10", "100")[e % 3] + ("", "k", "M")[e // 3] for e in range(8)}
     return marks.figure(
         f"Entries of {subject}",
@@ -52,14 +54,14 @@ def host_figure(
         side = int(vector[pole[0]] > 0)
         edge, step = ((low, -line), (high, line))[side]
         ends[side] = edge + step * (len(pole) + 0.4)
-        texts = [marks.short(_own_name(graph, node), NAME_LETTERS) for node in pole]
+        texts = [marks.short(own_name(graph, node), NAME_LETTERS) for node in pole]
         heights = edge + step * (len(pole) - 0.4 - np.arange(len(pole)))
         x, position = ((left, "middle right"), (right, "middle left"))[side]
         names.append(
             marks.words([x] * len(pole), heights, texts, position, room=0.97 * (right - left))
         )
     size = 7 if len(order) <= 60 else 5 if len(order) <= 300 else 3
-    count = f"{len(order):,} node{'s' * (len(order) > 1)}"
+    count = counted(len(order), "node")
     return marks.figure(
         title,
         [*along.colours.dots(order[places], places, vector[order[places]], size, False), *names],
@@ -67,12 +69,6 @@ def host_figure(
         marks.axis("", *ends, meta="entry", nticks=6, showgrid=False),
         zoom="host",
     )
-
-
-def _own_name(graph: Graph, node: int) -> str:
-    """Without the group, which the title gives."""
-    name = node_phrase(graph, node)
-    return name if graph.groups is None else name.removesuffix(f", {graph.groups[node]}")
 
 
 def comparison_figure(compared: HostComparison, colours: Colouring, rank: int, host: str) -> Figure:

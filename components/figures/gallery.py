@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...core.findings.phrases import taking_part
 from ...core.spectral.eigenpairs import Spectrum
 from . import marks
 from .entries import entry_counts
@@ -59,7 +60,7 @@ def gallery_figure(
             traces += county_marks(colours, counties, (x + 5, y + 3, 0.99))
         else:
             traces += _tile(vector, style, along, x, y + HEIGHT)
-    titles = [f"{noun} {at}: {1 / result.ipr[at]:,.0f} nodes" for at in ranks]
+    titles = [f"{noun} {at}: {taking_part(result.ipr[at])}" for at in ranks]
     picking = marks.selecting(["rank"], np.array(ranks), titles)
     return marks.figure(
         title,

@@ -24,7 +24,7 @@ BLUE, ORANGE, GREEN, AMBER, PINK, SKY, GREY = (
     "#2b7fd0", "#e0621a", "#0fa07a", "#dba400", "#cc79a7", "#56b4e9", "#8b94a1",
 )  # fmt: skip
 RED = "#e03131"
-CLASS_COLOURS = (BLUE, ORANGE, GREEN, AMBER, PINK, SKY)
+CLASS_COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, AMBER)  # amber last, since it marks the host
 FAINT = "rgba(139,148,161,0.13)"
 # Zero is transparent, so that one scale serves both themes.
 BLUES: Colourscale = [(0, "rgba(43,127,208,0)"), (1, "rgba(43,127,208,1)")]
@@ -109,7 +109,7 @@ def axis(
     return made | plotly
 
 
-def named_axis(title: str, names: Sequence[str], most: int, letters: int = 12) -> Axis:
+def named_axis(title: str, names: Sequence[str], most: int, letters: int = 15) -> Axis:
     """Places 0, 1, 2 and so on, with ticks for at most `most` of their names."""
     named = range(0, len(names), math.ceil(len(names) / most))
     ticks = {float(at): short(names[at], letters) for at in named}

@@ -7,6 +7,7 @@ from functools import partial, reduce
 
 import numpy as np
 
+from ...core.findings import group_phrase
 from ...core.graph import Graph, Partition
 from ...core.lazy import cached_property
 from . import marks
@@ -134,7 +135,8 @@ class NodeAxis:
         code, on_right = groups.codes[node], 2 * place < self.start + self.stop
         edge = groups.sizes[: code + 1 if on_right else code].sum()
         side = "bottom right" if on_right else "bottom left"
-        name = marks.short(groups.names[code], 30)  # it stands over other groups, so it points
+        name = marks.short(group_phrase(self.graph, groups.names[code]).removeprefix("the "), 30)
+        # It stands over other groups, so it points.
         return [marks.words([edge], [top], [f"◂ {name}" if on_right else f"{name} ▸"], side)]
 
     def seed_rings(self, values: np.ndarray, seeds: Sequence[int]) -> Trace:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from ...core.counting import counted
 from . import marks
 from .marks import Figure, Trace
 from .node_axis import MOST_POINTS, seed_rings
@@ -135,7 +136,7 @@ def shaded_figure(
         [*traces, *over],
         x,
         y,
-        note=f"{missing:,} nodes not drawn" if missing else note,
+        note=f"{counted(missing, 'node')} not drawn" if missing else note,
         zoom="map" if places.counties else "drawing" if places.edges else "scatter",
         equal=places.edges is None,
     )

@@ -7,10 +7,11 @@ import numpy as np
 
 from ...core.findings import Finding, Verdict
 from ...core.findings.modes import Modes
+from ...core.findings.phrases import taking_part
 from ...core.spectral.eigenpairs import Spectrum
 from . import marks
 from .marks import Figure, Trace
-from .node_axis import TICK_LETTERS, tick_names
+from .node_axis import tick_names
 
 GUTTER = 0.13  # of the width, for the labels of the guide lines
 MOST_HEAT_ROWS = 120
@@ -25,7 +26,7 @@ VERDICT_MARKS: dict[str, tuple[str, bool]] = {
 def rank_axis(result: Spectrum, titled: bool = True) -> marks.Axis:
     title = "rank" if result.near is None else f"place in the window around {result.near:g}"
     last = len(result.values) - 1
-    room = max(0.7, 0.02 * last)
+    room = max(0.7, 0.035 * last)
     ticks = {float(rank): str(rank) for rank in range(last + 1)} if last < 12 else None
     return marks.axis(
         title if titled else "", -room, last + room, zeroline=False, meta=title, ticks=ticks
@@ -33,14 +34,13 @@ def rank_axis(result: Spectrum, titled: bool = True) -> marks.Axis:
 
 
 def ipr_axis(n: int, largest: float) -> marks.Axis:
-    """It leaves room above the highest mark for the transition's label."""
     top = min(1, marks.round_up(max(largest, 8 / n), marks.FEWER_LIMITS))
-    return marks.axis("IPR", 0.7 / n, 1.6 * top, log=True)
+    return marks.axis("IPR", 0.7 / n, 1.25 * top, log=True)
 
 
 def picking_rank(result: Spectrum, ranks: np.ndarray) -> dict[str, Any]:
     hover = [
-        f"Rank {rank}: eigenvalue {value:.6g}, IPR {ipr:.3g} ({1 / ipr:,.0f} nodes)"
+        f"Rank {rank}: eigenvalue {value:.6g}, IPR {ipr:.3g} ({taking_part(ipr)})"
         for rank, value, ipr in zip(
             ranks.tolist(), result.values[ranks].tolist(), result.ipr[ranks].tolist(), strict=True
         )
@@ -99,9 +99,11 @@ def ipr_figure(
         guides.append(marks.line(np.arange(len(other)), other, marks.GREEN, 1.5, name="A"))
     if (first := result.transition) is not None:
         ends, early = [10**end for end in y["range"]], first < 0.6 * len(result.values)
-        label = [f"transition at {first}"], "bottom right" if early else "bottom left", marks.ORANGE
         guides.append(marks.line([first - 0.5] * 2, ends, marks.ORANGE, dash="dash"))
-        guides.append(marks.words([first - 0.5], ends[1:], *label))
+        # The ranks after it lie high and those before it low, which leaves two corners free.
+        height, side = (1 / n, "top right") if early else (ends[1], "bottom left")
+        label = [f"transition at {first}"]
+        guides.append(marks.words([first - 0.5], [height], label, side, marks.ORANGE))
     return marks.figure(
         "IPR by rank",
         guides + ipr_marks(result, rank, found),
@@ -119,7 +121,7 @@ def modes_figure(modes: Modes, rank: int) -> Figure:
     ranks, size = np.arange(len(result.ipr)), 8 if len(result.ipr) <= 50 else 5
     y = ipr_axis(result.graph.n, max(result.ipr.max(), modes.ipr.max()))
     low, high = (10**end for end in y["range"])
-    hover = [f"Mode {at}: {1 / ipr:,.0f} nodes" for at, ipr in zip(band, modes.ipr, strict=True)]
+    hover = [f"Mode {at}: {taking_part(ipr)}" for at, ipr in zip(band, modes.ipr, strict=True)]
     picking = marks.selecting(["rank"], band, hover)
     return marks.figure(
         "IPR by rank",
@@ -133,7 +135,7 @@ def modes_figure(modes: Modes, rank: int) -> Figure:
         ],
         rank_axis(result),
         y | {"fixedrange": True},
-        hint="drag for a band",
+        hint="drag a band",
         zoom="band",
         band=True,
         nearest="x",
@@ -169,7 +171,7 @@ def mass_figure(result: Spectrum, mass: np.ndarray, rank: int, title: str) -> Fi
         for code, row in zip(rows, shown.tolist(), strict=True)
         for column, share in enumerate(row)
     ]
-    down = marks.named_axis(graph.group_noun, [short[code] for code in rows], 16, TICK_LETTERS)
+    down = marks.named_axis(graph.group_noun, [short[code] for code in rows], 16)
     picking = marks.selecting(["rank"], np.tile(np.arange(count), len(rows)), hover)
     return marks.figure(
         title,
@@ -199,7 +201,10 @@ def resident_figure(result: Spectrum, mass: np.ndarray, rank: int, place: str) -
         ],
         rank_axis(result),
         marks.axis("% of mass", 0, marks.round_up(100 * mass.max())),
-        note="most: " + ", ".join(f"rank {at} ({mass[at]:.1%})" for at in most),
+        note="most: "
+        + ", ".join(
+            f"rank {at} ({mass[at]:.1%})" for at in most if mass[at] >= 5e-4 or at == most[0]
+        ),
         zoom="residents",
         nearest="x",
     )

@@ -165,7 +165,7 @@ def _table(first: TablePreview) -> Any:
     def short(row: tuple[str, ...]) -> list[str]:
         return [cell[:CELL_LETTERS] for cell in row[:MOST_COLUMNS]]
 
-    size = f"{first.row_count:,} rows, {len(first.columns):,} columns"
+    size = f"{counted(first.row_count, 'row')}, {counted(first.column_count, 'column')}"
     return [
         html.P(size, className="hint"),
         table(short(first.columns), list(map(short, first.rows))),

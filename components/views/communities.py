@@ -25,7 +25,7 @@ from ..results.seed_nodes import seeds_of
 from ..state import Page
 from ..widgets.controls import control, controls, reading, section
 from ..widgets.markup import download_button, patch_button, table
-from ..widgets.seeds import described, seed_section, toggled
+from ..widgets.seeds import seed_buttons, seed_section
 from . import community_levels, community_walks
 from .view import Panel, View
 
@@ -95,13 +95,13 @@ def cut_figure(lens: Lens) -> Figure:
 
 
 def member_list(lens: Lens) -> list[Any]:
-    search, graph = Search(lens), lens.graph
+    search = Search(lens)
     ranked, scores = search.round.sweep.order[: min(search.size, MOST_LISTED)], search.round.scores
     true = None if search.truth is None else np.isin(ranked, search.truth)
-    firmness = search.community.firmness
+    firmness, (remark, buttons) = search.community.firmness, seed_buttons(lens, ranked)
     rows = [
         [
-            patch_button(described(graph, node), toggled(lens, node), title="Seed this node"),
+            buttons[at],
             *([] if true is None else ["yes" if true[at] else "no"]),
             f"{scores[node]:.2f}",
             f"{firmness[node]:.0%}",
@@ -118,6 +118,7 @@ def member_list(lens: Lens) -> list[Any]:
     return [
         *map(html.P, search.community.notes),
         html.P(f"Members under 50% firm: {loose:,} of {search.size:,}.") if loose else None,
+        remark,
         table(heads, rows, numeric=2),
         html.P(f"The download has {rest:,} more.") if rest else None,
     ]

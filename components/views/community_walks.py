@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ...core.community.partitions import bisection, spectral_clusters, subspace_scores
 from ...core.community.short_walks import RitzSettings, ritz_scores
 from ...core.community.walks import Walk, lazy_walk
+from ...core.counting import counted
 from ..figures import community_plots, node_axis
 from ..figures.marks import Figure
 from ..lens import LARGE_GRAPH, Lens
@@ -42,7 +43,7 @@ def step_figure(lens: Lens, forward: bool) -> Figure:
     values = walk(lens).forward(step) if forward else walk(lens).backward(step)
     way, letter = ("Forward", "p") if forward else ("Backward", "q")
     title = f"{way} walk, step {step}"
-    return node_axis.values_figure(values, seeds_of(lens), along, title, letter, legend=False)
+    return node_axis.values_figure(values, seeds_of(lens), along, title, letter)
 
 
 def mixing_figure(lens: Lens) -> Figure:
@@ -52,14 +53,14 @@ def mixing_figure(lens: Lens) -> Figure:
 def subspace_figure(lens: Lens) -> Figure:
     k = dimensions(lens)
     scores = lens.kept(subspace_scores, lens.graph, seeds_of(lens), k, lens.eps)
-    title = f"Indicator from {k} eigenvectors"
-    return node_axis.values_figure(scores, seeds_of(lens), Search(lens).along, title, legend=False)
+    title = f"Indicator from {counted(k, 'eigenvector')}"
+    return node_axis.values_figure(scores, seeds_of(lens), Search(lens).along, title)
 
 
 def ritz_figure(lens: Lens) -> Figure:
     settings = lens.page.model_dump(include=set(RitzSettings.model_fields))
     scores = lens.kept(ritz_scores, lens.graph, seeds_of(lens), lens.eps, **settings)
-    title = f"Indicator from {lens.page.vectors} Ritz vectors a seed"
+    title = f"Indicator from {counted(lens.page.vectors, 'Ritz vector')} a seed"
     return node_axis.values_figure(scores, seeds_of(lens), Search(lens).along, title)
 
 

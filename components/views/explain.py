@@ -237,7 +237,10 @@ EXPLAIN = View(
         Panel("null-mass", "Mass on the host, by verdict", host_mass_figure, judged=True),
     ),
     sidebar=lambda lens: [
-        section("Explain", controls(Page, ["operator", "k", "near", "follow", "null"]))
+        section(
+            "Explain",
+            controls(Page, ["operator", "k", "near", *["follow"] * lens.graph.coupled, "null"]),
+        )
     ],
     adjust=adjust,
 )

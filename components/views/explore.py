@@ -83,7 +83,7 @@ def csl_figure(lens: Lens) -> Figure:
         first = int((result.eigenspace == result.eigenspace[lens.rank]).argmax())
         with suppress(InputError):  # the eigenspace is too large to solve for
             whole = lens.kept(leverage, result, first)
-            note = "over the whole eigenspace, which needs no basis"
+            note = "over its whole eigenspace"
             return node_axis.csl_figure(whole, along, f"Leverage of rank {lens.rank}", note)
     title = f"Leverage (CSL) of {lens.noun()} {lens.rank}"
     return node_axis.csl_figure(lens.vector**2, along, title)

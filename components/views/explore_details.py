@@ -19,9 +19,9 @@ from ..lens import Lens
 from ..results.drawings import axis_of, colour_of, drawing_of, places_of
 from ..results.seed_nodes import chosen_seeds
 from ..widgets.controls import reading
-from ..widgets.markup import download_button, patch_button, table
+from ..widgets.markup import download_button, table
 from ..widgets.node_search import Match
-from ..widgets.seeds import MOST_MATCHES, described, matching, toggled
+from ..widgets.seeds import MOST_MATCHES, matching, seed_buttons
 from . import explore_findings
 from .view import Pace, Panel
 
@@ -34,15 +34,14 @@ def strongest(lens: Lens) -> np.ndarray:
 
 
 def top_nodes(lens: Lens) -> Any:
+    nodes = strongest(lens)[: min(TOP_NODES, np.count_nonzero(lens.vector))]
+    remark, buttons = seed_buttons(lens, nodes)
     rows = [
-        [
-            patch_button(described(lens.graph, node), toggled(lens, node), title="Seed this node"),
-            f"{lens.vector[node]:+.3g}",
-            f"{lens.vector[node] ** 2:.2%}",
-        ]
-        for node in strongest(lens)[:TOP_NODES]
+        [button, f"{entry:+.3g}", f"{entry**2:.2%}"]
+        for button, entry in zip(buttons, lens.vector[nodes], strict=True)
     ]
-    return table([f"Node, in {lens.noun()} {lens.rank}", "Entry", "Mass"], rows, numeric=2)
+    heads = [f"Node, in {lens.noun()} {lens.rank}", "Entry", "Mass"]
+    return [remark, table(heads, rows, numeric=2)]
 
 
 def tile_styles(lens: Lens) -> dict[str, str]:
@@ -115,7 +114,7 @@ def comparison_figure(lens: Lens) -> Figure:
 
 def summary(lens: Lens) -> Any:
     graph = lens.graph
-    groups = f", in {len(graph.partition.names):,} groups" if graph.partition else ""
+    groups = f", in {counted(len(graph.partition.names), 'group')}" if graph.partition else ""
     lines = [
         f"{counted(graph.n, 'node')} and {counted(graph.edge_count, 'edge')}{groups}.",
         *graph.notes,

@@ -223,11 +223,13 @@ def readings(lens: Lens) -> dict[str, Any]:
 def _as_range_and_list(text: str, kind: Kind) -> tuple[str, str]:
     """Either can be edited. The range of a list has its ends and its length."""
     try:
-        values = list(map(text_of, sweep.parse_axis(text, kind)))
+        values = sweep.parse_axis(text, kind)
     except InputError:
         return (text, "") if ":" in text else ("", text)
-    is_range = ":" in text and "," not in text
-    return text if is_range else f"{values[0]}:{values[-1]}:{len(values)}", ", ".join(values)
+    if ":" in text and "," not in text:
+        return text, ", ".join(f"{v:.3g}" if isinstance(v, float) else text_of(v) for v in values)
+    listed = list(map(text_of, values))
+    return f"{listed[0]}:{listed[-1]}:{len(listed)}", ", ".join(listed)
 
 
 def is_scanned(lens: Lens) -> bool:

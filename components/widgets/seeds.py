@@ -2,9 +2,11 @@
 
 from typing import Any
 
+import numpy as np
 from dash import html
 
 from ...core.findings import group_phrase, node_phrase
+from ...core.findings.phrases import own_name, shared_group
 from ...core.graph import Graph
 from ..lens import Lens
 from ..results.seed_nodes import chosen_seeds, seeds_of
@@ -29,14 +31,26 @@ def toggled(lens: Lens, node: int) -> Patch:
     return {"seeds": text or None, "search": None, **dict.fromkeys(WITHIN_A_SEARCH)}
 
 
-def described(graph: Graph, node: int) -> str:
+def described(graph: Graph, node: int, with_group: bool = True) -> str:
     """A node's name, with whatever else is known of it that the name does not say."""
-    name = node_phrase(graph, node)
+    name = node_phrase(graph, node) if graph.counties else own_name(graph, node)
     known = [(kind, each.names[each.codes[node]]) for kind, each in graph.attributes.items()]
     facts = [text if text[:1].isalpha() else f"{kind} {text}" for kind, text in known[:4] if text]
-    if graph.groups is not None and not graph.counties:
+    if with_group and graph.groups is not None and not graph.counties:
         facts.insert(0, group_phrase(graph, graph.groups[node]).removeprefix("the "))
     return ", ".join([name, *(fact for fact in facts if fact not in name and fact != "none")])
+
+
+def seed_buttons(lens: Lens, nodes: np.ndarray) -> tuple[html.P | None, list[Any]]:
+    """For a table of nodes: the group that they all share, said once, and a button for each."""
+    group = shared_group(lens.graph, nodes) if len(nodes) > 1 else None
+    buttons = [
+        patch_button(
+            described(lens.graph, node, not group), toggled(lens, node), title="Seed this node"
+        )
+        for node in nodes
+    ]
+    return html.P(f"All in {group}", className="hint") if group else None, buttons
 
 
 def matching(lens: Lens, text: str, groups: bool = False) -> list[Match]:

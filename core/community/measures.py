@@ -27,18 +27,12 @@ class Quotients:
     """
 
     internal_degree: float = field(metadata=_quotient("sᵀAs / sᵀs", "mean internal degree"))
-    cut_per_node: float = field(metadata=_quotient("sᵀLs / sᵀs", "edges cut for each member"))
+    cut_per_node: float = field(metadata=_quotient("sᵀLs / sᵀs", "edges cut per member"))
     internal_share: float = field(metadata=_quotient("sᵀAs / sᵀDs", "share of edges inside"))
     cut_share: float = field(metadata=_quotient("sᵀLs / sᵀDs", "share of edges cut"))
-    surprise_per_node: float = field(
-        metadata=_quotient("sᵀBs / sᵀs", "mean internal degree beyond chance")
-    )
-    surprise_share: float = field(
-        metadata=_quotient("sᵀBs / sᵀDs", "share of edges inside beyond chance")
-    )
-    conductance: float = field(
-        metadata=_quotient("sᵀLs / min(vol S, vol rest)", "conductance; low is well separated")
-    )
+    surprise_per_node: float = field(metadata=_quotient("sᵀBs / sᵀs", "degree inside, less chance"))
+    surprise_share: float = field(metadata=_quotient("sᵀBs / sᵀDs", "share inside, less chance"))
+    conductance: float = field(metadata=_quotient("sᵀLs / vol", "conductance"))
 
 
 @dataclass(frozen=True)

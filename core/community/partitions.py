@@ -80,8 +80,8 @@ def subspace_scores(
     scores = sparsest(_leading(graph, k, eps, operator)[1], indices)
     if scores is None:
         raise InputError(
-            f"No mix of these {k} eigenvectors is 1 on the seeds and nowhere negative. "
-            "Use more eigenvectors, or other seeds.",
+            f"No mix of these {k} eigenvectors was found that is 1 on the seeds and nowhere "
+            "negative. They may hardly reach the seeds. Use more eigenvectors, or other seeds.",
             "k",
         )
     return scores

@@ -182,7 +182,7 @@ class EffectiveModel:
                 columns.append((code, 0, nodes, np.sqrt(degrees[nodes] / degrees[nodes].sum())))
                 floor = max(floor, 0 if len(nodes) > 1 else floor)
         if not columns:
-            raise InputError("At eps 0 this graph has no edges; raise the coupling.", "eps")
+            raise InputError("At ε = 0 this graph has no edges; raise the coupling.", "eps")
 
         group, mode, rows, entries = zip(*columns, strict=True)
         starts = np.cumsum([0, *map(len, rows)])

@@ -75,7 +75,7 @@ def fit_twolevel(graph: Graph, eps: float | None = None) -> Fit:
     groups = groups_of(graph)
     upper = sparse.triu(graph.weights(eps), 1, format="csr")
     if upper.nnz == 0:
-        raise InputError("At this eps no two nodes are joined, so there is nothing to fit.", "eps")
+        raise InputError("At this ε no two nodes are joined, so there is nothing to fit.", "eps")
     weighted = upper.data.min() < upper.data.max()
     upper = _evened(upper.tocoo(), groups.codes)
     weights = (upper + upper.T).tocsr()

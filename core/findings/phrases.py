@@ -1,6 +1,7 @@
 """Nodes, classes, hosts and shares in a few words."""
 
 import re
+from collections.abc import Iterable
 
 from ..counting import counted
 from ..graph import Graph
@@ -19,7 +20,7 @@ def place(graph: Graph, seen: Shape) -> str:
     if seen.top_mass >= ONE_NODE_MASS:
         return top
     if not seen.names:
-        return f"{len(seen.members):,} nodes around {top}"
+        return f"{counted(len(seen.members), 'node')} around {top}"
     named = sum(mass for _, mass in seen.hosts[:2])
     more = ["" if seen.mass - named < UNNAMED_MASS else " and more", ""]
     is_part = 2 * len(seen.members) < seen.names[0].nodes
@@ -63,6 +64,22 @@ def group_phrase(graph: Graph, name: str) -> str:
 def node_phrase(graph: Graph, node: int) -> str:
     label = graph.labels[node]
     return f"node {label}" if label.isdigit() else label
+
+
+def own_name(graph: Graph, node: int) -> str:
+    """A node without its group, which the label of a node in a layer ends with."""
+    name, group = node_phrase(graph, node), graph.groups and graph.groups[node]
+    return name.removesuffix(f", {group}").removesuffix(f" ({group})") if group else name
+
+
+def shared_group(graph: Graph, nodes: Iterable[int]) -> str | None:
+    """The group that holds all these nodes, in words, if there is one."""
+    groups = {graph.groups[node] for node in nodes} if graph.groups else set()
+    return group_phrase(graph, groups.pop()) if len(groups) == 1 else None
+
+
+def taking_part(ipr: float) -> str:
+    return counted(round(1 / ipr), "node")
 
 
 def classes_phrase(name: Name, most: int) -> str:

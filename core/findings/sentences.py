@@ -1,12 +1,24 @@
 """Shapes and findings in words. Each sentence says only what its argument holds."""
 
+import numpy as np
+
+from ..counting import counted
 from ..graph import Graph
 from ..spectral.eigenpairs import Spectrum
 from .causes import minor_component
 from .meaning import CLEAR_NAME, names_of
 from .modes import Modes
 from .nulls import Evidence
-from .phrases import ONE_NODE_MASS, class_phrase, classes_phrase, node_phrase, percent, place
+from .phrases import (
+    ONE_NODE_MASS,
+    class_phrase,
+    classes_phrase,
+    node_phrase,
+    own_name,
+    percent,
+    place,
+    shared_group,
+)
 from .shapes import Shape, shape
 from .stability import DROPPED
 from .verdicts import Finding, Verdict, findings
@@ -96,7 +108,7 @@ def whereabouts(graph: Graph, seen: Shape) -> str:
 def facts(graph: Graph, found: Finding) -> dict[str, str]:
     """All that was concluded about a finding, as labelled sentences."""
     enough = "reproduces" if found.host_overlap >= HOST_SUFFICES else "does not reproduce"
-    count = f"{len(found.members):,} node{'s' * (len(found.members) > 1)}"
+    count = counted(len(found.members), "node")
     said = {
         "Verdict": f"{found.verdict.capitalize()}. {chance_sentence(graph, found.evidence)}",
         "Cause": f"{found.cause.capitalize()}.",
@@ -108,7 +120,8 @@ def facts(graph: Graph, found: Finding) -> dict[str, str]:
             f" With {DROPPED:.0%} of the edges dropped, the vector keeps an overlap of "
             f"{found.stability:.2f}."
         )
-    ends = ["; ".join(node_phrase(graph, node) for node in pole) for pole in found.poles if pole]
+    name = own_name if shared_group(graph, found.members) else node_phrase
+    ends = ["; ".join(name(graph, node) for node in pole) for pole in found.poles if pole]
     said["Poles" if len(ends) > 1 else "Peak"] = " against ".join(ends) + "."
     if found.sign_follows:
         said["Sign"] = f"Follows {found.sign_follows}."
@@ -120,18 +133,15 @@ def facts(graph: Graph, found: Finding) -> dict[str, str]:
 def chance_sentence(graph: Graph, evidence: Evidence) -> str:
     """Which null was used, and how far beyond it the data are."""
     relation = "of" if evidence.drawn == "shuffles" else "like"
-    shuffles = f"{evidence.draws} {evidence.drawn} {relation} {null_phrase(graph, evidence)}"
+    whole = evidence.nodes >= np.count_nonzero(graph.degrees())
+    where = "the whole graph" if whole else f"the {evidence.nodes:,} nodes around it"
+    shuffles = f"{evidence.draws} {evidence.drawn} {relation} {where}"
     if evidence.measure == "size":
         broken = f"break off at most {evidence.null:,.0f}" if evidence.null else "break off none"
         return f"The component has {evidence.observed:,.0f} nodes; {shuffles} {broken}."
-    level = f"Its level is {evidence.observed:.3g}; {shuffles} reach {evidence.null:.3g}"
+    alone = "Its" if whole else "Cut out of the graph, its"
+    level = f"{alone} level is {evidence.observed:.3g}; {shuffles} reach {evidence.null:.3g}"
     if abs(evidence.observed) <= abs(evidence.null):
         return f"{level}."
     margin = f"{float(f'{evidence.deviations:.2g}'):g} standard deviations beyond their mean"
     return f"{level}. That is {margin}." if evidence.beyond else f"{level}. That is only {margin}."
-
-
-def null_phrase(graph: Graph, evidence: Evidence) -> str:
-    if evidence.nodes == graph.n:
-        return "the whole graph"
-    return f"the {evidence.nodes:,} nodes around it"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..counting import counted
 from ..errors import InputError
 from ..graph import Graph
 from ..neighbours import centred
@@ -54,8 +55,8 @@ class Finding(Shape):
     separated_by: str  # the items, in words
 
     def __repr__(self) -> str:
-        size = len(self.members)
-        return f"<Finding: rank {self.rank}, {self.verdict}, {self.cause} of {size:,} nodes>"
+        size = counted(len(self.members), "node")
+        return f"<Finding: rank {self.rank}, {self.verdict}, {self.cause} of {size}>"
 
 
 class Findings(list[Finding]):

@@ -24,9 +24,10 @@ _LOOKALIKES = {**_FULL_WIDTH, 0xA0: " ", 0xFEFF: "", 0x200B: ""}
 
 @dataclass(frozen=True)
 class TablePreview:
-    columns: tuple[str, ...]
+    columns: tuple[str, ...]  # the first few
     rows: tuple[tuple[str, ...], ...]  # the first few
     row_count: int
+    column_count: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,7 +166,9 @@ class Table:
 
     def preview(self) -> TablePreview:
         first = self.texts[self.cells[:PREVIEW_ROWS, :PREVIEW_COLUMNS]]
-        return TablePreview(self.names[:PREVIEW_COLUMNS], tuple(map(tuple, first)), len(self))
+        return TablePreview(
+            self.names[:PREVIEW_COLUMNS], tuple(map(tuple, first)), *self.cells.shape
+        )
 
 
 def require_size(rows: int, columns: int) -> None:

@@ -30,11 +30,11 @@ class TwoLevel(Source):
     presets: ClassVar[Mapping[str, Preset]] = {
         "path": Preset("Fig. 8: path of 2-modules", {}),
         "unstructured": Preset(
-            "Fig. 9: unstructured graph of 2-modules",
+            "Fig. 9: 2-modules with no path",
             {"scaffold": "unstructured", "link_density": 0.02},
         ),
         "random-beads": Preset(
-            "Fig. 10: path of unstructured graphs",
+            "Fig. 10: path of random graphs",
             {"beads": "EEEEE", "e_density": 0.2, "link_density": 0.01},
         ),
         "EE2E2": Preset("Fig. 11: EE2E2", {"beads": "EE2E2"}),

@@ -113,7 +113,7 @@ def assembled(
     between = joined_copies(copies.nodes, copies.layers, adjacent)
     decisions.notes.append(
         f"{counted(len(draft.ids), 'node')} in {counted(len(copies.names), 'layer')}; "
-        f"eps joins a node's copies in {'adjacent' if adjacent else 'all pairs of'} layers."
+        f"ε joins a node's copies in {'adjacent' if adjacent else 'all pairs of'} layers."
     )
     if chosen_groups:
         attributes = {**attributes, "layer": layers}
