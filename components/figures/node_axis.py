@@ -14,6 +14,7 @@ from . import marks
 from .marks import Figure, Trace
 
 MOST_POINTS = 5_000
+EDGE_ROOM = 0.008  # of the axis, so that a small host at either end is not cut in half
 MOST_TICKS = 11
 TICK_LETTERS = 15
 NAMED_NODES = 40
@@ -101,8 +102,9 @@ class NodeAxis:
         if ticks is None and self.stop - self.start <= NAMED_NODES:
             names = (graph.labels[node] for node in self.order[self.start : self.stop])
             ticks = {at: marks.short(name, 6) for at, name in enumerate(names, self.start)}
+        room = max(0.5, EDGE_ROOM * graph.n)
         return marks.axis(
-            title if titled else "", -0.5, self.graph.n - 0.5, ticks=ticks, showgrid=False
+            title if titled else "", -room, graph.n - 1 + room, ticks=ticks, showgrid=False
         ) | {"zeroline": False, "tickangle": 0, "meta": title}
 
     def bands(self, low: float, high: float) -> list[Trace]:

@@ -23,14 +23,13 @@ from .meaning import Item, separating_items
 from .nulls import Evidence, Null
 from .phrases import items_text, place
 from .shapes import Shape, shape
-from .stability import stability
+from .stability import SURVIVES, stability
 
 if TYPE_CHECKING:
     import pandas as pd
 
 # Over cells a vector is free of noise, so it need only be clear of a wave's 0.32.
 CONCENTRATED_ON_CELLS = 0.4
-SURVIVES = 0.8  # the squared cosine that a real vector keeps under resampling
 LISTED = 20  # in a repr
 JUDGING = "Testing the findings against chance"
 

@@ -185,3 +185,13 @@ def test_migration_keeps_its_states(migration):
         ("New York", True),
     ]
     assert found[0].cause.name == "MIXTURE"
+
+
+@pytest.mark.parametrize("operator", ["walk", "normalized"])
+def test_what_resampling_breaks_off_does_not_make_a_pocket_fragile(operator):
+    graph, pocket = planted("pocket", 600, 12, 40, 1)
+    network, core = nx.from_scipy_sparse_array(graph.within), np.setdiff1d(range(600), pocket)
+    for twig in range(600, 1800, 2):  # every twentieth breaks off, and has the top eigenvalue
+        nx.add_path(network, [int(core[twig // 2 % len(core)]), twig, twig + 1])
+    (found,) = findings(spectrum(of_network(network), 3, operator=operator), [1])
+    assert np.isin(found.members, pocket).all() and found.verdict == "real"
