@@ -1,4 +1,5 @@
 // Fills the cards of a frame's panels, and the other parts that travel as markup.
+import { decode } from "./arrays.js";
 import { make, setText } from "./dom.js";
 import { asTyped } from "./marks.js";
 import { headingOf } from "./ordinary.js";
@@ -58,6 +59,6 @@ export function showPanel(card, /** @type {Content} */ { figure, plotly, html, i
   setText(part("h2"), title);
   setText(part(".note"), note);
   plot.ariaLabel = part("h2").title = [title, note].filter(Boolean).join(": ");
-  showLegend(part(".legend"), figure?.data ?? []);
+  showLegend(part(".legend"), decode(figure)?.data ?? []);
   showPlot(plot, figure, plotly);
 }

@@ -1,5 +1,4 @@
 // Plotly draws the axes and handles zooming; the marks go on a canvas above.
-import { decode } from "./arrays.js";
 import { make } from "./dom.js";
 import { lacksShapes, loadShapes } from "./maps.js";
 import { paintMarks } from "./marks.js";
@@ -155,7 +154,7 @@ function zoomTo(plot, edit) {
 }
 
 export function showPlot(plot, figure, ordinary) {
-  Object.assign(plot, { figure: decode(figure), ordinary }, ordinary && { view: null });
+  Object.assign(plot, { figure, ordinary }, ordinary && { view: null });
   if (plots.has(plot)) return draw(plot);
   plot.append(make("div"), make("canvas"));
   plots.add(plot);

@@ -21,7 +21,6 @@ from .spectral_transforms import factor_width, flat_separator
 
 FAMILIAR = 0.3  # a vector with less of its length in the span of the nearest solve is new
 SLIVER = 5e-4  # the wanted share of the spectrum, under which preconditioning beats polynomials
-CLEARANCE = 3  # residuals, between a guard and the last pair
 BAND_LENGTHS = 8  # widths for each wanted pair; a polynomial's degree grows with them
 DENSE_DEGREE = 50
 # Past these sizes, one call that cannot be cancelled may take a second.
@@ -108,7 +107,7 @@ class Dispatcher:
         drift = distance * self.family.drift_rate(matrix, used[0].last)
         if (
             ritz.converged
-            and _ends_clear(ritz)
+            and ritz.ends_clear
             and used[0].edge / unit + drift < ritz.values[count - 1]
         ):
             history.trust = min(1, 1.1 * history.trust)
@@ -151,7 +150,8 @@ def _by_polynomials(
                     early(first.pairs)
                     break
 
-    found = top_by_lanczos(matrix, count, hint, early and hand_out)
+    # Along eps, an exact guard lets interpolation reach further.
+    found = top_by_lanczos(matrix, count + (hint is not None), hint, early and hand_out)
     ritz = rayleigh_ritz(matrix, found.basis, count, found.basis.shape[1], rough=True)
     # Random probes are needed wherever Lanczos may have missed a wanted eigenvalue.
     probe = not found.copies or ritz.excess.max() > NEAR or _may_lack_copies(ritz, found.copies)
@@ -161,17 +161,10 @@ def _by_polynomials(
     del found
     give_up = partial(_factors_win, matrix, count)
     checked = refined(matrix, ritz, low, probe, give_up)
-    if checked and not _ends_clear(checked):
+    if checked and not checked.ends_clear:
         ritz = rayleigh_ritz(matrix, checked.vectors, count + 1, len(checked.values))
         checked = refined(matrix, ritz, low, True, give_up)
     return checked, steps
-
-
-def _ends_clear(ritz: Ritz) -> bool:
-    """Whether the first guard stands clear of the last checked pair."""
-    count = len(ritz.excess)
-    reach = ritz.values[count] + CLEARANCE * ritz.norms[count] + ritz.resolution(count)
-    return bool(reach < ritz.values[count - 1])
 
 
 def _may_lack_copies(ritz: Ritz, copies: int) -> bool:

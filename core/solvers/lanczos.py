@@ -15,7 +15,14 @@ from scipy.linalg import lapack
 from ..progress import report
 from .krylov import Krylov, Steps, chebyshev, lanczos, random_rows, scout
 from .matrix import Matrix
-from .rayleigh_ritz import AIMED_RESIDUAL, ROUNDING, SUFFICIENT_RESIDUAL, Pairs, allowance
+from .rayleigh_ritz import (
+    AIMED_RESIDUAL,
+    ROUNDING,
+    SUFFICIENT_RESIDUAL,
+    Pairs,
+    allowance,
+    stands_clear,
+)
 
 SINGLE_PRECISION = 2e-7  # the least residual worth asking of it
 MARGIN = 1.5  # by which Lanczos's own residuals must pass, since the check's differ by rounding
@@ -59,7 +66,7 @@ def top_by_lanczos(
     steps, krylov, low = _on_inverse(matrix, width, hint) or _on_matrix(
         matrix, count, width, hint, eager=on_look is not None
     )
-    while (excess := _excess(krylov, count, width)) > 1 and krylov.depth < DEEPEST:
+    while (excess := _excess_to_a_gap(krylov, count, width)) > 1 and krylov.depth < DEEPEST:
         report("Finding eigenvectors", max(0, 1 - np.log10(excess) / 6))
         wait = 1 + int(np.log(excess))  # a step gains a factor of e or less, as a rule
         if on_look:
@@ -166,6 +173,11 @@ def _on_inverse(
         degree=3,  # a solve gains at least as much as three products
     )
     return steps, next(steps), low
+
+
+def _excess_to_a_gap(krylov: Krylov, count: int, width: int) -> float:
+    """One more pair counts until it stands clear, since it may be a copy of the last."""
+    return _excess(krylov, count + (not stands_clear(krylov.values, krylov.norms, count)), width)
 
 
 def _excess(krylov: Krylov, count: int, width: int) -> float:

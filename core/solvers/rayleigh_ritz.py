@@ -21,6 +21,7 @@ VECTOR_ERROR = 2.5e-4  # residual / gap; the IPR is a fourth power
 ROUNDING = 2e-13
 RESOLUTION = 1e-10  # closer eigenvalues count as one: rounding would mix their vectors
 EVEN = 0.1  # a stretch above this, from degrees 100 apart, needs no check of its own
+CLEARANCE = 3  # residuals; a guard that is a tenth part a copy comes closer
 FEW_ROWS = 3  # BLAS multiplies so few up to twice as fast one at a time, with no copy to make
 
 Pairs = tuple[np.ndarray, np.ndarray]  # values (p,) and orthonormal vectors (n, p)
@@ -49,8 +50,18 @@ class Ritz:
         return int(np.cumprod(self.values + self.norms / 10 >= level).sum())
 
     @property
+    def ends_clear(self) -> bool:
+        count = len(self.excess)
+        return stands_clear(self.values, self.norms, count, self.resolution(count))
+
+    @property
     def pairs(self) -> Pairs:
         return self.values[: len(self.excess)], self.vectors[:, : len(self.excess)]
+
+
+def stands_clear(values: np.ndarray, norms: np.ndarray, count: int, resolution: float = 0) -> bool:
+    """Whether the first guard is plainly no copy of the last of the first `count` pairs."""
+    return bool(values[count] + CLEARANCE * norms[count] + resolution < values[count - 1])
 
 
 def remoteness(values: np.ndarray, near: float | None) -> np.ndarray:
