@@ -307,9 +307,9 @@ def _first_numbers(matrix: Any) -> TablePreview | None:
 
 
 def _first_edges(edges: Edges) -> TablePreview:
-    top = range(min(PREVIEW_ROWS, len(edges.sources), 3))
+    top = range(min(PREVIEW_ROWS, len(edges.sources)))
     weights = np.ones(len(top)) if edges.weights is None else edges.weights
     rows = [
         (edges.ids[edges.sources[k]], edges.ids[edges.targets[k]], f"{weights[k]:g}") for k in top
     ]
-    return TablePreview(("row", "column", "weight"), tuple(rows), len(edges.sources))
+    return TablePreview(("row", "column", "weight"), tuple(rows), len(edges.sources), 3)
