@@ -63,6 +63,21 @@ class Driver:
         if not request.url.startswith((self.address, "data:", "blob:")):
             self.faults.append(f"left the machine: {request.url}")
 
+    def emptied(self):
+        """As a new window: with no page, history or stored data."""
+        self.page.goto(f"{self.address}assets/js/query.js")  # any other origin has its own process
+        self.page.mouse.move(0, 0)
+        tools = self.context.new_cdp_session(self.page)
+        origin = self.address.rstrip("/")
+        tools.send(
+            "Storage.clearDataForOrigin",
+            {"origin": origin, "storageTypes": "local_storage,indexeddb"},
+        )
+        tools.send("Page.resetNavigationHistory")
+        tools.detach()
+        self.faults.clear()
+        return self
+
     def open(self, query=""):
         self.page.goto(self.address + (query and f"?{query}"))
         return self.settled()

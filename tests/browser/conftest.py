@@ -21,19 +21,36 @@ def server(private_cache):
         yield running
 
 
-@pytest.fixture
-def visit(browser):
-    """`visit(address)` opens a window. A console error or an outside request fails the test."""
-    drivers = []
+@pytest.fixture(scope="session")
+def idle_windows():
+    """On the shared server. A window that has compiled Plotly opens the page in half the time."""
+    return []
 
-    def opened(address, **options):
-        drivers.append(Driver(browser, address, **options))
-        return drivers[-1]
+
+@pytest.fixture
+def visit(browser, server, idle_windows):
+    """`visit(address)` opens a window. A console error or an outside request fails the test."""
+    drivers = {}
+
+    def opened(address, width=1440, height=900, color_scheme="light", **options):
+        reusable = address == server.address and not options
+        if reusable and idle_windows:
+            driver = idle_windows.pop()
+            driver.page.set_viewport_size({"width": width, "height": height})
+        else:
+            driver = Driver(browser, address, width, height, **options)
+        driver.page.emulate_media(color_scheme=color_scheme)
+        drivers[driver] = reusable
+        return driver
 
     yield opened
-    for driver in drivers:
-        driver.context.close()
-    assert [fault for driver in drivers for fault in driver.faults] == []
+    faults = [fault for driver in drivers for fault in driver.faults]
+    for driver, reusable in drivers.items():
+        if reusable and driver.context.pages == [driver.page]:
+            idle_windows.append(driver.emptied())
+        else:
+            driver.context.close()
+    assert faults == []
 
 
 @pytest.fixture
