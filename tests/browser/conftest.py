@@ -1,3 +1,5 @@
+from collections import defaultdict
+
 import pytest
 from driving import Driver, chromium, running_server
 
@@ -23,8 +25,8 @@ def server(private_cache):
 
 @pytest.fixture(scope="session")
 def idle_windows():
-    """On the shared server. A window that has compiled Plotly opens the page in half the time."""
-    return []
+    """By address. A window that has compiled Plotly opens the page in half the time."""
+    return defaultdict(list)
 
 
 @pytest.fixture
@@ -34,8 +36,8 @@ def visit(browser, server, idle_windows):
 
     def opened(address, width=1440, height=900, color_scheme="light", **options):
         reusable = address == server.address and not options
-        if reusable and idle_windows:
-            driver = idle_windows.pop()
+        if reusable and idle_windows[address]:
+            driver = idle_windows[address].pop()
             driver.page.set_viewport_size({"width": width, "height": height})
         else:
             driver = Driver(browser, address, width, height, **options)
@@ -47,7 +49,7 @@ def visit(browser, server, idle_windows):
     faults = [fault for driver in drivers for fault in driver.faults]
     for driver, reusable in drivers.items():
         if reusable and driver.context.pages == [driver.page]:
-            idle_windows.append(driver.emptied())
+            idle_windows[driver.address].append(driver.emptied())
         else:
             driver.context.close()
     assert faults == []

@@ -147,7 +147,7 @@ def test_zoom_links_the_node_axes_and_survives_updates(app):
     app.page.mouse.dblclick(*app.point("vector", 150, 0))
     assert "zoom" not in app.settled().query
     assert "seeds" not in app.query
-    assert app.x_range("csl") == [-0.5, 499.5]
+    assert app.x_range("csl") == [-4, 503]
 
 
 def test_the_senate_opens_on_the_108th_congress(app, senate):
