@@ -1,5 +1,6 @@
 """Each job through Python, the shell and the page, at a usual size and at ten times the edges;
-then a million nodes in the page. `python benchmarks/scale.py [interfaces|million]`
+then a million nodes in the page, and Cancel.
+`python benchmarks/scale.py [interfaces|million|cancel]`
 """
 
 import subprocess
@@ -95,9 +96,11 @@ def jobs(nodes, app, server, folder):
         ("Spectrum", "shell"): shell("spectrum", "twolevel", "-k20", *given),
         ("Spectrum", "page"): page(k=20),
         ("Change of rank", "page"): go(k=20) and on_page(lambda: app.press("ArrowRight")),
-        ("Findings", "Python"): seconds(lambda: findings(solved())),
-        ("Findings", "shell"): shell("spectrum", "twolevel", "-k20", "--table=findings", *given),
-        ("Findings", "page"): on_page(lambda: go(k=20, seed=3).judged()),
+        ("Findings", "Python"): seconds(lambda: findings(solved(0.9))),
+        ("Findings", "shell"): shell(
+            "spectrum", "twolevel", "-k20", "--eps=0.9", "--table=findings", *given
+        ),
+        ("Findings", "page"): on_page(lambda: go(k=20, eps=0.9).judged()),
         ("Modes", "Python"): seconds(lambda: unmix(solved(), range(1, 20))),
         ("Modes", "shell"): shell("unmix", "twolevel", "-k20", "--ranks=1-19", *given),
         ("Modes", "page"): page(k=20, unmix="1-19", seed=4),
@@ -175,8 +178,36 @@ def million(chrome):
         print(f"Largest reply: {max(sizes) / 1e3:,.0f} kB. Faults: {app.faults}")
 
 
+def cancel(chrome):
+    """A dense solve of 10,000 nodes, while a second visitor works on a small graph."""
+    with running_server() as server:
+        app, other = (Driver(chrome, server.address).open("source=karate") for _ in range(2))
+        process = psutil.Process(server.process.pid)
+        alone = seconds(lambda: other.judged().type("k", "21"))
+        app.page.evaluate("eigenlens.go({count: '100', size: '100', k: '1999'})")
+        app.page.wait_for_timeout(5000)
+        assert process.children()
+        beside = seconds(lambda: other.type("k", "22"))
+
+        def stop():
+            app.click("Cancel")
+            while process.children():
+                time.sleep(0.01)
+
+        print_table(
+            ["`count=100&size=100&k=1999`", "Time"],
+            [
+                (
+                    "From Cancel until the work is gone and the page is back",
+                    f"{seconds(stop):.2f} s",
+                ),
+                ("Another visitor's frame, meanwhile and alone", f"{beside:.2f} s, {alone:.2f} s"),
+            ],
+        )
+
+
 if __name__ == "__main__":
     with browser() as opened:
-        for part in (interfaces, million):
+        for part in (interfaces, million, cancel):
             if part.__name__ in (sys.argv[1:] or [part.__name__]):
                 part(opened)

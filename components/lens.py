@@ -29,7 +29,7 @@ T = TypeVar("T")
 Anchor = tuple[float, int, bool]  # eps, rank and flip
 
 LARGE_GRAPH = 50_000  # nodes; above this the page starts with few ranks
-PREVIEWED_ENTRIES = 100_000  # nodes times eigenpairs; smaller solves keep up with a drag
+PREVIEWED_ENTRIES = 40_000  # nodes times eigenpairs; smaller solves keep up with a drag
 MOSTLY_HOSTED = 0.4
 
 

@@ -9,7 +9,7 @@ const LIVE_GAP_MS = 140; // between requests, while frames fetched ahead carry a
 const REST_MS = 220;
 const PATIENCE_MS = 600; // a request older than this is dropped once the settings stand still
 const EARLY_MS = 1000; // between looks at a long solve
-const HEAD_START_MS = 1000; // of the coarse previews, over the verdicts
+const HEAD_START_MS = 1200; // of the coarse previews, over the verdicts
 const NEAR_STOPS = 4; // a frame this close is a safe guide to signs
 const quickPart = (/** @type {Frame} */ { shown, panels, texts }) => ({ shown, panels, texts });
 const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
@@ -23,7 +23,7 @@ export class Scheduler {
   wanted = { turn: 0, epoch: 0, epsMoved: false, direction: 1, below: false, rankChosen: false, slidAt: -Infinity };
   painted = { turn: -1, epoch: -1 };
   answer = { turn: -1, at: 0, failed: "", later: [], again: null }; // of the last whole frame
-  /** @type {{ frames: Map<number, Frame>, runner: number, prepared?: { query: Query, frame: Frame }, previews?: { epoch: number, coarse: Promise<unknown>, fine: Promise<unknown> } }} */
+  /** @type {{ frames: Map<number, Frame>, runner: number, prepared?: { query: Query, frame: Frame }, previews?: { epoch: number, headStart: Promise<unknown>, fine: Promise<unknown> } }} */
   ahead = { frames: new Map(), runner: 0 }; // frames by eps, which last for one epoch
   rested = -1; // the last turn whose later panels have all come
   #flight = null;
@@ -204,7 +204,7 @@ export class Scheduler {
     this.#runAhead();
     const { turn } = this.wanted, paces = [...this.answer.later];
     while (paces.length && turn === this.wanted.turn) {
-      if (paces[0] === JUDGED) await Promise.race([this.#preparePreviews().coarse, sleep(HEAD_START_MS)]);
+      if (paces[0] === JUDGED) await this.#preparePreviews().headStart;
       if (turn !== this.wanted.turn) break;
       // Verdicts go under this page's name, so that a change of its settings stops them.
       const frame = await this.#fetchIdly({ query: this.state, paces: [paces[0]], ...(paces[0] !== JUDGED && { tab: "" }) });
@@ -235,8 +235,8 @@ export class Scheduler {
   #preparePreviews(shown = this.shown) {
     const { wanted, ahead, state } = this, { epoch } = wanted;
     if (ahead.previews?.epoch === epoch) return ahead.previews;
-    const solveAll = (couplings = [], spare = () => true) => {
-      const left = this.feed.prepare ? [...couplings] : [];
+    const solveAll = (couplings, spare) => {
+      const left = this.feed.prepare ? [...(couplings ?? [])] : [];
       const work = async (may) => {
         while (left.length && epoch === wanted.epoch) {
           await (may() ? this.feed.prepare({ ...state, eps: String(left.shift()) }).catch(() => {}) : sleep(100));
@@ -245,10 +245,11 @@ export class Scheduler {
       return Promise.all([work(() => true), work(spare)]);
     };
     const forget = () => ahead.frames.forEach(({ shown }, eps) => shown.rough && ahead.frames.delete(eps));
-    const coarse = solveAll(shown?.prepare?.coarse);
-    // The fine ones leave a core to a drag or to the verdicts.
+    // After their head start, they leave a core to a drag or to the verdicts.
+    const alone = performance.now() + HEAD_START_MS;
+    const coarse = solveAll(shown?.prepare?.coarse, () => performance.now() < alone || this.complete());
     const fine = coarse.then(() => solveAll(shown?.prepare?.fine, this.complete)).then(forget);
-    return (ahead.previews = { epoch, coarse, fine });
+    return (ahead.previews = { epoch, fine, headStart: Promise.race([coarse, sleep(HEAD_START_MS)]) });
   }
 
   async #runAhead() {

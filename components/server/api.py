@@ -30,7 +30,7 @@ from ..storage import Storage
 from ..views import VIEWS, lens_for
 from ..views.view import Pace
 from ..widgets.seeds import described, toggled
-from .jobs import Job, Jobs
+from .jobs import Job, Jobs, Patient
 
 MESSAGE_BYTES = 2**20
 A_DAY = 24 * 3600
@@ -111,7 +111,8 @@ def frame() -> Response:
     problem = {
         k: v for k, v in ask.query.items() if k not in Page.model_fields or k in SOLVE_SETTINGS
     }
-    job = Job(ask.tab, frozenset(problem.items()), not ask.ahead, patient=Pace.JUDGED in ask.paces)
+    patient: Patient | None = "verdicts" if Pace.JUDGED in ask.paces else None
+    job = Job(ask.tab, frozenset(problem.items()), not ask.ahead, patient=patient)
     with jobs().running(job):
         if ask.first:
             made = frames.first_frame(ask.query, ask.paces, storage())
@@ -140,7 +141,7 @@ def _stamped(panel: Content, known: str | None) -> Stamped:
 @api.post("/prepare")
 def prepare() -> Response:
     ask = asked()
-    with jobs().running(Job("", "prepare", waited_for=False, patient=True)):
+    with jobs().running(Job("", "prepare", waited_for=False, patient="previews")):
         lens_for(ask.query, storage()).prepare()
     return answer({})
 

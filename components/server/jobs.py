@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Literal
 
 from ...core.progress import WAITING, Cancelled, watched
 
@@ -17,7 +18,9 @@ PAUSES, LONGEST_PAUSE_SECONDS = 6, 0.5
 # Work that has used this much CPU goes on only in one of a few lanes. However many visitors ask
 # for something huge, memory then stays bounded and quick requests still get a core.
 LONG_SECONDS = 0.75
-LANES = 2
+# Each kind of patient work has lanes of its own, so that it holds up no other.
+Patient = Literal["verdicts", "previews"]
+LANES: dict[Patient | None, int] = {None: 2, "verdicts": 1, "previews": 2}
 QUEUED = "Waiting for other visitors' long work"
 
 
@@ -27,7 +30,7 @@ class Job:
     problem: Hashable  # the solve that it needs
     waited_for: bool
     errand: bool = False  # such as a download, which runs beside the page's frames
-    patient: bool = False  # nobody waits for it, and it is too long to start again
+    patient: Patient | None = None  # nobody waits for it, and it is too long to start again
     started: float = field(default_factory=time.monotonic)
     cpu_at_start: float = field(default_factory=time.thread_time)
     cpu_at_report: float = field(default_factory=time.thread_time)
@@ -46,8 +49,7 @@ class Jobs:
     def __init__(self) -> None:
         self._guard = threading.Lock()
         self._running: set[Job] = set()
-        # Patient work has lanes of its own, so that it holds up no solve.
-        self._lanes = {patient: threading.Semaphore(LANES) for patient in (False, True)}
+        self._lanes = {kind: threading.Semaphore(count) for kind, count in LANES.items()}
 
     @contextmanager
     def running(self, job: Job) -> Iterator[None]:

@@ -144,7 +144,7 @@ def test_superseded_work_and_work_ahead_are_dropped(older, newer, dropped):
 
 @pytest.mark.parametrize(("ran", "pause"), [(0.01, 0.06), (60, 0.5)])
 def test_patient_work_pauses_in_proportion_only_while_somebody_waits(ran, pause, monkeypatch):
-    jobs, patient, pauses = Jobs(), Job("a", 1, False, patient=True), []
+    jobs, patient, pauses = Jobs(), Job("a", 1, False, patient="verdicts"), []
     monkeypatch.setattr(time, "sleep", pauses.append)
     with jobs.running(patient):
         report("Solving")

@@ -1,5 +1,6 @@
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +8,7 @@ from planted import gnp, of_network
 
 from eigenlens.core import InputError, load, spectrum
 from eigenlens.core.findings import findings, headline, mass_by_group, shape
+from eigenlens.core.findings.phrases import own_name, shared_group, taking_part
 from eigenlens.core.findings.sentences import description, facts
 
 
@@ -64,3 +66,12 @@ def test_masses_are_shares_of_the_norm(seed, beads, norm):
 
 def test_what_splits_a_host_does_not_name_it_again():
     assert headline(spectrum(load("twolevel", beads="22E2E"), 6), 5).count("module") == 1
+
+
+def test_a_layer_s_name_is_said_once():
+    ties = {"source": list("abab"), "target": list("bcbc"), "layer": [7, 7, 8, 8]}
+    graph = load(pd.DataFrame(ties))
+    first, last = (graph.labels.index(label) for label in ("a (7)", "c (8)"))
+    assert own_name(graph, first) == "a"
+    assert [shared_group(graph, nodes) for nodes in ([first], [first, last])] == ["layer 7", None]
+    assert [taking_part(ipr) for ipr in (0.9, 0.5)] == ["1 node", "2 nodes"]

@@ -231,3 +231,8 @@ def test_a_preview_survives_a_failed_reading():
     assert "none" in shown.choices["weight_column"]
     assert "line 2" in str(shown.problem)
     assert preview(b"a,b\n", "graph.csv", ReadOptions(header="no")).problem is None
+
+
+def test_a_preview_counts_the_columns_that_it_leaves_out():
+    shown = preview((b"1," * 49 + b"1\n") * 50, "matrix.csv").edge_table
+    assert (shown.row_count, shown.column_count) == (50, 50) and len(shown.columns) < 50
