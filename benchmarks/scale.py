@@ -183,7 +183,8 @@ def cancel(chrome):
     with running_server() as server:
         app, other = (Driver(chrome, server.address).open("source=karate") for _ in range(2))
         process = psutil.Process(server.process.pid)
-        alone = seconds(lambda: other.judged().type("k", "21"))
+        other.judged()
+        alone = seconds(lambda: other.type("k", "21"))
         app.page.evaluate("eigenlens.go({count: '100', size: '100', k: '1999'})")
         app.page.wait_for_timeout(5000)
         assert process.children()

@@ -87,6 +87,12 @@ def first_solve(build: Build, k: int, methods: tuple[str, ...], near: float | No
     return best, seconds, ours, f"values {np.abs(values - result.values).max():.0e}, IPR {ipr:.0e}"
 
 
+def worst_range() -> Row:
+    ranges = (partial(load, "senate", first=first, last=first + 39) for first in range(2, 78, 3))
+    runs = [first_solve(build, 100, ("eigsh",)) for build in ranges]
+    return min(runs, key=lambda row: row[1] / row[2])
+
+
 def sweep(build: Build, couplings: np.ndarray) -> Row:
     graph = build()
     ours, found = timed(lambda: [result.values for result in spectra(graph, couplings)])
@@ -167,9 +173,6 @@ def rows() -> Iterator[tuple[str, Callable[[], Row]]]:
     mixed = beads(60, 500, beads="2E3", e_density=0.04, scaffold="grid", growing=True)
     for name, *arguments in (
         ("Senate", senate, 100, MEDIUM),
-        ("Senate, Congresses 1-40", partial(senate, first=1, last=40), 100, ("eigsh",)),
-        ("Senate, Congresses 36-75", partial(senate, first=36, last=75), 100, ("eigsh",)),
-        ("Senate, Congresses 76-116", partial(senate, first=76, last=116), 100, ("eigsh",)),
         ("Migration", migration, 100, MEDIUM),
         ("TwoLevel, 30,000 nodes", beads(30, 1000), 100, LARGE),
         ("TwoLevel, 100,000 nodes", beads(40, 2500), 100, LARGE),
@@ -185,6 +188,7 @@ def rows() -> Iterator[tuple[str, Callable[[], Row]]]:
         ("Window: Senate, near 0.02", senate, 100, ("shift-invert",), 0.02),
     ):
         yield name, partial(first_solve, *arguments)
+    yield "Senate, the worst of 26 ranges of 40 Congresses", worst_range
     yield (
         "Sweep: Senate, 100 eps from 0.01 to 1",
         partial(sweep, senate, np.geomspace(0.01, 1, 100)),

@@ -35,6 +35,9 @@ NEARLY_DONE = 1e3  # residuals over those allowed, under which a new start would
 HINTED_BLOCK = 4  # a narrower block gains nothing from a hint
 GUARDS = 10  # the fewest pairs that are followed beyond the wanted ones
 WIDE_BLOCK = 16  # fills a cache line in single precision
+# Where the squared size of the basis passes this many times n, a look costs about as much as these
+# steps. Taking them is then better than looking too early.
+COSTLY_LOOK, OVERSHOOT = 23, 8
 LARGEST_DENSE = 6000  # nodes, whose Cholesky factor takes 144 MB
 DENSE_SPEED = 400  # n^3 over entries times vectors, where that factor costs what it saves
 DEEPEST = 6000  # block products; past them the crowding calls for another method
@@ -113,6 +116,8 @@ def _on_matrix(
     look = max(9 * count // 4 + 6 * block, 32) if on_blas else keep + block * (block // 4)
     if on_blas:
         capacity = max(capacity, 7 * keep // 2)
+        if look**2 > COSTLY_LOOK * matrix.n:
+            look += OVERSHOOT * block
         if hint and keep < block * hint.steps < capacity - 4 * block:  # it will take about as long
             look = block * hint.steps
     start = _first_rows(block, matrix.n, hint)
