@@ -146,7 +146,7 @@ export class Scheduler {
       frames.set(frame.shown.eps, quickPart(frame));
     }
     // People drag as soon as the plots appear, and painting the first ones leaves the server idle.
-    if (!shown && frame.shown && turn === wanted.turn) this.#preparePreviews(frame.shown);
+    if (!shown && frame.shown && turn === wanted.turn) this.#preparePreviews(frame.shown, patched(state, frame.patch ?? {}));
     // The server starts on newer settings while this frame is painted.
     if (turn !== wanted.turn && this.shown) this.#pump();
     try {
@@ -232,8 +232,8 @@ export class Scheduler {
   }
 
   // Once for each epoch, from coarse to fine. Previews from before the last of these are too rough to keep.
-  #preparePreviews(shown = this.shown) {
-    const { wanted, ahead, state } = this, { epoch } = wanted;
+  #preparePreviews(shown = this.shown, state = this.state) {
+    const { wanted, ahead } = this, { epoch } = wanted;
     if (ahead.previews?.epoch === epoch) return ahead.previews;
     const solveAll = (couplings, spare) => {
       const left = this.feed.prepare ? [...(couplings ?? [])] : [];
