@@ -50,7 +50,7 @@ def seed_buttons(lens: Lens, nodes: np.ndarray) -> tuple[html.P | None, list[Any
         )
         for node in nodes
     ]
-    return html.P(f"All in {group}", className="hint") if group else None, buttons
+    return html.P(f"All listed are in {group}", className="hint") if group else None, buttons
 
 
 def matching(lens: Lens, text: str, groups: bool = False) -> list[Match]:
