@@ -14,7 +14,7 @@ const CONFIG = {
   showAxisDragHandles: false,
   showAxisRangeEntryBoxes: false,
 };
-const FONT_PIXELS = 12;
+const FONT_PIXELS = 12, TICK_PIXELS = 11;
 const resizing = new ResizeObserver((entries) => {
   for (const { target } of entries) {
     const { width, height } = target.look ?? {};
@@ -49,7 +49,7 @@ function axesLayout(figure, /** @type {Look} */ { width, height, scale, ink, gri
   // Of ticks that Python chose, as many as there is room for.
   const spaced = ({ tickvals, ticktext, range }, pixels, level) => {
     if (!tickvals?.length) return {};
-    const need = FONT_PIXELS * scale * (level ? 0.6 * (Math.max(...ticktext.map((text) => text.length)) + 1) : 1.2);
+    const need = scale * (level ? 0.6 * TICK_PIXELS * (Math.max(...ticktext.map((text) => text.length)) + 1) : 1.2 * FONT_PIXELS);
     const at = (value) => (pixels * value) / Math.abs(range[1] - range[0]);
     const kept = [];
     for (const [i, value] of tickvals.entries()) {
@@ -73,7 +73,7 @@ function axesLayout(figure, /** @type {Look} */ { width, height, scale, ink, gri
     margin: { l, r, t, b, autoexpand: false },
     xaxis: styled(xaxis, width - l - r, true),
     yaxis: styled(yaxis, height - t - b, false),
-    font: { family, size: (FONT_PIXELS - 1) * scale, color: ink },
+    font: { family, size: TICK_PIXELS * scale, color: ink },
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
     dragmode: meta.zoom ? "zoom" : false,
