@@ -80,6 +80,10 @@ def jobs(nodes, app, server, folder):
     def page(**query):
         return on_page(lambda: go(**query))
 
+    def next_rank():
+        go(k=20)
+        return on_page(lambda: app.press("ArrowRight"))
+
     def upload(path):
         app.page.set_input_files("#chooser", path)
         app.page.wait_for_function("eigenlens.state.file && eigenlens.settled()")
@@ -95,7 +99,7 @@ def jobs(nodes, app, server, folder):
         ("Spectrum", "Python"): seconds(solved),
         ("Spectrum", "shell"): shell("spectrum", "twolevel", "-k20", *given),
         ("Spectrum", "page"): page(k=20),
-        ("Change of rank", "page"): go(k=20) and on_page(lambda: app.press("ArrowRight")),
+        ("Change of rank", "page"): next_rank(),
         ("Findings", "Python"): seconds(lambda: findings(solved(0.9))),
         ("Findings", "shell"): shell(
             "spectrum", "twolevel", "-k20", "--eps=0.9", "--table=findings", *given

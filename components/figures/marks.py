@@ -38,6 +38,7 @@ DIVERGING: Colourscale = [
 VIRIDIS: Colourscale = [
     (0, "#440154"), (0.25, "#3b528b"), (0.5, "#21918c"), (0.75, "#5ec962"), (1, "#fde725"),
 ]  # fmt: skip
+TICK_LETTERS = 15
 LETTER_PIXELS = 6.5  # the width of a letter in a tick
 ROUND_LIMITS = (1.2, 1.5, 2, 3, 5, 7.5, 10)
 FEWER_LIMITS = (2.5, 5, 10)  # for small panels; Plotly takes a third of a frame to redraw an axis
@@ -109,7 +110,7 @@ def axis(
     return made | plotly
 
 
-def named_axis(title: str, names: Sequence[str], most: int, letters: int = 15) -> Axis:
+def named_axis(title: str, names: Sequence[str], most: int, letters: int = TICK_LETTERS) -> Axis:
     """Places 0, 1, 2 and so on, with ticks for at most `most` of their names."""
     named = range(0, len(names), math.ceil(len(names) / most))
     ticks = {float(at): short(names[at], letters) for at in named}

@@ -11,12 +11,11 @@ from ...core.findings import group_phrase
 from ...core.graph import Graph, Partition
 from ...core.lazy import cached_property
 from . import marks
-from .marks import Figure, Trace
+from .marks import TICK_LETTERS, Figure, Trace
 
 MOST_POINTS = 5_000
 EDGE_ROOM = 0.008  # of the axis, so that a small host at either end is not cut in half
 MOST_TICKS = 11
-TICK_LETTERS = 15
 NAMED_NODES = 40
 FEW_GROUPS = 8
 MOST_BANDS = 250

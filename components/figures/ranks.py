@@ -189,7 +189,8 @@ def mass_figure(result: Spectrum, mass: np.ndarray, rank: int, title: str) -> Fi
 def resident_figure(result: Spectrum, mass: np.ndarray, rank: int, place: str) -> Figure:
     """How much of each rank lives on one node or group."""
     ranks = np.arange(len(mass))
-    most = np.argsort(-mass, kind="stable")[:3]
+    first, *next_two = np.argsort(-mass, kind="stable")[:3]
+    most = [first, *(at for at in next_two if mass[at] >= 5e-4)]  # less would read 0.0%
     hover = [f"Rank {at}: {share:.1%}" for at, share in enumerate(mass)]
     return marks.figure(
         f"Ranks that live on {place}",
@@ -201,10 +202,7 @@ def resident_figure(result: Spectrum, mass: np.ndarray, rank: int, place: str) -
         ],
         rank_axis(result),
         marks.axis("% of mass", 0, marks.round_up(100 * mass.max())),
-        note="most: "
-        + ", ".join(
-            f"rank {at} ({mass[at]:.1%})" for at in most if mass[at] >= 5e-4 or at == most[0]
-        ),
+        note="most: " + ", ".join(f"rank {at} ({mass[at]:.1%})" for at in most),
         zoom="residents",
         nearest="x",
     )

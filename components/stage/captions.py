@@ -23,7 +23,7 @@ def _host(lens: Lens, norm: Literal[1, 2] = 2) -> tuple[str, float]:
     """The heaviest group and its mass or, with no groups, the host that the headline names."""
     graph = lens.graph
     if graph.partition is not None:
-        code = int(mass_by_group(lens.basis)[:, lens.rank].argmax())
+        code = int(lens.basis.group_mass[:, lens.rank].argmax())
         mass = mass_by_group(lens.basis, norm)[code, lens.rank]
         return group_phrase(graph, graph.partition.names[code]), mass
     seen = selected(lens)

@@ -101,4 +101,5 @@ def _renamed(query: Query, tokens: Mapping[str, str]) -> dict[str, str]:
 def _on_both_sides(change: Callable[[Query], dict[str, str]], query: Query) -> dict[str, str]:
     """Change a view, and the view that is pinned beside it."""
     pin = unpacked(query.get("pin", ""))
-    return change(query) | ({"pin": packed(change(pin))} if change(pin) != pin else {})
+    changed = change(pin)
+    return change(query) | ({"pin": packed(changed)} if changed != pin else {})

@@ -10,7 +10,7 @@ from ...core.community.rounds import Community
 from ...core.graph import Graph
 from ..lens import Lens
 from ..results.chosen_community import Search
-from ..widgets.markup import attrs, patch_button, table
+from ..widgets.markup import patch_button, pressed, table
 from .community_walks import solvable
 from .view import Pace, Panel
 
@@ -29,7 +29,7 @@ def level_list(lens: Lens) -> list[Any]:
                     "round": None,
                     "cut": None,
                 },
-                **attrs(aria_pressed=str(at == shown).lower()),
+                **pressed(at == shown),
             ),
             f"{len(nodes):,}",
             f"{lens.kept(_conductance, lens.graph, search.answer, at, lens.eps):.2g}",

@@ -6,7 +6,7 @@ from ..counting import counted
 from ..graph import Graph
 from ..spectral.eigenpairs import Spectrum
 from .causes import minor_component
-from .meaning import CLEAR_NAME, names_of
+from .meaning import CLEAR_NAME, Name, names_of
 from .modes import Modes
 from .nulls import Evidence
 from .phrases import (
@@ -58,14 +58,18 @@ def description(result: Spectrum, seen: Shape, judged: bool = False) -> str:
         return f"{subject} is spread evenly over all {graph.n:,} nodes"
     if verdict or (not judged and seen.concentrated):
         return f"{subject} has {whereabouts(graph, seen)}{verdict}"
-    return extent(result, seen.rank, spread_out=judged)
+    return _extent(result, seen.rank, seen.names, spread_out=judged)
 
 
-def extent(result: Spectrum, rank: int, spread_out: bool = False) -> str:
+def extent(result: Spectrum, rank: int) -> str:
     """How many nodes take part in a rank, and which. It needs no host, and so suits a preview."""
+    names = names_of(result.graph, result.vectors[:, rank] ** 2)
+    return _extent(result, rank, names, spread_out=False)
+
+
+def _extent(result: Spectrum, rank: int, names: tuple[Name, ...], spread_out: bool) -> str:
     graph, subject = result.graph, _subject(result, rank)
     taking_part = f"about {float(f'{1 / result.ipr[rank]:.2g}'):,.0f} of {graph.n:,} nodes"
-    names = names_of(graph, result.vectors[:, rank] ** 2)
     clear = [name for name in names if name.fit >= CLEAR_NAME]
     most = f", most of all {classes_phrase(clear[0], 1)}" if clear else ""
     if spread_out:
