@@ -12,6 +12,7 @@ from . import limits
 from .counting import counted
 from .errors import InputError
 from .lazy import cached_property, frozen
+from .origins import Correlations, Features, Layers
 
 SYMMETRY_TOLERANCE = 1e-10  # relative to the largest weight
 WEIGHT_RANGE = 1e280  # leaves room in double precision for sums and quotients of degrees
@@ -44,17 +45,6 @@ class Partition:
         return np.flatnonzero(self.codes == code)
 
 
-@dataclass(frozen=True, eq=False)
-class Features:
-    """What the weights were computed from: `values` has a row for each node, a column an item."""
-
-    names: Sequence[str]
-    values: sparse.csr_array
-    votes: bool = False  # 1 is a yea, -1 a nay, and 0 no vote
-    neighbours: int | None = None  # of observations: each row was joined to so many
-    standardized: bool = False
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Graph:
     """The family of graphs `W(eps) = H + eps N`, with what is known about its nodes.
@@ -77,6 +67,9 @@ class Graph:
     group_noun: str = "group"
     group_ticks: tuple[str, ...] | None = None  # short axis text for each group, such as its year
     features: Features | None = None
+    correlations: Correlations | None = None
+    layers: Layers | None = None
+    layout: bool = False  # the coordinates were made from the data, as a UMAP is, and are no map
 
     def __post_init__(self) -> None:
         for matrix in (self.within, self.between):
@@ -168,7 +161,8 @@ class Graph:
         stored = (
             self.within.nnz + self.between.nnz + (self.features.values.nnz if self.features else 0)
         )
-        return 12 * stored + 200 * self.n
+        dense = self.correlations.nbytes if self.correlations else 0
+        return 12 * stored + dense + 200 * self.n
 
     def checked_eps(self, eps: float | None) -> float:
         """`eps`, or the data set's own where it is None."""

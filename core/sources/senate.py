@@ -9,7 +9,8 @@ from pydantic import model_validator
 from scipy import sparse
 
 from ..errors import InputError
-from ..graph import Features, Graph
+from ..graph import Graph
+from ..origins import Features, Layers
 from ..progress import report
 from ..readers.readings.agreement import DEFAULT_EPS, MINORITY, agreement, counted_votes
 from ..readers.readings.layers import joined_copies
@@ -111,6 +112,7 @@ class Senate(Source):
             for term, senate in zip(map(ordinal, congresses), senates, strict=True)
             for number in senate.numbers.tolist()
         ]
+        _, first_terms, copy_of = np.unique(icpsr, return_index=True, return_inverse=True)
         votes = sparse.block_diag([sparse.csr_array(each.votes) for each in senates], format="csr")
         return Graph.from_matrix(
             sparse.block_diag([agreement(senate.votes) for senate in senates], format="csr"),
@@ -128,6 +130,13 @@ class Senate(Source):
                 *dated,
             ],
             features=Features(kept, votes, votes=True),
+            layers=Layers(
+                tuple(f"{ordinal(number)} Congress" for number in congresses),
+                "Congress",
+                congress - self.first,
+                tuple(f"{people[k][0]} ({people[k][1]})" for k in first_terms),
+                copy_of,
+            ),
             default_eps=DEFAULT_EPS,
             group_noun="Congress",
             group_ticks=tuple(str(1787 + 2 * number) for number in congresses),

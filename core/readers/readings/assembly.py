@@ -11,6 +11,7 @@ from ... import limits
 from ...counting import counted
 from ...errors import InputError
 from ...graph import Graph
+from ...origins import Layers
 from ..options import AUTO, NONE, Decisions
 from ..table import as_text
 from .draft import Draft
@@ -120,6 +121,9 @@ def assembled(
     elif nodes.groups is not None:
         attributes = {decisions.resolved.group_column: nodes.groups, **attributes}
         decisions.settle("group_column", NONE)
+    noun = _noun(decisions.resolved.layer_column, "layer")
+    _, first_copies, copy_of = np.unique(copies.nodes, return_index=True, return_inverse=True)
+    people = tuple(nodes.labels[k] for k in first_copies)
     return Graph.from_matrix(
         within,
         between,
@@ -129,9 +133,8 @@ def assembled(
         attributes=attributes,
         notes=decisions.notes,
         default_eps=draft.default_eps or weak_coupling(within, between),
-        group_noun=_noun(decisions.resolved.group_column, "group")
-        if chosen_groups
-        else _noun(decisions.resolved.layer_column, "layer"),
+        group_noun=_noun(decisions.resolved.group_column, "group") if chosen_groups else noun,
+        layers=Layers(tuple(copies.names), noun, copies.layers, people, copy_of),
         **details,
     )
 

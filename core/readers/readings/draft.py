@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from scipy import sparse
 
-from ...graph import Features
+from ...origins import Features
 from ..table import Table
 from .layers import Copies
 

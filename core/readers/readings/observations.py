@@ -8,8 +8,8 @@ from scipy import sparse
 from ... import limits
 from ...counting import counted
 from ...errors import InputError
-from ...graph import Features
 from ...neighbours import centred, joined
+from ...origins import Features
 from ..contents import numbered
 from ..headings import IDS
 from ..numerals import is_numeric, numbers

@@ -9,7 +9,7 @@ from scipy import sparse
 from ... import limits
 from ...counting import counted
 from ...errors import InputError
-from ...graph import Features
+from ...origins import Features
 from ...progress import report
 from ..contents import numbered
 from ..headings import NAYS, PERIODS, VOTERS, YEAS
