@@ -16,6 +16,7 @@ from ..core.lazy import cached_property
 from ..core.solving import Solver
 from ..core.sources.source import Source
 from ..core.spectral.eigenpairs import Spectrum
+from ..core.spectral.operators import Operator, operator_for
 from ..core.sweep.ranges import parse_band
 from .state import AUTO_BAND, EPS_LADDER, Page, Query, parse, unpacked
 from .storage import Storage
@@ -68,6 +69,11 @@ class Lens:
     @cached_property
     def eps(self) -> float:
         return self.graph.checked_eps(self.page.eps if self.graph.coupled else None)
+
+    @property
+    def operator(self) -> Operator:
+        """Unless chosen, the graph's own."""
+        return self.page.operator or operator_for(self.graph).name
 
     @cached_property
     def k(self) -> int:
@@ -159,7 +165,7 @@ class Lens:
 
     @property
     def _problem(self) -> tuple[Cache, partial[Graph], partial[Solver]]:
-        solver = partial(Solver, self.graph, self.k, self.page.operator, self.page.near)
+        solver = partial(Solver, self.graph, self.k, self.operator, self.page.near)
         return self.storage.cache, self.graph_call, solver
 
     @cached_property

@@ -17,7 +17,7 @@ from ..core.errors import InputError
 from ..core.settings import Settings, setting
 from ..core.sources import SOURCES, source_class, source_named
 from ..core.sources.source import Source
-from ..core.spectral.operators import Operator
+from ..core.spectral.operators import DEFINITIONS, Operator
 from .storage.given import Given
 from .storage.uploads import Upload, Uploads
 
@@ -46,14 +46,10 @@ class Common(Settings):
     follow: Literal["rank", "vector"] = setting(
         "rank", "Follow", choices={"rank": "the rank", "vector": "the vector"}
     )
-    operator: Operator = setting(
-        "walk",
+    operator: Operator | None = setting(
+        None,
         "Operator",
-        choices={
-            "walk": "random walk",
-            "laplacian": "Laplacian",
-            "normalized": "normalized Laplacian",
-        },
+        choices={name: definition.title for name, definition in DEFINITIONS.items()},
         clears=("near", "flip", "zoom"),
     )
     k: int | None = setting(None, "Last rank", 1, limits.EIGENPAIRS - 1, slider=(5, 300, 5))

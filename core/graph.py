@@ -1,7 +1,7 @@
 """The weighted, undirected graph that everything else is computed from."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, Self
 
@@ -49,8 +49,8 @@ class Partition:
 class Graph:
     """The family of graphs `W(eps) = H + eps N`, with what is known about its nodes.
 
-    `within` is H and `between` is N: symmetric, non-negative, (n, n), with no stored zeros.
-    Build one with `Graph.from_matrix` or `load`.
+    `within` is H and `between` is N: symmetric, (n, n), with no stored zeros, and
+    non-negative unless the graph is `signed`. Build one with `Graph.from_matrix` or `load`.
     """
 
     within: sparse.csr_array
@@ -70,6 +70,7 @@ class Graph:
     correlations: Correlations | None = None
     layers: Layers | None = None
     layout: bool = False  # the coordinates were made from the data, as a UMAP is, and are no map
+    signed: bool = False  # a matrix to solve as it is: any entry may be negative
 
     def __post_init__(self) -> None:
         for matrix in (self.within, self.between):
@@ -90,22 +91,24 @@ class Graph:
         ids: Iterable[object] | None = None,
         attributes: Mapping[str, Iterable[object]] | None = None,
         notes: Iterable[str] = (),
+        signed: bool = False,
         **details: Any,
     ) -> Self:
         """Make a graph from symmetric SciPy sparse or NumPy matrices, which are copied.
 
         With `groups` and no `coupling`, the edges between groups become N, so `eps = 1` gives
-        `matrix` back. `details` are the remaining fields of `Graph`.
+        `matrix` back. With `signed`, any real symmetric matrix is kept as it is, and its default
+        operator is adjacency. `details` are the remaining fields of `Graph`.
 
         >>> path = [[0, 1, 0], [1, 0, 2], [0, 2, 0]]
         >>> float(Graph.from_matrix(path, groups="aab").weights(0.5)[1, 2])
         1.0
         """
-        within = _weight_matrix(matrix, "matrix")
+        within = _weight_matrix(matrix, "matrix", signed)
         n = within.shape[0]
         group_names = None if groups is None else _texts(groups, n, "groups")
         if coupling is not None:
-            between = _weight_matrix(coupling, "coupling")
+            between = _weight_matrix(coupling, "coupling", signed)
             if between.shape != within.shape:
                 raise InputError(f"The coupling has {between.shape[0]} rows; the matrix has {n}.")
         elif group_names is not None:
@@ -133,6 +136,7 @@ class Graph:
                 name: Partition.of(_texts(values, n, f"values of {name}"))
                 for name, values in (attributes or {}).items()
             },
+            signed=signed,
             **details,
         )
 
@@ -153,7 +157,34 @@ class Graph:
     @cached_property
     def edge_count(self) -> int:
         weights = self.weights(1.0)
-        return int(weights.nnz + np.count_nonzero(weights.diagonal())) // 2
+        loops = np.count_nonzero(weights.diagonal())
+        # A signed matrix's diagonal holds values of the nodes themselves, such as their energies.
+        return int(weights.nnz + (-loops if self.signed else loops)) // 2
+
+    @cached_property
+    def has_negatives(self) -> bool:
+        return self.signed and any(m.data.min(initial=0) < 0 for m in (self.within, self.between))
+
+    @property
+    def absolute(self) -> "Graph":
+        """The graph of absolute weights, without the diagonal; this one if it is not `signed`.
+
+        >>> Graph.from_matrix([[5, -2], [-2, 0]], signed=True).absolute.weights().toarray().tolist()
+        [[0.0, 2.0], [2.0, 0.0]]
+        """
+        return self._without_signs if self.signed else self
+
+    def require_no_negatives(
+        self, what: str, setting: str | None = None, instead: str = ""
+    ) -> None:
+        """Refuse `what`, which rests on a random walk, and say how to go on."""
+        if self.has_negatives:
+            way_on = f"{instead}, or take" if instead else "Take"
+            raise NegativeWeightsError(
+                f"{what} needs weights of zero or more, and some here are negative. {way_on} "
+                "their absolute values (in Python, graph.absolute).",
+                setting,
+            )
 
     @property
     def nbytes(self) -> int:
@@ -178,7 +209,7 @@ class Graph:
         return self.within + eps * self.between if eps and self.coupled else self.within
 
     def degrees(self, eps: float | None = None) -> np.ndarray:
-        """The row sums of W, shape (n,)."""
+        """The row sums of `|H| + eps |N|`, shape (n,): those of W, if no weight is negative."""
         within, between = self._row_sums
         return within + self.checked_eps(eps) * between
 
@@ -217,7 +248,15 @@ class Graph:
     @cached_property
     def _row_sums(self) -> tuple[np.ndarray, np.ndarray]:
         with np.errstate(over="ignore"):
-            return self.within.sum(axis=1), self.between.sum(axis=1)
+            return degrees_of(self.within), degrees_of(self.between)
+
+    @cached_property
+    def _without_signs(self) -> "Graph":
+        within, between = (_absolute_links(matrix) for matrix in (self.within, self.between))
+        correlations = self.correlations and replace(self.correlations, negatives="absolute")
+        return replace(
+            self, within=within, between=between, correlations=correlations, signed=False
+        )
 
     @cached_property
     def _extremes(self) -> tuple[float, float, float]:
@@ -235,7 +274,23 @@ class Graph:
         return f"<Graph: {counted(self.n, 'node')}, {counted(self.edge_count, 'edge')}>"
 
 
-def _weight_matrix(matrix: Any, what: str) -> sparse.csr_array:
+class NegativeWeightsError(InputError):
+    """Something that needs a random walk was asked of a graph with negative weights."""
+
+
+def degrees_of(weights: sparse.csr_array) -> np.ndarray:
+    """The row sums of the absolute weights, (n,). They are zero only where the whole row is."""
+    return (abs(weights) if weights.data.min(initial=0) < 0 else weights).sum(axis=1)
+
+
+def _absolute_links(weights: sparse.csr_array) -> sparse.csr_array:
+    links = abs(weights)
+    links.data[np.repeat(np.arange(links.shape[0]), np.diff(links.indptr)) == links.indices] = 0
+    links.eliminate_zeros()
+    return links
+
+
+def _weight_matrix(matrix: Any, what: str, signed: bool) -> sparse.csr_array:
     try:
         given = matrix if sparse.issparse(matrix) else np.asarray(matrix)
     except ValueError as error:
@@ -256,10 +311,10 @@ def _weight_matrix(matrix: Any, what: str) -> sparse.csr_array:
         return weights
     if not np.isfinite(weights.data).all():
         raise InputError(f"The {what} holds a weight that is NaN or infinite.")
-    if weights.data.min() < 0:
-        raise InputError(f"The {what} holds a negative weight; weights must be zero or more.")
+    if weights.data.min() < 0 and not signed:
+        raise InputError(f"The {what} holds a negative weight. To keep it, pass signed=True.")
     asymmetry = np.abs((weights - weights.T).data).max(initial=0)
-    if asymmetry > SYMMETRY_TOLERANCE * weights.data.max():
+    if asymmetry > SYMMETRY_TOLERANCE * max(weights.data.max(), -weights.data.min()):
         raise InputError(f"The {what} is not symmetric. For a directed graph, pass A + A.T.")
     return ((weights + weights.T) / 2).tocsr() if asymmetry else weights
 

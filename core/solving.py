@@ -20,7 +20,7 @@ from .solvers.reduced_basis import ReducedBasis
 from .solvers.threads import one_thread_pool
 from .spectral.clustering import quartimax
 from .spectral.eigenpairs import Preview, Spectrum
-from .spectral.operators import Operator, Terms, checked_operator, own_values, terms_of
+from .spectral.operators import Operator, Terms, operator_for
 
 EIGENSPACE_ENTRIES = 10_000_000  # nodes times eigenpairs that `leverage` will solve for
 MOST_UNMIXED = 300  # copies of one eigenvalue; more keep the basis that the solver gave
@@ -49,7 +49,11 @@ class Solver:
     """
 
     def __init__(
-        self, graph: Graph, k: int = 100, operator: Operator = "walk", near: float | None = None
+        self,
+        graph: Graph,
+        k: int = 100,
+        operator: Operator | None = None,
+        near: float | None = None,
     ) -> None:
         if not isinstance(k, int | np.integer) or k < 0:
             raise InputError(f"The last rank k must be a whole number, 0 or more, not {k!r}.", "k")
@@ -61,8 +65,9 @@ class Solver:
         entries = graph.n * min(int(k) + 1, graph.n)
         limits.require_within(entries, limits.VECTOR_ENTRIES, "eigenvector entries", "k")
         self.graph, self.k, self.near = graph, int(k), near
-        self.operator = checked_operator(operator)
-        self._centre = None if near is None else float(own_values(np.array(near), self.operator))
+        self.definition = operator_for(graph, operator)
+        self.operator = self.definition.name
+        self._centre = None if near is None else float(self.definition.own_values(np.array(near)))
         self._components: dict[bool, Components] = {}
         # Replaced whole, under the lock, so that readers need none.
         self._anchors: list[_Anchor] = []
@@ -170,7 +175,7 @@ class Solver:
             return None
         low, high = min(around, key=lambda ends: ends[1].eps / ends[0].eps)
         values, vectors = bases[low, high].at(eps, self.k + 1)
-        terms = terms_of(self._family.degrees(eps), self.operator)
+        terms = self._family.terms(eps)
         eigenspace = eigenspaces(values, terms.unit)
         repeated = np.bincount(eigenspace)[eigenspace] > 1
         fields = self._fields(terms, values, vectors, eigenspace, repeated)
@@ -191,15 +196,16 @@ class Solver:
             if 1 < len(ranks := ranks[ranks >= turned_from]) <= MOST_UNMIXED:
                 vectors[:, ranks] = vectors[:, ranks] @ quartimax(vectors[:, ranks])
         if anew:
-            vectors = walk_vectors(self.graph.weights(eps), ranking.values, vectors)
+            masses = self.definition.masses(degrees)
+            vectors = walk_vectors(self.graph.weights(eps), masses, ranking.values, vectors)
         elif matrix.stretch is not None:
             vectors *= matrix.stretch[:, None]
         fields = self._fields(
             matrix.terms, ranking.values, vectors, ranking.eigenspace, ranking.repeated
         )
         squares = matrix.square_sum()
-        if self.operator == "normalized":
-            squares += np.count_nonzero(degrees) - 2 * float(matrix.trace())
+        if origin := (self.definition.counts_up_from or 0) / matrix.terms.unit:
+            squares += origin * (origin * np.count_nonzero(degrees) - 2 * float(matrix.trace()))
         norm = max(squares, 0) ** 0.5 * matrix.terms.unit
         return Spectrum(self.graph, self.operator, eps, *fields, norm, self.near)
 
@@ -214,12 +220,12 @@ class Solver:
         """The arrays of a `Spectrum`: the operator's own values, and unit vectors with a sign."""
         vectors *= np.where(self._sign_reference @ vectors < 0, -1, 1) / column_norms(vectors)
         # Rounding must not give a Laplacian a negative eigenvalue.
-        values = own_values(np.minimum(values, terms.top * terms.unit), self.operator)
+        values = self.definition.own_values(np.minimum(values, terms.top * terms.unit))
         return frozen(values), frozen(vectors), frozen(eigenspace), frozen(repeated)
 
     @cached_property
     def _family(self) -> Family:
-        return Family(self.graph.within, self.graph.between, self.operator)
+        return Family(self.graph.within, self.graph.between, self.definition)
 
     @cached_property
     def _sign_reference(self) -> np.ndarray:
@@ -252,11 +258,12 @@ def spectrum(
     graph: Graph,
     k: int = 100,
     eps: float | None = None,
-    operator: Operator = "walk",
+    operator: Operator | None = None,
     near: float | None = None,
 ) -> Spectrum:
     """Ranks 0 to k of the operator at coupling eps; fewer on a small graph.
 
+    The operator is by default the random walk, or adjacency on a signed graph.
     The two Laplacians rank by ascending eigenvalue, the others by descending. With `near`, the
     result is the k + 1 pairs whose eigenvalues lie closest to it, in the same order.
 
@@ -268,7 +275,7 @@ def spectrum(
 
 
 def spectra(
-    graph: Graph, eps_values: Iterable[float], k: int = 100, operator: Operator = "walk"
+    graph: Graph, eps_values: Iterable[float], k: int = 100, operator: Operator | None = None
 ) -> Iterator[Spectrum]:
     """`spectrum` at each coupling in turn, sharing the work. Small steps share the most."""
     return map(Solver(graph, k, operator).at, eps_values)

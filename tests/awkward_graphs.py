@@ -143,7 +143,15 @@ def dense_operator(weights, operator):
         "laplacian": lambda: np.diag(degrees) - weights,
         "normalized": lambda: np.eye(len(degrees)) - weights / np.outer(degrees, degrees) ** 0.5,
         "modularity": lambda: weights - np.outer(degrees, degrees) / degrees.sum(),
+        "regularized": lambda: weights / (degrees + degrees.mean())[:, None],
     }[operator]()
+
+
+def masses(degrees, operator):
+    """What the rows of a walk are divided by; ones for the symmetric operators."""
+    return {"walk": degrees, "regularized": degrees + degrees.sum() / len(degrees)}.get(
+        operator, degrees**0
+    )
 
 
 @lru_cache(maxsize=1)
@@ -151,7 +159,7 @@ def dense_solve(graph, eps, operator):
     degrees = graph.degrees(eps)
     active = degrees > 0
     full = dense_operator(graph.weights(eps).toarray()[active][:, active], operator)
-    root = np.sqrt(degrees[active, None]) if operator == "walk" else np.ones((len(full), 1))
+    root = np.sqrt(masses(degrees[active, None], operator))
     values, vectors = linalg.eigh(root * full / root.T, driver="evd")
     order = slice(None, None, 1 if operator in ("laplacian", "normalized") else -1)
     return active, full, root, values[order], vectors[:, order]

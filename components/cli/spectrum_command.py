@@ -17,12 +17,12 @@ from .arguments import (
     DataFolder,
     Eps,
     LastRank,
-    OperatorName,
     SourceName,
     assigned,
     loaded,
 )
 from .output import print_table, remark, showing_progress, write
+from .solve_arguments import ChosenOperator
 
 # A terminal has room for these; a CSV file has all.
 PRINTED_FINDINGS = (
@@ -42,7 +42,7 @@ def spectrum(
     source: SourceName,
     k: LastRank = 100,
     eps: Eps = None,
-    operator: OperatorName = "walk",
+    operator: ChosenOperator = None,
     near: Annotated[
         float | None, typer.Option(help="Take the k + 1 pairs closest to this eigenvalue.")
     ] = None,
@@ -80,7 +80,7 @@ def spectrum(
         write(output, content, source, assigned(assignments).get("nodes"))
     if as_json:
         arrays = {name: getattr(result, name).tolist() for name in ("values", "ipr", "repeated")}
-        facts = {"n": graph.n, "eps": result.eps, "operator": operator, "notes": graph.notes}
+        facts = {"n": graph.n, "eps": result.eps, "operator": result.operator, "notes": graph.notes}
         print(json.dumps({**arrays, "transition": result.transition, **facts}))
         return
     if output is None:

@@ -14,12 +14,12 @@ from .arguments import (
     DataFolder,
     Eps,
     LastRank,
-    OperatorName,
     SourceName,
     assigned,
     loaded,
 )
 from .output import remark
+from .solve_arguments import ChosenOperator
 
 
 def sweep(
@@ -39,7 +39,7 @@ def sweep(
     replicates: Annotated[int, typer.Option(help="Draws of a random model at each point.")] = 1,
     eps: Eps = None,
     k: LastRank = 100,
-    operator: OperatorName = "walk",
+    operator: ChosenOperator = None,
     band: Annotated[
         str | None,
         typer.Option(metavar="FIRST-LAST", help="The ranks to average; for g groups, g to 2g - 1."),
@@ -59,7 +59,7 @@ def sweep(
     settings, lists = assigned(assignments), assigned(vary)
     if len(lists) < len(vary):
         raise InputError("A setting is varied twice; give all its values at once.")
-    fixed = {*settings, *["eps"] * (eps is not None), *["operator"] * (operator != "walk")}
+    fixed = {*settings, *["eps"] * (eps is not None), *["operator"] * (operator is not None)}
     if both := lists.keys() & fixed:
         raise InputError(f"{min(both)} is both set and varied; choose one.")
     if workers is not None and scheduler is not None:

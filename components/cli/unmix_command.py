@@ -14,12 +14,12 @@ from .arguments import (
     DataFolder,
     Eps,
     LastRank,
-    OperatorName,
     SourceName,
     assigned,
     loaded,
 )
 from .output import print_table, remark, showing_progress, write
+from .solve_arguments import ChosenOperator
 
 
 def unmix(
@@ -30,7 +30,7 @@ def unmix(
     ] = None,
     k: LastRank = 100,
     eps: Eps = None,
-    operator: OperatorName = "walk",
+    operator: ChosenOperator = None,
     table: Annotated[
         Literal["modes", "nodes"], typer.Option(help="A row for each mode, or for each node.")
     ] = "modes",

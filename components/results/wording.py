@@ -1,5 +1,6 @@
 """A lens's data set and settings in words."""
 
+from ...core.spectral.operators import operator_for
 from ..lens import Lens
 from ..state import text_of
 from ..storage.uploads import Upload
@@ -30,6 +31,6 @@ def settings_line(lens: Lens, everything: bool = True) -> str:
         parts.append(f"ε = {lens.eps:g}")
     if lens.modes is not None:
         parts.append(f"modes of ranks {lens.modes.ranks[0]} to {lens.modes.ranks[-1]}")
-    if everything or lens.page.operator != "walk":
-        parts.append(f"operator = {lens.page.operator}")
+    if everything or lens.operator != operator_for(lens.graph).name:
+        parts.append(f"operator = {lens.operator}")
     return source_title(lens) + (": " if parts else "") + ", ".join(parts)

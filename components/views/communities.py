@@ -182,6 +182,6 @@ COMMUNITIES = View(
     sidebar=sidebar,
     readings=readings,
     ranked=False,
-    adjust=lambda lens: lens.changed(operator="walk", near=None),
+    adjust=lambda lens: lens.changed(operator=None, near=None),
     downloads={"members.csv": members_csv},
 )

@@ -37,7 +37,7 @@ def scanning(lens: Lens) -> bool:
 
 
 def scans(lens: Lens) -> Gradual[Scan]:
-    steps = partial(sweep.scan_couplings, lens.graph, SCANNED, lens.k, lens.page.operator)
+    steps = partial(sweep.scan_couplings, lens.graph, SCANNED, lens.k, lens.operator)
     return gradual(lens, steps)
 
 

@@ -53,6 +53,7 @@ def quotients(graph: Graph, nodes: Iterable[int | str], eps: float | None = None
     members = node_indices(graph, nodes)
     if len(members) == 0:
         raise InputError("Choose at least one node.")
+    graph.require_no_negatives("Conductance")
     degrees = graph.degrees(eps)
     volume, total, size = degrees[members].sum(), degrees.sum(), len(members)
     inside = rows_of(graph, members, graph.checked_eps(eps))[:, members].sum()

@@ -129,6 +129,7 @@ def region_around(
 
     `start` is a smaller region's nodes and a walk's mass on them, to grow from.
     """
+    graph.require_no_negatives("A random walk from seeds")
     eps = graph.checked_eps(eps)
     degrees = graph.degrees(eps)
     seeds = checked_seeds(graph, seeds, degrees)

@@ -72,6 +72,7 @@ def lazy_walk(
     RitzSettings.checked({"laziness": laziness})
     if not 0 <= steps <= MAX_STEPS:
         raise InputError(f"A walk takes from 0 to {MAX_STEPS:,} steps, not {steps}.", "steps")
+    graph.require_no_negatives("A random walk from seeds")
     degrees = graph.degrees(eps)
     indices = checked_seeds(graph, seeds, degrees)
     moves = graph.weights(eps) @ sparse.diags_array(1 / np.where(degrees > 0, degrees, 1))

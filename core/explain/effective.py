@@ -20,7 +20,7 @@ from ..lazy import cached_property
 from ..progress import report
 from ..solvers.threads import one_thread_pool
 from ..spectral.eigenpairs import Spectrum
-from ..spectral.operators import terms_of
+from ..spectral.operators import WALK
 from .groups import groups_of, leading_modes
 
 # Mean overlaps of the predicted vectors with the exact ones.
@@ -189,7 +189,7 @@ class EffectiveModel:
         basis = sparse.csc_array(
             (np.concatenate(entries), np.concatenate(rows), starts), (self.graph.n, len(rows))
         ).tocsr()
-        walk = sparse.diags_array(terms_of(degrees, "walk").scale) @ basis
+        walk = sparse.diags_array(WALK.terms(degrees).scale) @ basis
         matrix = (walk.T @ (self.graph.weights(eps) @ walk)).toarray()
         return Levels(eps, np.array(group), np.array(mode), matrix, basis, float(floor))
 
@@ -211,7 +211,7 @@ class EffectiveModel:
         if not np.allclose(degrees, exact.graph.degrees(exact.eps), atol=0):
             raise InputError("That spectrum is of a graph with other weights than the model's.")
         symmetric = levels.basis @ mixes
-        squares = (symmetric * terms_of(degrees, "walk").scale[:, None]) ** 2
+        squares = (symmetric * WALK.terms(degrees).scale[:, None]) ** 2
         squares /= squares.sum(axis=0)
         mass = self.groups.indicator @ squares
         exact_mass = self.groups.indicator @ exact.csl
@@ -252,7 +252,7 @@ class EffectiveModel:
 
 
 def require_walk(result: Spectrum) -> None:
-    if result.operator != "walk" or result.near is not None:
+    if not result.definition.is_random_walk or result.near is not None:
         raise InputError(
             "This needs the random walk's top ranks. Choose that operator, and no window."
         )

@@ -25,17 +25,22 @@ class Found:
     vectors: np.ndarray  # (b, s, c)
 
 
+def _links(family: Family) -> sparse.csr_array:
+    """Where either part has an entry. Their plain sum could cancel, if they have signs."""
+    return family.within.astype(bool) + family.between.astype(bool)
+
+
 class Components:
     """The pieces of a family at eps = 0, or at any eps > 0: largest first, without isolates."""
 
     def __init__(self, family: Family, coupled: bool, count: int, near: float | None) -> None:
         self.family, self.count, self.near = family, count, near
         active = np.flatnonzero(family.degrees(float(coupled)))
-        if family.operator == "modularity":  # its rank-one term joins everything
+        if family.operator.subtracts_chance:  # its rank-one term joins everything
             labels = np.zeros(len(active), int)
         else:
             # On a symmetric matrix strong components are the components, and need no transpose.
-            edges = family.within + family.between if coupled else family.within
+            edges = _links(family) if coupled else family.within
             labels = csgraph.connected_components(edges, connection="strong")[1][active]
         sizes = np.bincount(labels)
         self.nodes = active[np.lexsort((labels, -sizes[labels]))]
@@ -102,7 +107,7 @@ class Components:
             part = whole
             if len(nodes) < whole.n:
                 within, between = (m[nodes][:, nodes] for m in (whole.within, whole.between))
-                part = Family(within, between, whole.operator)
+                part = Family(within, between, whole.operator, whole)
             self.dispatchers[index] = Dispatcher(part, count, self.near)
         dispatcher = self.dispatchers[index]
         if dispatcher.family is not whole:

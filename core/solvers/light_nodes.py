@@ -19,9 +19,13 @@ NUDGE = 1e-14  # keeps the equations regular where light nodes share the eigenva
 FACTORED = 1000  # past this many equations, factors may fill in
 
 
-def walk_vectors(weights: sparse.csr_array, values: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """The walk's vectors, each with a largest entry of 1, from the symmetric form's; (n, p)."""
-    degrees = weights.sum(axis=1)
+def walk_vectors(
+    weights: sparse.csr_array, degrees: np.ndarray, values: np.ndarray, vectors: np.ndarray
+) -> np.ndarray:
+    """The walk's vectors, each with a largest entry of 1, from the symmetric form's; (n, p).
+
+    `degrees` are what the walk divides by.
+    """
     stretch = np.divide(1, np.sqrt(degrees), out=np.zeros_like(degrees), where=degrees > 0)
     walk = weights.copy()
     walk.data /= np.repeat(degrees, np.diff(walk.indptr))

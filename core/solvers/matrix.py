@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
+from ..graph import degrees_of
 from ..lazy import cached_property
-from ..spectral.operators import Operator, Terms, scaled, terms_of
+from ..spectral.operators import Definition, Terms, mean_degree, scaled
 
 DENSE_BLOCK_FILL = 0.25  # past this, BLAS on the zeros too beats a sparse product
 SMALLEST_DENSE_BLOCK = 32  # on average; below it the calls cost more than they save
@@ -156,14 +157,19 @@ class Matrix:
 
 
 class Family:
-    """The symmetric forms of `within + eps * between`."""
+    """The symmetric forms of `within + eps * between`, which may be a part of a `whole`."""
 
     def __init__(
-        self, within: sparse.csr_array, between: sparse.csr_array, operator: Operator
+        self,
+        within: sparse.csr_array,
+        between: sparse.csr_array,
+        operator: Definition,
+        whole: "Family | None" = None,
     ) -> None:
         self.within, self.between, self.operator = within, between, operator
         self.n = within.shape[0]
-        self.row_sums = within @ np.ones(self.n), between @ np.ones(self.n)
+        self.row_sums = degrees_of(within), degrees_of(between)
+        self._whole_row_sums = (whole or self).row_sums
         self.largest_row_sums = [float(sums.max()) for sums in self.row_sums]
         self.blocks = Blocks.of(within, between)
 
@@ -175,9 +181,26 @@ class Family:
     def degrees(self, eps: float) -> np.ndarray:
         return self.row_sums[0] + eps * self.row_sums[1]
 
+    def terms(self, eps: float) -> Terms:
+        within, between = self._whole_row_sums
+        mean = mean_degree(within + eps * between) if self.operator.added_degree else None
+        return self.operator.terms(self.degrees(eps), mean)
+
+    @cached_property
+    def masses(self) -> tuple[np.ndarray, np.ndarray]:
+        """At any eps > 0, the operator's masses are the first plus eps times the second."""
+        if not self.operator.added_degree:
+            return self.row_sums
+        share = self.operator.added_degree / np.count_nonzero(np.add(*self._whole_row_sums))
+        within, between = (
+            own + share * whole.sum()
+            for own, whole in zip(self.row_sums, self._whole_row_sums, strict=True)
+        )
+        return within, between
+
     def at(self, eps: float) -> Matrix:
-        terms = terms_of(self.degrees(eps), self.operator)
-        stretch = terms.scale / terms.scale.max() if self.operator == "walk" else None
+        terms = self.terms(eps)
+        stretch = terms.scale / terms.scale.max() if self.operator.stretched else None
         uneven = stretch is not None and bool((stretch[terms.scale > 0] < UNEVEN).any())
         if self.blocks:
             blocks = self.blocks.scaled(terms.scale, terms.diagonal)
@@ -194,6 +217,5 @@ class Family:
 
         Its derivative is a Rayleigh quotient of the coupling, which row sums bound.
         """
-        moved = self.row_sums[1] * matrix.terms.scale * matrix.terms.scale
-        factors = {"adjacency": 1, "laplacian": 2, "modularity": 4}
-        return factors.get(self.operator, 1 + abs(value)) * float(moved.max())
+        moved = self.masses[1] * matrix.terms.scale * matrix.terms.scale
+        return self.operator.drift(value) * float(moved.max())

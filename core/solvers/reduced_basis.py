@@ -32,14 +32,16 @@ class ReducedBasis:
     ) -> "ReducedBasis":
         """From the vectors of two spectra, as they are shown."""
         operator = family.operator
-        if operator == "normalized":  # the walk's vectors, in which the problem is linear
+        if (
+            operator.divides and not operator.stretched
+        ):  # the walk's vectors, in which the problem is linear
             roots = (np.sqrt(family.degrees(eps))[:, None] for eps in couplings)
             vectors = [
                 u / np.where(root > 0, root, 1) for u, root in zip(vectors, roots, strict=True)
             ]
-        by_degree = operator in ("walk", "normalized")
+        by_degree = operator.divides
         span = np.hstack(vectors, dtype=np.float64)
-        middle = family.degrees(float(np.sqrt(np.prod(couplings))))
+        middle = family.masses[0] + np.sqrt(np.prod(couplings)) * family.masses[1]
         weighted = span * np.sqrt(middle)[:, None] if by_degree else span
         gram = weighted.T @ weighted
         scale = gram.diagonal() ** -0.5
@@ -47,11 +49,11 @@ class ReducedBasis:
         kept = squares > DEPENDENT
         span = span @ (scale[:, None] * axes[:, kept] / np.sqrt(squares[kept]))
         forms, masses = [], []
-        for weights, degrees in zip((family.within, family.between), family.row_sums, strict=True):
+        for weights, degrees in zip((family.within, family.between), family.masses, strict=True):
             report("Preparing previews")
             weighted = span * np.sqrt(degrees)[:, None]
             masses.append(weighted.T @ weighted)
-            forms.append(span.T @ (weights @ span) - masses[-1] * (operator == "laplacian"))
+            forms.append(span.T @ (weights @ span) - masses[-1] * operator.subtracts_degrees)
         basis = (span / np.abs(span).max()).astype(np.float32)
         spikes = np.array(family.row_sums) @ span
         return cls(family, basis, np.array(forms), np.array(masses) if by_degree else None, spikes)
@@ -63,12 +65,12 @@ class ReducedBasis:
     def at(self, eps: float, count: int) -> Pairs:
         """The symmetric form's top values, and the vectors to show, not normalized."""
         form, degrees = self.forms[0] + eps * self.forms[1], self.family.degrees(eps)
-        if self.family.operator == "modularity":
+        if (operator := self.family.operator).subtracts_chance:
             spike = (self.spikes[0] + eps * self.spikes[1]) / np.sqrt(degrees.sum())
             form -= np.outer(spike, spike)
         mass = None if self.masses is None else self.masses[0] + eps * self.masses[1]
         values, mixes = linalg.eigh(form, mass, driver="evd" if mass is None else "gvd")
         vectors = (self.basis @ mixes[:, ::-1][:, :count].astype(np.float32)).astype(float)
-        if self.family.operator == "normalized":
+        if operator.divides and not operator.stretched:
             vectors *= np.sqrt(degrees)[:, None]
         return values[::-1][:count], vectors

@@ -9,7 +9,7 @@ from scipy.sparse import csgraph
 from ..graph import Graph
 from ..lazy import cached_property, frozen
 from ..tables import data_frame, spectrum_table
-from .operators import Operator
+from .operators import Definition, Operator, definition_of
 from .transition import transition_rank
 
 if TYPE_CHECKING:
@@ -34,6 +34,11 @@ class Spectrum:
     repeated: np.ndarray  # (k + 1,) bools; true also where the other copy lies beyond rank k
     norm: float  # the 2-norm of all n eigenvalues
     near: float | None = None  # for a window, its centre; ranks then count from the window's start
+
+    @property
+    def definition(self) -> Definition:
+        """What the operator is, for code that must treat operators differently."""
+        return definition_of(self.operator)
 
     @cached_property
     def ipr(self) -> np.ndarray:
@@ -84,14 +89,13 @@ class Spectrum:
             self.eigenspace,
             self.graph.partition,
             cut_short=bool(more and self.repeated[-1]),
-            trivial=self.operator != "modularity",
+            trivial=bool(self.definition.trivial_ranks(self.graph)),
         )
 
     @cached_property
     def metric(self) -> np.ndarray:
         """The node weights, (n,), under which the vectors are orthogonal: the walk's degrees."""
-        degrees = self.graph.degrees(self.eps)
-        return frozen(degrees / degrees.max() if self.operator == "walk" else np.ones(len(degrees)))
+        return frozen(self.definition.metric(self.graph.degrees(self.eps)))
 
     def overlaps(self, vectors: np.ndarray) -> np.ndarray:
         """Squared cosines, under `metric`, of p `vectors` with each rank; shape (p, k + 1)."""

@@ -1,24 +1,29 @@
-"""The five operators, each as the symmetric matrix whose largest eigenvalues are its first ranks.
+"""The operators, each as the symmetric matrix whose largest eigenvalues are its first ranks.
 
-| Operator   | Definition            | Symmetric form    | Its eigenvalue, from the form's mu |
-|------------|-----------------------|-------------------|------------------------------------|
-| walk       | D^-1 W                | D^-1/2 W D^-1/2   | mu; the vector is D^-1/2 u         |
-| adjacency  | W                     | W                 | mu                                 |
-| laplacian  | D - W                 | W - D             | -mu                                |
-| normalized | I - D^-1/2 W D^-1/2   | D^-1/2 W D^-1/2   | 1 - mu                             |
-| modularity | W - d d^T / sum(d)    | the same          | mu                                 |
+D holds the degrees d on its diagonal, and R is D plus the mean degree.
+
+| Operator    | Definition          | Symmetric form  | Its eigenvalue, from the form's mu |
+|-------------|---------------------|-----------------|------------------------------------|
+| walk        | D^-1 W              | D^-1/2 W D^-1/2 | mu; the vector is D^-1/2 u         |
+| adjacency   | W                   | W               | mu                                 |
+| laplacian   | D - W               | W - D           | -mu                                |
+| normalized  | I - D^-1/2 W D^-1/2 | D^-1/2 W D^-1/2 | 1 - mu                             |
+| modularity  | W - d d^T / sum(d)  | the same        | mu                                 |
+| regularized | R^-1 W              | R^-1/2 W R^-1/2 | mu; the vector is R^-1/2 u         |
+
+Other code never tests an operator's name. It asks the operator's `Definition`.
 """
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 from scipy import sparse
 
 from ..errors import InputError
+from ..graph import Graph, degrees_of
 
-Operator = Literal["walk", "adjacency", "laplacian", "normalized", "modularity"]
-OPERATORS: tuple[Operator, ...] = get_args(Operator)
+Operator = Literal["walk", "adjacency", "laplacian", "normalized", "modularity", "regularized"]
 
 
 @dataclass(frozen=True)
@@ -45,27 +50,126 @@ class Terms:
     top: float = 1.0  # no eigenvalue of the bracket is larger
 
 
-def checked_operator(operator: str) -> Operator:
-    for known in OPERATORS:
-        if operator == known:
+@dataclass(frozen=True)
+class Definition:
+    """How one operator is made from the weights, and what follows for its eigenpairs."""
+
+    name: Operator
+    title: str
+    divides: bool = False  # the weights are divided by the nodes' `masses`
+    added_degree: float = 0.0  # the mean degrees that are added to each degree to give its mass
+    stretched: bool = False  # its vectors are the symmetric form's, over the roots of the masses
+    subtracts_degrees: bool = False  # from the diagonal
+    subtracts_chance: bool = False  # d d^T / sum(d), which joins all components
+    counts_up_from: float | None = None  # its eigenvalues are this less the form's, and so ascend
+    takes_signs: bool = False  # it is defined where some weights are negative
+
+    @property
+    def has_known_top(self) -> bool:
+        """Whether the degrees alone give rank 0, on every component."""
+        return self.subtracts_degrees or (self.divides and not self.added_degree)
+
+    @property
+    def is_random_walk(self) -> bool:
+        """Whether it is the matrix of a walk's steps, whose rows sum to 1."""
+        return self.stretched and self.has_known_top
+
+    def trivial_ranks(self, graph: Graph) -> int:
+        """1 where rank 0 has one sign throughout, and so tells no nodes apart; otherwise 0."""
+        return int(not (self.subtracts_chance or graph.signed))
+
+    def masses(self, degrees: np.ndarray, mean: float | None = None) -> np.ndarray:
+        """What an operator that `divides` divides by, (n,); zero on isolated nodes.
+
+        `mean` is the whole graph's `mean_degree`, where these degrees are those of a part.
+        """
+        if not self.added_degree:
+            return degrees
+        mean = mean_degree(degrees) if mean is None else mean
+        return degrees + self.added_degree * mean * (degrees > 0)
+
+    def metric(self, degrees: np.ndarray) -> np.ndarray:
+        """The node weights, (n,) and at most 1, under which the vectors are orthogonal."""
+        if not self.stretched:
+            return np.ones(len(degrees))
+        masses = self.masses(degrees)
+        return masses / masses.max()
+
+    def terms(self, degrees: np.ndarray, mean: float | None = None) -> Terms:
+        """What turns weights with these degrees into the symmetric form."""
+        if self.divides:
+            root = np.sqrt(self.masses(degrees, mean))
+            scale = np.divide(1, root, out=np.zeros_like(root), where=root > 0)
+            if self.has_known_top:
+                return Terms(1.0, scale, trivial=root)
+            return Terms(1.0, scale, top=float((degrees * scale * scale).max()))
+        unit = float(degrees.max() or 1) * (2 if self.subtracts_degrees else 1)
+        scale, shares = np.full(len(degrees), unit**-0.5), degrees / unit
+        if self.subtracts_degrees:
+            return Terms(unit, scale, diagonal=-shares, trivial=np.ones(len(degrees)), top=0.0)
+        if self.subtracts_chance:
+            return Terms(unit, scale, spike=shares / np.sqrt(shares.sum() or 1))
+        return Terms(unit, scale)
+
+    def own_values(self, values: np.ndarray) -> np.ndarray:
+        """Eigenvalues of the symmetric form as the operator's own. The map is its own inverse."""
+        return values if self.counts_up_from is None else self.counts_up_from - values
+
+    def drift(self, value: float) -> float:
+        """How fast an eigenvalue near `value` can move, if each mass moves by at most its own size.
+
+        Each term of the form adds the bound on its own Rayleigh quotient.
+        """
+        return 1 + self.divides * abs(value) + self.subtracts_degrees + 3 * self.subtracts_chance
+
+
+WALK = Definition("walk", "random walk", divides=True, stretched=True)
+ADJACENCY = Definition("adjacency", "adjacency", takes_signs=True)
+LAPLACIAN = Definition("laplacian", "Laplacian", subtracts_degrees=True, counts_up_from=0.0)
+NORMALIZED = Definition("normalized", "normalized Laplacian", divides=True, counts_up_from=1.0)
+MODULARITY = Definition("modularity", "modularity", subtracts_chance=True)
+REGULARIZED = Definition(
+    "regularized", "regularized walk", divides=True, added_degree=1.0, stretched=True
+)
+
+DEFINITIONS = {
+    each.name: each for each in (WALK, ADJACENCY, LAPLACIAN, NORMALIZED, MODULARITY, REGULARIZED)
+}
+OPERATORS = tuple(DEFINITIONS)
+
+
+def definition_of(operator: str) -> Definition:
+    """The operator of this name. Any other name raises an `InputError`."""
+    for known in DEFINITIONS.values():
+        if operator == known.name:
             return known
     raise InputError(
         f"There is no operator {operator!r}. Choose {', '.join(OPERATORS)}.", "operator"
     )
 
 
+def operator_for(graph: Graph, operator: str | None = None) -> Definition:
+    """The named operator, if the graph allows it. By default the walk, or adjacency if signed."""
+    if operator is None:
+        return ADJACENCY if graph.signed else WALK
+    definition = definition_of(operator)
+    if not definition.takes_signs:
+        graph.require_no_negatives(
+            f"The {definition.title} operator",
+            "operator",
+            instead=f"Choose {ADJACENCY.name}, which keeps the signs",
+        )
+    return definition
+
+
+def mean_degree(degrees: np.ndarray) -> float:
+    """Over the nodes that have edges, since the others are left out of the spectrum."""
+    return float(degrees.sum() / max(np.count_nonzero(degrees), 1))
+
+
 def terms_of(degrees: np.ndarray, operator: Operator) -> Terms:
-    """What turns weights with these row sums into the operator's symmetric form."""
-    if checked_operator(operator) in ("walk", "normalized"):
-        root = np.sqrt(degrees)
-        return Terms(1.0, np.divide(1, root, out=np.zeros_like(root), where=root > 0), trivial=root)
-    unit = float(degrees.max() or 1) * (2 if operator == "laplacian" else 1)
-    scale, shares = np.full(len(degrees), unit**-0.5), degrees / unit
-    if operator == "laplacian":
-        return Terms(unit, scale, diagonal=-shares, trivial=np.ones(len(degrees)), top=0.0)
-    if operator == "modularity":
-        return Terms(unit, scale, spike=shares / np.sqrt(shares.sum() or 1))
-    return Terms(unit, scale)
+    """`Definition.terms`, by the operator's name."""
+    return definition_of(operator).terms(degrees)
 
 
 def scaled(weights: sparse.csr_array, scale: np.ndarray) -> sparse.csr_array:
@@ -83,16 +187,9 @@ def symmetric_form(weights: sparse.csr_array, operator: Operator) -> Symmetric:
     >>> symmetric_form(edge, "laplacian").matrix.toarray().tolist()
     [[-2.0, 2.0], [2.0, -2.0]]
     """
-    terms = terms_of(weights.sum(axis=1), operator)
+    terms = terms_of(degrees_of(weights), operator)
     matrix = scaled(weights, terms.scale)
     if terms.diagonal is not None:
         matrix = matrix + sparse.diags_array(terms.diagonal, format="csr")
     spike = None if terms.spike is None else terms.spike * np.sqrt(terms.unit)
     return Symmetric(matrix * terms.unit, spike)
-
-
-def own_values(values: np.ndarray, operator: Operator) -> np.ndarray:
-    """Eigenvalues of the symmetric form as the operator's own. The map is its own inverse."""
-    if operator in ("laplacian", "normalized"):
-        return (operator == "normalized") - values
-    return values

@@ -61,7 +61,7 @@ class Scan:
 
 
 def scan_couplings(
-    graph: Graph, eps_values: Iterable[float], k: int = 100, operator: Operator = "walk"
+    graph: Graph, eps_values: Iterable[float], k: int = 100, operator: Operator | None = None
 ) -> Iterator[Scan]:
     """Yield the scan so far after each coupling, from the weakest up. The solves share their work.
 

@@ -18,7 +18,7 @@ from ..loading import load
 from ..readers import ReadOptions
 from ..settings import Settings, setting
 from ..sources import SOURCES, Source, source_named
-from ..spectral.operators import Operator
+from ..spectral.operators import WALK, Operator
 from .axes import OF_THE_SOLVE, Value, checked_axis, variable_settings
 from .original import Original
 
@@ -40,15 +40,19 @@ class Plan(Settings):
     k: int = setting(100, "The last rank k", 1, limits.EIGENPAIRS)
     band: tuple[int, int] | None = setting(None, "The band of ranks")
     f1: bool = setting(False, "Community F1")
-    operator: Operator = setting("walk", "The operator")
+    operator: Operator | None = setting(None, "The operator")
     graph: InstanceOf[Graph] | None = Field(None, title="The graph", exclude=True, repr=False)
     original: InstanceOf[Original] | None = Field(None, title="The file", exclude=True, repr=False)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Plan) and self.model_dump() == other.model_dump()
+        return isinstance(other, Plan) and self.stored() == other.stored()
 
     def __hash__(self) -> int:
         return hash((self.source, self.digest, self.axes))
+
+    def stored(self) -> dict[str, Any]:
+        """What a table records. It names no operator for the walk, as the first release did not."""
+        return self.model_dump(exclude={"operator"} if self.operator in (None, WALK.name) else None)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -77,8 +81,9 @@ class Plan(Settings):
         """The coupling at a point; None stands for the data set's own."""
         return cast(float | None, self.values_at(point).get("eps", self.eps))
 
-    def operator_at(self, point: int) -> Operator:
-        return cast(Operator, self.values_at(point).get("operator", self.operator))
+    def operator_at(self, point: int) -> Operator | None:
+        """The operator at a point; None stands for the graph's own."""
+        return cast(Operator | None, self.values_at(point).get("operator", self.operator))
 
     def reading_at(self, point: int) -> ReadOptions | None:
         """How the file is read at a point, if that varies. Bad options raise `InputError`."""

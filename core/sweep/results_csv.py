@@ -31,7 +31,7 @@ def table_bytes(plan: Plan, rows: Iterable[Row]) -> bytes:
     if not ordered:
         raise InputError("No point of the sweep has finished yet.")
     # A table that needs nothing new is written as the first release wrote it, and opens there.
-    settings = plan.model_dump(exclude={"operator"} if plan.operator == "walk" else None)
+    settings = plan.stored()
     worded = any(isinstance(values[0], str) for _, values in plan.axes)
     version = 2 if worded or plan.rereads else 1
     stored = json.dumps({VERSION_KEY: version, **settings}, separators=(",", ":"))

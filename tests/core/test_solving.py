@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from eigenlens.core import Graph, InputError, leverage, limits, load, spectrum
-from eigenlens.core.spectral.operators import OPERATORS, own_values, symmetric_form
+from eigenlens.core.spectral.operators import OPERATORS, definition_of, symmetric_form
 
 every_operator = pytest.mark.parametrize("operator", OPERATORS)
 KARATE = nx.to_numpy_array(nx.karate_club_graph())
@@ -165,7 +165,7 @@ def test_the_symmetric_form_has_the_operators_eigenvalues(name, operator):
     graph = awkward_graphs.awkward(name)
     form, active = symmetric_form(graph.weights(), operator), graph.degrees() > 0
     full = form.matrix.toarray() - (0 if form.spike is None else np.outer(form.spike, form.spike))
-    values = own_values(np.linalg.eigvalsh(full[active][:, active])[::-1], operator)
+    values = definition_of(operator).own_values(np.linalg.eigvalsh(full[active][:, active])[::-1])
     np.testing.assert_allclose(values, spectrum(graph, operator=operator).values, atol=1e-12)
 
 

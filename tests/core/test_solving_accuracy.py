@@ -54,7 +54,7 @@ def in_120_digits(weights, operator):
     with mpmath.workdps(120):
         exact = np.vectorize(mpmath.mpf)(weights.toarray())
         full = awkward_graphs.dense_operator(exact, operator)
-        root = exact.sum(axis=1)[:, None] ** (0.5 if operator == "walk" else 0)
+        root = awkward_graphs.masses(exact.sum(axis=1)[:, None], operator) ** 0.5
         values, vectors = mpmath.eigsy(mpmath.matrix((root * full / root.T).tolist()))
         vectors = np.array(vectors.tolist()) / root
         vectors /= np.abs(vectors).max(axis=0)

@@ -12,6 +12,7 @@ from eigenlens.core.solvers import conjugate_gradients, dispatch
 from eigenlens.core.solvers.lanczos import top_by_lanczos
 from eigenlens.core.solvers.matrix import Family
 from eigenlens.core.solvers.spectral_transforms import flat_separator
+from eigenlens.core.spectral.operators import WALK
 
 
 def neighbours(n, dimensions, count):
@@ -71,7 +72,7 @@ def test_a_long_chain_of_dense_blocks_is_factored(k, method, methods):
 
 def is_flat(weights):
     graph = Graph.from_matrix(weights)
-    return flat_separator(Family(graph.within, graph.between, "walk").at(1)) is not None
+    return flat_separator(Family(graph.within, graph.between, WALK).at(1)) is not None
 
 
 def test_a_few_long_edges_do_not_hide_a_plane():

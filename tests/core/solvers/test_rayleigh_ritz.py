@@ -10,14 +10,14 @@ from eigenlens.core import Graph, load
 from eigenlens.core.solvers.chebyshev import Filter
 from eigenlens.core.solvers.matrix import Family
 from eigenlens.core.solvers.rayleigh_ritz import orthonormal, rayleigh_ritz
-from eigenlens.core.spectral.operators import OPERATORS, symmetric_form
+from eigenlens.core.spectral.operators import OPERATORS, WALK, definition_of, symmetric_form
 
 
 @pytest.fixture(scope="module")
 def solved():
     """A matrix with its exact pairs, largest first."""
     graph = Graph.from_matrix(awkward_graphs.random_graph(300, 12))
-    matrix = Family(graph.within, graph.between, "walk").at(0)
+    matrix = Family(graph.within, graph.between, WALK).at(0)
     values, vectors = np.linalg.eigh(matrix.toarray())
     return matrix, values[::-1], vectors[:, ::-1]
 
@@ -25,7 +25,7 @@ def solved():
 @pytest.mark.parametrize("operator", OPERATORS)
 def test_dense_blocks_hold_the_symmetric_form(operator):
     graph = load("twolevel", growing=True)
-    matrix = Family(graph.within, graph.between, operator).at(0.3)
+    matrix = Family(graph.within, graph.between, definition_of(operator)).at(0.3)
     assert len(matrix.blocks.spans) == 5
     form = symmetric_form(graph.weights(0.3), operator)
     full = form.matrix.toarray() - (0 if form.spike is None else np.outer(form.spike, form.spike))
