@@ -18,6 +18,7 @@ def load(source: Any, **settings: Any) -> Graph:
     `settings` are the data set's. For your own data they are those of `ReadOptions`, and:
 
     - `nodes`: a node table, as a path or a DataFrame;
+    - `items`: for votes, a table that says what each item was about, given likewise;
     - `groups`, `labels`, `coordinates`: a value for each node, in the graph's order or by id;
     - `attributes`: more such arrays, by name.
 
@@ -34,11 +35,11 @@ def load(source: Any, **settings: Any) -> Graph:
         return source
     if isinstance(source, str) and source in SOURCES:
         return source_named(source, **settings).build()
-    source, nodes = (
+    source, nodes, items = (
         Path(os.path.expanduser(os.fsdecode(given)))  # noqa: PTH111, as this one never raises
         if isinstance(given, str | os.PathLike)
         else given
-        for given in (source, settings.pop("nodes", None))
+        for given in (source, settings.pop("nodes", None), settings.pop("items", None))
     )
     if isinstance(source, Path):
         require_file(source)
@@ -48,8 +49,8 @@ def load(source: Any, **settings: Any) -> Graph:
     arrays = {name: v for name in names if (v := settings.pop(name, None)) is not None}
     options = ReadOptions.checked(settings)
     if not arrays:
-        return read_source(source, options, nodes)
-    return read_source(source, options, nodes, NodeArrays(**arrays))
+        return read_source(source, options, nodes, items=items)
+    return read_source(source, options, nodes, NodeArrays(**arrays), items)
 
 
 def require_file(path: Path) -> None:

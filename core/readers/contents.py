@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import limits
 from ..graph import Graph
+from ..origins import Features
 from .table import Table
 
 
@@ -21,6 +22,7 @@ class Edges:
     weights: np.ndarray | None = None
     layers: tuple[Sequence[str], np.ndarray] | None = None  # their names, and each edge's
     named: bool = True  # false if the ids only number a matrix's rows
+    correlations: np.ndarray | None = None  # the matrix with its signs, if it is of correlations
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,7 @@ class Numbers:
     first: int  # the number of its first row, in the language that it came from
     ids: Sequence[str] = ()
     nodes: Table | None = None
+    features: Features | None = None  # the points that a matrix of neighbours was made from
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,9 +29,15 @@ VOTES = ("castcode", "vote", "cast", "position", "choice")
 BALLOTS = {"voter_column": VOTERS, "item_column": ITEMS, "layer_column": PERIODS}
 YEAS = {"yea", "yes", "y", "aye", "for", "in favour", "in favor", "pour", "oui", "ja"}
 NAYS = {"nay", "no", "n", "noe", "against", "contre", "non", "nein"}
-ABSENCES = ("abstain", "abstained", "abstention", "absent", "not voting", "present", "excused", "a")
+ABSTENTIONS = {"abstain", "abstained", "abstaining", "abstention", "enthaltung"}
+ABSENCES = {"absent", "not voting", "present", "excused", "a"}
 XS = ("x", "lon", "lng", "long", "longitude")
 YS = ("y", "lat", "latitude")
+# Coordinates that were computed from the data, and so are no map.
+LAYOUTS = ("umap", "xumap", "tsne", "xtsne", "pca", "xpca", "pc")
+LAYOUT_XS, LAYOUT_YS = (
+    tuple(name + axis for name in LAYOUTS for axis in axes) for axes in ("1x", "2y")
+)
 BOOKKEEPING = ("id", "edgeid", "key", "index", "label", "type", "unnamed0", "timeset", "timestamp")
 ENDS = (
     ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "tgt"), ("src", "dest"),

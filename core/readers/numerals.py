@@ -10,13 +10,13 @@ import numpy as np
 
 from ..counting import counted
 from ..errors import InputError
-from .headings import ABSENCES, NAYS, YEAS
+from .headings import ABSENCES, ABSTENTIONS, NAYS, YEAS
 from .options import Decisions
 from .table import Table
 
 STRONGEST = 10  # ties for each node, in the reading that is offered
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."})
-VOTE_WORDS = frozenset({*YEAS, *NAYS, *ABSENCES, *MISSING})
+VOTE_WORDS = frozenset({*YEAS, *NAYS, *ABSTENTIONS, *ABSENCES, *MISSING})
 _SPELLINGS = {
     mark: re.compile(
         rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{thousands} ']\d{{3}})+|\d+)(?:[{point}]\d*)?|[{point}]\d+)"

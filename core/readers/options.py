@@ -27,7 +27,7 @@ NODE_ROLES = ("id_column", "label_column", "group_column", "x_column", "y_column
 VOTE_ROLES = ("voter_column", "item_column", "vote_column")
 # Options that only one kind has, and which therefore say what the input holds.
 OWN_OPTIONS = {
-    "votes": (*VOTE_ROLES, "yea", "nay", "minority", "min_votes"),
+    "votes": (*VOTE_ROLES, "yea", "nay", "abstain", "minority", "min_votes"),
     "contacts": ("time_column", "layer_width"),
 }
 # What hangs on the kind, and what on how the cells are cut and headed.
@@ -88,6 +88,7 @@ class ReadOptions(Settings):
     vote_column: str = _column("Vote column")
     yea: str = setting(AUTO, "Votes in favour", about="Values, with commas between them.")
     nay: str = setting(AUTO, "Votes against", about="Any other value is no vote.")
+    abstain: str = setting(AUTO, "Abstentions", about='Values, or "none".')
     minority: float | None = setting(None, "Least minority share", 0, 0.5)
     min_votes: int | None = setting(None, "Least votes cast", 1, 10_000)
     time_column: str = _column("Time column")

@@ -34,7 +34,8 @@ from .readings.assembly import NodeArrays, assembled, with_arrays
 from .readings.draft import Draft
 from .readings.fips import county_codes
 from .readings.interpretation import array_draft, entries_draft, network_draft, table_draft
-from .readings.margins import headed, trimmed
+from .readings.item_table import described_items
+from .readings.margins import headed, trimmed, with_header
 from .readings.node_table import Nodes, described, matched, with_node_header
 from .readings.roles import Roles
 from .table import PREVIEW_COLUMNS, PREVIEW_ROWS, Table, TablePreview
@@ -66,7 +67,11 @@ class _File:
 
 
 def read_graph(
-    data: bytes, name: str, options: ReadOptions = AUTOMATIC, nodes: tuple[bytes, str] | None = None
+    data: bytes,
+    name: str,
+    options: ReadOptions = AUTOMATIC,
+    nodes: tuple[bytes, str] | None = None,
+    items: tuple[bytes, str] | None = None,
 ) -> Reading:
     """Read the file called `name`, with an optional node table given as its bytes and name.
 
@@ -74,17 +79,21 @@ def read_graph(
     >>> reading.graph, reading.options.weight_column
     (<Graph: 3 nodes, 2 edges>, 'count')
     """
-    reader = _Reader(_File(data, name), nodes and _File(*nodes), options)
+    reader = _Reader(_File(data, name), nodes and _File(*nodes), items and _File(*items), options)
     with reader.offering():
         graph = reader.graph()
     return Reading(**vars(reader.preview()), graph=graph)
 
 
 def preview(
-    data: bytes, name: str, options: ReadOptions = AUTOMATIC, nodes: tuple[bytes, str] | None = None
+    data: bytes,
+    name: str,
+    options: ReadOptions = AUTOMATIC,
+    nodes: tuple[bytes, str] | None = None,
+    items: tuple[bytes, str] | None = None,
 ) -> Preview:
     """The tables and choices, without the graph. A fault is returned as `problem`, not raised."""
-    reader = _Reader(_File(data, name), nodes and _File(*nodes), options)
+    reader = _Reader(_File(data, name), nodes and _File(*nodes), items and _File(*items), options)
     try:
         with reader.offering():
             reader.parts()
@@ -94,10 +103,14 @@ def preview(
 
 
 def attempt(
-    data: bytes, name: str, options: ReadOptions = AUTOMATIC, nodes: tuple[bytes, str] | None = None
+    data: bytes,
+    name: str,
+    options: ReadOptions = AUTOMATIC,
+    nodes: tuple[bytes, str] | None = None,
+    items: tuple[bytes, str] | None = None,
 ) -> Preview:
     """A `Reading` if the file can be read, and else a `Preview` with its problem."""
-    reader = _Reader(_File(data, name), nodes and _File(*nodes), options)
+    reader = _Reader(_File(data, name), nodes and _File(*nodes), items and _File(*items), options)
     try:
         with reader.offering():
             graph = reader.graph()
@@ -107,10 +120,14 @@ def attempt(
 
 
 def read_source(
-    source: Any, options: ReadOptions = AUTOMATIC, nodes: Any = None, arrays: NodeArrays = NO_ARRAYS
+    source: Any,
+    options: ReadOptions = AUTOMATIC,
+    nodes: Any = None,
+    arrays: NodeArrays = NO_ARRAYS,
+    items: Any = None,
 ) -> Graph:
-    """The graph of a `Path` or of an object that `load` takes. `nodes` is a `Path` or frame."""
-    reader = _Reader(_opened(source), _opened(nodes), options, arrays)
+    """The graph of a `Path` or of an object that `load` takes. Tables are `Path`s or frames."""
+    reader = _Reader(_opened(source), _opened(nodes), _opened(items), options, arrays)
     with reader.offering():
         try:
             return reader.graph()
@@ -157,6 +174,7 @@ class _Reader:
 
     source: Any
     node_source: Any
+    item_source: Any
     options: ReadOptions
     arrays: NodeArrays = NO_ARRAYS
     # Shared with the trials of other readings, so that a file is cut into cells only once.
@@ -199,12 +217,7 @@ class _Reader:
         decisions = self.decisions
         if self.node_source is not None:
             with _blaming(self.node_source):
-                # The node table is another file, perhaps from another program.
-                own = Decisions(ReadOptions(encoding=self.options.encoding), notes=decisions.notes)
-                content = self._content(self.node_source, own, for_nodes=True)
-                if not isinstance(content, Sheets):
-                    raise InputError("a node table must be text, xlsx or a DataFrame.")
-                self.node_table = trimmed(content.table, own)
+                self.node_table = self._side_table(self.node_source, "node")
         with _blaming(self.source):
             content = self._content(self.source, decisions)
             if isinstance(content, Graph):
@@ -219,6 +232,9 @@ class _Reader:
         with _blaming(self.source):
             nodes = with_arrays(nodes, self.arrays, draft)
             self._require_heeded()
+        if self.item_source is not None:
+            with _blaming(self.item_source):
+                draft = self._with_descriptions(draft)
         if draft.copies:
             decisions.choose("layer_coupling", ("all", "adjacent"), "all")
         if codes is not None:
@@ -227,6 +243,22 @@ class _Reader:
             nodes = replace(nodes, ids=codes, labels=labels)
         return draft, nodes, codes is not None
 
+    def _side_table(self, source: Any, of: str) -> Table:
+        """A table of nodes or of items. It is another file, perhaps from another program."""
+        own = Decisions(ReadOptions(encoding=self.options.encoding), notes=self.decisions.notes)
+        if not isinstance(content := self._content(source, own, of), Sheets):
+            raise InputError(f"a table of {of}s must be text, xlsx or a DataFrame.")
+        return trimmed(content.table, own)
+
+    def _with_descriptions(self, draft: Draft) -> Draft:
+        if draft.items is None or draft.features is None:
+            raise InputError("a table of items applies only to votes. Leave it out.", "items")
+        table = self._side_table(self.item_source, "item")
+        if table.header is None:
+            table = with_header(table, Decisions(ReadOptions(row_names="yes")))
+        lines = described_items(table, draft.items, self.decisions)
+        return replace(draft, features=replace(draft.features, descriptions=lines))
+
     def _require_heeded(self) -> None:
         if unheeded := [name for name in self.decisions.unheeded() if name in stated(self.options)]:
             kind = KINDS.get(self.decisions.resolved.kind, "a whole graph").lower()
@@ -234,7 +266,7 @@ class _Reader:
             fault = f"{unheeded[0]} does not apply to {kind}{lacking}. Leave it out."
             raise UnheededOptionError(fault, unheeded[0])
 
-    def _content(self, source: Any, decisions: Decisions, for_nodes: bool = False) -> Content:
+    def _content(self, source: Any, decisions: Decisions, of: str = "edge") -> Content:
         given = decisions.given
         how = (
             given.sheet,
@@ -243,16 +275,16 @@ class _Reader:
             given.comments,
             given.kind == "adjacency-list",
         )
-        if (for_nodes, how) in self.parsed:
-            content, choices = self.parsed[for_nodes, how]
+        if (of, how) in self.parsed:
+            content, choices = self.parsed[of, how]
             decisions.choices |= choices
             return content
         if isinstance(source, _File):
-            content = file_content(source.data, source.name, decisions, for_nodes)
+            content = file_content(source.data, source.name, decisions, for_nodes=of == "node")
         else:
             content = object_content(source, decisions)
         if not isinstance(content, Edges):  # whose numbers depend on further options
-            self.parsed[for_nodes, how] = content, dict(decisions.choices)
+            self.parsed[of, how] = content, dict(decisions.choices)
         return content
 
     def _draft(self, content: Sheets | Numbers | Edges | Network) -> tuple[Draft, Nodes | None]:

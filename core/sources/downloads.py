@@ -45,19 +45,25 @@ CAUSES = {  # the first that fits
 
 def download(remotes: Sequence[Remote], folder: Path) -> None:
     """Fetch a few at a time, up to the first that fails. Those that arrived are kept."""
-    needed = dict.fromkeys(remotes)
+    needed = dict.fromkeys(remote for remote in remotes if not remote.optional)
     faults: dict[Remote, Exception] = {}
 
     def attempt(remote: Remote) -> None:
         try:
             if not faults:
                 (folder / remote.name).parent.mkdir(parents=True, exist_ok=True)
-                write_whole(folder / remote.name, _content(session, remote))
-                del needed[remote]
+                content = _content(once if remote.optional else session, remote)
+                write_whole(folder / remote.name, content)
+                needed.pop(remote, None)
         except (OSError, ValueError, EOFError) as error:
-            faults[remote] = error
+            if not remote.optional:
+                faults[remote] = error
 
-    with requests.Session() as session, ThreadPoolExecutor(AT_ONCE) as pool:
+    with (
+        requests.Session() as session,
+        requests.Session() as once,
+        ThreadPoolExecutor(AT_ONCE) as pool,
+    ):
         for scheme in ("http://", "https://"):
             session.mount(scheme, HTTPAdapter(max_retries=RETRY))
         attempts = [pool.submit(attempt, remote) for remote in remotes]

@@ -13,3 +13,4 @@ class Remote:
     url: str
     sha256: str | None = None
     check: Callable[[BytesIO], object] | None = None  # raises ValueError on bad content
+    optional: bool = False  # it is asked for once, and the data set does without it

@@ -12,11 +12,11 @@ from ..errors import InputError
 from ..graph import Graph
 from ..origins import Features, Layers
 from ..progress import report
-from ..readers.readings.agreement import DEFAULT_EPS, MINORITY, agreement, counted_votes
+from ..readers.readings.agreement import DEFAULT_EPS, MINORITY, agreement, contested_items
 from ..readers.readings.layers import joined_copies
 from ..settings import setting
 from .source import Preset, Source
-from .voteview import RollCalls, files_of, roll_calls, unfinished
+from .voteview import RollCalls, descriptions, files_of, roll_calls, unfinished
 
 LAST_CONGRESS = 119
 PARTIES = {
@@ -85,7 +85,7 @@ class Senate(Source):
         return self
 
     def fetch(self) -> None:
-        files_of(range(self.first, self.last + 1))
+        files_of(range(self.first, self.last + 1), described=True)
 
     def build(self) -> Graph:
         congresses = range(self.first, self.last + 1)
@@ -112,6 +112,11 @@ class Senate(Source):
             for term, senate in zip(map(ordinal, congresses), senates, strict=True)
             for number in senate.numbers.tolist()
         ]
+        about = [
+            lines.get(str(number), "")
+            for lines, senate in zip(map(descriptions, congresses), senates, strict=True)
+            for number in senate.numbers.tolist()
+        ]
         _, first_terms, copy_of = np.unique(icpsr, return_index=True, return_inverse=True)
         votes = sparse.block_diag([sparse.csr_array(each.votes) for each in senates], format="csr")
         return Graph.from_matrix(
@@ -129,7 +134,7 @@ class Senate(Source):
                 f"{len(kept):,} of {roll_calls_cast:,} roll calls.",
                 *dated,
             ],
-            features=Features(kept, votes, votes=True),
+            features=Features(kept, votes, votes=True, descriptions=about),
             layers=Layers(
                 tuple(f"{ordinal(number)} Congress" for number in congresses),
                 "Congress",
@@ -144,9 +149,9 @@ class Senate(Source):
 
     def _filtered(self, senate: RollCalls, congress: int) -> RollCalls:
         """The contested roll calls, and the senators who voted in them, seated by party."""
-        voters, contested = counted_votes(senate.votes, self.minority, self.min_votes)
+        contested = contested_items(senate.votes, self.minority)
         votes, seats = senate.votes[:, contested], np.lexsort((senate.icpsr, senate.parties))
-        seats = seats[voters[seats]]
+        seats = seats[np.count_nonzero(votes, axis=1)[seats] >= self.min_votes]
         if len(seats) < 2:
             raise InputError(
                 f"That leaves the {ordinal(congress)} Congress without senators; lower it.",

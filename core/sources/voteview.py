@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import io
+import json
 import time
 import zipfile
 from dataclasses import asdict, dataclass
@@ -13,6 +14,8 @@ import numpy as np
 
 from ..errors import InputError, MissingDataError
 from ..readers.readings.agreement import VOTE_OF_CAST_CODE
+from ..readers.readings.item_table import item_lines
+from ..readers.table import Table
 from ..writing import write_whole
 from .files import cache_folder, data_folder, fetch
 from .remote import Remote
@@ -21,6 +24,7 @@ ADDRESS = "https://voteview.com/static/data/out"
 PRESIDENT_STATE = "99"
 MEMBER_COLUMNS = ["chamber", "icpsr", "state_abbrev", "party_code", "bioname"]
 VOTE_COLUMNS = ["rollnumber", "icpsr", "cast_code"]
+ROLL_CALL_COLUMNS = ["rollnumber", "date", "bill_number", "vote_desc", "vote_question", "dtl_desc"]
 DAY = 86_400
 
 _last_asked: dict[Path, float] = {}  # so that with no network only one build a day waits
@@ -38,10 +42,13 @@ class RollCalls:
     numbers: np.ndarray  # of the roll calls
 
 
-def files_of(congresses: range) -> list[list[Path]]:
-    """For each Congress, its members and votes files, or its `.ord` file; downloaded if absent."""
+def files_of(congresses: range, described: bool = False) -> list[list[Path]]:
+    """For each Congress, its members and votes files, or its `.ord` file; downloaded if absent.
+
+    The roll calls' descriptions are asked for along with a download of votes, or if `described`.
+    """
     folder = data_folder()
-    found, needed, outdated = [], [], []
+    found, needed, outdated, extras = [], [], [], []
     for congress in congresses:
         remotes = [
             Remote(f"senate/{name}", f"{ADDRESS}/{kind}/{name}", check=check)
@@ -54,9 +61,11 @@ def files_of(congresses: range) -> list[list[Path]]:
             paths = [fixed_width]
         else:
             needed += remotes
-            outdated += remotes if _due(paths, congress) else []
+            outdated += [*remotes, _described(congress)] if _due(paths, congress) else []
+        if described or not paths[-1].is_file():
+            extras.append(_described(congress))
         found.append(paths)
-    fetch(needed)
+    fetch(needed + extras)
     with contextlib.suppress(MissingDataError):  # the copies still serve
         fetch(outdated, afresh=True)
     return found
@@ -77,8 +86,7 @@ def _due(paths: list[Path], congress: int) -> bool:
 
 def roll_calls(paths: list[Path]) -> RollCalls:
     """Read one Congress, through a cache on disk that is rebuilt when stale or damaged."""
-    stamp = repr([(path, path.stat().st_size, path.stat().st_mtime_ns) for path in paths])
-    cached = cache_folder() / "derived" / f"{hashlib.sha256(stamp.encode()).hexdigest()[:24]}.npz"
+    cached = _cached(paths, "npz")
     with (
         contextlib.suppress(OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile),
         cached.open("rb") as stored,
@@ -91,11 +99,50 @@ def roll_calls(paths: list[Path]) -> RollCalls:
         raise InputError(
             f"{names} in {paths[0].parent} is not a Voteview file. Delete it to download it again."
         ) from error
+    np.savez(packed := io.BytesIO(), **asdict(read))
+    _keep(cached, packed.getvalue())
+    return read
+
+
+def descriptions(congress: int) -> dict[str, str]:
+    """What each roll call was about, by its number. Empty if the file is missing or damaged."""
+    path = data_folder() / _described(congress).name
+    try:
+        cached = _cached([path], "json")
+        with contextlib.suppress(OSError, ValueError, TypeError):
+            return dict(json.loads(cached.read_bytes()))
+        lines = _descriptions(path)
+    except (OSError, ValueError):
+        return {}
+    _keep(cached, json.dumps(lines).encode())
+    return lines
+
+
+def _described(congress: int) -> Remote:
+    name = f"S{congress:03}_rollcalls.csv"
+    address = f"{ADDRESS}/rollcalls/{name}"
+    return Remote(f"senate/{name}", address, check=_descriptions, optional=True)
+
+
+def _descriptions(path: Path | io.BytesIO) -> dict[str, str]:
+    import pandas as pd
+
+    rolls = pd.read_csv(path, usecols=ROLL_CALL_COLUMNS, dtype=str)
+    numbers = rolls["rollnumber"].astype(float).astype(int).astype(str)
+    return dict(zip(numbers, item_lines(Table.of_frame(rolls)), strict=True))
+
+
+def _cached(paths: list[Path], suffix: str) -> Path:
+    """Where what is derived from these files, as they are now, is kept."""
+    stamp = repr([(path, path.stat().st_size, path.stat().st_mtime_ns) for path in paths])
+    name = hashlib.sha256(stamp.encode()).hexdigest()[:24]
+    return cache_folder() / "derived" / f"{name}.{suffix}"
+
+
+def _keep(cached: Path, content: bytes) -> None:
     with contextlib.suppress(OSError):  # a full or read-only disk only costs time
         cached.parent.mkdir(parents=True, exist_ok=True)
-        np.savez(packed := io.BytesIO(), **asdict(read))
-        write_whole(cached, packed.getvalue())
-    return read
+        write_whole(cached, content)
 
 
 def _members(path: Path | io.BytesIO) -> dict[str, np.ndarray]:

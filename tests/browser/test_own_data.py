@@ -36,7 +36,7 @@ def test_an_upload_opens_says_what_was_read_and_can_be_corrected(app):
 def test_the_un_s_votes_need_no_choice(app, real_data):
     path = real_data("own/un_votes.csv.gz") / "own" / "un_votes.csv.gz"
     app.open().upload(path.name, path.read_bytes())
-    assert "191 nodes in 20 layers" in app.page.inner_text("#review")
+    assert "190 nodes in 20 layers" in app.page.inner_text("#review")
     graph = load(path)
     assert graph.partition.names == tuple(map(str, range(35, 55)))
     result = spectrum(graph, 30)

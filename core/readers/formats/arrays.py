@@ -18,8 +18,9 @@ from ... import limits
 from ...counting import counted
 from ...errors import InputError
 from ..contents import Edges, numbered
-from ..numerals import checked_weights, numbers
+from ..numerals import numbers, without_negatives
 from ..options import AUTO, Decisions
+from ..readings.correlations import correlation_matrix
 from .delimited import split
 from .unpacking import archive, parsing
 
@@ -72,8 +73,14 @@ def read_matrix_market(text: str, decisions: Decisions) -> Any:
     if rows != columns:
         values = numbers(table, [2], "value", decisions, None if weighted else 1.0)[:, 0]
         return sparse.coo_array((values, (i, j)), (rows, columns))
-    weights = checked_weights(table, [2], decisions, None)[:, 0] if weighted else None
-    return Edges(numbered(rows, 1), i, j, weights, named=False)
+    if not weighted:
+        return Edges(numbered(rows, 1), i, j, named=False)
+    values = numbers(table, [2], "weight", decisions, None)[:, 0]
+    signed = sparse.csr_array((values, (i, j)), (rows, rows))
+    if "symmetric" in words:
+        signed = signed + signed.T - sparse.diags_array(signed.diagonal())
+    weights = without_negatives(values, table.place, decisions)
+    return Edges(numbered(rows, 1), i, j, weights, None, False, correlation_matrix(signed))
 
 
 def read_array(data: bytes) -> np.ndarray:

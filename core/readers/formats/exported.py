@@ -19,6 +19,7 @@ FACTS = {"counties": bool, "default_eps": float, "group_noun": str}
 def graph_arrays(graph: Graph) -> dict[str, np.ndarray]:
     facts = {name: kind(getattr(graph, name)) for name, kind in FACTS.items()}
     facts |= {"version": VERSION, "notes": graph.notes, "group_ticks": graph.group_ticks}
+    facts["layout"] = bool(graph.layout)
     facts["attributes"] = {name: classes.names for name, classes in graph.attributes.items()}
     arrays = {MARK: json.dumps(facts), "ids": graph.ids, "labels": graph.labels}
     for name, matrix in (("H", graph.within), ("N", graph.between)):
@@ -43,6 +44,7 @@ def saved_graph(arrays: Mapping[str, np.ndarray]) -> Graph:
         within, n = sparse_matrix(arrays, "H_"), len(arrays["ids"])
         details = {name: kind(facts[name]) for name, kind in FACTS.items()}
         if "coordinates" in arrays:
+            details["layout"] = bool(facts.get("layout"))
             details["coordinates"] = arrays["coordinates"].astype(np.float64).reshape(n, 2)
         if "community_members" in arrays:
             members = np.arange(n)[arrays["community_members"].ravel()]

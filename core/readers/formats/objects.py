@@ -7,13 +7,19 @@ from scipy import sparse
 
 from ... import limits
 from ...errors import InputError
+from ...origins import Features
 from ..contents import Content, Network, Numbers, Sheets
 from ..options import Decisions
 from ..table import Table, as_text
 from .graph_files import from_networkx, network_of
 
 ACCEPTED = "a path, a matrix, a DataFrame, or an object of NetworkX, igraph or AnnData"
-EMBEDDINGS = ("X_umap", "X_tsne", "spatial", "X_pca")  # in order of preference, as coordinates
+EMBEDDINGS = {  # in order of preference, with the names of their two columns in the node table
+    "X_umap": ("UMAP 1", "UMAP 2"),
+    "X_tsne": ("t-SNE 1", "t-SNE 2"),
+    "spatial": ("x", "y"),
+    "X_pca": ("PC 1", "PC 2"),
+}
 
 
 def object_content(source: Any, decisions: Decisions) -> Content:
@@ -79,7 +85,32 @@ def _from_anndata(data: Any, decisions: Decisions) -> Numbers:
     columns = [c for c, values in data.obs.items() if values.dtype.kind != "f" or c in wanted]
     nodes = data.obs[columns].rename_axis("id")
     if embedding := next((name for name in EMBEDDINGS if name in data.obsm), None):
-        x, y = np.asarray(data.obsm[embedding])[:, :2].T
-        nodes = nodes.assign(**{k: v for k, v in {"x": x, "y": y}.items() if k not in nodes})
+        axes = zip(EMBEDDINGS[embedding], np.asarray(data.obsm[embedding]).T, strict=False)
+        nodes = nodes.assign(**{axis: values for axis, values in axes if axis not in nodes})
     table = Table.of_frame(nodes)
-    return Numbers(data.obsp[name], 0, table.column(0), table)
+    return Numbers(data.obsp[name], 0, table.column(0), table, _neighbour_points(data, name))
+
+
+def _neighbour_points(data: Any, graph: str) -> Features | None:
+    """The points among which the neighbours in `obsp[graph]` were found, as scanpy records it."""
+    prefix = graph.rpartition("_")[0]
+    params = data.uns.get(prefix or "neighbors", {}).get("params", {})
+    stated = {name: np.ravel(value)[0] for name, value in params.items() if np.size(value) == 1}
+    space = str(stated.get("use_rep") or ("spatial" if prefix == "spatial" else "X_pca"))
+    if space in data.obsm and stated.get("n_pcs") != 0:
+        points = data.obsm[space]
+        points = points if sparse.issparse(points) else np.asarray(points)
+        points = points[:, : stated.get("n_pcs")]
+        stem = "PC" if space == "X_pca" else space.removeprefix("X_")
+        names = [f"{stem} {k + 1}" for k in range(points.shape[1])]
+    else:
+        points, names = data.X, list(data.var_names)
+    if not (sparse.issparse(points) or isinstance(points, np.ndarray)):  # absent, or on disk
+        return None
+    values = sparse.csr_array(points, dtype=np.float64)
+    if not values.nnz or not np.isfinite(values.data).all():
+        return None
+    # Scanpy counts a cell among its own neighbours. Unrecorded, their number is the least degree.
+    least = np.diff(sparse.csr_array(data.obsp[graph]).indptr).min()
+    k = int(stated.get("n_neighbors", least + 1)) - 1
+    return Features(names, values, neighbours=min(max(k, 1), len(data.obs) - 1))

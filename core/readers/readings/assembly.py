@@ -11,7 +11,7 @@ from ... import limits
 from ...counting import counted
 from ...errors import InputError
 from ...graph import Graph
-from ...origins import Layers
+from ...origins import Correlations, Layers
 from ..options import AUTO, NONE, Decisions
 from ..table import as_text
 from .draft import Draft
@@ -77,7 +77,7 @@ def with_arrays(nodes: Nodes, arrays: NodeArrays, draft: Draft) -> Nodes:
             coordinates = np.array(places, np.float64).reshape(len(places), 2)
         except (ValueError, TypeError) as error:
             raise InputError("the coordinates must be two numbers for each node.") from error
-        nodes = replace(nodes, coordinates=coordinates)
+        nodes = replace(nodes, coordinates=coordinates, layout=False)
     return nodes
 
 
@@ -96,6 +96,11 @@ def assembled(
         sides = draft.sides if copies is None else [draft.sides[k] for k in copies.nodes]
         attributes = {"side": [*sides, *[UNKNOWN] * (n - len(sides))], **attributes}
     details: dict[str, Any] = {"coordinates": nodes.coordinates, "features": features}
+    details["layout"] = nodes.layout
+    if draft.correlations is not None:
+        signed, listed = np.eye(n), len(draft.correlations)
+        signed[:listed, :listed] = draft.correlations
+        details["correlations"] = Correlations(signed, decisions.values.get("negatives", "drop"))
     if copies is None:
         by_state = counties and nodes.groups is None
         return Graph.from_matrix(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from scipy import sparse
 
 from ...origins import Features
@@ -20,4 +21,6 @@ class Draft:
     nodes: Table | None = None  # what the input itself says of them; the first column has the ids
     sides: Sequence[str] | None = None  # of a two-mode graph
     features: Features | None = None
+    items: Table | None = None  # of votes: a row for each feature, whose cells together name it
+    correlations: np.ndarray | None = None
     default_eps: float | None = None

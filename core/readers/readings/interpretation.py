@@ -68,7 +68,8 @@ def array_draft(content: Numbers, decisions: Decisions) -> Draft | Table:
     if kind in SQUARE or (kind is None and rows == columns):
         decisions.settle("kind", kind or "matrix")
         edges = matrix_edges(matrix, content.first, content.ids, decisions)
-        return replace(matrix_draft(edges, decisions), nodes=content.nodes)
+        draft = matrix_draft(edges, decisions)
+        return replace(draft, nodes=content.nodes, features=content.features)
     if kind is None and (sparse.issparse(matrix) or not (matrix[:, :2] % 1).any()):
         kinds = ["edges"] * (columns < 5 and not sparse.issparse(matrix)) + RECTANGULAR
         raise decisions.ask("kind", f"its shape is {matrix.shape}, which is not square", kinds)

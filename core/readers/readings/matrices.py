@@ -13,9 +13,10 @@ from ...errors import InputError
 from ...neighbours import neighbour_weights
 from ..contents import Edges, numbered
 from ..headings import same_names
-from ..numerals import MISSING, checked_weights, is_numeric, without_negatives
+from ..numerals import MISSING, is_numeric, numbers, without_negatives
 from ..options import AUTO, Decisions
 from ..table import Table
+from .correlations import correlation_matrix
 from .draft import Draft
 from .edges import edge_draft
 from .margins import is_index, names_column
@@ -32,7 +33,8 @@ def matrix_draft(edges: Edges, decisions: Decisions) -> Draft:
     if decisions.given.kind == AUTO and _like_distances(edges):
         doubt = "its entries may be distances, where large means far, and not weights"
         raise decisions.ask("kind", doubt, ["distances", "matrix"])
-    return edge_draft(edges, "the entries of a matrix are the weights", decisions)
+    draft = edge_draft(edges, "the entries of a matrix are the weights", decisions)
+    return replace(draft, correlations=edges.correlations)
 
 
 def _like_distances(edges: Edges) -> bool:
@@ -99,7 +101,8 @@ def matrix_edges(matrix: Any, first: int, ids: Sequence[str], decisions: Decisio
     if matrix.shape[0] != matrix.shape[1]:
         raise InputError(f"a matrix must be square; its shape is {matrix.shape}.", "kind")
     entries = matrix_entries(matrix, first, decisions)
-    return Edges(ids or numbered(matrix.shape[0], first), *entries, named=bool(ids))
+    names, correlations = ids or numbered(matrix.shape[0], first), correlation_matrix(matrix)
+    return Edges(names, *entries, named=bool(ids), correlations=correlations)
 
 
 def _names_first(table: Table, decisions: Decisions) -> Table:
@@ -146,9 +149,15 @@ def tabulated_edges(table: Table, decisions: Decisions) -> Edges:
         diagonal, cells = (np.arange(n), np.arange(n) + labelled), table.cells.copy()
         cells[diagonal] *= [text.lower() not in NO_LOOP for text in table.texts[cells[diagonal]]]
         table = replace(table, cells=cells)
-    weights = checked_weights(table, range(int(labelled), table.width), decisions, 0.0)
+    entries = numbers(table, range(int(labelled), table.width), "weight", decisions, np.nan)
+    if unknown := int(np.count_nonzero(np.isnan(entries) & (table.cells[:, labelled:] > 0))):
+        decisions.notes.append(f"{counted(unknown, 'missing value')}, such as NA: no edge.")
+    signed = np.nan_to_num(entries)
+    weights = without_negatives(signed, lambda k: table.place(k // signed.shape[1]), decisions)
+    ids = list(dict.fromkeys([*rows, *(columns or ())])) if rows else numbered(n, 1)
+    position = {name: k for k, name in enumerate(ids)}
+    node_of_column = np.array([position[name] for name in columns or ids])
+    whole = signed.shape == (len(ids), len(ids))
+    correlations = correlation_matrix(signed[:, np.argsort(node_of_column)]) if whole else None
     i, j = np.nonzero(weights)
-    if rows is None:
-        return Edges([str(k + 1) for k in range(n)], i, j, weights[i, j], named=False)
-    index = {name: k for k, name in enumerate(dict.fromkeys([*rows, *(columns or ())]))}
-    return Edges(list(index), i, np.array([index[c] for c in columns or rows])[j], weights[i, j])
+    return Edges(ids, i, node_of_column[j], weights[i, j], None, rows is not None, correlations)

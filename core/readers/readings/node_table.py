@@ -7,7 +7,7 @@ import numpy as np
 
 from ...counting import counted
 from ...errors import InputError
-from ..headings import GROUPS, IDS, LABELS, XS, YS
+from ..headings import GROUPS, IDS, LABELS, LAYOUT_XS, LAYOUT_YS, LAYOUTS, XS, YS
 from ..numerals import has_fractions, is_numeric, numbers
 from ..options import YES_NO, Decisions, ReadOptions
 from ..table import SAMPLE_ROWS, Table, key
@@ -30,6 +30,7 @@ class Nodes:
     groups: Sequence[str] | None = None
     coordinates: np.ndarray | None = None
     attributes: dict[str, Sequence[str]] = field(default_factory=dict)
+    layout: bool = False  # the coordinates are a UMAP or the like
 
 
 def with_node_header(table: Table, ids: Sequence[str], decisions: Decisions) -> Table:
@@ -155,7 +156,7 @@ def described(roles: Roles, ids: Sequence[str], rows: np.ndarray, features: bool
     label = roles.assign("label_column", [j for j in labels if j not in repeating])
     x, y = (
         roles.assign(option, [j for j in roles.named(words) if is_numeric(table.sample(j))])
-        for option, words in (("x_column", XS), ("y_column", YS))
+        for option, words in (("x_column", XS + LAYOUT_XS), ("y_column", YS + LAYOUT_YS))
     )
     free = [j for j in roles.free() if not (j == 0 and table.header and not roles.keys[0])]
     numeric = is_numeric if features else has_fractions
@@ -183,4 +184,5 @@ def described(roles: Roles, ids: Sequence[str], rows: np.ndarray, features: bool
         None if group is None else class_names(group),
         coordinates,
         {roles.names[j]: class_names(j) for j in shown[:MOST_ATTRIBUTES]},
+        x is not None and y is not None and roles.keys[x].rstrip("012xy") in LAYOUTS,
     )

@@ -9,14 +9,22 @@ from scipy import sparse
 from ... import limits
 from ...counting import counted
 from ...errors import InputError
-from ...origins import Features
+from ...origins import ABSTAINED, NAY, YEA, Features
 from ...progress import report
 from ..contents import numbered
-from ..headings import NAYS, PERIODS, VOTERS, YEAS
+from ..headings import ABSTENTIONS, NAYS, PERIODS, VOTERS, YEAS
 from ..numerals import MISSING, VOTE_WORDS
-from ..options import VOTE_ROLES, Decisions
+from ..options import NONE, VOTE_ROLES, Decisions
 from ..table import Table
-from .agreement import DEFAULT_EPS, MINORITY, VOTE_OF_CAST_CODE, agreement, counted_votes
+from .agreement import (
+    DEFAULT_EPS,
+    MINORITY,
+    VOTE_OF_CAST_CODE,
+    agreement,
+    contested_items,
+    placeable_voters,
+    unanimous_items,
+)
 from .draft import Draft
 from .edges import coded, note_doubtful_ids
 from .layers import Copies, copied
@@ -49,13 +57,16 @@ class Ballots:
     votes: np.ndarray
     rows: np.ndarray
     meaning: str
+    keys: Table  # a row for each item, whose cells together name it
     others: Sequence[int] = ()  # columns that may describe the voters
 
 
 def vote_draft(table: Table, shape: str, decisions: Decisions) -> Draft:
     ballots = _long(table, decisions) if shape == "long" else _wide(table, shape, decisions)
-    minority = decisions.choose("minority", (0.0, 0.01, MINORITY, 0.05, 0.1, 0.2), MINORITY)
-    min_votes = decisions.choose("min_votes", (1, 5, 10, 25, 50), 1)
+    abstentions = bool((ballots.votes == ABSTAINED).any())
+    shares = (0.0, 0.01, MINORITY, 0.05, 0.1, 0.2)
+    minority = decisions.choose("minority", shares, 0.0 if abstentions else MINORITY)
+    min_votes = decisions.offer("min_votes", (1, 5, 10, 25, 50))
     names, periods = ballots.periods or ([""], np.zeros(len(ballots.votes), int))
     if not ballots.votes.any():
         raise decisions.refuse("yea", "it has no yeas or nays")
@@ -63,18 +74,23 @@ def vote_draft(table: Table, shape: str, decisions: Decisions) -> Draft:
     order = np.argsort(copies.layers[seat].astype(np.min_scalar_type(len(names))), kind="stable")
     by_period = np.split(order, np.cumsum(np.bincount(copies.layers[seat]))[:-1])
     blocks: list[np.ndarray] = []
-    seated, items, cast = [], [], 0
+    seated, items, keys, unplaced, cast = [], [], [], [], 0
     for name, own in zip(copies.names, by_period, strict=True):
         report("Counting votes", len(blocks) / len(names))
         if not len(own):
             continue
         votes, first, listed = _roll_calls(table, ballots, seat[own], own)
-        voters, contested = counted_votes(votes, minority, min_votes)
+        contested = contested_items(votes, minority) & ~(unanimous_items(votes) & abstentions)
+        turnout = np.count_nonzero(votes[:, contested], axis=1)
+        voters = turnout >= min_votes if min_votes else placeable_voters(votes[:, contested])
+        where = f" ({name})" if len(names) > 1 else ""
+        few = copies.nodes[first + np.flatnonzero(~voters & (turnout > 0))]
+        unplaced += [ballots.voters[0][k] + where for k in few]
         cast += len(listed)
         if voters.sum() > 1:
             blocks.append(votes[voters][:, contested])
             seated.append(first + np.flatnonzero(voters))
-            where = f" ({name})" if len(names) > 1 else ""
+            keys += [(*ballots.keys.row(k), name) for k in listed[contested]]
             items += [f"{ballots.items[0][k]}{where}" for k in listed[contested]]
     if not any((votes == side).sum(axis=0).max() > 1 for votes in blocks for side in (1, -1)):
         raise InputError(
@@ -89,8 +105,15 @@ def vote_draft(table: Table, shape: str, decisions: Decisions) -> Draft:
     copies = Copies(nodes, layers, [copies.names[k] for k in present])
     decisions.notes.append(
         f"Weights are the share of agreement on {len(items):,} of {counted(cast, 'item')}: those "
-        f"with {minority:.0%} or more on the losing side."
+        + (
+            "not unanimous."
+            if abstentions and not minority
+            else f"with {minority:.0%} or more on the losing side."
+        )
+        + " An abstention is half a disagreement with a yea or a nay." * abstentions
     )
+    if unplaced:
+        decisions.notes.append(f"Left out, with too few votes to place: {', '.join(unplaced)}.")
     if lost := len(names) - len(blocks):
         decisions.notes.append(f"{counted(lost, 'period', 'has', 'have')} no such item: left out.")
     size = counted(len(ids), "voter") + f" in {counted(len(blocks), 'period')}" * (len(names) > 1)
@@ -101,6 +124,7 @@ def vote_draft(table: Table, shape: str, decisions: Decisions) -> Draft:
         copies=copies if len(names) > 1 else None,
         nodes=_voter_table(table, ballots, seat, kept, ids, copies, decisions),
         features=Features(items, sparse.block_diag([*map(sparse.csr_array, blocks)], "csr"), True),
+        items=Table.of_rows(keys, header=(*ballots.keys.names, decisions.resolved.layer_column)),
         default_eps=DEFAULT_EPS,
     )
 
@@ -134,6 +158,7 @@ def _long(table: Table, decisions: Decisions) -> Ballots:
         decisions.imply(CAST_CODES)
     votes = _cast(table, [vote], decisions)[:, 0]
     voters, (names, items) = coded(table, voter, "voter"), coded(table, item, "item")
+    keys = Table.of_rows([(name,) for name in names], header=(roles.names[item],))
     names = [
         f"{roles.names[item] if table.header else 'item'} {name}" if name.isdecimal() else name
         for name in names
@@ -146,6 +171,8 @@ def _long(table: Table, decisions: Decisions) -> Ballots:
     for j in roles.named(["chamber"]):  # each numbers its own roll calls
         chambers, chamber = coded(table, j, "chamber")
         if len(chambers) == 2:
+            rows = [(name, c) for c in chambers for name in keys.column(0)]
+            keys = Table.of_rows(rows, header=(*keys.names, "chamber"))
             items, names = (
                 items + len(names) * chamber,
                 [f"{c} {n}" for c in chambers for n in names],
@@ -154,7 +181,7 @@ def _long(table: Table, decisions: Decisions) -> Ballots:
     meaning += "" if period is None else f", with a layer for each value of {table.title(period)}"
     periods = None if period is None else coded(table, period, "period")
     return Ballots(
-        voters, (names, items), periods, votes, np.arange(len(table)), meaning, roles.free()
+        voters, (names, items), periods, votes, np.arange(len(table)), meaning, keys, roles.free()
     )
 
 
@@ -179,10 +206,15 @@ def _wide(table: Table, shape: str, decisions: Decisions) -> Ballots:
     down, across = (names, codes[i]), ([roles.names[k] for k in columns], j)
     periods = None if period is None else coded(table, period, "period")
     periods = periods and (periods[0], periods[1][i])
+    keys = Table.of_rows(
+        [(name,) for name in (down if shape == "transposed" else across)[0]], header=("item",)
+    )
     if shape == "transposed":
-        return Ballots(across, down, periods, votes[i, j], i, "each column votes on the rows")
+        return Ballots(across, down, periods, votes[i, j], i, "each column votes on the rows", keys)
     others = sorted({*roles.free()} - {*columns})
-    return Ballots(down, across, periods, votes[i, j], i, "each row votes on the columns", others)
+    return Ballots(
+        down, across, periods, votes[i, j], i, "each row votes on the columns", keys, others
+    )
 
 
 def _item_columns(roles: Roles) -> list[int]:
@@ -212,7 +244,9 @@ def _cast(table: Table, columns: Sequence[int], decisions: Decisions) -> np.ndar
         _listed(given[0]) or {*YEAS, "1", "true"},
         _listed(given[1]) or {*NAYS, "false", "-1" if "-1" in values else "0"},
     )
-    unknown = set() if all(given) else set(values) - yeas - nays - KNOWN - {"0"}
+    abstain = decisions.offer("abstain", (*values[:30], NONE))
+    halves = (_listed(abstain) - {NONE} if abstain else ABSTENTIONS) - yeas - nays
+    unknown = set() if all(given) else set(values) - halves - yeas - nays - KNOWN - {"0"}
     if unknown:
         row, column = np.argwhere(np.isin(cells, used[[word in unknown for word in spelled]]))[0]
         vote = table.texts[cells[row, column]]
@@ -233,14 +267,17 @@ def _cast(table: Table, columns: Sequence[int], decisions: Decisions) -> np.ndar
         if own.isdisjoint(values) or yeas & nays:
             raise decisions.refuse(side, "the votes need values for yea, and others for nay")
     sides = [
-        [word for word in values if word in own] for own in (yeas, nays, {*values} - yeas - nays)
+        [word for word in values if word in own]
+        for own in (yeas, nays, {*values} - yeas - nays - halves)
     ]
     for side, words, stated in zip(("yea", "nay"), sides, given, strict=False):
         decisions.settle(side, stated or ",".join(words))
     yea, nay, neither = (", ".join(f"{word:.20}" for word in side[:9]) for side in sides)
     decisions.notes.append(f"Yea: {yea}. Nay: {nay}." + f" No vote: {neither}." * bool(neither))
     vote_of = np.zeros(len(table.texts), np.int8)
-    vote_of[used] = [(word in yeas) - (word in nays) for word in spelled]
+    vote_of[used] = [
+        YEA if w in yeas else NAY if w in nays else ABSTAINED * (w in halves) for w in spelled
+    ]
     return vote_of[cells]
 
 

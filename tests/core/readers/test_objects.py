@@ -87,3 +87,35 @@ def test_any_other_object_is_refused_untouched():
     for source in (Endless(), [Endless()], iter([]), {1, 2}):
         with pytest.raises(InputError, match="cannot be read as a graph"):
             load(source)
+
+
+def test_anndata_keeps_the_points_of_its_neighbours_and_tells_a_layout_from_a_map():
+    import anndata
+
+    data = anndata.AnnData(PATH + 1.0, obsp={"connectivities": sparse.csr_matrix(PATH)})
+    data.obsm["spatial"] = PATH[:, :2]
+    graph = load(data)
+    assert (graph.features.values.toarray() == data.X).all()
+    assert (graph.features.neighbours, graph.layout) == (1, False)
+    data.obsm["X_pca"] = data.obsm["X_umap"] = PATH / 2
+    data.uns["neighbors"] = {"params": {"n_neighbors": 3, "n_pcs": 2}}
+    graph = load(data)
+    assert (graph.features.values.toarray() == PATH[:, :2] / 2).all()
+    assert (graph.features.neighbours, graph.layout) == (2, True)
+    nodes = pd.DataFrame({"id": list("abc"), "tSNE_1": [0.5, 1, 2], "tSNE_2": [3, 4, 5]})
+    assert load(EDGES, nodes=nodes).layout
+
+
+@pytest.mark.parametrize("diagonal", [1, 0, np.nan])
+def test_correlations_are_kept_with_their_signs(diagonal, tmp_path):
+    signed = np.corrcoef(np.random.default_rng(0).normal(size=(6, 20)))
+    frame = pd.DataFrame(np.where(np.eye(6), diagonal, signed), [*"abcdef"], [*"abcdef"])
+    frame[[*"fedcba"]].to_csv(tmp_path / "r.csv", na_rep="NA")
+    for source in (frame, frame.to_numpy(), tmp_path / "r.csv"):
+        kept = load(source, negatives="absolute").correlations
+        assert (kept.matrix, kept.negatives) == (pytest.approx(signed), "absolute")
+    assert (
+        load(np.eye(6) - 0.9 * (1 - np.eye(6)) - np.eye(6), negatives="absolute").correlations
+        is None
+    )
+    assert load(np.ones((6, 6))).correlations is None

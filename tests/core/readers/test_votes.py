@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from reading_helpers import edges_of, offered, read, reading
 
 from eigenlens.core import InputError, load
+from eigenlens.core.origins import ABSTAINED
 
 VOTES = {"Al": "++-+0", "Bo": "+--+-", "Cy": "-++++", "Di": "-0++-"}
 WORDS = {"+": "Yea", "-": "Nay", "0": "Not Voting"}
@@ -103,16 +104,62 @@ def test_agreement_is_counted_pair_by_pair(rows):
         both = [x == y for x, y in zip(votes[a], votes[b], strict=True) if "0" not in (x, y)]
         if any(both):
             expected[f"{a}-{b}"] = np.mean(both)
-    assert edges_of(load(long(votes=votes), minority=0)) == pytest.approx(expected)
+    assert edges_of(load(long(votes=votes), minority=0, min_votes=1)) == pytest.approx(expected)
 
 
 def test_voteview_s_files_give_the_built_in_senate(real_data):
     names = [f"senate/S{c}_{kind}.csv" for kind in ("votes", "members") for c in (107, 108)]
     tables = [pd.read_csv(real_data(name) / name).assign(chamber="House") for name in names]
     votes, members = (pd.concat(part, ignore_index=True) for part in (tables[:2], tables[2:]))
-    own, senate = load(votes, nodes=members), load("senate", first=107, last=108)
+    own, senate = load(votes, nodes=members, min_votes=1), load("senate", first=107, last=108)
     order = [own.node(name.replace("-", "@")) for name in senate.ids]
     assert own.n == senate.n
     assert (own.weights()[order][:, order] != senate.weights()).nnz == 0
     assert own.labels[own.node("49700@108")].startswith("SESSIONS")
     assert {"100", "200"} < set(own.attributes["party_code"].names)
+
+
+@given(st.lists(st.text("+-a0", min_size=6, max_size=6), min_size=1, max_size=5))
+def test_an_abstention_is_half_a_disagreement_and_only_unanimous_items_go(rows):
+    votes = {f"v{k}": row for k, row in enumerate(["++++a-", "+-----", "+-----", *rows])}
+    items = [k for k in range(6) if len({row[k] for row in votes.values()} - {"0"}) > 1]
+    place, expected = {"+": 1, "a": 0.5, "-": 0}, {}
+    for a, b in combinations(votes, 2):
+        both = [(votes[a][k], votes[b][k]) for k in items if "0" not in (votes[a][k], votes[b][k])]
+        if any(shares := [1 - abs(place[x] - place[y]) for x, y in both]):
+            expected[f"{a}-{b}"] = np.mean(shares)
+    graph = load(long(WORDS | {"a": "Abstain"}, votes), min_votes=1)
+    assert edges_of(graph) == pytest.approx(expected)
+    assert graph.features.values[graph.node("v0"), items.index(4)] == ABSTAINED
+
+
+def test_a_voter_with_under_a_fifth_of_the_items_is_left_out_and_named():
+    votes = {
+        "Al": "+-" * 5,
+        "Bo": "-+" * 5,
+        "Cy": "+" * 10,
+        "Di": "++" + "0" * 8,
+        "Ed": "+" + "0" * 9,
+    }
+    graph = load(long(votes=votes))
+    assert graph.ids == ("Al", "Bo", "Cy", "Di")
+    assert "Left out, with too few votes to place: Ed." in graph.notes
+    assert load(long(votes=votes), min_votes=1).n == 5
+
+
+@pytest.mark.parametrize("table", [SAVED["long"], SAVED["wide"], SAVED["transposed"]])
+def test_a_table_of_items_describes_them(table):
+    items = pd.DataFrame({"date": "2020-05-01", "no": ["b2", "b0"], "title": ["SHIPS", "On tea"]})
+    lines = load(table, items=items).features.descriptions
+    assert lines == ["2020-05-01: On tea", "", "2020-05-01: Ships", ""]
+    with pytest.raises(InputError, match="describes none of the items"):
+        load(table, items=items.assign(no="x"))
+
+
+def test_the_un_follows_voeten_s_index(real_data):
+    own = real_data("own/un_votes.csv.gz", "own/un_roll_calls.csv.gz") / "own"
+    graph = load(own / "un_votes.csv.gz", items=own / "un_roll_calls.csv.gz")
+    assert sum(name.endswith("(50)") for name in graph.features.names) == 81
+    pair = graph.node("United States@50"), graph.node("Japan@50")
+    assert graph.weights()[pair] == pytest.approx(0.52, abs=0.005)
+    assert graph.features.descriptions[0].startswith("1980-10-07: To Approve a Resolution")

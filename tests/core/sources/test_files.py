@@ -19,7 +19,7 @@ import urllib3
 
 from eigenlens.core import InputError, load
 from eigenlens.core.progress import Cancelled, watched
-from eigenlens.core.sources import voteview
+from eigenlens.core.sources import source_named, voteview
 from eigenlens.core.sources.files import fetch
 from eigenlens.core.sources.remote import Remote
 
@@ -89,12 +89,39 @@ def test_missing_files_download_once_with_progress_and_give_the_agreements(publi
     with watched(lambda *said: heard.append(said)):
         graph = load("senate", first=70, last=70)
     load("senate", first=70, last=70)
-    assert sorted(publisher.asked) == ["/members/S070_members.csv", "/votes/S070_votes.csv"]
-    assert ("Downloading senate/S070_votes.csv (2 of 2)", 0.5) in heard
+    assert sorted(publisher.asked) == [
+        f"/{kind}/S070_{kind}.csv" for kind in ("members", "rollcalls", "votes")
+    ]
+    assert ("Downloading senate/S070_votes.csv (2 of 3)", 1 / 3) in heard
     assert graph.labels[0] == "A, B (Democrat, AL), 70th Congress"
     a, c, e = (graph.node(f"{icpsr}-70") for icpsr in (1, 2, 3))
     weights = graph.weights()
     assert (weights[a, c], weights[a, e], weights[c, e]) == pytest.approx((2 / 3, 1 / 4, 0))
+
+
+ROLL_CALLS = b"""rollnumber,date,bill_number,vote_desc,vote_question,dtl_desc
+1,1928-01-31,,,,TO ADJOURN UNTIL MONDAY.
+3.0,1928-02-01,S1,A bill on ships,On Passage,
+"""
+
+
+def test_descriptions_come_with_the_votes_or_when_fetched_and_are_never_needed(publisher, tmp_path):
+    def lines():
+        return load("senate", first=70, last=70).features.descriptions
+
+    assert lines() == [""] * 4  # the publisher sent another file
+    publisher.files["/rollcalls/S070_rollcalls.csv"] = ROLL_CALLS
+    assert (lines(), len(publisher.asked)) == ([""] * 4, 3)
+    source_named("senate", first=70, last=70).fetch()
+    expected = [
+        "1928-01-31: To Adjourn Until Monday.",
+        "",
+        "1928-02-01: S1, On Passage. A bill on ships",
+        "",
+    ]
+    assert lines() == lines() == expected
+    (tmp_path / "senate/S070_rollcalls.csv").write_bytes(b"\xff\0 torn")
+    assert (lines(), len(publisher.asked)) == ([""] * 4, 4)
 
 
 def test_files_come_a_few_at_a_time(publisher):
@@ -108,7 +135,7 @@ def test_files_come_a_few_at_a_time(publisher):
         active.pop()
 
     publisher.on_request = meet
-    assert load("senate", first=70, last=75).n == 18
+    assert load("senate", first=70, last=73).n == 12
     assert (len(publisher.asked), max(most)) == (12, 4)
 
 
@@ -221,7 +248,7 @@ def test_the_early_congresses_as_csv_give_the_graph_of_their_ord_files(
         for kind, table in (("members", members), ("votes", votes)):
             publisher.files[f"/{kind}/S{congress:03}_{kind}.csv"] = table.to_csv().encode()
     downloaded = load("senate", first=1, last=69)
-    assert sorted(publisher.asked) == sorted(publisher.files)
+    assert {*publisher.asked} > {*publisher.files}
     monkeypatch.setenv("EIGENLENS_DATA", str(folder))
     expected = load("senate", first=1, last=69)
     assert (downloaded.ids, downloaded.labels) == (expected.ids, expected.labels)
