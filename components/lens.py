@@ -126,8 +126,9 @@ class Lens:
             return result.transition
         hosted = result.group_mass.max(axis=0, initial=0) >= MOSTLY_HOSTED
         hosted &= result.ipr * self.graph.n >= HIGH_IPR
-        hosted[0] = False
-        return int(hosted.argmax()) if hosted.any() else min(1, last)
+        first = int(not self.graph.signed)  # a signed matrix has no trivial vector to pass over
+        hosted[:first] = False
+        return int(hosted.argmax()) if hosted.any() else min(first, last)
 
     @cached_property
     def vector(self) -> np.ndarray:
@@ -175,12 +176,14 @@ class Lens:
 
     @cached_property
     def graph_call(self) -> partial[Graph]:
-        return partial(_graph_of, self.source, self.storage, self.clustered)
+        return partial(_graph_of, self.source, self.storage, self.clustered, self.page.absolute)
 
 
-def _graph_of(source: Source, storage: Storage, clustered: bool) -> Graph:
+def _graph_of(source: Source, storage: Storage, clustered: bool, absolute: bool) -> Graph:
     if clustered:
-        return with_groups(Lens(source, Page(), storage).graph)
+        return with_groups(Lens(source, Page(absolute=absolute), storage).graph)
+    if absolute:
+        return Lens(source, Page(), storage).graph.absolute
     if isinstance(source, Given):
         return source.build(storage.given)
     return source.build(storage.uploads) if isinstance(source, Upload) else source.build()

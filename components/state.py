@@ -58,6 +58,9 @@ class Common(Settings):
         "Around eigenvalue",
         clears=("rank", "flip", "zoom"),
     )
+    absolute: bool = setting(
+        False, "Take absolute values", clears=("operator", "near", "rank", "flip", "zoom")
+    )
     seeds: Text = setting("", "Seeds")
     search: Text = setting("", "Find a node", live=True)
     zoom: Text = setting("", "Zoom")
@@ -78,6 +81,7 @@ class Exploring(Settings):
     norm: Literal["L2", "L1"] = setting("L2", "Mass")
     sort: Text = setting("best", "Sort findings by")
     about: Text = setting("", "Node or group")
+    overview: bool | None = setting(None, "Whole spectrum")
 
 
 # The choices within one search's result, which mean nothing in another's.
@@ -106,7 +110,7 @@ class Sweeping(Settings):
     across_values: Text | None = setting(None, "Values")
     up: Text | None = setting(None, "and vary", clears=("up_values",))
     up_values: Text | None = setting(None, "Values")
-    replicates: int = setting(3, "Replicates", 1, 1000, slider=(1, 20, 1))
+    replicates: int | None = setting(None, "Replicates", 1, 1000, slider=(1, 20, 1))
     band: Text | None = setting(None, "Band of ranks")
     measure: Text | None = setting(None, "Measure")
     run: bool = setting(False, "Run the sweep")

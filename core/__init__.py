@@ -11,7 +11,10 @@ from .findings.matching import Comparison, compare
 from .findings.modes import Modes, unmix
 from .graph import Graph
 from .loading import load
+from .scanning import SpectrumScan, scan
 from .solving import leverage, spectra, spectrum
+from .spacing import spacing_ratio
+from .spectral.decay import decay
 from .spectral.eigenpairs import Spectrum
 
 __all__ = [
@@ -23,9 +26,11 @@ __all__ = [
     "InputError",
     "Modes",
     "Spectrum",
+    "SpectrumScan",
     "accuracy",
     "bisection",
     "compare",
+    "decay",
     "find_communities",
     "find_community",
     "heat_scores",
@@ -36,6 +41,8 @@ __all__ = [
     "pagerank_scores",
     "quotients",
     "ritz_scores",
+    "scan",
+    "spacing_ratio",
     "spectra",
     "spectral_clusters",
     "spectrum",

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .readers.formats.exported import graph_arrays
-from .spectral.eigenpairs import Spectrum
+from .spectral.eigenpairs import Spectrum, require_exact
 
 # Where a cell starts; in many countries Excel also starts one after a semicolon.
 _FORMULA = re.compile(r"(?:^|(?<=;))(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
@@ -59,6 +59,7 @@ def vectors_table(spectrum: Spectrum) -> dict[str, Sequence[Any] | np.ndarray]:
 
 def npz_bytes(spectrum: Spectrum) -> bytes:
     """The spectrum and its graph as plain arrays. `load` reads the file back as the same graph."""
+    require_exact(spectrum, "saved")
     names = ("values", "vectors", "ipr", "eps", "operator", "eigenspace", "repeated", "square_sum")
     arrays: dict[str, Any] = {name: np.asarray(getattr(spectrum, name)) for name in names}
     if spectrum.near is not None:

@@ -182,7 +182,7 @@ class Graph:
             way_on = f"{instead}, or take" if instead else "Take"
             raise NegativeWeightsError(
                 f"{what} needs weights of zero or more, and some here are negative. {way_on} "
-                "their absolute values (in Python, graph.absolute).",
+                "their absolute values (graph.absolute, or negatives=absolute for a file).",
                 setting,
             )
 

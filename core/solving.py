@@ -97,10 +97,12 @@ class Solver:
         thread, with ever longer spectra of them. They have passed every check that the result does.
         """
         eps = self.graph.checked_eps(eps)
-        if not self._family.degrees(eps).any():
-            raise InputError(f"The graph has no edges at ε = {eps:g}; raise the coupling.", "eps")
+        require_edges(self.graph, eps)
         matrix, coupled = self._family.at(eps), eps > 0 and self.graph.coupled
 
+        # Seen from far outside the spectrum, all eigenvalues would round to one distance.
+        bound = 2 * matrix.terms.unit
+        centre = None if self._centre is None else float(np.clip(self._centre, -bound, bound))
         given = 0
 
         def hand_out(found: list[Found]) -> None:
@@ -114,11 +116,12 @@ class Solver:
         # One pair more than is shown tells whether the last one is repeated.
         count = self.k + 2
         while True:
-            if coupled not in self._components or self._components[coupled].count < count:
-                self._components[coupled] = Components(self._family, coupled, count, self._centre)
+            kept = self._components.get(coupled)
+            if kept is None or kept.count < count or kept.near != centre:
+                self._components[coupled] = Components(self._family, coupled, count, centre)
             components = self._components[coupled]
             found = components.solve(matrix, eps, early and hand_out)
-            ranking = Ranking(found, self.k + 1, self._centre, matrix.terms.unit)
+            ranking = Ranking(found, self.k + 1, centre, matrix.terms.unit)
             if ranking.in_doubt and not matrix.exacting:
                 matrix = replace(matrix, exacting=True)
             elif count < len(components.nodes) and ranking.may_lack_a_copy(count):
@@ -233,6 +236,11 @@ class Solver:
         return np.random.default_rng(0).exponential(size=self.graph.n)
 
 
+def require_edges(graph: Graph, eps: float) -> None:
+    if not graph.degrees(eps).any():
+        raise InputError(f"The graph has no edges at ε = {eps:g}; raise the coupling.", "eps")
+
+
 def _still_needed(
     bases: dict[_Ends, ReducedBasis], anchors: list[_Anchor]
 ) -> dict[_Ends, ReducedBasis]:
@@ -265,7 +273,8 @@ def spectrum(
 
     The operator is by default the random walk, or adjacency on a signed graph.
     The two Laplacians rank by ascending eigenvalue, the others by descending. With `near`, the
-    result is the k + 1 pairs whose eigenvalues lie closest to it, in the same order.
+    result is the k + 1 pairs whose eigenvalues lie closest to it, in the same order; any
+    number beyond the last eigenvalue gives the last ranks.
 
     >>> path = Graph.from_matrix([[0, 1, 0], [1, 0, 1], [0, 1, 0]])
     >>> spectrum(path, operator="laplacian").values[1:].round(6).tolist()

@@ -4,7 +4,7 @@
 // While the slider moves, frames may be `rough`. Only an exact one counts as an answer.
 import { continuing, differing, patched, stopOf } from "./query.js";
 
-const [AHEAD, LIVE, AT_REST, JUDGED] = [0, 1, 2, 3];
+const [AHEAD, LIVE, AT_REST, JUDGED, SHARPENED] = [0, 1, 2, 3, 4];
 const LIVE_GAP_MS = 140; // between requests, while frames fetched ahead carry a drag
 const REST_MS = 220;
 const PATIENCE_MS = 600; // a request older than this is dropped once the settings stand still
@@ -22,7 +22,7 @@ export class Scheduler {
   // A rank that was not chosen, but followed through a drag, lasts only as long as its graph.
   wanted = { turn: 0, epoch: 0, epsMoved: false, direction: 1, below: false, rankChosen: false, slidAt: -Infinity };
   painted = { turn: -1, epoch: -1 };
-  answer = { turn: -1, at: 0, failed: "", later: [], again: null }; // of the last whole frame
+  answer = { turn: -1, at: 0, failed: "", later: [], again: null, mode: null }; // of the last whole frame
   /** @type {{ frames: Map<number, Frame>, runner: number, prepared?: { query: Query, frame: Frame }, previews?: { epoch: number, headStart: Promise<unknown>, fine: Promise<unknown> } }} */
   ahead = { frames: new Map(), runner: 0 }; // frames by eps, which last for one epoch
   rested = -1; // the last turn whose later panels have all come
@@ -186,7 +186,7 @@ export class Scheduler {
     }
     if (latest && frame.regions) {
       this.#adopt(frame.patch);
-      Object.assign(this.answer, { failed: frame.error?.message, later: frame.later ?? [], again: frame.again });
+      Object.assign(this.answer, { failed: frame.error?.message, later: frame.later ?? [], again: frame.again, mode: frame.mode });
       screen.showFault(frame.error, frame.notice);
     }
     if (latest && frame.shown) this.lastGood = this.state;
@@ -206,11 +206,15 @@ export class Scheduler {
     while (paces.length && turn === this.wanted.turn) {
       if (paces[0] === JUDGED) await this.#preparePreviews().headStart;
       if (turn !== this.wanted.turn) break;
+      const [pace] = paces;
       // Verdicts go under this page's name, so that a change of its settings stops them.
-      const frame = await this.#fetchIdly({ query: this.state, paces: [paces[0]], ...(paces[0] !== JUDGED && { tab: "" }) });
+      const frame = await this.#fetchIdly({ query: this.state, paces: [pace], ...(pace !== JUDGED && { tab: "" }) });
       if (frame.cancelled) await sleep(100);
-      else paces.shift();
-      if (turn !== this.wanted.turn || !frame.panels) continue;
+      else if (!frame.again) paces.shift();
+      if (turn !== this.wanted.turn) continue;
+      if (pace === SHARPENED && frame.error) this.screen.showBanner(frame.error.message);
+      if (!frame.panels) continue;
+      if (pace === SHARPENED) this.screen.showRegions({ ...frame, mode: this.answer.mode });
       this.screen.showPanels(frame.panels, turn);
       this.screen.showTexts(frame.texts);
     }

@@ -13,12 +13,13 @@ from .community_command import community
 from .export_command import export
 from .fetch_command import fetch
 from .output import remark
+from .scan_command import scan
 from .serve_command import serve
 from .spectrum_command import spectrum
 from .sweep_command import sweep
 from .unmix_command import unmix
 
-COMMANDS = (serve, spectrum, unmix, community, export, fetch, sweep)
+COMMANDS = (serve, spectrum, scan, unmix, community, export, fetch, sweep)
 
 app = typer.Typer(
     help="See where a graph's eigenvectors localize. With no command, serve the dashboard.",

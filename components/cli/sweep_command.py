@@ -45,6 +45,9 @@ def sweep(
         typer.Option(metavar="FIRST-LAST", help="The ranks to average; for g groups, g to 2g - 1."),
     ] = None,
     f1: Annotated[bool, typer.Option("--f1", help="Also score seeded communities.")] = False,
+    spacing: Annotated[
+        bool, typer.Option("--spacing", help="Also find the spacing ratio.")
+    ] = False,
     workers: Annotated[int | None, typer.Option(help="Local processes; one a core.")] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="tcp://HOST:PORT", help="Run on this Dask cluster.")
@@ -77,6 +80,7 @@ def sweep(
         band=sweeps.parse_band(band),
         operator=operator,
         f1=f1,
+        spacing=spacing,
     )
     workers = sweeps.local_cores() if workers is None else workers
     arriving = (

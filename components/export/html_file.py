@@ -20,6 +20,7 @@ from dash import html
 
 from ...core.errors import InputError
 from ...core.progress import report, watched_as
+from ...core.scanning import EXACT_NODES
 from ..assets import ASSETS, plotly_script
 from ..figures.outlines import rings_for_painting
 from ..lens import Lens
@@ -167,7 +168,8 @@ class _Scene:
         board = Board(lens)
         for panel in board.screen:
             for side in filter(None, (lens, board.pinned)):
-                completed(panel, side)
+                # Estimates are too slow for every stop of the slider.
+                completed(panel, side, lens.eps == self.lens.eps or side.graph.n <= EXACT_NODES)
         panels = board.drawn((Pace.AHEAD, Pace.LIVE))
         shown = board.shown() | {"reach": len(self.ladder)}
         return {

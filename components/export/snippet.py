@@ -8,6 +8,7 @@ from ..results.seed_nodes import seeds_of
 from ..state import Presenting
 from ..storage.given import Given
 from ..storage.uploads import Upload
+from ..views.explore_scan import SCAN
 
 
 def snippet(lens: Lens, panel: str) -> str:
@@ -21,6 +22,8 @@ def snippet(lens: Lens, panel: str) -> str:
     imports, loading = ["import eigenlens as el"], [f"graph = {_call('load', source, **own)}"]
     if isinstance(lens.source, Given):
         loading = ["# graph is the Graph on show: el.show(...).graph"]
+    if lens.page.absolute:
+        loading.append("graph = graph.absolute")
     if lens.clustered:
         imports.append("from eigenlens.core.explain import with_groups")
         loading.append("graph = with_groups(graph)")
@@ -29,6 +32,9 @@ def snippet(lens: Lens, panel: str) -> str:
     else:
         page["rank"] = lens.rank
         numbers = _spectra(lens)
+    if panel == SCAN.name:
+        chosen = lens.page.model_dump(include={"operator"}, exclude_defaults=True)
+        numbers += [f"seen = {_call('scan', 'graph', eps=lens.eps, **chosen)}", "print(seen.bands)"]
     drawing = f"fig = {_call('figure', repr(panel), source, **own, **page)}"
     return "\n".join(
         [*imports, "", *loading, *numbers, drawing, "fig  # or fig.show(), outside a notebook"]

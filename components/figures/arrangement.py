@@ -25,6 +25,9 @@ def node_order(graph: Graph) -> np.ndarray:
     """
     if graph.partition is not None:
         return np.argsort(graph.partition.codes, kind="stable")
+    graph = graph.absolute
+    if not graph.edge_count:  # a diagonal matrix
+        return np.arange(graph.n)
     weights = graph.weights(1.0)
     orders = [np.arange(graph.n), csgraph.reverse_cuthill_mckee(weights, symmetric_mode=True)]
     if 3 < graph.n <= SPECTRAL_ORDER_NODES:

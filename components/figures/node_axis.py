@@ -269,7 +269,7 @@ def spy_shades(along: NodeAxis) -> np.ndarray:
     weight = np.zeros((2, count, count), np.float64)
     for image, part in zip(weight, (along.graph.within, along.graph.between), strict=True):
         flat = np.repeat(bin_of * (count + 1), np.diff(part.indptr)) + bin_of[part.indices]
-        summed = np.bincount(flat, part.data, (count + 1) ** 2)
+        summed = np.bincount(flat, np.abs(part.data), (count + 1) ** 2)
         image[:] = summed.reshape(count + 1, -1)[:count, :count]
     reference = weight[0] if weight[0].any() else weight[1]
     full = np.quantile(reference[reference > 0], 0.9) if reference.any() else 1
@@ -295,4 +295,13 @@ def spy_figure(shades: np.ndarray, eps: float, along: NodeAxis) -> Figure:
     y = x | {"range": x["range"][::-1]}
     if any(len(text) > SPY_LETTERS for text in y.get("ticktext", ())):  # the margin has no room
         y |= {"showticklabels": False}
-    return marks.figure("Spy plot", images + keys, x, y, zoom="nodes", equal=True, mirrored=True)
+    return marks.figure(
+        "Spy plot",
+        images + keys,
+        x,
+        y,
+        note="sizes" * along.graph.signed,
+        zoom="nodes",
+        equal=True,
+        mirrored=True,
+    )

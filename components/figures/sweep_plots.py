@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ...core.sweep import MEASURES, Plan, Scan, Summary
+from ...core.spacing import INDEPENDENT, REPELLING
+from ...core.sweep import MEASURES, Plan, Scan, Summary, critical_coupling
 from ...core.sweep.axes import Value
 from . import marks
-from .marks import Figure
+from .marks import Figure, Trace
+from .scan_plots import limit_marks
 
 MOST_CURVES = 31
 NEAR_RANKS = 4  # crossings are ringed only this close to the selected rank
@@ -109,7 +111,10 @@ def phase_figure(
     opening: Callable[[int], Mapping[str, str | None]] | None,
     **words: Any,
 ) -> Figure:
-    """Over one setting a curve with its spread, over two a heat map. `opening` opens a point."""
+    """Over one setting a curve with its spread, over two a heat map. `opening` opens a point.
+
+    Over eps and a few sizes it is a curve for each size, which shows where they cross.
+    """
     mean, spread = summary.mean.T, summary.spread.T
     points = summary.first_point.T.ravel().tolist()
     patches = [opening(point) if opening else {} for point in points]
@@ -130,7 +135,12 @@ def phase_figure(
         marks.named_axis(symbol(name), [_written(v, 3) for v in at], MOST_TICKS, letters)
         for (name, at), letters in zip(plan.axes, TICK_LETTERS, strict=False)
     ]
-    if len(axes) == 2:
+    if plan.names == ("eps", "size") and len(mean) <= len(marks.CLASS_COLOURS):
+        traces, remark = _size_curves(plan, summary, measure, picking)
+        words["note"] = "; ".join(filter(None, [remark, words.get("note")]))
+        ends = [low, high, *[INDEPENDENT, REPELLING] * (measure == "spacing")]
+        axes[1] = marks.axis(measure.replace("n_ipr", "n IPR"), *marks.padded(ends, 0.14))
+    elif len(axes) == 2:
         ramp = [f"{low:.3g}", f"{high:.3g}"]
         traces = [
             marks.cells(
@@ -156,6 +166,26 @@ def phase_figure(
             )
         )
     return marks.figure(MEASURES[measure], traces, *axes, zoom="phase", **words)
+
+
+def _size_curves(
+    plan: Plan, summary: Summary, measure: str, picking: dict[str, Any]
+) -> tuple[list[Trace], str]:
+    """A curve for each size, and where the spacing ratio's curves cross."""
+    couplings, sizes = (np.array(values, float) for _, values in plan.axes)
+    at, mean, traces = np.arange(len(couplings)), summary.mean.T, []
+    for row, (size, colour) in enumerate(zip(sizes, marks.CLASS_COLOURS, strict=False)):
+        own = slice(row * len(at), (row + 1) * len(at))
+        picked = picking | {key: picking[key][own] for key in ("customdata", "hover")}
+        traces.append(marks.line(at, mean[row], colour, 2))
+        traces.append(
+            marks.dots(at, mean[row], colour, 6 + 2 * row, name=f"size {size:g}", **picked)
+        )
+    if measure != "spacing":
+        return traces, ""
+    found = critical_coupling(plan, summary) if (summary.count == plan.replicates).all() else None
+    remark = f"the curves cross at ε = {found.eps:.3g} ± {found.error:.1g}" if found else ""
+    return [*limit_marks(-0.5, len(at) - 0.5), *traces], remark
 
 
 def symbol(setting: str) -> str:

@@ -13,7 +13,7 @@ from ..results.drawings import drawing_of
 from ..state import MOST_STAGE_PANELS, WITHIN_A_SEARCH, Page, Patch, packed, query_of, text_of
 from ..storage.given import Given
 from ..storage.uploads import Upload
-from ..views import TOURS, VIEWS
+from ..views import TOURS, VIEWS, explore_scan
 from ..views.view import Panel, View
 from ..widgets.controls import (
     control,
@@ -103,12 +103,17 @@ def source_readings(source: Source) -> dict[str, Any]:
 
 
 def page_readings(lens: Lens, view: View) -> dict[str, Any]:
-    shown = readings(lens.page, eps=lens.eps, k=lens.k)
+    shown = readings(lens.page, eps=lens.eps, k=lens.k, operator=lens.operator)
     with suppress(InputError):  # the panels say what is wrong
         shown |= view.readings(lens)
     if view.ranked:
         shown["rank"] = reading(lens.rank)
     return shown
+
+
+def signs_control(lens: Lens) -> Rendered | None:
+    offered = (lens.graph.signed or lens.page.absolute) and not lens.page.shows_table
+    return control(Page, "absolute") if offered else None
 
 
 def strip(lens: Lens, view: View) -> list[Any]:
@@ -131,6 +136,9 @@ def card(panel: Panel, lens: Lens, name: str | None = None, bare: bool = False) 
 @rendered_once
 def _card(panel: Panel, name: str, bare: bool, *menus: Rendered) -> html.Section:
     tools: list[Any] = [*menus]
+    if panel is explore_scan.SCAN and not bare:
+        # Its menu grows with the scan, so it is a region that is filled apart from the board.
+        tools.append(html.Div(id=explore_scan.MENU))
     if not panel.text:
         tools.append(action_button("Reset zoom", "resetZoom", className="unzoom", hidden=True))
     save = None if panel.text else icon_button("⤓", "openExport", f"Save {panel.title}")

@@ -27,7 +27,7 @@ from ..state import (
     unpacked,
 )
 from ..storage import Storage
-from ..views import TOURS, lens_for, panel_named, view_named
+from ..views import TOURS, explore_scan, lens_for, panel_named, view_of
 from ..views.explore import EXPLORE
 from ..views.explore_comparison import on_stage
 from ..views.view import Pace, Panel, View
@@ -45,19 +45,19 @@ class Board:
 
     lens: Lens
 
-    @property
+    @cached_property
     def view(self) -> View:
-        return view_named(self.lens.page.view)
+        return view_of(self.lens)
 
     @cached_property
     def screen(self) -> list[Panel]:
         page = self.lens.page
+        whole = [panel for panel in self._applying(self.view.screen) if not panel.folded(self.lens)]
         if not page.present:
-            return self._applying(self.view.screen)
+            return whole
         chosen = [panel_named(name) for name in dict.fromkeys(page.panels.split(",")) if name]
         if len(chosen) > MOST_STAGE_PANELS:
             raise InputError(f"Choose at most {MOST_STAGE_PANELS} panels.", "panels")
-        whole = self._applying(self.view.screen)
         return self._applying(chosen) or (whole if len(whole) < MOST_STAGE_PANELS else whole[:2])
 
     @cached_property
@@ -76,21 +76,28 @@ class Board:
         return min(panel.pace, Pace.LIVE) if self.lens.page.present else panel.pace
 
     def drawn(self, paces: Collection[Pace]) -> dict[str, Content]:
-        judging = Pace.JUDGED in paces
+        judging, sharpening = Pace.JUDGED in paces, Pace.SHARPENED in paces
         due = [
             panel
             for panel in (*self.screen, *self.below)
-            if self.pace(panel) in paces or (judging and panel.judged)
+            if self.pace(panel) in paces
+            or (judging and panel.judged)
+            or (sharpening and panel.sharpen)
         ]
         panels = {panel.name: drawn(panel, self.lens) for panel in due}
-        if (Pace.LIVE in paces or judging) and self.pinned is not None:
+        if (Pace.LIVE in paces or judging or sharpening) and self.pinned is not None:
             panels |= {f"pinned-{panel.name}": drawn(panel, self.pinned) for panel in self.screen}
         return panels
 
     def later(self) -> list[int]:
         """What to ask for, in this order, once the settings stand still."""
         resting = any(self.pace(panel) == Pace.AT_REST for panel in (*self.screen, *self.below))
-        return [*[Pace.AT_REST] * resting, *[Pace.JUDGED] * self.has_verdicts]
+        sharpens = any(panel.sharpen for panel in self.screen)
+        return [
+            *[Pace.AT_REST] * resting,
+            *[Pace.SHARPENED] * sharpens,
+            *[Pace.JUDGED] * self.has_verdicts,
+        ]
 
     @property
     def has_verdicts(self) -> bool:
@@ -118,6 +125,12 @@ class Board:
                     stops.append(advance and advance(lens))
         unfinished = [stop for stop in stops if stop is not None]
         return {k: v for stop in unfinished for k, v in stop.items()} if unfinished else None
+
+    def sharpen(self) -> bool:
+        """Take a step for each panel that sharpens, and say whether any has more to take."""
+        lenses = filter(None, (self.lens, self.pinned))
+        left = [each.sharpen(lens) for lens in lenses for each in self.screen if each.sharpen]
+        return any(left)
 
     @cached_property
     def caption(self) -> tuple[str, str]:
@@ -154,16 +167,21 @@ class Board:
         lens, view = self.lens, self.view
         everything = self._applying([*view.screen, *view.below])
         return {
-            "view-controls": view.sidebar(lens),
+            "view-controls": [chrome.signs_control(lens), *view.sidebar(lens)],
             **seed_regions(lens),
             "strip": None if lens.page.shows_table else chrome.strip(lens, view),
             "board": chrome.stage(lens, self.screen, self.pinned)
             if lens.page.present
             else chrome.board(lens, view, self.screen, self.below),
+            **self.scan_menu(),
             "export-choice": chrome.export_form(*self.screen, *self.below),
             "export-promise": chrome.export_promise(self.slides, view.ranked),
             "panel-choice": chrome.panel_choice(everything, self.screen, lens.page.present),
         }
+
+    def scan_menu(self) -> dict[str, Any]:
+        shown = explore_scan.SCAN in self.screen
+        return {explore_scan.MENU: explore_scan.window_menu(self.lens)} if shown else {}
 
     def shown(self) -> Shown:
         """Where this frame is on the slider and among the ranks, and how far to compute ahead."""
@@ -202,10 +220,12 @@ def drawn(panel: Panel, lens: Lens) -> Content:
     return {"plotly": ordinary_figure(content, panel.title)}
 
 
-def completed(panel: Panel, lens: Lens) -> None:
+def completed(panel: Panel, lens: Lens, sharpened: bool = True) -> None:
     """Finish the work of a panel that fills in gradually."""
     with suppress(InputError):
         while panel.advance and panel.advance(lens) is not None:
+            pass
+        while sharpened and panel.sharpen and panel.sharpen(lens):
             pass
 
 
@@ -244,6 +264,10 @@ def frame(
             made["again"] = board.advance()
         if Pace.JUDGED in paces:
             board.judge()
+        if Pace.SHARPENED in paces:
+            if board.sharpen():
+                made["again"] = made.get("again") or {}
+            regions |= board.scan_menu()
         made |= {"shown": board.shown(), "panels": board.drawn(paces), "texts": board.texts()}
         if whole:
             regions |= board.regions()

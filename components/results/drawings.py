@@ -33,8 +33,9 @@ def axis_of(lens: Lens) -> NodeAxis:
 
 def uncoloured_axis(lens: Lens) -> NodeAxis:
     n, whole = lens.graph.n, lens.kept(_whole_axis, lens.graph)
-    # The search for communities is local, and solves nothing to find hosts in.
-    if lens.graph.groups is None and lens.page.view != "communities":
+    # The search for communities is local, and solves nothing to find hosts in. The nodes of a
+    # signed matrix, such as sites or wavelengths, stay where they are.
+    if lens.graph.groups is None and lens.page.view != "communities" and not lens.graph.signed:
         whole = lens.kept(_gathered, whole, lens.changed(eps=None).spectrum)
     low, high = sorted(zoom_ranges(lens.page.zoom).get("nodes", [0, n])[:2])
     if low >= n - 0.5:  # left over from a larger graph
@@ -87,6 +88,6 @@ def _places(graph: Graph, drawing: str) -> Places:
         return Places(counties.centres, counties)
     if drawing == "scatter" and graph.coordinates is not None:
         return Places(graph.coordinates)
-    weights = graph.weights(DRAWING_EPS * (graph.default_eps or 1))
+    weights = graph.absolute.weights(DRAWING_EPS * (graph.default_eps or 1))
     positions = arrangement.node_link_positions(weights)
     return Places(positions, edges=drawn_edges(weights, positions))

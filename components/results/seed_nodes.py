@@ -31,7 +31,8 @@ def _nodes_named(graph: Graph, seeds: str) -> list[int]:
 
 
 def _example_seeds(graph: Graph) -> list[int]:
-    connected = graph.degrees(1.0) > 0
+    linked = graph.absolute if graph.absolute.edge_count else graph
+    connected = linked.degrees(1.0) > 0
     for members in graph.communities[len(graph.communities) // 2 :]:
         if len(usable := members[connected[members]]) >= 5:
             return [int(usable[len(usable) // 3]), int(usable[2 * len(usable) // 3])]

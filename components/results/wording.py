@@ -27,6 +27,8 @@ def settings_line(lens: Lens, everything: bool = True) -> str:
         for name in names
         if name in changed or (everything and source.shown(name) not in (False, None))
     ]
+    if lens.page.absolute:
+        parts.append("absolute values")
     if lens.graph.coupled:
         parts.append(f"ε = {lens.eps:g}")
     if lens.modes is not None:

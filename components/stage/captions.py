@@ -10,6 +10,8 @@ from ...core.errors import InputError
 from ...core.findings import group_phrase, mass_by_group, node_phrase
 from ...core.findings.fiedler import compare_with_host
 from ...core.findings.phrases import class_phrase, percent, place
+from ...core.spacing import spacing_ratio
+from ...core.spectral.decay import decay
 from ..lens import Lens
 from ..results.chosen_community import Search
 from ..results.judgement import headline, selected
@@ -40,6 +42,11 @@ def _group_count(lens: Lens) -> int:
     return len(lens.graph.partition.names) if lens.graph.partition else 0
 
 
+def _decay_length(lens: Lens) -> str:
+    length = decay(lens.graph, lens.vector).length
+    return "no decay length" if length is None else f"a decay length of {length:.2g}"
+
+
 def _f1(lens: Lens) -> str:
     if (scores := Search(lens).accuracy) is None:
         raise InputError("The seeds lie in no known community.")
@@ -57,6 +64,8 @@ FACTS: dict[str, Callable[[Lens], object]] = {
     "ipr": lambda lens: f"{lens.basis.ipr[lens.rank]:.2g}",
     "n_ipr": lambda lens: f"{lens.graph.n * lens.basis.ipr[lens.rank]:.1f}",
     "nodes": lambda lens: f"{1 / lens.basis.ipr[lens.rank]:,.0f}",
+    "spacing": lambda lens: f"{lens.kept(spacing_ratio, lens.graph, lens.eps, lens.operator):.2f}",
+    "decay": _decay_length,
     "square": lambda lens: f"{lens.spectrum.square_spectrum[lens.rank]:.2%}",
     "host": lambda lens: _host(lens)[0],
     "place": lambda lens: place(lens.graph, selected(lens)),

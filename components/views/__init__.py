@@ -7,6 +7,7 @@ from ..lens import Anchor, Lens
 from ..results.following import followed
 from ..state import Query
 from ..storage import Storage
+from . import signs
 from .communities import COMMUNITIES
 from .explain import EXPLAIN
 from .explore import EXPLORE
@@ -15,6 +16,8 @@ from .view import Panel, View
 
 VIEWS = {view.name: view for view in (EXPLORE, COMMUNITIES, EXPLAIN, SWEEP)}
 PANELS = {panel.name: panel for view in VIEWS.values() for panel in (*view.screen, *view.below)}
+PANELS[signs.WAY_ON.name] = signs.WAY_ON
+NEED_A_WALK = (COMMUNITIES, EXPLAIN)
 TOURS = "tours"  # has no panels of its own; Explore waits behind it
 
 
@@ -26,9 +29,15 @@ def lens_for(
 ) -> Lens:
     """With `came_from`, the query's rank and sign are those at its coupling, and are continued."""
     lens = replace(Lens.of(query, storage), hurried=hurried)
-    view = view_named(lens.page.view)
+    view = view_of(lens)
     lens = view.adjust(lens)
     return followed(lens, *came_from) if came_from and view.ranked else lens
+
+
+def view_of(lens: Lens) -> View:
+    """The view that the page names or, if this graph's signs rule that out, the way on."""
+    view = view_named(lens.page.view)
+    return signs.in_place_of(view) if view in NEED_A_WALK and lens.graph.has_negatives else view
 
 
 def view_named(name: str) -> View:

@@ -25,12 +25,17 @@ from ..state import AUTO_BAND, Page, Patch
 from ..widgets.controls import control, controls, reading, section
 from ..widgets.markup import action_button, patch_button, pressed
 from ..widgets.seeds import seed_section
-from . import explore_comparison, explore_details, explore_findings, explore_modes
+from . import explore_comparison, explore_details, explore_findings, explore_modes, explore_scan
 from .view import Options, Pace, Panel, View
 
 
 def ritz(lens: Lens) -> np.ndarray:
-    return lens.kept(ritz_scores, lens.graph, seeds_of(lens), lens.eps)
+    return lens.kept(ritz_scores, lens.graph.absolute, seeds_of(lens), lens.eps)
+
+
+def ritz_title(lens: Lens) -> str:
+    """They come from a random walk, which cannot follow signs."""
+    return "Ritz scores" + ", on absolute values" * lens.graph.signed
 
 
 def vector_figure(lens: Lens) -> Figure:
@@ -39,7 +44,7 @@ def vector_figure(lens: Lens) -> Figure:
         return explore_modes.partition_figure(lens)
     if shows == "ritz":
         return places.place_figure(
-            ritz(lens), places_of(lens, drawing), seeds_of(lens), "Ritz scores"
+            ritz(lens), places_of(lens, drawing), seeds_of(lens), ritz_title(lens)
         )
     host = None if found is None else found.members
     is_mode = lens.modes is not None and lens.noun() == "mode"
@@ -97,12 +102,12 @@ def spy_figure(lens: Lens) -> Figure:
 def ritz_figure(lens: Lens) -> Figure:
     hint = "" if chosen_seeds(lens) else "of example seeds"
     return node_axis.values_figure(
-        ritz(lens), seeds_of(lens), axis_of(lens), "Ritz scores", legend=False, hint=hint
+        ritz(lens), seeds_of(lens), axis_of(lens), ritz_title(lens), legend=False, hint=hint
     )
 
 
 def spectrum_section(lens: Lens) -> Any:
-    names = ["operator", "k", "near", *(["follow"] if lens.graph.coupled else [])]
+    names = ["operator", "k", *(["follow"] if lens.graph.coupled else [])]
     return section("Spectrum", controls(Page, names))
 
 
@@ -122,6 +127,7 @@ def strip(lens: Lens) -> list[Any]:
     toggle: Patch = {"unmix": None if unmixing else AUTO_BAND, "flip": None}
     about = "Keep this result as A, then change anything"
     return [
+        explore_scan.toggle(lens),
         None if comparing else patch_button("Unmix", toggle, **pressed(unmixing)),
         control(Page, "unmix") if unmixing else None,
         None if unmixing else action_button("Compare", "pin", title=about, **pressed(comparing)),
@@ -150,8 +156,9 @@ EXPLORE = View(
         Panel("csl", "Leverage (CSL)", csl_figure, Pace.AHEAD),
         Panel("ritz", "Ritz scores", ritz_figure),
         Panel("spy", "Spy plot", spy_figure),
+        explore_scan.SCAN,
     ),
-    below=(explore_modes.PARTITION, *explore_details.PANELS),
+    below=(explore_modes.PARTITION, *explore_scan.OF_SIGNED, *explore_details.PANELS),
     strip=strip,
     sidebar=lambda lens: [seed_section(), spectrum_section(lens)],
     readings=lambda lens: explore_details.readings(lens) | {"shows": reading(shown(lens))},

@@ -22,7 +22,7 @@ from ..widgets.controls import reading
 from ..widgets.markup import download_button, table
 from ..widgets.node_search import Match
 from ..widgets.seeds import MOST_MATCHES, matching, seed_buttons
-from . import explore_findings
+from . import explore_findings, explore_scan
 from .view import Pace, Panel
 
 TOP_NODES = 25
@@ -140,6 +140,7 @@ DOWNLOADS: dict[str, Callable[[Lens], bytes]] = {
     "vector.csv": lambda lens: export.csv_bytes(vector_table(lens.graph, lens.vector)),
     "vectors.csv": lambda lens: export.csv_bytes(export.vectors_table(lens.spectrum)),
     "spectrum.csv": lambda lens: export.csv_bytes(spectrum_table(lens.spectrum)),
+    "scan.csv": explore_scan.scan_csv,
     "mass.csv": lambda lens: export.csv_bytes(mass_table(lens.spectrum, norm(lens))),
     "everything.npz": lambda lens: export.npz_bytes(lens.spectrum),
 }
@@ -149,6 +150,7 @@ DOWNLOAD_NAMES = {
     "vector.csv": "This vector (CSV)",
     "vectors.csv": "All vectors (CSV)",
     "spectrum.csv": "Eigenvalues and IPR (CSV)",
+    "scan.csv": "Whole spectrum (CSV)",
     "mass.csv": "Mass by group (CSV)",
     "everything.npz": "Everything (.npz)",
 }

@@ -23,7 +23,17 @@ from ..state import EPS_LADDER, Page, Patch, query_of, text_of
 from ..storage.uploads import File
 from ..widgets.controls import control, controls, range_control, reading, section
 from ..widgets.markup import action_button, attrs, download_button, patch_button
-from .sweep_plan import chosen_axes, is_random, is_started, original, planned, run_noted, variables
+from .sweep_plan import (
+    chosen_axes,
+    is_random,
+    is_started,
+    measure,
+    original,
+    planned,
+    replicates,
+    run_noted,
+    variables,
+)
 from .view import Panel, View
 
 SCANNED = EPS_LADDER[::2]
@@ -82,12 +92,6 @@ def advance_sweep(lens: Lens) -> Patch | None:
     return {"run": None} if running else None
 
 
-def measure(lens: Lens) -> str:
-    if lens.page.measure in MEASURES:
-        return str(lens.page.measure)
-    return "host_mass" if lens.graph.partition and not lens.page.results else "n_ipr"
-
-
 def phase_figure(lens: Lens) -> Figure:
     plan, rows = table(lens)
     if len(plan.axes) > 2:
@@ -107,7 +111,7 @@ def phase_figure(lens: Lens) -> Figure:
         if options is not None:
             source = source.model_copy(update=dict(options))
         solve = {"eps": plan.eps_at(point), "k": plan.k, "operator": plan.operator_at(point)}
-        page = Page.model_construct(None, rank=rank, **solve)
+        page = Page.model_construct(None, rank=rank, absolute=lens.page.absolute, **solve)
         return {"*": None, "view": None, **query_of(source, page)}
 
     at_hand = lens.kept(Plan.can_show, plan, lens.graph, original(lens) if plan.rereads else None)
@@ -206,7 +210,7 @@ def readings(lens: Lens) -> dict[str, Any]:
     shown = {
         "scan": reading(scanning(lens)),
         "measure": reading(measure(lens)),
-        "replicates": reading(lens.page.replicates, is_random(lens)),
+        "replicates": reading(replicates(lens), is_random(lens)),
     }
     axes, kinds = chosen_axes(lens), variables(lens)
     for role in ("across", "up"):

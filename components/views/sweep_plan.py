@@ -7,7 +7,9 @@ from typing import Any
 from ...core import limits, sweep
 from ...core.errors import InputError
 from ...core.sources import SOURCES
-from ...core.sweep import Plan
+from ...core.sources.anderson import LATTICES, Anderson
+from ...core.spectral.operators import WALK
+from ...core.sweep import MEASURES, Plan
 from ...core.sweep.axes import Kind, Value
 from ...core.sweep.original import Original
 from ..lens import Lens
@@ -37,6 +39,8 @@ def variables(lens: Lens) -> dict[str, Kind]:
     kinds, source = sweep.variable_settings(lens.source.name), lens.source
     built_in = source.name in SOURCES
     names = list(filter(source.applies, type(source).model_fields) if built_in else _offered(lens))
+    if lens.page.absolute:  # a sweep would build its points afresh, with their signs
+        names = []
     numbers = [name for name in names if kinds[name] in (int, float)]
     ordered = [*["eps"] * lens.graph.coupled, *numbers, "operator", *names]
     return {name: kinds[name] for name in ordered}
@@ -48,11 +52,27 @@ def chosen_axes(lens: Lens) -> dict[str, tuple[str, str]]:
     across = page.across if page.across in names else names[0]
     usual = page.up is None and lens.source.name in SOURCES
     preferred = [name for name in PREFERRED if name in names and usual]
+    preferred += ["size"] * (usual and isinstance(lens.source, Anderson) and "size" in names)
     up = page.up if page.up in names else next(iter(preferred), None)
     axes = {"across": (across, page.across_values or _default_values(lens, across))}
     if up not in (None, across):
         axes["up"] = (str(up), page.up_values or _default_values(lens, str(up)))
     return axes
+
+
+def measure(lens: Lens) -> str:
+    if lens.page.measure in MEASURES:
+        return str(lens.page.measure)
+    if lens.page.results:
+        return "n_ipr"
+    if isinstance(lens.source, Anderson):  # the ring is not random, and obeys neither limit
+        return "ipr" if lens.source.lattice == "quasiperiodic" else "spacing"
+    return "host_mass" if lens.graph.partition else "n_ipr"
+
+
+def replicates(lens: Lens) -> int:
+    """Unless chosen, a few; the spacing ratio of a small lattice is noisy, and takes more."""
+    return lens.page.replicates or (20 if measure(lens) == "spacing" else 3)
 
 
 def planned(lens: Lens) -> Plan:
@@ -66,17 +86,18 @@ def planned(lens: Lens) -> Plan:
     band, k = sweep.parse_band(lens.page.band), lens.page.k or Plan.model_fields["k"].default
     options: dict[str, Any] = {
         "eps": None if "eps" in vary else lens.eps,
-        "replicates": lens.page.replicates if is_random(lens) and "seed" not in vary else 1,
+        "replicates": replicates(lens) if is_random(lens) and "seed" not in vary else 1,
         "k": min(max([k, *(band or ())]), limits.EIGENPAIRS - 1),
         "band": band,
         "operator": lens.page.operator,
-        "f1": lens.page.measure == "f1",
+        "f1": measure(lens) == "f1",
+        "spacing": measure(lens) == "spacing",
     }
     if isinstance(source := lens.source, Upload) and vary.keys() & _offered(lens):
         settings = source.model_dump(exclude_defaults=True, exclude={"file", "nodes"})
         name = lens.storage.uploads.stored(source.file).name
         return lens.kept(sweep.plan_sweep, original(lens), vary, settings, name=name, **options)
-    swept = source if source.name in SOURCES else lens.graph
+    swept = source if source.name in SOURCES and not lens.page.absolute else lens.graph
     return lens.kept(sweep.plan_sweep, swept, vary, **options)
 
 
@@ -88,7 +109,7 @@ def original(lens: Lens) -> Original | None:
 
 
 def is_random(lens: Lens) -> bool:
-    return "seed" in type(lens.source).model_fields
+    return "seed" in type(lens.source).model_fields and not lens.page.absolute
 
 
 def is_started(lens: Lens) -> bool:
@@ -107,7 +128,11 @@ def run_noted(lens: Lens) -> Patch:
 
 def _stamp(lens: Lens) -> str:
     with suppress(InputError):
-        return hashlib.blake2b(planned(lens).model_dump_json().encode(), digest_size=4).hexdigest()
+        # Links hold this stamp, so a plan that earlier releases knew must read as it did there.
+        plan = planned(lens)
+        named = plan.model_copy(update={"operator": plan.operator or WALK.name})
+        text = named.model_dump_json(exclude=None if plan.spacing else {"spacing"})
+        return hashlib.blake2b(text.encode(), digest_size=4).hexdigest()
     return "faulty"
 
 
@@ -130,6 +155,9 @@ def _original(source: Upload, uploads: Uploads) -> Original:
 
 def _default_values(lens: Lens, name: str) -> str:
     kind = variables(lens)[name]
+    if isinstance(lens.source, Anderson) and name in ("eps", "size"):
+        lattice = LATTICES[lens.source.lattice]
+        return lattice.couplings if name == "eps" else lattice.sizes
     if name == "eps":
         return f"0.01:10:{DEFAULT_STEPS}:log"
     if listed := _offered(lens).get(name) or (isinstance(kind, tuple) and kind):

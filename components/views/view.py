@@ -19,6 +19,7 @@ class Pace(IntEnum):
     LIVE = 1  # with every frame that is asked for
     AT_REST = 2  # once the settings stand still
     JUDGED = 3  # a `judged` panel, again, once the verdicts are in
+    SHARPENED = 4  # a panel that has `sharpen`, again, after each step of that
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Panel:
 
     A panel that fills in gradually has `advance`, which does a little more of the work. While some
     is left it returns the change of settings that would stop it, and the page asks again.
+    One with `sharpen` does such work only once the settings stand still, and gives way to a drag.
+    That returns whether some is left.
     """
 
     name: str
@@ -38,6 +41,8 @@ class Panel:
     applies: Callable[[Lens], bool] = lambda lens: True
     options: Callable[[Lens], Options] = lambda lens: {}
     advance: Callable[[Lens], Patch | None] | None = None
+    sharpen: Callable[[Lens], bool] | None = None
+    folded: Callable[[Lens], bool] = lambda lens: False  # it applies, but waits to be asked for
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..errors import InputError
+from .anderson import Anderson
 from .lfr import Lfr
 from .migration import Migration
 from .networks import Dblp, Dolphins, Email, Football, Karate
@@ -24,6 +25,7 @@ SOURCES: dict[str, type[Source]] = {
         Dblp,
         Lfr,
         Overlap,
+        Anderson,
     )
 }
 

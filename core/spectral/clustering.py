@@ -37,7 +37,7 @@ def cluster_count(values: np.ndarray) -> int:
     return int(gaps.argmax()) + 2 if len(gaps) else 1
 
 
-def quartimax(basis: np.ndarray) -> np.ndarray:
+def quartimax(basis: np.ndarray, steps: int = MOST_STEPS) -> np.ndarray:
     """The rotation R, (m, m), of orthonormal columns that makes `sum (basis @ R)^4` largest."""
     single = basis.astype(np.float32)  # any rotation keeps the span, so the search may be rough
     # On a symmetric graph the plain start can be a saddle, which the steps would never leave.
@@ -45,8 +45,8 @@ def quartimax(basis: np.ndarray) -> np.ndarray:
         NUDGE * np.random.default_rng(0).normal(size=[basis.shape[1]] * 2) / basis.shape[1] ** 0.5
     )
     rotation, total = _nearest_rotation(_towards_typical_nodes(single) + nudge), 0.0
-    for step in range(MOST_STEPS):
-        report("Unmixing", step / MOST_STEPS)
+    for step in range(steps):
+        report("Unmixing", step / steps)
         turned = single @ rotation.astype(np.float32)
         gradient = single.T @ (turned * turned * turned)
         before, total = total, float(np.vdot(gradient, rotation))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csgraph
 
+from ..errors import InputError
 from ..graph import Graph
 from ..lazy import cached_property, frozen
 from ..tables import data_frame, spectrum_table
@@ -127,3 +128,9 @@ class Preview(Spectrum):
     """
 
     between: tuple[float, float] = field(kw_only=True)
+
+
+def require_exact(result: Spectrum, done: str) -> None:
+    """Refuse a preview, which cannot be `done`, such as "saved"."""
+    if isinstance(result, Preview):
+        raise InputError(f"A preview cannot be {done}; solve at this coupling first.")

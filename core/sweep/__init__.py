@@ -7,16 +7,19 @@ from .measurements import MEASURES, Row
 from .plan import Plan, plan_sweep
 from .ranges import parse_band, parse_values
 from .results_csv import read_table, table_bytes
+from .size_curves import CriticalCoupling, critical_coupling
 from .summary import Summary, summarize
 from .workers import local_cores, run_sweep
 
 __all__ = [
     "MEASURES",
+    "CriticalCoupling",
     "Crossing",
     "Plan",
     "Row",
     "Scan",
     "Summary",
+    "critical_coupling",
     "local_cores",
     "parse_axis",
     "parse_band",

@@ -16,6 +16,7 @@ from ..community.search import find_community
 from ..errors import InputError, MissingDataError
 from ..graph import Graph
 from ..solving import spectrum
+from ..spacing import spacing_ratio
 from .axes import Value
 from .plan import Plan
 
@@ -25,6 +26,7 @@ MEASURES = {
     "host_mass": "Mean mass on the host group",
     "transition": "Transition rank",
     "f1": "Community F1",
+    "spacing": "Spacing ratio",
 }
 DIGITS = 6
 QUERIES = 10
@@ -47,6 +49,7 @@ class Row:
     last_rank: int | None = None
     repeated: int | None = None  # ranks in it whose IPR depends on the basis
     error: str | None = None
+    spacing: float | None = None
 
 
 def row_at(plan: Plan, point: int, **results: Any) -> Row:
@@ -87,7 +90,9 @@ def _measures(plan: Plan, graph: Graph, point: int) -> dict[str, Any]:
         raise InputError(f"The band starts at rank {first}, but this graph's last rank is {top}.")
     band = slice(first, last + 1)
     ipr = result.ipr[band].mean()
+    spacing = spacing_ratio(graph, result.eps, result.operator) if plan.spacing else None
     return {
+        "spacing": spacing and _rounded(spacing),
         "ipr": _rounded(ipr),
         "n_ipr": _rounded(ipr * graph.n),
         "host_mass": _rounded(result.group_mass[:, band].max(axis=0).mean()) if groups else None,

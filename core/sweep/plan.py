@@ -40,6 +40,7 @@ class Plan(Settings):
     k: int = setting(100, "The last rank k", 1, limits.EIGENPAIRS)
     band: tuple[int, int] | None = setting(None, "The band of ranks")
     f1: bool = setting(False, "Community F1")
+    spacing: bool = setting(False, "The spacing ratio")
     operator: Operator | None = setting(None, "The operator")
     graph: InstanceOf[Graph] | None = Field(None, title="The graph", exclude=True, repr=False)
     original: InstanceOf[Original] | None = Field(None, title="The file", exclude=True, repr=False)
@@ -51,8 +52,9 @@ class Plan(Settings):
         return hash((self.source, self.digest, self.axes))
 
     def stored(self) -> dict[str, Any]:
-        """What a table records. It names no operator for the walk, as the first release did not."""
-        return self.model_dump(exclude={"operator"} if self.operator in (None, WALK.name) else None)
+        """What a table records. What the first release lacked is left out, unless it is used."""
+        unused = {"operator": self.operator in (None, WALK.name), "spacing": not self.spacing}
+        return self.model_dump(exclude={name for name in unused if unused[name]})
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -164,7 +166,8 @@ def plan_sweep(
 
     `vary` may name eps, `operator`, and any setting of a data set or option of a reading.
     `settings` are as for `load`, and `name` is what the table calls a graph. `options` are `eps`
-    and `operator` where they are not varied, `replicates`, `k`, `band` (two ranks) and `f1`.
+    and `operator` where they are not varied, `replicates`, `k`, `band` (two ranks), and `f1` and
+    `spacing`, which ask for those measures.
 
     >>> plan = plan_sweep("twolevel", {"p2": [0.1, 0.3], "eps": [0.1, 1, 10]}, replicates=4)
     >>> plan.size, plan.values_at(5), plan.source_at(5).seed

@@ -20,7 +20,7 @@ from .measurements import Row, row_at
 from .plan import Plan
 
 VERSION_KEY = "eigenlens_sweep"
-VERSIONS = (1, 2)  # 2 added words as values, and reading options; all else is as in 1
+VERSIONS = (1, 2, 3)  # 2 added words as values, and reading options; 3, the spacing ratio
 RESULTS = {field.name: get_args(field.type)[0] for field in fields(Row)[3:]}  # name: type
 NOT_A_SWEEP = "This is not a sweep table"
 
@@ -33,7 +33,7 @@ def table_bytes(plan: Plan, rows: Iterable[Row]) -> bytes:
     # A table that needs nothing new is written as the first release wrote it, and opens there.
     settings = plan.stored()
     worded = any(isinstance(values[0], str) for _, values in plan.axes)
-    version = 2 if worded or plan.rereads else 1
+    version = 3 if plan.spacing else 2 if worded or plan.rereads else 1
     stored = json.dumps({VERSION_KEY: version, **settings}, separators=(",", ":"))
     # JSON's own escape keeps the guard against spreadsheet formulas out of a file's name.
     plans = [stored.replace(";", "\\u003b"), *[None] * (len(ordered) - 1)]
@@ -84,11 +84,15 @@ def read_table(data: bytes) -> tuple[Plan, list[Row]]:
     return plan, [rows[point] for point in sorted(rows)]
 
 
+def _results(plan: Plan) -> dict[str, type]:
+    return {name: kind for name, kind in RESULTS.items() if name != "spacing" or plan.spacing}
+
+
 def _cells(plan: Plan, rows: list[Row]) -> dict[str, list[Any]]:
     return {
         "point": [row.point for row in rows],
         **{name: [row.values[name] for row in rows] for name in plan.names},
-        **{name: [getattr(row, name) for row in rows] for name in ("replicate", *RESULTS)},
+        **{name: [getattr(row, name) for row in rows] for name in ("replicate", *_results(plan))},
     }
 
 
@@ -138,7 +142,7 @@ def _row(plan: Plan, cells: dict[str, str]) -> Row:
         raise InputError(f"there is no point {point:g}; the plan has 0 to {plan.size - 1}.")
     results = {
         name: " ".join(cells[name].split()) if kind is str else _number(cells, name, kind)
-        for name, kind in RESULTS.items()
+        for name, kind in _results(plan).items()
         if cells[name].strip()
     }
     row = row_at(plan, point, **results)

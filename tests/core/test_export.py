@@ -12,6 +12,7 @@ from reading_helpers import read
 
 from eigenlens.core import Graph, InputError, load, spectrum
 from eigenlens.core.export import csv_bytes, npz_bytes, vectors_table
+from eigenlens.core.solving import Solver
 
 
 def rows_of(columns):
@@ -115,3 +116,11 @@ def test_an_npz_states_its_version_and_a_newer_one_is_refused(tmp_path):
     np.savez(tmp_path / "later.npz", eigenlens=json.dumps({"version": 2}))
     with pytest.raises(InputError, match=r"later\.npz.* newer Eigenlens \(format 2.*Upgrade"):
         load(tmp_path / "later.npz")
+
+
+def test_a_preview_is_not_saved():
+    solver = Solver(load("twolevel", size=10), 5)
+    solver.prepare(0.1)
+    solver.prepare(1)
+    with pytest.raises(InputError, match="preview cannot be saved"):
+        npz_bytes(solver.preview(0.3))

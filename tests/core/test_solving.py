@@ -52,7 +52,7 @@ def test_each_vector_sits_on_one_component(operator):
 def test_very_many_tiny_components(operator):
     triangles = sparse.kron(sparse.eye_array(10_000), awkward_graphs.complete(3))
     result = spectrum(Graph.from_matrix(triangles), 5, operator=operator)
-    top = {"walk": 1, "adjacency": 2, "modularity": 2}.get(operator, 0)
+    top = {"walk": 1, "adjacency": 2, "modularity": 2, "regularized": 0.5}.get(operator, 0)
     np.testing.assert_allclose(result.values, top, atol=1e-9)
     assert result.repeated.all()
 

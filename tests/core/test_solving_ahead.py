@@ -15,7 +15,7 @@ from eigenlens.core.progress import Cancelled, watched
 from eigenlens.core.solvers import dispatch, isolation
 from eigenlens.core.solving import Solver
 from eigenlens.core.spectral.eigenpairs import Preview, Spectrum
-from eigenlens.core.spectral.operators import OPERATORS
+from eigenlens.core.spectral.operators import OPERATORS, definition_of
 
 
 @pytest.fixture(scope="module")
@@ -151,7 +151,7 @@ def test_cancel_ends_a_call_that_would_take_a_minute(weights, arguments, childre
 def test_failures_in_another_process_arrive():
     with watched(lambda doing, fraction: None):
         with pytest.raises(InputError, match="no operator") as caught:
-            isolation.cancellable(True, solving.checked_operator, "pagerank")
+            isolation.cancellable(True, definition_of, "pagerank")
         assert caught.value.setting == "operator"
         with pytest.raises(InputError, match="memory"):
             isolation.cancellable(True, os._exit, 1)

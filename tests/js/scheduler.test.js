@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Scheduler } from "../../assets/js/scheduler.js";
 
-const [AHEAD, LIVE, AT_REST, JUDGED] = [0, 1, 2, 3];
+const [AHEAD, LIVE, AT_REST, JUDGED, SHARPENED] = [0, 1, 2, 3, 4];
 const LADDER = Array.from({ length: 21 }, (_, stop) => stop / 100);
 
 // A scheduler that shows its first frame, on a clock and a server that the test drives.
@@ -234,4 +234,17 @@ test("coarse couplings are solved at once and before the verdicts, and fine ones
   await reply({});
   await pass(105);
   assert.deepEqual(asked(), [["0.3", "0.2"], []]);
+});
+
+test("a scan is sharpened at rest until it is done, and a change neither waits for it nor resumes it", async (t) => {
+  const { scheduler, open, panels, pass, reply } = await opened(t, { later: [SHARPENED, JUDGED] });
+  const asked = () => open.map(({ paces, ahead }) => [paces, Boolean(ahead)]);
+  await pass(300);
+  await reply({ again: {}, panels: { scan: {} }, texts: {} });
+  assert.deepEqual([asked(), panels], [[[[SHARPENED], true]], ["scan"]]);
+  scheduler.change({ eps: "0.2" });
+  await pass();
+  assert.deepEqual(asked().map(([, ahead]) => ahead), [true, false]);
+  await reply({ again: {}, panels: { scan: {} }, texts: {} });
+  assert.deepEqual([open.length, panels], [1, ["scan"]]);
 });

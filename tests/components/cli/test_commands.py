@@ -128,3 +128,13 @@ def test_an_ambiguous_file_gets_commands_that_run(words, tmp_path, capsys):
         with pytest.raises(SystemExit) as ended:
             main(command[1:])
         assert not ended.value.code
+
+
+def test_scan_names_the_bands_and_how_to_open_them(run):
+    chain = "anderson -s lattice=chain -s size=80"
+    printed = json.loads(run(f"scan {chain} --eps 0.05 --json")[1])
+    assert sum(printed["counts"]) == pytest.approx(80) and printed["bands"] and printed["exact"]
+    assert "spectrum --near=" in run(f"scan {chain} --eps 0.05")[2]
+    assert "No band is localized" in run(f"scan {chain} --eps 10")[2]
+    status, _, said = run(f"scan {chain} --operator walk")
+    assert status == 2 and "Choose adjacency" in said

@@ -13,6 +13,7 @@ from eigenlens.components.stage.tours import built_in_tours
 from eigenlens.components.storage import Storage
 from eigenlens.components.views import community_walks, explain, lens_for
 from eigenlens.components.views.view import Pace
+from eigenlens.core import decay, scan
 from eigenlens.core.findings import shape
 from eigenlens.core.findings.fiedler import compare_with_host
 
@@ -204,6 +205,26 @@ def _(shown):
     assert "cannot spread" in explain.headline(shown.lens)
     assert "cannot spread" not in explain.headline(strong.lens)
     assert strong.masses[7] < 0.6 < 0.99 < shown.masses[5]
+
+
+@claim("Beads as sites: Anderson's chain")
+def _(shown):
+    graph, vectors = shown.lens.graph, shown.lens.spectrum.vectors
+    assert all(0 < decay(graph, vector).length < 5 for vector in vectors.T)
+    assert "has a decay length of" in shown.caption
+    assert "has no decay length" in Shown.of("Beads as sites: Anderson's chain", eps=100).caption
+
+
+@claim("A sharp transition")
+def _(shown):
+    below, above = (scan(shown.lens.graph, eps).ipr for eps in (0.45, 0.55))
+    assert np.nanmin(below) > 0.05 > np.nanmax(above)
+
+
+@claim("The eigenvalues can tell")
+def _(shown):
+    ratios = (Shown.of("The eigenvalues can tell", eps=eps).caption[-5:-1] for eps in (0.01, 0.2))
+    assert list(map(float, ratios)) == pytest.approx([0.386, 0.531], abs=0.03)
 
 
 @claim("Eighty years of roll calls")

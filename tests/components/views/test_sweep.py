@@ -132,4 +132,4 @@ def test_a_link_runs_the_sweep_that_was_run_and_no_other():
     assert frame(query, {Pace.LIVE}, Storage())["again"]
     edited = frame(query | {"p1": "0.7"}, {Pace.LIVE}, STORAGE)
     assert (edited["again"], edited["patch"]) == (None, {"run": None, "ran": None})
-    assert [at.get("operator") for at in clicks(swept(**query))][:2] == [None, "adjacency"]
+    assert [at.get("operator") for at in clicks(swept(**query))][:2] == ["walk", "adjacency"]
