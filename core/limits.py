@@ -6,6 +6,7 @@ UPLOAD_BYTES = 200 * 2**20
 UNPACKED_BYTES = 400 * 2**20
 NODES = 5_000_000
 EDGES = 50_000_000
+BUILT_EDGES = 15_000_000  # that a small file gives rise to: pairs of voters, columns or copies
 TABLE_COLUMNS = 50_000
 TABLE_CELLS = 150_000_000
 TABLE_VALUES = 25_000_000  # distinct ones; each is held as text while the table is read
@@ -22,7 +23,10 @@ NULL_GRAPHS = 999
 NULL_EDGES = 2_000_000
 
 
-def require_within(amount: float, limit: int, what: str, setting: str | None = None) -> None:
+def require_within(
+    amount: float, limit: int, what: str, setting: str | None = None, remedy: str = ""
+) -> None:
     """Refuse `amount` of `what`, a plural noun, if it is past `limit`."""
     if amount > limit:
-        raise InputError(f"That needs {amount:,.0f} {what}; the limit is {limit:,}.", setting)
+        fault = f"That needs {amount:,.0f} {what}; the limit is {limit:,}. {remedy}"
+        raise InputError(fault.rstrip(), setting)

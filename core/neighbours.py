@@ -32,14 +32,14 @@ def neighbour_weights(distances: np.ndarray, nearest: np.ndarray, size: int) -> 
     """Join each row to its k nearest with the weight `exp(-d_ij^2 / (s_i s_j))`.
 
     `s_i` is the distance from row i to its k-th neighbour, so dense and sparse regions are alike.
-    The arguments are (rows, k), and the result is (size, size).
+    The arguments are (rows, k), and the result is (size, size). An infinite distance is no edge.
     """
-    n, k = distances.shape
-    reach = distances.max(axis=1)
+    listed = np.isfinite(distances)
+    reach = distances.max(axis=1, where=listed, initial=0)
     reach[reach == 0] = reach[reach > 0].min() if reach.any() else 1  # rows with k exact copies
     weights = np.exp(-(distances / reach[:, None]) * (distances / reach[nearest]))
-    ends = np.repeat(np.arange(n), k), nearest.ravel()
-    matrix = sparse.csr_array((np.maximum(weights, WEAKEST).ravel(), ends), (size, size))
+    ends = np.nonzero(listed)[0], nearest[listed]
+    matrix = sparse.csr_array((np.maximum(weights, WEAKEST)[listed], ends), (size, size))
     return matrix.maximum(matrix.T)
 
 

@@ -10,7 +10,6 @@ import typer
 from ...core import Graph, load
 from ...core.errors import InputError
 from ...core.sources import SOURCES
-from ...core.spectral.operators import Operator
 from .output import showing_progress
 
 SourceName = Annotated[
@@ -27,7 +26,6 @@ Assignments = Annotated[
     ),
 ]
 Eps = Annotated[float | None, typer.Option(help="The coupling; by default the data set's own.")]
-OperatorName = Annotated[Operator, typer.Option(help="The matrix to solve.")]
 LastRank = Annotated[int, typer.Option("-k", help="The last rank.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 

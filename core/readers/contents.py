@@ -38,6 +38,14 @@ class Numbers:
     ids: Sequence[str] = ()
     nodes: Table | None = None
     features: Features | None = None  # the points that a matrix of neighbours was made from
+    columns: Sequence[str] = ()  # their names, where those are not the rows'
+
+
+@dataclass(frozen=True, eq=False)
+class Annotated:
+    """An AnnData, which holds several matrices. The options say which of them is read."""
+
+    data: Any
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,4 +60,4 @@ def numbered(n: int, first: int) -> Sequence[str]:
     return list(map(str, range(first, first + n)))
 
 
-Content = Sheets | Numbers | Edges | Network | Graph
+Content = Sheets | Numbers | Annotated | Edges | Network | Graph

@@ -8,7 +8,7 @@ from .table import key
 # In order of preference, and spelled as `key` gives them.
 WEIGHTS = (
     "weight", "weights", "edgeweight", "wt", "w", "value", "count", "counts", "freq", "frequency",
-    "flow", "flows", "strength", "similarity", "score", "n",
+    "flow", "flows", "strength", "similarity", "score", "n", "rating", "stars",
 )  # fmt: skip
 LAYERS = (
     "layer", "layerid", "slice", "time", "t", "period", "year", "wave", "snapshot", "season",
@@ -24,13 +24,35 @@ GROUPS = (
 CLOCKS = ("time", "t", "date", "timestamp", "datetime")  # these may hold moments and not periods
 PERIODS = ("layer", "congress", "session", "term", "parliament", "legislature", "period", "year")
 VOTERS = ("icpsr", "voter", "member", "legislator", "senator", "mp", "justice", "judge", "country")
-ITEMS = ("rollnumber", "rcid", "rollcall", "item", "bill", "resolution", "motion", "case")
-VOTES = ("castcode", "vote", "cast", "position", "choice")
+ITEMS = (
+    "rollnumber", "rcid", "rollcall", "division", "voteid", "item", "bill", "resolution", "motion",
+    "case",
+)  # fmt: skip
+VOTES = ("castcode", "vote", "cast", "position", "voteposition", "choice")
+CHAMBERS = ("chamber", "house", "body", "assembly", "committee", "camara", "chambre", "kammer")
+TRAITS = (  # of voters; in a table of votes in digits, these columns could pass for roll calls
+    "party", "group", "class", "state", "region", "district", "gender", "sex", "democrat",
+    "republican", "chamber",
+)  # fmt: skip
 BALLOTS = {"voter_column": VOTERS, "item_column": ITEMS, "layer_column": PERIODS}
-YEAS = {"yea", "yes", "y", "aye", "for", "in favour", "in favor", "pour", "oui", "ja"}
-NAYS = {"nay", "no", "n", "noe", "against", "contre", "non", "nein"}
+YEAS = {
+    "yea",
+    "yes",
+    "y",
+    "aye",
+    "for",
+    "in favour",
+    "in favor",
+    "pour",
+    "oui",
+    "ja",
+    "sim",
+    "sí",
+    "tellaye",
+}
+NAYS = {"nay", "no", "n", "noe", "against", "contre", "non", "nein", "não", "tellno"}
 ABSTENTIONS = {"abstain", "abstained", "abstaining", "abstention", "enthaltung"}
-ABSENCES = {"absent", "not voting", "present", "excused", "a"}
+ABSENCES = {"absent", "not voting", "did not vote", "present", "excused", "a"}
 XS = ("x", "lon", "lng", "long", "longitude")
 YS = ("y", "lat", "latitude")
 # Coordinates that were computed from the data, and so are no map.

@@ -12,8 +12,9 @@ from ..counting import counted
 from ..errors import InputError
 from .headings import ABSENCES, ABSTENTIONS, NAYS, YEAS
 from .options import Decisions
-from .table import Table
+from .table import SAMPLE_ROWS, Table
 
+NEGATIVES = ("drop", "absolute", "keep")
 STRONGEST = 10  # ties for each node, in the reading that is offered
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."})
 VOTE_WORDS = frozenset({*YEAS, *NAYS, *ABSTENTIONS, *ABSENCES, *MISSING})
@@ -42,6 +43,8 @@ def number(text: str, mark: str) -> float:
 
 
 def is_number(text: str) -> bool:
+    if _SPELLINGS["point"].fullmatch(text):  # the usual case, without the cost of converting it
+        return True
     return any(value == value for value in (number(text, mark) for mark in _SPELLINGS))
 
 
@@ -51,9 +54,36 @@ def is_numeric(texts: Sequence[str]) -> bool:
     return bool(present) and 2 * sum(map(is_number, present)) >= len(present)
 
 
+def numeric_columns(table: Table, part: Callable[[str], str] = str) -> np.ndarray:
+    """A mask of the columns in which `is_numeric` holds of that part of each cell."""
+    # As many rows as leave a sample of the filled cells, unless the table is very wide.
+    top = table.cells[: max(min(SAMPLE_ROWS, 400_000 // max(table.width, 1)), 20)]
+    used = np.flatnonzero(np.bincount(top.ravel(), minlength=1)[1:]) + 1
+    texts = [part(text) for text in table.texts[used]]
+    present, numeric = np.zeros((2, len(table.texts)), bool)
+    present[used] = [text.lower() not in MISSING for text in texts]
+    numeric[used] = [is_number(text) for text in texts]
+    counts = present[top].sum(axis=0)
+    found = (2 * numeric[top].sum(axis=0) >= counts) & (counts > 0)
+    for j in np.flatnonzero((counts == 0) & table.cells[len(top) : SAMPLE_ROWS].any(axis=0)):
+        found[j] = is_numeric([*map(part, table.sample(int(j)))])
+    return found
+
+
+def spelled_vote(text: str) -> str:
+    """One spelling for a vote, whatever program wrote it.
+
+    >>> [spelled_vote(text) for text in ("+1.0", "0,50", "DID_NOT_VOTE")]
+    ['1', '0.5', 'did not vote']
+    """
+    if plain := re.fullmatch(r"\+?(-?\d+)(?:[.,](\d*?)0*)?", text.replace("\u2212", "-")):
+        return f"{plain[1]}.{plain[2] or ''}".removesuffix(".")
+    return " ".join(text.casefold().replace("_", " ").split())
+
+
 def is_cast(texts: Sequence[str]) -> bool:
     """Whether the texts are meant as votes in words. A stray word is again a fault to report."""
-    words = [text.casefold() for text in texts[:200]]
+    words = [spelled_vote(text) for text in texts[:200]]
     return 2 * sum(word in VOTE_WORDS for word in words) > len(words) > 0 and bool(
         {*words} & (YEAS | NAYS)
     )
@@ -107,23 +137,25 @@ def checked_weights(
     table: Table, columns: Sequence[int], decisions: Decisions, empty: float | None
 ) -> np.ndarray:
     weights = numbers(table, columns, "weight", decisions, empty)
-    return without_negatives(weights, lambda k: table.place(k // len(columns)), decisions)
+    return treated_negatives(weights, lambda k: table.place(k // len(columns)), decisions)
 
 
-def without_negatives(
+def treated_negatives(
     weights: np.ndarray, place: Callable[[int], str], decisions: Decisions
 ) -> np.ndarray:
-    """Correlations, say, made fit to be weights. `place` says where the k-th of them is."""
+    """The weights, with any negative ones as the option says. `place` says where the k-th is."""
     if not len(negative := np.flatnonzero(weights < 0)):
         return weights
-    way = decisions.offer("negatives", ("drop", "absolute"))
+    way = decisions.offer("negatives", NEGATIVES)
+    if way == "keep":
+        return weights
     if not way and not decisions.given.strongest:
         value = weights.flat[negative[0]]
         doubt = f"{place(int(negative[0]))} has a negative weight, {value:g}"
-        ways: list[Any] = ["drop", "absolute"]
+        ways: list[Any] = [*NEGATIVES]
         if weights.size > 100 * STRONGEST:
             ways.append({"negatives": "drop", "strongest": STRONGEST, "self_loops": "drop"})
-        raise decisions.ask("negatives", f"{doubt}; weights must be zero or more", ways)
+        raise decisions.ask("negatives", f"{doubt}, which no random walk can take", ways)
     drop = decisions.settle("negatives", way or "drop") == "drop"
     done = "dropped" if drop else "made positive"
     decisions.notes.append(f"{counted(len(negative), 'negative weight', 'was', 'were')} {done}.")

@@ -4,15 +4,17 @@ Any step of a reading may raise a `Doubt` that lists ways past it. Each way is t
 further doubts. Those that fail are dropped, and the others describe themselves.
 """
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 
 from ..errors import InputError, PossibleReading
 from .options import Doubt, Options, ReadOptions, advice
 
 Describe = Callable[[ReadOptions], str]  # reads the input with these options
 
+CHOOSE = "Choose one of its readings, or say what each column holds: in options, or on the page."
 MOST_READINGS = 6
-MOST_TRIALS = 24
+MOST_TRIALS = 40
 # What a reading's own description leaves unsaid.
 REMARKS = {
     "sheet": "from {!r:.40}",
@@ -20,10 +22,14 @@ REMARKS = {
     "row_names": {"yes": "the first column names the rows", "no": "the last column has no name"},
     "comments": {"yes": "lines such as #name are comments", "no": "lines such as #name are data"},
     "decimal": {"point": "1.5 is one and a half", "comma": "1,5 is one and a half"},
-    "negatives": {"drop": "negative values are dropped", "absolute": "signs are ignored"},
+    "negatives": {"drop": "negative values are dropped", "absolute": "signs are ignored",
+                  "keep": "signs are kept, and the matrix is solved as it is"},
+    "links": "links give a node's {}",
+    "layer_coupling": "a node's copies are joined in {} layers",
     "strongest": "each node keeps its {} strongest ties",
     "yea": "a yea is {:.40}",
     "nay": "a nay is {:.40}",
+    "abstain": "an abstention is {:.40}",
 }  # fmt: skip
 
 
@@ -35,7 +41,7 @@ def with_readings(doubt: Doubt, given: Options, describe: Describe) -> InputErro
     if ways and all(way.keys() - given.keys() == {name} for way in ways):
         message += f" {advice(name, (way[name] for way in ways))}"
     elif readings:
-        message += " Choose one of its readings."
+        message += f" {CHOOSE}"
     error = InputError(message, name, readings)
     for reading in readings:  # a traceback shows these
         error.add_note(f"{reading.description}\n    {reading.options}")
@@ -43,24 +49,40 @@ def with_readings(doubt: Doubt, given: Options, describe: Describe) -> InputErro
 
 
 def _possible_readings(doubt: Doubt, given: Options, describe: Describe) -> list[PossibleReading]:
-    found: dict[str, Options] = {}
-    waiting, trials = _ways(doubt, given, given), 0
-    while waiting and len(found) < MOST_READINGS and trials < MOST_TRIALS:
-        options, trials = waiting.pop(0), trials + 1
+    """The ways past the doubt take turns, so that the variants of one cannot crowd out another."""
+    searches = deque(enumerate(_trials(way, given, describe) for way in _ways(doubt, given, given)))
+    found: dict[str, tuple[int, PossibleReading]] = {}
+    for _ in range(MOST_TRIALS):
+        if not searches or len(found) == MOST_READINGS:
+            break
+        way, search = searches[0]
+        if (reading := next(search, False)) is False:
+            searches.popleft()
+        elif isinstance(reading, PossibleReading):
+            found.setdefault(reading.description, (way, reading))
+            searches.rotate(-1)
+    return [reading for _, reading in sorted(found.values(), key=lambda each: each[0])]
+
+
+def _trials(way: Options, given: Options, describe: Describe) -> Iterator[PossibleReading | None]:
+    """The outcome of each trial along one way, through any further doubts."""
+    waiting = [way]
+    while waiting:
+        options, reading = waiting.pop(0), None
         try:
             description = describe(ReadOptions(**options))
         except Doubt as further:
             waiting[:0] = _ways(further, options, given)
         except InputError:
-            continue
+            pass
         else:
             remarks = [
                 words.format(options[name]) if isinstance(words, str) else words[options[name]]  # type: ignore[index]
                 for name, words in REMARKS.items()
                 if name in options and name not in given
             ]
-            found.setdefault("; ".join([description, *remarks]), options)
-    return [PossibleReading(*each) for each in found.items()]
+            reading = PossibleReading("; ".join([description, *remarks]), options)
+        yield reading
 
 
 def _ways(doubt: Doubt, options: Options, given: Options) -> list[Options]:

@@ -1,10 +1,12 @@
 """What a user may say about a file, and the record of what was decided where they said nothing."""
 
+import csv
+import io
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, field_validator
 
 from ..errors import InputError
 from ..settings import Settings, setting
@@ -16,6 +18,7 @@ KINDS = {
     "edges": "An edge list",
     "matrix": "An adjacency matrix",
     "observations": "Observations by features",
+    "correlations": "Columns, joined by correlation",
     "votes": "Votes",
     "two-mode": "Two kinds of node",
     "contacts": "Contacts in time",
@@ -25,14 +28,18 @@ KINDS = {
 EDGE_ROLES = ("source_column", "target_column", "weight_column", "layer_column")
 NODE_ROLES = ("id_column", "label_column", "group_column", "x_column", "y_column")
 VOTE_ROLES = ("voter_column", "item_column", "vote_column")
+# These take several columns. With those that name one, they give every column of a table its role.
+LISTED_ROLES = ("data_columns", "attribute_columns", "ignored_columns")
+SEVERAL = ("item_column", *LISTED_ROLES)
+SIDES = ("yea", "nay", "abstain")
 # Options that only one kind has, and which therefore say what the input holds.
 OWN_OPTIONS = {
-    "votes": (*VOTE_ROLES, "yea", "nay", "abstain", "minority", "min_votes"),
+    "votes": (*VOTE_ROLES, *SIDES, "minority", "min_votes"),
     "contacts": ("time_column", "layer_width"),
 }
 # What hangs on the kind, and what on how the cells are cut and headed.
 _OF_KIND = (
-    *EDGE_ROLES, *NODE_ROLES, *OWN_OPTIONS["votes"], *OWN_OPTIONS["contacts"],
+    *EDGE_ROLES, *NODE_ROLES, *LISTED_ROLES, *OWN_OPTIONS["votes"], *OWN_OPTIONS["contacts"],
     "shape", "neighbours", "standardize", "strongest",
 )  # fmt: skip
 _LAYOUT = ("kind", *_OF_KIND)
@@ -44,6 +51,10 @@ def _column(title: str) -> Any:
     return setting(AUTO, title, about='A column\'s name or number, or "none".')
 
 
+def _columns(title: str) -> Any:
+    return setting(AUTO, title, about="Columns' names or numbers, with commas between them.")
+
+
 class ReadOptions(Settings):
     """How to read a file. Whatever is left at "auto" is worked out, or asked for if ambiguous."""
 
@@ -51,19 +62,19 @@ class ReadOptions(Settings):
 
     kind: Literal[
         "auto", "edges", "matrix", "observations", "votes", "two-mode", "contacts", "distances",
-        "adjacency-list",
+        "adjacency-list", "correlations",
     ] = setting(
         AUTO, "The file holds", choices={"auto": "Automatic", **KINDS}, clears=_OF_KIND
     )  # fmt: skip
     shape: Literal["auto", "long", "wide", "transposed"] = setting(
         AUTO,
-        "Shape of the table",
+        "Which way it runs",
         choices={
             "long": "A row for each pair or vote",
             "wide": "A row for each node",
-            "transposed": "A column for each voter",
+            "transposed": "A column for each node",
         },
-        clears=(*EDGE_ROLES, *VOTE_ROLES),
+        clears=(*EDGE_ROLES, *VOTE_ROLES, *NODE_ROLES, *LISTED_ROLES),
     )
     sheet: str = setting(
         AUTO, "Sheet or variable", about="Of an xlsx, npz or mat file.", clears=("header", *_LAYOUT)
@@ -80,12 +91,18 @@ class ReadOptions(Settings):
     )
     comments: Literal["auto", "yes", "no"] = setting(AUTO, "Lines such as #name are comments")
     decimal: Literal["auto", "point", "comma"] = setting(AUTO, "Decimal mark")
+    links: Literal["auto", "id", "name", "label", "key", "index", "position"] = setting(
+        AUTO, "Links give a node's"
+    )
     source_column: str = _column("Source column")
     target_column: str = _column("Target column")
     weight_column: str = _column("Weight column")
     voter_column: str = _column("Voter column")
-    item_column: str = _column("Item column")
+    item_column: str = _columns("Item column")
     vote_column: str = _column("Vote column")
+    data_columns: str = _columns("Columns of votes or features")
+    attribute_columns: str = _columns("Columns that describe the nodes")
+    ignored_columns: str = _columns("Columns to ignore")
     yea: str = setting(AUTO, "Votes in favour", about="Values, with commas between them.")
     nay: str = setting(AUTO, "Votes against", about="Any other value is no vote.")
     abstain: str = setting(AUTO, "Abstentions", about='Values, or "none".')
@@ -94,8 +111,10 @@ class ReadOptions(Settings):
     time_column: str = _column("Time column")
     layer_width: str = setting(AUTO, "Layer width", about='Such as 3600, "15min" or "day".')
     layer_column: str = _column("Layer column")
-    negatives: Literal["auto", "drop", "absolute"] = setting(
-        AUTO, "Negative weights", choices={"drop": "Drop them", "absolute": "Take their size"}
+    negatives: Literal["auto", "drop", "absolute", "keep"] = setting(
+        AUTO,
+        "Negative weights",
+        choices={"drop": "Drop them", "absolute": "Take their size", "keep": "Keep their signs"},
     )
     strongest: int | None = setting(None, "Strongest ties kept for each node", 1, 1000)
     layer_coupling: Literal["auto", "all", "adjacent"] = setting(
@@ -118,6 +137,36 @@ class ReadOptions(Settings):
     )
     standardize: Literal["auto", "yes", "no"] = setting(AUTO, "Give features equal variance")
 
+    @field_validator(*SEVERAL, *SIDES, mode="before")
+    @classmethod
+    def _lists_become_text(cls, value: Any) -> Any:
+        return as_list(map(str, value)) if isinstance(value, list | tuple) else value
+
+
+def listed(text: str) -> list[str]:
+    """The values of an option that takes several. They are one row of CSV.
+
+    >>> listed('a, "b, c"')
+    ['a', 'b, c']
+    """
+    rows = csv.reader(io.StringIO(text[: csv.field_size_limit()], ""), skipinitialspace=True)
+    return [value.strip() for row in rows for value in row if value.strip()]
+
+
+def as_list(values: Iterable[str]) -> str:
+    """The text that `listed` turns back into these values."""
+    csv.writer(row := io.StringIO()).writerow(values)
+    return row.getvalue().removesuffix("\r\n")
+
+
+@dataclass(frozen=True)
+class Code:
+    """A value that occurs among the votes."""
+
+    text: str
+    count: int
+    side: str | None  # one of SIDES, NONE for no vote, or None while its meaning is unknown
+
 
 class Doubt(InputError):
     """An ambiguity. Each alternative holds options that get past it, if perhaps to another."""
@@ -139,6 +188,11 @@ class Decisions:
     values: dict[str, Any] = field(default_factory=dict)
     choices: dict[str, tuple[Any, ...]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    # While readings are tried in order to be offered, a mere convention settles nothing.
+    on_trial: bool = False
+    role_options: tuple[str, ...] = ()  # those that give the table's columns their roles
+    roles: dict[str, str] = field(default_factory=dict)  # by column, the one that it came under
+    codes: list[Code] = field(default_factory=list)
 
     def offer(self, name: str, choices: Iterable[Any]) -> Any:
         """Record that the option applies. Returns the user's value, or None for automatic."""
@@ -159,6 +213,9 @@ class Decisions:
         """Take these as given, where the user gave nothing else."""
         self.given = self.given.model_copy(update={**options, **stated(self.given)})
 
+    def keeps_signs(self) -> bool:
+        return self.given.negatives == "keep"
+
     def stated_kind(self) -> str | None:
         """The kind that was given, or that a given option belongs to."""
         given = stated(self.given).keys()
@@ -171,8 +228,8 @@ class Decisions:
 
     def ask(self, name: str, doubt: str, alternatives: Iterable[Any] | None = None) -> Doubt:
         """The error for an ambiguity. An alternative is a value of `name`, or several options."""
-        listed = self.choices[name] if alternatives is None else alternatives
-        options = [each if isinstance(each, dict) else {name: each} for each in listed]
+        ways = self.choices[name] if alternatives is None else alternatives
+        options = [each if isinstance(each, dict) else {name: each} for each in ways]
         return Doubt(f"{doubt}.", name, options)
 
     def unheeded(self) -> list[str]:
@@ -190,8 +247,8 @@ class Decisions:
 
 def advice(name: str, values: Iterable[Any]) -> str:
     choices = [f"{value!s:.30}" for value in values]
-    listed = ", ".join(choices if len(choices) <= 9 else [*choices[:7], "...", choices[-1]])
-    return f"Set {name} to one of: {listed}."
+    shown = ", ".join(choices if len(choices) <= 9 else [*choices[:7], "...", choices[-1]])
+    return f"Set {name} to one of: {shown}."
 
 
 def stated(options: ReadOptions) -> Options:

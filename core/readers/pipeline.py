@@ -15,8 +15,11 @@ from .. import limits
 from ..errors import InputError
 from ..graph import Graph
 from ..progress import report
-from .contents import Content, Edges, Network, Numbers, Sheets
+from .contents import Annotated, Content, Edges, Network, Numbers, Sheets
+from .formats.annotated import cell_numbers
+from .formats.irs import county_flows
 from .formats.objects import object_content
+from .formats.roll_calls import with_party_names
 from .formats.signatures import file_content
 from .offers import with_readings
 from .options import (
@@ -24,6 +27,7 @@ from .options import (
     KINDS,
     NODE_ROLES,
     NONE,
+    Code,
     Decisions,
     Doubt,
     ReadOptions,
@@ -35,6 +39,7 @@ from .readings.draft import Draft
 from .readings.fips import county_codes
 from .readings.interpretation import array_draft, entries_draft, network_draft, table_draft
 from .readings.item_table import described_items
+from .readings.layers import choose_coupling
 from .readings.margins import headed, trimmed, with_header
 from .readings.node_table import Nodes, described, matched, with_node_header
 from .readings.roles import Roles
@@ -53,6 +58,9 @@ class Preview:
     edge_table: TablePreview | None
     node_table: TablePreview | None
     problem: InputError | None  # what stopped the reading
+    role_options: tuple[str, ...]  # the options that give the columns of `edge_table` their roles
+    roles: Mapping[str, str]  # by column, the option that it came under, if any
+    codes: tuple[Code, ...]  # the values that occur among votes
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,16 +187,20 @@ class _Reader:
     arrays: NodeArrays = NO_ARRAYS
     # Shared with the trials of other readings, so that a file is cut into cells only once.
     parsed: dict[Hashable, tuple[Content, dict[str, Any]]] = field(default_factory=dict)
+    on_trial: bool = False
 
     def __post_init__(self) -> None:
-        self.decisions = Decisions(self.options)
+        self.decisions = Decisions(self.options, on_trial=self.on_trial)
         self.edge_table: TablePreview | None = None
         self.node_table: Table | None = None
 
     def preview(self, problem: InputError | None = None) -> Preview:
         nodes = None if self.node_table is None else self.node_table.preview()
         decisions = self.decisions
-        return Preview(decisions.resolved, decisions.choices, self.edge_table, nodes, problem)
+        return Preview(
+            decisions.resolved, decisions.choices, self.edge_table, nodes, problem,
+            decisions.role_options, decisions.roles, tuple(decisions.codes),
+        )  # fmt: skip
 
     @contextmanager
     def offering(self) -> Iterator[None]:
@@ -199,7 +211,7 @@ class _Reader:
             raise with_readings(doubt, stated(self.options), self._describe) from None
 
     def _describe(self, options: ReadOptions) -> str:
-        parts = replace(self, options=options).parts()
+        parts = replace(self, options=options, on_trial=True).parts()
         with _blaming(self.source):
             return repr(parts) if isinstance(parts, Graph) else parts[0].describe()
 
@@ -232,11 +244,11 @@ class _Reader:
         with _blaming(self.source):
             nodes = with_arrays(nodes, self.arrays, draft)
             self._require_heeded()
+            if draft.copies:
+                choose_coupling(draft.copies, decisions)
         if self.item_source is not None:
             with _blaming(self.item_source):
                 draft = self._with_descriptions(draft)
-        if draft.copies:
-            decisions.choose("layer_coupling", ("all", "adjacent"), "all")
         if codes is not None:
             named = zip(nodes.labels, nodes.ids, codes, strict=True)
             labels = [code if label == name else label for label, name, code in named]
@@ -273,6 +285,7 @@ class _Reader:
             given.encoding,
             given.separator,
             given.comments,
+            given.links,
             given.kind == "adjacency-list",
         )
         if (of, how) in self.parsed:
@@ -282,13 +295,17 @@ class _Reader:
         if isinstance(source, _File):
             content = file_content(source.data, source.name, decisions, for_nodes=of == "node")
         else:
-            content = object_content(source, decisions)
+            content = object_content(source)
         if not isinstance(content, Edges):  # whose numbers depend on further options
             self.parsed[of, how] = content, dict(decisions.choices)
         return content
 
-    def _draft(self, content: Sheets | Numbers | Edges | Network) -> tuple[Draft, Nodes | None]:
+    def _draft(
+        self, content: Sheets | Numbers | Annotated | Edges | Network
+    ) -> tuple[Draft, Nodes | None]:
         decisions = self.decisions
+        if isinstance(content, Annotated):
+            content = cell_numbers(content.data, decisions)
         if isinstance(content, Network):
             self.edge_table = content.edges.preview()
             return network_draft(content, decisions), None
@@ -300,6 +317,7 @@ class _Reader:
             if isinstance(table := array_draft(content, decisions), Draft):
                 return table, None
         else:
+            content = county_flows(content.table, decisions) or content
             decisions.imply(content.implied)
             if self.node_table is None and content.nodes is not None:
                 self.node_table = trimmed(content.nodes, decisions)
@@ -327,7 +345,7 @@ class _Reader:
             return own or Nodes(ids, ids)
         self.node_table = table
         self.node_table = with_node_header(table, draft.ids, self.decisions)
-        roles = Roles(self.node_table, self.decisions, NODE_ROLES)
+        roles = Roles(with_party_names(self.node_table), self.decisions, NODE_ROLES, main=False)
         return described(roles, *matched(roles, draft))
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from typing import Any, Self
 
@@ -17,6 +18,7 @@ MERGE_TEXTS = 1e6
 TITLE_ROWS = 30  # a header is looked for among these
 PREVIEW_ROWS = 8
 PREVIEW_COLUMNS = 30
+LAST_COLUMNS = 4  # of those; what describes the rows often comes last
 SAMPLE_ROWS = 2000  # what a column is like is judged from these
 _FULL_WIDTH = {0xFEE0 + code: chr(code) for code in range(128) if chr(code).isalnum()}
 _LOOKALIKES = {**_FULL_WIDTH, 0xA0: " ", 0xFEFF: "", 0x200B: ""}
@@ -24,7 +26,7 @@ _LOOKALIKES = {**_FULL_WIDTH, 0xA0: " ", 0xFEFF: "", 0x200B: ""}
 
 @dataclass(frozen=True)
 class TablePreview:
-    columns: tuple[str, ...]  # the first few
+    columns: tuple[str, ...]  # the first few and the last few
     rows: tuple[tuple[str, ...], ...]  # the first few
     row_count: int
     column_count: int
@@ -106,7 +108,7 @@ class Table:
     def width(self) -> int:
         return self.cells.shape[1]
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         """A distinct name for every column."""
         names: dict[str, None] = {}
@@ -115,6 +117,11 @@ class Table:
                 name = f"{name} column {number}".lstrip()
             names[name] = None
         return tuple(names)
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        """The `key` of each heading."""
+        return tuple(map(key, self.header)) if self.header else ("",) * self.width
 
     def row(self, i: int) -> list[str]:
         return self.texts[self.cells[i]].tolist()
@@ -160,15 +167,23 @@ class Table:
         header = self.header and tuple(np.array(self.header, dtype=object)[which])
         return replace(self, cells=self.cells[:, which], header=header)
 
+    def transposed(self) -> Self:
+        """With the first column as the header, and the header as the first column."""
+        head = np.array(self.names, object)[:, None]
+        whole = self.of_blocks([np.hstack([head, self.texts[self.cells.T]])], unit="column")
+        turned = replace(whole, separator=self.separator, typed=self.typed)
+        return replace(turned.rows(slice(1, None)), header=("id", *whole.row(0)[1:]))
+
     def require_filled(self, j: int, what: str) -> None:
         if len(empty := np.flatnonzero(self.cells[:, j] == 0)):
             raise InputError(f"{self.place(empty[0])} has no {what}.")
 
     def preview(self) -> TablePreview:
-        first = self.texts[self.cells[:PREVIEW_ROWS, :PREVIEW_COLUMNS]]
-        return TablePreview(
-            self.names[:PREVIEW_COLUMNS], tuple(map(tuple, first)), *self.cells.shape
-        )
+        shown = [*range(self.width)]
+        del shown[PREVIEW_COLUMNS - LAST_COLUMNS : -LAST_COLUMNS]
+        first = self.texts[self.cells[:PREVIEW_ROWS, shown]]
+        names = tuple(self.names[j] for j in shown)
+        return TablePreview(names, tuple(map(tuple, first)), *self.cells.shape)
 
 
 def require_size(rows: int, columns: int) -> None:

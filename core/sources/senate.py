@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..graph import Graph
 from ..origins import Features, Layers
 from ..progress import report
+from ..readers.formats.roll_calls import PARTIES
 from ..readers.readings.agreement import DEFAULT_EPS, MINORITY, agreement, contested_items
 from ..readers.readings.layers import joined_copies
 from ..settings import setting
@@ -19,34 +20,6 @@ from .source import Preset, Source
 from .voteview import RollCalls, descriptions, files_of, roll_calls, unfinished
 
 LAST_CONGRESS = 119
-PARTIES = {
-    1: "Federalist",
-    13: "Democratic-Republican",
-    22: "Adams",
-    29: "Whig",
-    44: "Nullifier",
-    100: "Democrat",
-    200: "Republican",
-    203: "Unconditional Unionist",
-    206: "Unionist",
-    208: "Liberal Republican",
-    300: "Free Soil",
-    310: "American",
-    340: "Populist",
-    354: "Silver Republican",
-    555: "Jacksonian",
-    1060: "Silver",
-    1275: "Anti-Jacksonian",
-    1346: "Jackson Republican",
-    3333: "Opposition",
-    4000: "Anti-Administration",
-    5000: "Pro-Administration",
-    6000: "Crawford Federalist",
-    7000: "Jackson Federalist",
-    7777: "Crawford Republican",
-    8000: "Adams-Clay Federalist",
-    8888: "Adams-Clay Republican",
-}
 
 
 class Senate(Source):

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError, MissingDataError
+from ..readers.formats.roll_calls import ord_members
 from ..readers.readings.agreement import VOTE_OF_CAST_CODE
 from ..readers.readings.item_table import item_lines
 from ..readers.table import Table
@@ -21,7 +22,6 @@ from .files import cache_folder, data_folder, fetch
 from .remote import Remote
 
 ADDRESS = "https://voteview.com/static/data/out"
-PRESIDENT_STATE = "99"
 MEMBER_COLUMNS = ["chamber", "icpsr", "state_abbrev", "party_code", "bioname"]
 VOTE_COLUMNS = ["rollnumber", "icpsr", "cast_code"]
 ROLL_CALL_COLUMNS = ["rollnumber", "date", "bill_number", "vote_desc", "vote_question", "dtl_desc"]
@@ -183,19 +183,14 @@ def _from_csv(members_file: Path, votes_file: Path) -> RollCalls:
 
 
 def _from_ord(path: Path) -> RollCalls:
-    lines = [
-        line.rstrip()
-        for line in io.StringIO(path.read_text(encoding="latin-1"))
-        if len(line.rstrip()) > 36 and line[8:10] != PRESIDENT_STATE
-    ]
-    width = max(map(len, lines))
-    casts = "".join(line.ljust(width)[36:].replace(" ", "0") for line in lines)
-    codes = np.frombuffer(casts.encode("latin-1"), np.uint8).reshape(len(lines), -1) - ord("0")
+    members, digits = ord_members(path.read_text(encoding="latin-1"))
+    if not digits.size:
+        raise ValueError("no votes")
     return RollCalls(
-        icpsr=np.array([int(line[3:8]) for line in lines]),
-        names=np.array([line[25:36].strip() for line in lines]),
-        states=np.array([line[12:19].strip().title() for line in lines]),
-        parties=np.array([int(line[19:23]) for line in lines]),
-        votes=VOTE_OF_CAST_CODE[codes],
-        numbers=np.arange(1, codes.shape[1] + 1),
+        icpsr=np.array(members["icpsr"], int),
+        names=np.array(members["name"]),
+        states=np.array(members["state"]),
+        parties=np.array(members["party"], int),
+        votes=VOTE_OF_CAST_CODE[digits],
+        numbers=np.arange(1, digits.shape[1] + 1),
     )

@@ -18,7 +18,7 @@ from ... import limits
 from ...counting import counted
 from ...errors import InputError
 from ..contents import Edges, numbered
-from ..numerals import numbers, without_negatives
+from ..numerals import numbers, treated_negatives
 from ..options import AUTO, Decisions
 from ..readings.correlations import correlation_matrix
 from .delimited import split
@@ -79,7 +79,7 @@ def read_matrix_market(text: str, decisions: Decisions) -> Any:
     signed = sparse.csr_array((values, (i, j)), (rows, rows))
     if "symmetric" in words:
         signed = signed + signed.T - sparse.diags_array(signed.diagonal())
-    weights = without_negatives(values, table.place, decisions)
+    weights = treated_negatives(values, table.place, decisions)
     return Edges(numbered(rows, 1), i, j, weights, None, False, correlation_matrix(signed))
 
 

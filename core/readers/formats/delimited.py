@@ -13,7 +13,7 @@ from ... import limits
 from ...errors import InputError
 from ...progress import report
 from ..headings import end_columns, names_both_ends
-from ..numerals import is_number
+from ..numerals import has_fractions, is_number
 from ..options import YES_NO, Decisions, Doubt
 from ..table import Table, require_size
 from .unpacking import parsing
@@ -37,6 +37,8 @@ def read_text(text: str, decisions: Decisions) -> Table:
     if declared := re.match(r'\n"?sep=(.)"?[,;\t]*(?=\n)', text):  # a hint meant for Excel
         text = "\n" + text[declared.end() :]
     sample = _sample(text)
+    if sample and all(re.fullmatch(r"\d+(::[\d.]+)+", line) for line in sample):  # MovieLens
+        text = text.replace("::", "\t")
     with_dictionaries = bool(sample) and all(_DICTIONARY.match(f"\n{line}\n") for line in sample)
     if with_dictionaries:
         text = _DICTIONARY.sub(
@@ -62,9 +64,20 @@ def read_text(text: str, decisions: Decisions) -> Table:
     if comments and len(table):  # SNAP and NumPy put the header in a comment
         names = [n.strip() for n in _fields(comments[-1].lstrip("#% ")[:1000], separator)]
         fits = len(names) == np.count_nonzero(table.cells.any(axis=0)) == table.width
-        if fits and end_columns(names) and not names_both_ends(table.row(0)):
+        if (
+            fits
+            and (end_columns(names) or _measured(table, names))
+            and not names_both_ends(table.row(0))
+        ):
             return replace(table, header=tuple(names))
     return table
+
+
+def _measured(table: Table, names: list[str]) -> bool:
+    """Whether the names stand over rows of measurements, which no edge list or matrix has."""
+    numeric = all(map(is_number, table.row(0))) and not any(map(is_number, names))
+    fractional = sum(has_fractions(table.sample(j)[:50]) for j in range(table.width)[:9])
+    return numeric and fractional > 1 and len(table) != table.width
 
 
 def split(text: str, separator: str, first_line: int = 1, width: int = 0) -> Table:

@@ -11,6 +11,7 @@ import numpy as np
 from ... import limits
 from ...errors import InputError
 from ..contents import Network
+from ..options import Decisions
 from ..table import Table, as_text, require_size
 from .unpacking import parsing
 
@@ -83,17 +84,51 @@ def read_gml(text: str) -> Network:
         return from_networkx(graph)
 
 
-def read_node_link(text: str) -> Network:
-    """JSON as NetworkX and D3 write it. D3's links may give their nodes' positions in the list."""
+def read_node_link(text: str, decisions: Decisions) -> Network:
+    """JSON as NetworkX and D3 write it. A link's ends may be ids, names, positions or objects."""
     with parsing("node-link JSON"):
         graph = json.loads(text)
         nodes, links = graph["nodes"], graph["links" if "links" in graph else "edges"]
+        nodes = [node if isinstance(node, dict) else {"id": node} for node in nodes]
         by_id = all("id" in node for node in nodes)
-        ids = [node.pop("id") if by_id else k for k, node in enumerate(nodes)]
-        edges = [((link.pop("source"), link.pop("target")), link) for link in links]
+        ids = [as_text(node["id"] if by_id else k) for k, node in enumerate(nodes)]
+        ends = [link.pop(end) for link in links for end in ("source", "target")]
+        if nodes:
+            ends = [ids[k] for k in _linked_nodes(nodes, ends, "multigraph" in graph, decisions)]
+        pairs: Any = zip(map(as_text, ends[0::2]), map(as_text, ends[1::2]), strict=True)
         if graph.get("directed") is False:
-            edges = [(undirected_ends(*map(as_text, ends)), link) for ends, link in edges]
-        return network_of([((name,), node) for name, node in zip(ids, nodes, strict=True)], edges)
+            pairs = (undirected_ends(*pair) for pair in pairs)
+        described = [{key: v for key, v in node.items() if key != "id"} for node in nodes]
+        return network_of(
+            [*zip(zip(ids), described, strict=True)], [*zip(pairs, links, strict=True)]
+        )
+
+
+def _linked_nodes(
+    nodes: Sequence[dict], ends: Sequence[Any], from_networkx: bool, decisions: Decisions
+) -> list[int]:
+    """The position in `nodes` of each end, by the one way of naming them that fits every link."""
+    ways: dict[str, list[int | None]] = {}
+    for field in ("id", "name", "label", "key", "index"):
+        position = {as_text(node[field]): k for k, node in enumerate(nodes) if field in node}
+        if len(position) == len(nodes):
+            named = (end.get(field) if isinstance(end, dict) else end for end in ends)
+            ways[field] = [position.get(as_text(name)) for name in named]
+    counted = (end.get("index") if isinstance(end, dict) else end for end in ends)
+    ways["position"] = [k if type(k) is int and 0 <= k < len(nodes) else None for k in counted]
+    fitting: dict[Any, Any] = {way: found for way, found in ways.items() if None not in found}
+    if not fitting:
+        at = max(found.index(None) for found in ways.values())
+        raise InputError(
+            f"link {at // 2 + 1} joins {ends[at]!r:.40}, which is not among the nodes."
+        )
+    if (given := decisions.offer("links", fitting)) not in (*fitting, None):
+        raise decisions.refuse("links", f"its links do not name their nodes by {given}")
+    first = next(iter(fitting))
+    certain = first == "id" and from_networkx
+    if not (given or certain) and fitting.get("position", fitting[first]) != fitting[first]:
+        raise decisions.ask("links", f"its links may give each node's {first}, or its position")
+    return fitting[given or first]
 
 
 def undirected_ends(source: str, target: str) -> tuple[str, str]:

@@ -12,15 +12,24 @@ from ..table import Table
 
 CODES = ("y1_statefips", "y1_countyfips", "y2_statefips", "y2_countyfips")
 AMOUNTS = ("n1", "n2", "agi")  # returns, people and income
+OLDER_NAMES = dict(  # until 2011
+    zip(
+        ("state_code_origin", "county_code_origin", "state_code_dest", "county_code_dest",
+         "return_num", "exmpt_num", "aggr_agi"),
+        (*CODES, *AMOUNTS),
+        strict=True,
+    )
+)  # fmt: skip
 LAST_STATE = 56  # higher codes stand for totals, regions and abroad
 
 
 def county_flows(table: Table, decisions: Decisions) -> Sheets | None:
     """The flows between counties, weighted by people; or None for any other table."""
-    names = [name.lower() for name in table.row(0)] if len(table) else []
+    names = [name.lower() for name in table.header or (table.row(0) if len(table) else ())]
+    names = [OLDER_NAMES.get(name, name) for name in names]
     if not {*CODES, *AMOUNTS} <= set(names):
         return None
-    table = table.rows(slice(1, None))
+    table = table if table.header else table.rows(slice(1, None))
     values = numbers(table, [*map(names.index, (*CODES, "n2"))], "value", decisions, None)
     states, counties, people = values[:, [0, 2]], values[:, [1, 3]], values[:, 4]
     ends = (1000 * states + counties).astype(int)

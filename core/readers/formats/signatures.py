@@ -4,17 +4,23 @@ import re
 
 from ...errors import InputError
 from ..contents import Content, Edges, Numbers, Sheets
-from ..options import Decisions
-from . import arrays, exported, graph_files, irs, xml_graphs
+from ..options import AUTO, Decisions
+from . import annotated, arrays, exported, graph_files, roll_calls, xml_graphs
 from .delimited import read_text
 from .unpacking import archive, decoded, unpacked
 from .workbooks import read_workbook
 
+STATA = "a Stata file. Save it as CSV, or load what pandas.read_stata gives"
 NOT_READ = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file. Save it as xlsx or CSV",
     b"\x80\x04\x95": "a pickle, which could run code. Save it as npz, GraphML or CSV",
     b"\x80\x05\x95": "a pickle, which could run code. Save it as npz, GraphML or CSV",
-    b"\x89HDF": "an HDF5 file. Save the matrix as npz or Matrix Market",
+    b"<stata_dta>": STATA,
+    **{bytes([version, order, 1]): STATA for version in range(102, 116) for order in (1, 2)},
+    b"$FL2": "an SPSS file. Save it as CSV, or load what pandas.read_spss gives",
+    b"X\n\0\0\0": "an R data file. Save it with write.csv",
+    b"RDX2\nX": "an R data file. Save it with write.csv",
+    b"RDX3\nX": "an R data file. Save it with write.csv",
     b"PAR1": "a Parquet file. Save it as CSV",
     b"%PDF": "a PDF, not a graph",
     b"\x89PNG": "an image, not a graph",
@@ -30,6 +36,8 @@ def file_content(data: bytes, name: str, decisions: Decisions, for_nodes: bool =
     for start, what in NOT_READ.items():
         if data.startswith(start):
             raise InputError(f"it is {what}.")
+    if data.startswith(b"\x89HDF"):
+        return annotated.read_h5ad(data)
     if data[257:262] == b"ustar":
         raise InputError("it is a tar archive. Unpack it, and choose the file with the graph.")
     if data.startswith(b"PK\x03\x04"):
@@ -67,7 +75,7 @@ def _text_content(text: str, name: str, decisions: Decisions) -> Content:
     if name.endswith(".sif") or re.match(_SIF, text):
         return graph_files.read_sif(text)
     if re.match(r'\s*\{\s*"', text) and re.search(r'"(links|edges)"\s*:\s*\[', text):
-        return graph_files.read_node_link(text)
+        return graph_files.read_node_link(text, decisions)
     if foreign := _foreign_format(text, name):
         raise InputError(f"it is in the {foreign} format, which is not read. Save it as GraphML.")
     if text.strip() and name.endswith((".mtx", ".graphml", ".gexf", ".xlsx", ".npz", ".npy")):
@@ -76,8 +84,10 @@ def _text_content(text: str, name: str, decisions: Decisions) -> Content:
         r'\s*(\{\s*"|\[\s*[\[{]|(strict )?(di)?graph\b.{0,80}\{|# Created by Octave)', text
     ):
         raise InputError("it is JSON, DOT or Octave text. Save it as CSV, GraphML or mat.")
+    if decisions.given.separator == AUTO and (votes := roll_calls.digit_strings(text)):
+        return votes
     table = read_text(text, decisions)
-    return irs.county_flows(table, decisions) or Sheets(table)
+    return Sheets(table)
 
 
 def _foreign_format(text: str, name: str) -> str | None:

@@ -10,6 +10,7 @@ from ...origins import ABSTAINED, NAY, YEA
 
 MINORITY = 0.03
 DEFAULT_EPS = 0.1
+ITEMS_AT_ONCE = 4096
 LEAST_TURNOUT = 0.2  # of the items; a voter with fewer votes cannot be placed
 VOTE_OF_CAST_CODE = np.array([0, YEA, YEA, YEA, NAY, NAY, NAY, 0, 0, 0], np.int8)  # Voteview's
 
@@ -57,14 +58,17 @@ def dense_agreement(votes: np.ndarray) -> np.ndarray:
     >>> dense_agreement(np.array([[YEA, YEA, NAY], [YEA, ABSTAINED, 0]])).tolist()
     [[0.0, 0.75], [0.75, 0.0]]
     """
-    present = (votes != 0).astype(np.float32)  # counts this small are exact
-    signed = (votes == YEA).astype(np.float32) - (votes == NAY)
-    both = present @ present.T
-    # A pair scores 2 on an item for the same position, 1 if just one abstained, and else 0.
-    score = both + signed @ signed.T
-    if (abstained := votes == ABSTAINED).any():
-        halves = abstained.astype(np.float32)
-        score += halves @ halves.T
+    both, score = np.zeros((2, len(votes), len(votes)), np.float32)  # counts this small are exact
+    for start in range(0, votes.shape[1], ITEMS_AT_ONCE):
+        block = votes[:, start : start + ITEMS_AT_ONCE]
+        present = (block != 0).astype(np.float32)
+        signed = (block == YEA).astype(np.float32) - (block == NAY)
+        both += present @ present.T
+        score += signed @ signed.T
+        if (abstained := block == ABSTAINED).any():
+            halves = abstained.astype(np.float32)
+            score += halves @ halves.T
+    score += both  # an item now gives 2 for the same position, 1 if just one abstained, and else 0
     share = np.divide(score, 2 * np.maximum(both, 1), dtype=np.float64)
     np.fill_diagonal(share, 0)
     return share

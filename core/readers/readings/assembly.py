@@ -96,11 +96,14 @@ def assembled(
         sides = draft.sides if copies is None else [draft.sides[k] for k in copies.nodes]
         attributes = {"side": [*sides, *[UNKNOWN] * (n - len(sides))], **attributes}
     details: dict[str, Any] = {"coordinates": nodes.coordinates, "features": features}
-    details["layout"] = nodes.layout
+    details |= {"layout": nodes.layout, "signed": draft.signed}
     if draft.correlations is not None:
         signed, listed = np.eye(n), len(draft.correlations)
         signed[:listed, :listed] = draft.correlations
-        details["correlations"] = Correlations(signed, decisions.values.get("negatives", "drop"))
+        samples = draft.samples if n == listed else None
+        details["correlations"] = Correlations(
+            signed, decisions.values.get("negatives", "drop"), samples
+        )
     if copies is None:
         by_state = counties and nodes.groups is None
         return Graph.from_matrix(
@@ -137,7 +140,7 @@ def assembled(
         ids=map("{}@{}".format, nodes.ids, layers),
         attributes=attributes,
         notes=decisions.notes,
-        default_eps=draft.default_eps or weak_coupling(within, between),
+        default_eps=draft.default_eps or weak_coupling(abs(within), between),
         group_noun=_noun(decisions.resolved.group_column, "group") if chosen_groups else noun,
         layers=Layers(tuple(copies.names), noun, copies.layers, people, copy_of),
         **details,

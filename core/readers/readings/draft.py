@@ -23,4 +23,6 @@ class Draft:
     features: Features | None = None
     items: Table | None = None  # of votes: a row for each feature, whose cells together name it
     correlations: np.ndarray | None = None
+    samples: np.ndarray | None = None  # (observations, nodes), of which those are the correlations
+    signed: bool = False  # negative weights are kept
     default_eps: float | None = None

@@ -12,7 +12,7 @@ from ...counting import counted
 from ...errors import InputError
 from ...graph import SYMMETRY_TOLERANCE
 from ..contents import Edges
-from ..numerals import MISSING, checked_weights
+from ..numerals import MISSING, NEGATIVES, checked_weights
 from ..options import Decisions
 from ..table import Table
 from .draft import Draft
@@ -20,6 +20,7 @@ from .layers import copied
 from .roles import EdgeColumns
 
 STRONGEST_CHOICES = (3, 5, 10, 20, 50)
+SINGLE_PRECISION = 1e-6
 _WHOLE = re.compile(r"-?(0|[1-9]\d{0,14})(\.0+|\.\d+e\+\d\d|[eE]\+0\d)?", re.ASCII)
 
 
@@ -98,15 +99,22 @@ def edge_draft(edges: Edges, meaning: str, decisions: Decisions) -> Draft:
         edges = replace(edges, sources=ends[: len(layers)], targets=ends[len(layers) :])
 
     def describe() -> str:
-        kept = undirected(
-            edges, len(copies.nodes if copies else edges.ids), Decisions(decisions.given)
-        )
+        unrecorded = Decisions(decisions.resolved)
+        kept = undirected(edges, len(copies.nodes if copies else edges.ids), unrecorded)
         if copies is not None:
             return f"{size} in {counted(len(copies.names), 'layer')}: {meaning}"
         return f"{size} and {counted(sparse.triu(kept, 1).nnz, 'pair')}: {meaning}"
 
+    if signed := decisions.keeps_signs():
+        decisions.choose("negatives", NEGATIVES, "keep")
+        decisions.notes.append("The signs and the diagonal are kept, and solved as they are.")
     return Draft(
-        edges.ids, lambda n: undirected(edges, n, decisions), describe, edges.named, copies
+        edges.ids,
+        lambda n: undirected(edges, n, decisions),
+        describe,
+        edges.named,
+        copies,
+        signed=signed,
     )
 
 
@@ -136,15 +144,15 @@ def undirected(edges: Edges, n: int, decisions: Decisions) -> sparse.csr_array:
     weights = np.ones(len(i)) if edges.weights is None else edges.weights
     if (zeros := int((weights == 0).sum())) and "negatives" not in decisions.values:
         note(f"{counted(zeros, 'edge')} of weight zero: left out.")
-    is_loop, positive = i == j, weights > 0
+    is_loop, present = i == j, weights != 0
     loops = np.bincount(i[is_loop], weights[is_loop], n)
     if edges.weights is None:
         i, j, loops = np.minimum(i, j), np.maximum(i, j), np.sign(loops)
-    kept = positive & ~is_loop
+    kept = present & ~is_loop
     matrix = sparse.csr_array((weights[kept], (i[kept], j[kept])), (n, n))
-    if not np.isfinite(matrix.data.max(initial=0) * 4.0) or not np.isfinite(loops).all():
+    if not np.isfinite(np.abs(matrix.data).max(initial=0) * 4.0) or not np.isfinite(loops).all():
         raise InputError("its weights are too large to add up. Scale them down.")
-    repeats = np.count_nonzero(positive) - matrix.nnz - np.count_nonzero(loops)
+    repeats = np.count_nonzero(present) - matrix.nnz - np.count_nonzero(loops)
     if edges.weights is None:
         matrix.data[:] = 1
         if repeats:
@@ -156,11 +164,12 @@ def undirected(edges: Edges, n: int, decisions: Decisions) -> sparse.csr_array:
             note(f"{counted(repeats, 'repeated edge', 'was', 'were')} merged by adding weights.")
         matrix = _both_directions(matrix, decisions)
     if k := decisions.given.strongest:
-        matrix = _strongest(sparse.csr_array(matrix), k)
+        matrix = sparse.csr_array(matrix.multiply(_strongest(abs(sparse.csr_array(matrix)), k) > 0))
         note(f"An edge was kept if it is among the {k} strongest of either of its nodes.")
-    if count := int((loops > 0).sum()):
+    if count := int(np.count_nonzero(loops)):
         keep = decisions.choose("self_loops", ("keep", "drop"), "keep") == "keep"
-        note(f"{counted(count, 'self-loop', 'was', 'were')} {'kept' if keep else 'dropped'}.")
+        if not (keep and decisions.keeps_signs()):
+            note(f"{counted(count, 'self-loop', 'was', 'were')} {'kept' if keep else 'dropped'}.")
         matrix = matrix + sparse.diags_array(loops * keep)
     if not matrix.count_nonzero():
         raise InputError("the file has no edges.")
@@ -180,9 +189,18 @@ def _strongest(matrix: sparse.csr_array, k: int) -> sparse.csr_array:
 def _both_directions(matrix: sparse.csr_array, decisions: Decisions) -> sparse.csr_array:
     reverse = matrix.T.tocsr()
     total = matrix + reverse
-    two_way = matrix.nnz - total.nnz // 2
+    two_way = (
+        matrix.nnz - (abs(matrix) + abs(reverse) if decisions.keeps_signs() else total).nnz // 2
+    )
     if not two_way:
         return total
+    if decisions.keeps_signs():
+        # Entries near zero have lost their digits to cancellation, so all go by the largest.
+        if abs(matrix - reverse).max() <= SINGLE_PRECISION * abs(matrix).max():
+            return total / 2
+        if decisions.resolved.kind == "matrix":
+            fault = "it is not symmetric, so it cannot be solved as it is. Give (A + A.T) / 2."
+            raise InputError(fault, "negatives")
     if total.nnz == matrix.nnz and np.allclose(matrix.data, reverse.data, SYMMETRY_TOLERANCE, 0):
         decisions.notes.append("Both directions have the same weights, which were taken as given.")
         return total / 2

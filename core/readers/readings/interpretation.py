@@ -9,12 +9,13 @@ from ...errors import InputError
 from ..contents import Edges, Network, Numbers, numbered
 from ..options import Decisions
 from ..table import Table, require_size
+from .columns import correlated_columns, correlation_draft, require_few_columns
 from .draft import Draft
 from .edges import neighbour_lists
 from .kinds import RECTANGULAR, table_kind, table_shape
 from .matrices import matrix_draft, matrix_edges, tabulated_edges
 from .node_table import Nodes
-from .observations import observed, point_draft
+from .observations import is_transposed, observed, point_draft
 from .pairs import pair_draft
 from .two_mode import incidence_draft, tabulated_incidence
 from .votes import vote_draft
@@ -28,6 +29,8 @@ def table_draft(table: Table, decisions: Decisions) -> tuple[Draft, Nodes | None
     kind = table_kind(table, decisions)
     if kind == "observations":
         return observed(table, decisions)
+    if kind == "correlations":
+        return correlated_columns(table, decisions), None
     if kind in SQUARE:
         return matrix_draft(tabulated_edges(table, decisions), decisions), None
     if kind == "adjacency-list":
@@ -80,14 +83,21 @@ def array_draft(content: Numbers, decisions: Decisions) -> Draft | Table:
         if decisions.settle("shape", shape or "wide") == "wide":
             return incidence_draft(matrix, content.first, decisions)
     require_size(rows, columns)
+    if kind == "correlations":
+        require_few_columns(columns)
     matrix = matrix.toarray() if sparse.issparse(matrix) else np.asarray(matrix)
-    if kind not in (None, "observations"):
+    if kind not in (None, "observations", "correlations"):
         frame = pd.DataFrame(matrix.astype(int) if matrix.dtype == bool else matrix)
         return replace(Table.of_frame(frame), header=None)
-    decisions.settle("kind", "observations")
-    names = [f"column {k}" for k in numbered(columns, content.first)]
+    points, named = matrix.astype(np.float64), bool(content.ids)
     ids = content.ids or numbered(rows, content.first)
-    return point_draft(matrix.astype(np.float64), ids, names, False, decisions)
+    names = content.columns or content.ids or numbered(columns, content.first)
+    if decisions.settle("kind", kind or "observations") == "correlations":
+        return correlation_draft(points, names, decisions)
+    if is_transposed(decisions):
+        return point_draft(points.T, names, ids, named, decisions)
+    names = names if named else [f"column {k}" for k in names]
+    return replace(point_draft(points, ids, names, named, decisions), nodes=content.nodes)
 
 
 def _one_of(kinds: tuple[str, ...], decisions: Decisions) -> str:

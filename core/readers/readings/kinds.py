@@ -9,12 +9,15 @@ import numpy as np
 from ...errors import InputError
 from .. import headings
 from ..headings import end_columns, names_both_ends
-from ..numerals import has_fractions, is_cast, is_numeric
+from ..numerals import has_fractions, is_cast, is_numeric, number
 from ..options import AUTO, Decisions, stated
-from ..table import Table, key
+from ..table import SAMPLE_ROWS, Table, key
 from .margins import is_index, names_column, square
+from .times import CLOCK_TIME
 
-RECTANGULAR = ["two-mode", "observations", "votes"]
+RECTANGULAR = ["two-mode", "observations", "votes", "correlations"]
+MOST_CODES = 10  # in a table whose cells may be votes
+MOST_STARS = 10  # of a rating
 
 
 def table_kind(table: Table, decisions: Decisions) -> str:
@@ -39,7 +42,7 @@ def _by_names(table: Table) -> list[str]:
         return ["matrix"]
     if end_columns(header) and (names_both_ends(header) or table.width < 6):
         return ["edges"]
-    keys, cast = {key(name) for name in header}, vote_columns(table)
+    keys, cast = {*table.keys}, vote_columns(table)
     keys |= {name.removesuffix("id") for name in keys}
     long = cast and keys & {*headings.VOTERS} and keys & {*headings.ITEMS}
     return ["votes"] if long or len(cast) > max(2, 0.6 * min(table.width, 30)) else []
@@ -65,6 +68,11 @@ def _by_columns(table: Table) -> list[str]:
     numeric = any(is_numeric(table.sample(j)) for j in ends)
     if led_by_time(table):
         return ["edges"]
+    if _pairs_beside_a_measure(table) and not (related and not numeric):
+        return ["two-mode", "edges", "observations"]
+    if is_coded(table) and len(table) > 2:
+        binary = {*table.texts[np.unique(table.cells[:50, -3:])]} <= {"", "0", "1"}
+        return ["matrix", *RECTANGULAR] if binary else ["matrix", "votes", *RECTANGULAR]
     if any(has_fractions(table.sample(j)) for j in ends):
         # Ids such as 0704.0001, or a matrix that lost a row or a column, would pass for features.
         lost = abs(len(table) - width) < 2 or not square(table).diagonal().any()
@@ -98,22 +106,78 @@ def pair_kinds(table: Table, source: int, target: int) -> list[str]:
         return ["edges"]
     if not kinship(table, source, target):
         return ["edges"] if table.distinct(source) or table.distinct(target) else ["two-mode"]
+    nameless = max(len(table.keys[source]), len(table.keys[target])) < 2
+    if nameless and _numbered_apart(table, source, target):
+        return ["two-mode", "edges"]
     a, b = (re.sub(r"(id|\d+)$", "", key(table.names[j])) for j in (source, target))
     alike = SequenceMatcher(None, a, b).find_longest_match().size > 3
     alike = alike or a == b or any(map(headings.RELATIVE.search, (a, b)))
     return ["edges"] if alike or not is_numeric(table.sample(source)) else ["two-mode", "edges"]
 
 
+def _numbered_apart(table: Table, source: int, target: int) -> bool:
+    """Whether two nameless columns of numbers look like users and films, each counted from 1."""
+    columns = [table.texts[table.counts(j) > 0] for j in (source, target)]
+    whole = all(text.isdecimal() and len(text) < 19 for texts in columns for text in texts[:200])
+    if len(table) < 8 or not whole or table.distinct(source) or table.distinct(target):
+        return False
+    # User 7 may well rate film 7, while few graphs join a node to itself.
+    loops = bool((table.cells[:, source] == table.cells[:, target]).any())
+    fewer, more = sorted(map(len, columns))
+    unequal = more > 1.25 * fewer and kinship(table, source, target) * more > 0.8 * fewer
+    if table.width < 3 or not is_rating(table, target + 1 if target + 1 < table.width else 0):
+        return loops and unequal
+    timed = table.width == 4 and all(map(CLOCK_TIME.fullmatch, table.sample(3)))
+    return loops or unequal or timed
+
+
+def is_rating(table: Table, j: int) -> bool:
+    """Whether the column holds a few whole or half stars."""
+    if not 2 < table.variety(j) <= 2 * MOST_STARS:
+        return False
+    values = np.array([number(text, "point") for text in table.texts[table.counts(j) > 0]])
+    return bool(((values >= 0) & (values <= MOST_STARS) & (values % 0.5 == 0)).all())
+
+
+def _pairs_beside_a_measure(table: Table) -> tuple[int, int] | None:
+    """Two columns of ids that come again, if a rating or a weight stands before one of them."""
+    if table.width not in (3, 4) or len(table) < 3 or end_columns(table.header or ()):
+        return None
+    for measure, pair in ((0, (1, 2)), (1, (0, 2))):
+        named = table.keys[measure] in headings.WEIGHTS and is_numeric(table.sample(measure))
+        ids = not any(table.distinct(j) or has_fractions(table.sample(j)) for j in pair)
+        # Where a pair has one rating, the first two columns repeat and the pair does not.
+        repeats = [_repeats(table, each) for each in ((0, 1), pair)] if ids and not named else []
+        rated = repeats == [True, False] and len(table) > 7 and is_rating(table, measure)
+        if ids and (named or rated or has_fractions(table.sample(measure))):
+            return pair
+    return None
+
+
+def _repeats(table: Table, pair: tuple[int, int]) -> bool:
+    top = table.cells[:SAMPLE_ROWS, pair]
+    return len(np.unique(top, axis=0)) < 0.9 * len(top)
+
+
+def is_coded(table: Table) -> bool:
+    """Whether a wide table's later columns all draw on the same few values."""
+    later = table.cells[:200, table.width // 2 :][:, :200]
+    codes = np.unique(later)
+    return table.width > 6 and len(codes) <= MOST_CODES and later.size > 3 * len(codes)
+
+
 def table_shape(table: Table, kind: str, decisions: Decisions) -> str:
     """Whether a table of votes or of two modes is long, wide or transposed."""
     shapes = ("long", "wide", "transposed")[: 3 if kind == "votes" else 2]
     if (shape := decisions.offer("shape", shapes)) not in (*shapes, None):
-        raise decisions.refuse("shape", "only votes can be transposed")
-    keys = [re.sub("(?<=...)id$", "", key(name)) for name in table.names]
+        raise decisions.refuse("shape", "two modes have a row for each pair, or for each node")
+    names = [name for name in table.keys[:30] if name not in ("", "unnamed0")] or [""]
+    keys = [name if name == "voteid" else re.sub("(?<=...)id$", "", name) for name in names]
     long = {*keys, *stated(decisions.given)} & {*headings.VOTES, "vote_column", "target_column"}
-    if not shape and not long and (is_wide(table) or len(vote_columns(table)) > 1):
+    if not shape and not long and (is_wide(table) or is_coded(table) or vote_columns(table)[1:]):
         shape = shapes[-1] if keys[0] in headings.ITEMS and kind == "votes" else "wide"
-        if decisions.given.kind == AUTO and not {*keys} & {*headings.VOTERS, *headings.ITEMS}:
+        unsaid = kind == "votes" and (decisions.given.kind == AUTO or decisions.on_trial)
+        if unsaid and not {*keys} & {*headings.VOTERS, *headings.ITEMS, "party"}:
             raise decisions.ask("shape", "the voters may be its rows or its columns", shapes[1:])
     return decisions.settle("shape", shape or "long")
 
@@ -131,22 +195,35 @@ def likely_ends(table: Table) -> tuple[int, int]:
         if key(name).endswith("id") and not table.distinct(j)
     ]
     named = (ids[0], ids[1]) if len(ids) == 2 and table.width < 5 else None
-    return end_columns(table.header or ()) or named or next(related, pairs[0])
+    in_words = next((pair for pair in pairs[1:] if kinship(table, *pair)), None)
+    rated = None if in_words else _pairs_beside_a_measure(table)
+    return end_columns(table.header or ()) or named or rated or next(related, pairs[0])
 
 
 def led_by_time(table: Table) -> bool:
     """Whether the second and third columns look more like an edge's ends than the first two."""
     named = end_columns(table.header or ()) or key(table.names[0]) in headings.LAYERS
-    if named or table.width < 3 or len(table) < 6 or is_index(table) or is_wide(table):
+    if table.header is None and table.width == 4 and _may_be_multiplex(table):
+        return True
+    if named or table.keys[0] in headings.WEIGHTS:
+        return False
+    if table.width < 3 or len(table) < 6 or is_index(table) or is_wide(table):
         return False
     if not is_numeric(table.sample(0)) or has_fractions(table.sample(2)):
         return False
     first, second = kinship(table, 0, 1), kinship(table, 1, 2)
     loops = [(table.cells[:, j] == table.cells[:, j + 1]).any() for j in (0, 1)]
-    few = table.width == 4 and 3 * table.variety(0) < min(table.variety(1), table.variety(2))
     # Nobody meets themselves, while a weight or a time may equal an id by chance.
-    likelier = second > (0.75 if loops[1] else 0.25) and (second > 2 * first or loops[0] > loops[1])
-    return likelier or (few and table.header is None)
+    return second > (0.75 if loops[1] else 0.25) and (second > 2 * first or loops[0] > loops[1])
+
+
+def _may_be_multiplex(table: Table) -> bool:
+    """Whether four nameless columns could be layer, node, node and weight. Nothing rules it in."""
+    first, second, third, last = map(table.sample, range(4))
+    if table.distinct(0) or is_wide(table) or any(map(has_fractions, (first, second, third))):
+        return False
+    timed = all(map(CLOCK_TIME.fullmatch, last))
+    return is_numeric(second) == is_numeric(third) and is_numeric(last) and not timed
 
 
 def kinship(table: Table, a: int, b: int) -> float:

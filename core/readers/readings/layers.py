@@ -12,6 +12,7 @@ from scipy import sparse
 from ... import limits
 from ...errors import InputError
 from ..numerals import number
+from ..options import AUTO, NONE, Decisions
 
 COUPLING_SHARE = 0.05  # of all weight, at the default eps: weak enough for layers to stay distinct
 DATE_FORMATS = (
@@ -42,6 +43,20 @@ def copied(
     return Copies(copies % n, copies // n, [names[k] for k in order]), position
 
 
+def choose_coupling(copies: Copies, decisions: Decisions) -> None:
+    """Settle which copies N joins. All pairs of them grow with the square of the layers."""
+    counts = np.bincount(copies.nodes)
+    pairs = int((counts * (counts - 1) // 2).sum())
+    coupling = decisions.choose("layer_coupling", ("all", "adjacent"), "all")
+    if coupling == "all" and pairs > limits.BUILT_EDGES:
+        wider = ", or a larger layer_width" * (decisions.resolved.layer_width not in (AUTO, NONE))
+        doubt = (
+            f"joining all pairs of its {len(copies.names):,} layers needs {pairs:,} edges; the "
+            f"limit is {limits.BUILT_EDGES:,}. It needs fewer with adjacent layers{wider}"
+        )
+        raise decisions.ask("layer_coupling", doubt, ["adjacent"])
+
+
 def joined_copies(nodes: np.ndarray, layers: np.ndarray, adjacent: bool) -> sparse.csr_array:
     """N: weight 1 between all copies of a node, or those in layers numbered one apart."""
     size = len(nodes)
@@ -51,9 +66,6 @@ def joined_copies(nodes: np.ndarray, layers: np.ndarray, adjacent: bool) -> spar
         ends = order[:-1][steps], order[1:][steps]
         forward = sparse.csr_array((np.ones(len(ends[0])), ends), (size, size))
         return forward + forward.T
-    counts = np.bincount(nodes)
-    pairs = (counts * (counts - 1) // 2).sum()
-    limits.require_within(pairs, limits.EDGES, "edges between layers", "layer_coupling")
     copy_of = sparse.csr_array((np.ones(size), (np.arange(size), nodes)))
     return copy_of @ copy_of.T - sparse.eye_array(size)
 

@@ -147,6 +147,16 @@ def _is_edge_header(table: Table, i: int) -> bool:
     return key(row[ends[1]]) in ("target", "to") or not np.isin(others, table.cells[i, ends]).any()
 
 
+def _numbers_items(table: Table) -> bool:
+    """Whether the first row gives each later column a number, over a few codes that repeat."""
+    later = table.cells[:50, table.width // 2 :][:, :200]
+    numbers, codes = np.unique(later[0]), np.unique(later[1:])
+    own = len(numbers) == later.shape[1] > 3 and 2 * len(np.setdiff1d(numbers, codes)) > len(
+        numbers
+    )
+    return own and len(codes) <= 10 and later[1:].size > 3 * len(codes)
+
+
 def _has_header(table: Table, kind: str | None, decisions: Decisions) -> bool:
     first, body = table.row(0), table.rows(slice(1, None))
     if _is_edge_header(table, 0) or _matrix_header(table):
@@ -155,6 +165,8 @@ def _has_header(table: Table, kind: str | None, decisions: Decisions) -> bool:
         return False
     samples = [body.sample(j) for j in range(min(table.width, 50))]
     numeric = [is_numeric(sample) for sample in samples]
+    if _numbers_items(table):
+        return True
     if not is_number(first[0]) and table.width > 2 and all(map(is_number, first[1:])):
         # Columns named 0, 1, 2 or by year, or else a row of numbers with a fault in its first cell.
         rising = all(map(str.isdecimal, first[1:])) and (np.diff(square(table)[0, 1:]) > 0).all()

@@ -13,7 +13,7 @@ from ...errors import InputError
 from ...neighbours import neighbour_weights
 from ..contents import Edges, numbered
 from ..headings import same_names
-from ..numerals import MISSING, is_numeric, numbers, without_negatives
+from ..numerals import MISSING, is_numeric, numbers, treated_negatives
 from ..options import AUTO, Decisions
 from ..table import Table
 from .correlations import correlation_matrix
@@ -30,7 +30,8 @@ NO_LOOP = MISSING | {"inf", "+inf", "infinity"}
 def matrix_draft(edges: Edges, decisions: Decisions) -> Draft:
     if decisions.given.kind == "distances":
         return _distance_draft(edges, decisions)
-    if decisions.given.kind == AUTO and _like_distances(edges):
+    unsaid = decisions.given.kind == AUTO and not decisions.keeps_signs()
+    if unsaid and (_like_distances(edges) or _like_neighbour_distances(edges)):
         doubt = "its entries may be distances, where large means far, and not weights"
         raise decisions.ask("kind", doubt, ["distances", "matrix"])
     draft = edge_draft(edges, "the entries of a matrix are the weights", decisions)
@@ -53,26 +54,61 @@ def _like_distances(edges: Edges) -> bool:
     return bool(metric and not np.corrcoef(roots[pairs], unlike)[0, 1] < -0.2)
 
 
+def _like_neighbour_distances(edges: Edges) -> bool:
+    """Whether each row lists its few nearest: as many entries in each, and equal where mutual."""
+    n = len(edges.ids)
+    counts = np.bincount(edges.sources[edges.sources != edges.targets], minlength=n)
+    if (
+        edges.weights is None
+        or not 2 <= counts.max() < n - 1
+        or np.mean(counts == counts.max()) < FULL
+    ):
+        return False
+    given = sparse.csr_array((edges.weights, (edges.sources, edges.targets)), (n, n))
+    mutual = given.multiply(given.T > 0)
+    if given.diagonal().any() or not 0 < mutual.nnz < given.nnz or not np.ptp(mutual.data):
+        return False
+    return bool(abs(mutual - mutual.T).max() <= 1e-4 * mutual.max())
+
+
 def _distance_draft(edges: Edges, decisions: Decisions) -> Draft:
     n = len(edges.ids)
     values = np.zeros(len(edges.sources)) if edges.weights is None else edges.weights
     given = sparse.csr_array((values, (edges.sources, edges.targets)), (n, n))
     both = given.maximum(given.T)  # one triangle is enough
-    if both.nnz < FULL * n * (n - 1) or n < 2 or both.diagonal().any():
-        raise InputError("distances are needed for all pairs, with zeros on the diagonal.", "kind")
-    k = neighbour_count(n, decisions)
+    if not both.nnz or both.diagonal().any() or given.data.min() < 0:
+        raise InputError("distances must be zero or more, with zeros on the diagonal.", "kind")
+    if full := both.nnz >= FULL * n * (n - 1):
+        k = neighbour_count(n, decisions)
+    else:  # each row lists its neighbours, and the pairs that are left out are far apart
+        one_triangle = not given.multiply(given.T).nnz
+        given = both if one_triangle else given
+        counts = np.diff(given.indptr)
+        k = neighbour_count(n, decisions, usual=int(np.median(counts[counts > 0])))
 
     def weights(size: int) -> sparse.csr_array:
-        apart = both.toarray()
-        np.fill_diagonal(apart, np.inf)
-        nearest = np.argpartition(apart, k - 1, axis=1)[:, :k]
         decisions.notes.append(
             f"The entries are distances: each node was joined to its {k} nearest."
         )
+        if not full:
+            return neighbour_weights(*_nearest_listed(given, k), size)
+        apart = both.toarray()
+        np.fill_diagonal(apart, np.inf)
+        nearest = np.argpartition(apart, k - 1, axis=1)[:, :k]
         return neighbour_weights(np.take_along_axis(apart, nearest, axis=1), nearest, size)
 
     meaning = f"the entries are distances, and each node is joined to its {k} nearest"
     return Draft(edges.ids, weights, lambda: f"{counted(n, 'node')}: {meaning}", edges.named)
+
+
+def _nearest_listed(given: sparse.csr_array, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's k least entries and their columns, as (rows, k); infinite where it has fewer."""
+    rows = np.repeat(np.arange(given.shape[0]), np.diff(given.indptr))
+    order, rank = np.lexsort((given.data, rows)), np.arange(given.nnz) - given.indptr[rows]
+    distances, nearest = np.full((given.shape[0], k), np.inf), np.zeros((given.shape[0], k), int)
+    at, kept = (rows[rank < k], rank[rank < k]), order[rank < k]
+    distances[at], nearest[at] = given.data[kept], given.indices[kept]
+    return distances, nearest
 
 
 def matrix_entries(
@@ -92,8 +128,8 @@ def matrix_entries(
 
     if len(bad := np.flatnonzero(~np.isfinite(weights))):
         raise InputError(f"{place(bad[0])} is {weights[bad[0]]:g}; weights must be numbers.")
-    weights = without_negatives(weights, place, decisions)
-    return i[weights > 0], j[weights > 0], weights[weights > 0]
+    weights = treated_negatives(weights, place, decisions)
+    return i[weights != 0], j[weights != 0], weights[weights != 0]
 
 
 def matrix_edges(matrix: Any, first: int, ids: Sequence[str], decisions: Decisions) -> Edges:
@@ -153,7 +189,7 @@ def tabulated_edges(table: Table, decisions: Decisions) -> Edges:
     if unknown := int(np.count_nonzero(np.isnan(entries) & (table.cells[:, labelled:] > 0))):
         decisions.notes.append(f"{counted(unknown, 'missing value')}, such as NA: no edge.")
     signed = np.nan_to_num(entries)
-    weights = without_negatives(signed, lambda k: table.place(k // signed.shape[1]), decisions)
+    weights = treated_negatives(signed, lambda k: table.place(k // signed.shape[1]), decisions)
     ids = list(dict.fromkeys([*rows, *(columns or ())])) if rows else numbered(n, 1)
     position = {name: k for k, name in enumerate(ids)}
     node_of_column = np.array([position[name] for name in columns or ids])

@@ -8,7 +8,7 @@ import numpy as np
 from ...counting import counted
 from ...errors import InputError
 from ..headings import GROUPS, IDS, LABELS, LAYOUT_XS, LAYOUT_YS, LAYOUTS, XS, YS
-from ..numerals import has_fractions, is_numeric, numbers
+from ..numerals import has_fractions, is_numeric, numbers, numeric_columns
 from ..options import YES_NO, Decisions, ReadOptions
 from ..table import SAMPLE_ROWS, Table, key
 from .draft import Draft
@@ -38,6 +38,8 @@ def with_node_header(table: Table, ids: Sequence[str], decisions: Decisions) -> 
         raise InputError("the node table has no rows.")
     if table.header is not None:
         return table
+    if len(table) == 1 and table.width == len(ids) > 2:  # one line of names
+        return Table.of_rows([(name,) for name in table.row(0)], header=("label",), unit="name")
     if len(table) > 2 and {*map(key, table.row(1))} & {*IDS} - set(map(key, ids[:SAMPLE_ROWS])):
         table = table.rows(slice(1, None))  # a row of headings over the header
     first = table.row(0)
@@ -159,9 +161,15 @@ def described(roles: Roles, ids: Sequence[str], rows: np.ndarray, features: bool
         for option, words in (("x_column", XS + LAYOUT_XS), ("y_column", YS + LAYOUT_YS))
     )
     free = [j for j in roles.free() if not (j == 0 and table.header and not roles.keys[0])]
-    numeric = is_numeric if features else has_fractions
-    categories = [j for j in free if not numeric(table.sample(j)) and 1 < classes(j) < len(table)]
-    groups = [j for j in roles.named(GROUPS) if not has_fractions(table.sample(j))] + repeating
+    if features:
+        numeric = numeric_columns(table)
+        free = [j for j in free if not numeric[j]]
+    else:
+        free = [j for j in free if not has_fractions(table.sample(j))]
+    categories = [j for j in free if 1 < classes(j) < len(table)]
+    groups = [
+        j for j in roles.named(GROUPS, "code", "name", "id") if not has_fractions(table.sample(j))
+    ] + repeating
     if not groups and len(categories) == 1:
         j = categories[0]
         if table.header is None or roles.keys[j] == "value" or not is_numeric(table.sample(j)):
@@ -169,7 +177,9 @@ def described(roles: Roles, ids: Sequence[str], rows: np.ndarray, features: bool
     group = roles.assign("group_column", [j for j in groups if classes(j) > 1])
     if label is None and table.header is None and roles.decisions.given.label_column == "auto":
         del roles.column["label_column"]
-        worded = [j for j in roles.free() if table.distinct(j) and not is_numeric(table.sample(j))]
+        worded = [
+            j for j in free if j != group and table.distinct(j) and not is_numeric(table.sample(j))
+        ]
         label = roles.assign("label_column", worded)
 
     coordinates = None
@@ -178,11 +188,13 @@ def described(roles: Roles, ids: Sequence[str], rows: np.ndarray, features: bool
         coordinates = np.where(rows[:, None] >= 0, known[rows], np.nan)
     shown = [j for j in categories if j != group and classes(j) <= MOST_CLASSES]
     shown = [j for j in shown if np.ptp(np.where(rows >= 0, table.cells[rows, j], 0))]
+    shown = [*roles.given_as(["attribute_columns"]), *shown[:MOST_ATTRIBUTES]]
+    roles.recorded |= {roles.names[j]: "attribute_columns" for j in shown}
     return Nodes(
         ids,
         ids if label is None else [a or b for a, b in zip(values(label), ids, strict=True)],
         None if group is None else class_names(group),
         coordinates,
-        {roles.names[j]: class_names(j) for j in shown[:MOST_ATTRIBUTES]},
+        {roles.names[j]: class_names(j) for j in shown},
         x is not None and y is not None and roles.keys[x].rstrip("012xy") in LAYOUTS,
     )

@@ -36,7 +36,8 @@ def pair_draft(
     )
     classes: tuple[int, ...] = ()
     if kind == "contacts":
-        nodes, classes = _classes(table, columns, edges)
+        spare = [j for j, name in enumerate(table.names) if name not in decisions.roles]
+        nodes, classes = _classes(table, spare, edges)
         edges, summed = _contacts(table, columns, edges, decisions)
         when = "" if columns.time is None else f" at the time in {table.title(columns.time)}"
         details += summed + (
@@ -80,10 +81,10 @@ def _contacts(
 
 
 def _classes(
-    table: Table, columns: EdgeColumns, edges: Edges
+    table: Table, rest: Sequence[int], edges: Edges
 ) -> tuple[Table | None, tuple[int, ...]]:
     """A node table from two further columns, if they give one class to each of the two who meet."""
-    if len(rest := [j for j in range(table.width) if j not in columns]) >= 2:
+    if len(rest) >= 2:
         people = np.concatenate([edges.sources, edges.targets])
         stated = table.cells[:, rest[:2]].T.ravel()
         class_of = np.zeros(len(edges.ids), np.int32)

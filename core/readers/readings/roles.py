@@ -2,16 +2,25 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 
 from .. import headings
 from ..numerals import has_fractions, is_numeric
-from ..options import AUTO, EDGE_ROLES, NONE, VOTE_ROLES, Decisions, Options
+from ..options import (
+    AUTO,
+    EDGE_ROLES,
+    LISTED_ROLES,
+    NONE,
+    SEVERAL,
+    VOTE_ROLES,
+    Decisions,
+    Options,
+    listed,
+)
 from ..table import Table, key
-from .kinds import kinship, led_by_time, likely_ends, pair_kinds, vote_columns
+from .kinds import is_rating, kinship, led_by_time, likely_ends, pair_kinds
 from .margins import counts_rows, is_index
 from .times import CLOCK_TIME, layer_widths
 
@@ -29,16 +38,33 @@ class EdgeColumns(NamedTuple):
 class Roles:
     """Gives a table's columns their roles: the user's choices first, then the automatic ones."""
 
-    def __init__(self, table: Table, decisions: Decisions, options: Sequence[str]) -> None:
-        self.table, self.decisions, self.names = table, decisions, table.names
-        self.keys = [key(name) for name in table.header or [""] * table.width]
+    def __init__(
+        self, table: Table, decisions: Decisions, options: Sequence[str], main: bool = True
+    ) -> None:
+        """The roles in the `main` table, which is not a node table, are recorded for a preview."""
+        self.table, self.decisions, self.names, self.keys = (
+            table,
+            decisions,
+            table.names,
+            table.keys,
+        )
         self.filled: list[int] = np.flatnonzero(table.cells.any(axis=0)).tolist()
         self.index = [0] if is_index(table) else []
+        self.recorded = decisions.roles if main else {}
+        if main:
+            decisions.role_options = tuple(options)
         given = {}
         for option in options:
             needed = option in ("source_column", "target_column", *VOTE_ROLES)
             given[option] = decisions.offer(option, self.names + (() if needed else (NONE,)))
-        self.column = {option: self._find(option, v) for option, v in given.items() if v}
+        self.several = {option: self._find_all(option, v) for option, v in given.items() if v}
+        self.column = {option: next(iter(own), None) for option, own in self.several.items()}
+        self.recorded |= {self.names[j]: o for o, own in self.several.items() for j in own}
+
+    def _find_all(self, option: str, value: str) -> list[int]:
+        values = listed(value) if option in SEVERAL and value not in self.names else [value]
+        found = dict.fromkeys(self._find(option, each) for each in values)
+        return [j for j in found if j is not None]
 
     def _find(self, option: str, value: str) -> int | None:
         if value in self.names:
@@ -51,25 +77,43 @@ class Roles:
             return int(value) - 1
         raise self.decisions.refuse(option, f"there is no column {value!r:.40}")
 
+    def given_as(self, options: Iterable[str]) -> list[int]:
+        """The columns that were given any of these roles."""
+        return [j for option in options for j in self.several.get(option, ())]
+
     def free(self) -> list[int]:
         """The columns that hold something and have no role yet."""
-        taken = set(self.column.values())
+        taken = {*self.column.values(), *self.given_as(self.several)}
         return [j for j in self.filled if j not in taken]
 
-    def named(self, words: Iterable[str], suffix: str = "") -> list[int]:
-        free = self.free()
-        return [j for word in words for j in free if self.keys[j] in (word, word + suffix)]
+    def named(self, words: Sequence[str], *suffixes: str) -> list[int]:
+        """The free columns with these names, in the order of the words."""
+        names = dict.fromkeys(word + suffix for word in words for suffix in ("", *suffixes))
+        rank = {name: k for k, name in enumerate(names)}
+        found = (j for j in self.free() if self.keys[j] in rank)
+        return sorted(found, key=lambda j: rank[self.keys[j]])
 
     def assign(self, option: str, candidates: Sequence[int]) -> int | None:
         """The user's column for this role, or else the first candidate."""
-        j = self.column.setdefault(option, candidates[0] if candidates else None)
+        barred = {*self.given_as(LISTED_ROLES)}
+        j = self.column.setdefault(option, next((j for j in candidates if j not in barred), None))
         self.decisions.settle(option, NONE if j is None else self.names[j])
+        if j is not None:
+            self.recorded[self.names[j]] = option
         return j
+
+    def take_data(self, likely: Iterable[int]) -> list[int]:
+        """The columns of votes or features: the likely ones, and those that the user adds."""
+        columns = self.several["data_columns"] = sorted({*likely, *self.given_as(["data_columns"])})
+        self.recorded |= {self.names[j]: "data_columns" for j in columns}
+        return columns
 
 
 def edge_columns(table: Table, kind: str, decisions: Decisions, declared: bool) -> EdgeColumns:
     """The roles in a list of pairs. A graph format has `declared` its ends, and names the rest."""
-    roles = Roles(table, decisions, EDGE_ROLES + ("time_column",) * (kind == "contacts"))
+    roles = Roles(
+        table, decisions, (*EDGE_ROLES, *["time_column"] * (kind == "contacts"), "ignored_columns")
+    )
     ends, time = _ends(roles, kind), None
     if decisions.given.kind == AUTO and kind == "edges":
         if len(kinds := pair_kinds(table, *ends)) > 1:
@@ -104,24 +148,40 @@ def edge_columns(table: Table, kind: str, decisions: Decisions, declared: bool) 
 
 
 def _ends(roles: Roles, kind: str) -> tuple[int, int]:
-    table, names, likely = roles.table, roles.names, likely_ends(roles.table)
+    table, likely = roles.table, likely_ends(roles.table)
     if "source_column" not in roles.column and kind != "two-mode" and led_by_time(table):
-        likely, later = (1, 2), {"source_column": names[1], "target_column": names[2]}
+        likely = 1, 2
         if kind == "edges" and 0 not in roles.column.values():
-            layered = [] if _holds_moments(roles, 0, likely) else [{"layer_column": names[0]}]
-            ways = [later | way for way in layered + _contacts(roles, 0)]
-            ways += [{"source_column": names[0]}] * bool(kinship(table, 0, 1))
-            raise roles.decisions.ask("source_column", "column 1 may hold times or layers", ways)
-    free = [
-        j for j in dict.fromkeys([*likely, *roles.free()]) if j in likely or j not in roles.index
-    ]
+            doubt = "column 1 may hold times, layers or weights"
+            raise roles.decisions.ask("source_column", doubt, _after_a_first_column(roles))
+    free = [j for j in roles.free() if j not in roles.index]
+    free = [j for j in likely if j not in roles.given_as(["ignored_columns"])] + free
     source = roles.assign("source_column", [j for j in free if j not in roles.column.values()])
     target = roles.assign(
-        "target_column", [j for j in (likely[1], *free) if j not in roles.column.values()]
+        "target_column",
+        [j for j in sorted(free, key=lambda j: j != likely[1]) if j not in roles.column.values()],
     )
     if source is None or target is None or source == target:
         raise roles.decisions.refuse("target_column", "an edge needs two different columns")
     return source, target
+
+
+def _after_a_first_column(roles: Roles) -> list[Options]:
+    """The readings of a table whose pairs may be in its second and third columns."""
+    table, names = roles.table, roles.names
+    few = table.variety(0) <= MOST_PERIODS and table.width == 4
+    ways: list[Options] = [{"layer_column": names[0]}] * (
+        few or not _holds_moments(roles, 0, (1, 2))
+    )
+    if is_numeric(table.sample(0)):
+        ways += [] if few and table.variety(0) <= 5 else _contacts(roles, 0)
+        ways += [{"kind": "two-mode", "weight_column": names[0]}] * is_rating(table, 0)
+    ways = [{"source_column": names[1], "target_column": names[2]} | way for way in ways]
+    if kinship(table, 0, 1):
+        ways.append({"source_column": names[0]})
+        if table.width == 4 and table.header is None:
+            ways.append(ways[-1] | {"layer_column": names[2], "weight_column": names[3]})
+    return ways
 
 
 def _contacts(roles: Roles, time: int) -> list[Options]:
@@ -134,6 +194,8 @@ def _holds_moments(roles: Roles, j: int, ends: tuple[int, int]) -> bool:
     table, name, values = roles.table, roles.keys[j], roles.table.sample(j)
     if name not in headings.WEIGHTS and values and all(map(CLOCK_TIME.fullmatch, values)):
         return name in headings.CLOCKS or name not in headings.LAYERS
+    if not name and j < ends[0] and is_rating(table, j):
+        return False
     whole = [int(text) for text in values if re.fullmatch("[0-9]{1,18}", text)] or [0]
     if name not in headings.LAYERS and (name or j > ends[0]):
         # Unnamed times are in order, while the same pairs come back.
@@ -173,36 +235,6 @@ def _unnamed_weights(roles: Roles, ends: tuple[int, int], others: list[int]) -> 
             )
         return numeric
     raise decisions.ask("weight_column", doubt, [*(roles.names[j] for j in numeric[:4]), NONE])
-
-
-def ballot_columns(roles: Roles) -> list[int]:
-    """The voter, item and vote of a long table. Just three may go by their order."""
-    table, decisions = roles.table, roles.decisions
-    roles.assign(
-        "vote_column", roles.named(headings.VOTES) + vote_columns(table) + roles.free()[::-1]
-    )
-    for option, words in headings.BALLOTS.items():
-        if found := roles.named(words, "id"):
-            roles.assign(option, found)
-    free = [j for j in roles.free() if j not in roles.index][:4]
-    lacking = [option for option in VOTE_ROLES if option not in roles.column]
-    if lacking and len(free) > len(lacking):
-        # Most wrong choices have someone vote twice on an item, and so are not offered.
-        options = [*lacking, *({"layer_column"} - roles.column.keys())]
-        fewest = min(free, key=table.variety)  # only that column could be the period
-        orders = [each for each in permutations(free, len(options)) if each[-1] == fewest]
-        orders += permutations(free, len(lacking))
-        ways = [
-            dict(zip(options, map(roles.names.__getitem__, order), strict=False))
-            for order in orders
-        ]
-        raise decisions.ask(lacking[0], "it is unclear who votes on what", ways)
-    columns = {
-        roles.assign(option, [j for j in free if j in roles.free()]): 0 for option in VOTE_ROLES
-    }
-    if len(found := [j for j in columns if j is not None]) < 3:
-        raise decisions.refuse("vote_column", "votes need three columns: voter, item and vote")
-    return found
 
 
 def row_ids(roles: Roles, option: str = "id_column") -> int | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...errors import InputError
 from ..contents import Edges, numbered
-from ..numerals import checked_weights, is_numeric
+from ..numerals import checked_weights, numeric_columns
 from ..options import Decisions
 from ..table import Table
 from .draft import Draft
@@ -48,13 +48,14 @@ def incidence_draft(matrix: Any, first: int, decisions: Decisions) -> Draft:
 
 def tabulated_incidence(table: Table, decisions: Decisions) -> Draft:
     """From a table with a row for each node of one side, and a column for each of the other."""
-    roles = Roles(table, decisions, ["source_column"])
+    roles = Roles(table, decisions, ("source_column", "data_columns", "ignored_columns"))
     column = row_ids(roles, "source_column")
+    ignored = {*roles.given_as(["ignored_columns"])}
     rows = numbered(len(table), 1) if column is None else whole_numbers(table.column(column))
-    others = [j for j in range(table.width) if j != column]
+    others = [j for j in range(table.width) if j != column and j not in ignored]
     # "3 kg" is a fault to report, where a word is a remark.
-    starts = {j: [cell.split()[0] for cell in table.sample(j)[:200]] for j in others}
-    kept = [j for j in others if is_numeric(starts[j] or ["0"])]
+    numeric = numeric_columns(table, lambda cell: cell.split()[0]) | ~table.cells.any(axis=0)
+    kept = roles.take_data(j for j in others if numeric[j])
     if not kept:
         raise InputError("it has no columns of numbers.", "shape")
     if unused := [table.title(j) for j in sorted({*others} - {*kept})]:

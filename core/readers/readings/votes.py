@@ -1,6 +1,7 @@
-"""Tables of votes, long or wide, as graphs of agreement with a layer for each period."""
+"""Tables of votes as graphs of agreement, with a layer for each period."""
 
-from collections.abc import Container, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,126 +12,125 @@ from ...counting import counted
 from ...errors import InputError
 from ...origins import ABSTAINED, NAY, YEA, Features
 from ...progress import report
-from ..contents import numbered
-from ..headings import ABSTENTIONS, NAYS, PERIODS, VOTERS, YEAS
-from ..numerals import MISSING, VOTE_WORDS
-from ..options import NONE, VOTE_ROLES, Decisions
+from ..numerals import MISSING
+from ..options import NONE, Decisions
 from ..table import Table
 from .agreement import (
     DEFAULT_EPS,
     MINORITY,
-    VOTE_OF_CAST_CODE,
     agreement,
     contested_items,
     placeable_voters,
     unanimous_items,
 )
+from .ballots import Ballots, long_ballots, wide_ballots
 from .draft import Draft
-from .edges import coded, note_doubtful_ids
+from .edges import note_doubtful_ids
 from .layers import Copies, copied
-from .roles import Roles, ballot_columns, row_ids
 
-PRESIDENTS = range(99_869, 100_000)  # Voteview lists their positions among the members' votes
-CAST_CODES = {
-    side: ",".join(map(str, np.flatnonzero(sign == VOTE_OF_CAST_CODE)))
-    for side, sign in (("yea", 1), ("nay", -1))
-}
-NUMBERED = (
-    {"yea": "1", "nay": "2"},
-    {"yea": "1", "nay": "3"},
-    CAST_CODES,
-    {"yea": "1", "nay": "0"},
-)
-JUDGED_ROWS = 200
-KNOWN = VOTE_WORDS | {"true", "false"}
-
-Coded = tuple[Sequence[str], np.ndarray]  # names, and each ballot's position among them
+MOST_NAMED = 100  # voters, in a note
+STEADY = 0.9  # the share of ballots on which a column must agree with its voter's usual value
 
 
 @dataclass(frozen=True, eq=False)
-class Ballots:
-    """Ballot k is on row `rows[k]` of the table, and `votes[k]` is 1, -1 or 0."""
+class Period:
+    """The votes that count in one period, as (voters, items)."""
 
-    voters: Coded
-    items: Coded
-    periods: Coded | None
+    name: str
     votes: np.ndarray
-    rows: np.ndarray
-    meaning: str
-    keys: Table  # a row for each item, whose cells together name it
-    others: Sequence[int] = ()  # columns that may describe the voters
+    seats: np.ndarray  # each voter's position among the copies
+    items: np.ndarray  # each item's position among the ballots' items
 
 
 def vote_draft(table: Table, shape: str, decisions: Decisions) -> Draft:
-    ballots = _long(table, decisions) if shape == "long" else _wide(table, shape, decisions)
-    abstentions = bool((ballots.votes == ABSTAINED).any())
-    shares = (0.0, 0.01, MINORITY, 0.05, 0.1, 0.2)
-    minority = decisions.choose("minority", shares, 0.0 if abstentions else MINORITY)
-    min_votes = decisions.offer("min_votes", (1, 5, 10, 25, 50))
-    names, periods = ballots.periods or ([""], np.zeros(len(ballots.votes), int))
+    long = shape == "long"
+    ballots = long_ballots(table, decisions) if long else wide_ballots(table, shape, decisions)
     if not ballots.votes.any():
         raise decisions.refuse("yea", "it has no yeas or nays")
-    copies, seat = copied(ballots.voters[1], names, periods)
-    order = np.argsort(copies.layers[seat].astype(np.min_scalar_type(len(names))), kind="stable")
-    by_period = np.split(order, np.cumsum(np.bincount(copies.layers[seat]))[:-1])
-    blocks: list[np.ndarray] = []
-    seated, items, keys, unplaced, cast = [], [], [], [], 0
-    for name, own in zip(copies.names, by_period, strict=True):
-        report("Counting votes", len(blocks) / len(names))
-        if not len(own):
-            continue
-        votes, first, listed = _roll_calls(table, ballots, seat[own], own)
-        contested = contested_items(votes, minority) & ~(unanimous_items(votes) & abstentions)
-        turnout = np.count_nonzero(votes[:, contested], axis=1)
-        voters = turnout >= min_votes if min_votes else placeable_voters(votes[:, contested])
-        where = f" ({name})" if len(names) > 1 else ""
-        few = copies.nodes[first + np.flatnonzero(~voters & (turnout > 0))]
-        unplaced += [ballots.voters[0][k] + where for k in few]
-        cast += len(listed)
-        if voters.sum() > 1:
-            blocks.append(votes[voters][:, contested])
-            seated.append(first + np.flatnonzero(voters))
-            keys += [(*ballots.keys.row(k), name) for k in listed[contested]]
-            items += [f"{ballots.items[0][k]}{where}" for k in listed[contested]]
-    if not any((votes == side).sum(axis=0).max() > 1 for votes in blocks for side in (1, -1)):
-        raise InputError(
-            "no two voters are left who agree: lower minority or min_votes.", "minority"
-        )
-    limits.require_within(sum(len(votes) ** 2 for votes in blocks) // 2, limits.EDGES, "edges")
-    kept = np.concatenate(seated)
+    names, layers = ballots.periods or ([""], np.zeros(len(ballots.votes), int))
+    copies, seat = copied(ballots.voters[1], names, layers)
+    periods = _periods(table, ballots, copies, seat, decisions)
+    kept = np.concatenate([period.seats for period in periods])
     people, nodes = np.unique(copies.nodes[kept], return_inverse=True)
-    present, layers = np.unique(copies.layers[kept], return_inverse=True)
+    layers = np.repeat(np.arange(len(periods)), [len(period.seats) for period in periods])
+    copies, layered = Copies(nodes, layers, [period.name for period in periods]), len(names) > 1
     ids = [ballots.voters[0][k] for k in people]
     note_doubtful_ids(ids, decisions)
-    copies = Copies(nodes, layers, [copies.names[k] for k in present])
-    decisions.notes.append(
-        f"Weights are the share of agreement on {len(items):,} of {counted(cast, 'item')}: those "
-        + (
-            "not unanimous."
-            if abstentions and not minority
-            else f"with {minority:.0%} or more on the losing side."
-        )
-        + " An abstention is half a disagreement with a yea or a nay." * abstentions
-    )
-    if unplaced:
-        decisions.notes.append(f"Left out, with too few votes to place: {', '.join(unplaced)}.")
-    if lost := len(names) - len(blocks):
+    if lost := len(names) - len(periods):
         decisions.notes.append(f"{counted(lost, 'period', 'has', 'have')} no such item: left out.")
-    size = counted(len(ids), "voter") + f" in {counted(len(blocks), 'period')}" * (len(names) > 1)
+    listed = [(k, period.name) for period in periods for k in period.items.tolist()]
+    items = [ballots.items[0][k] + f" ({name})" * layered for k, name in listed]
+    keys = [(*ballots.keys.row(k), name) for k, name in listed]
+    values = sparse.block_diag([sparse.csr_array(period.votes) for period in periods], "csr")
+    size = counted(len(ids), "voter") + f" in {counted(len(periods), 'period')}" * layered
+    unused = ", ".join(f"{code.text:.20}" for code in decisions.codes if code.side == NONE)
+    meaning = ballots.meaning + f"; no vote is {unused:.60}" * bool(unused)
     return Draft(
         ids,
-        lambda _: sparse.block_diag([agreement(votes) for votes in blocks], format="csr"),
-        lambda: f"{size} and {counted(len(items), 'contested item')}: {ballots.meaning}",
-        copies=copies if len(names) > 1 else None,
+        lambda _: sparse.block_diag([agreement(period.votes) for period in periods], "csr"),
+        lambda: f"{size} and {counted(len(items), 'contested item')}: {meaning}",
+        copies=copies if layered else None,
         nodes=_voter_table(table, ballots, seat, kept, ids, copies, decisions),
-        features=Features(items, sparse.block_diag([*map(sparse.csr_array, blocks)], "csr"), True),
+        features=Features(items, values, votes=True),
         items=Table.of_rows(keys, header=(*ballots.keys.names, decisions.resolved.layer_column)),
         default_eps=DEFAULT_EPS,
     )
 
 
+def _periods(
+    table: Table, ballots: Ballots, copies: Copies, seat: np.ndarray, decisions: Decisions
+) -> list[Period]:
+    """In each period, the contested items and the voters who cast enough votes on them."""
+    abstentions = bool((ballots.votes == ABSTAINED).any())
+    shares = (0.0, 0.01, MINORITY, 0.05, 0.1, 0.2)
+    minority = decisions.choose("minority", shares, 0.0 if abstentions else MINORITY)
+    min_votes = decisions.offer("min_votes", (1, 5, 10, 25, 50))
+    layers = copies.layers[seat].astype(np.min_scalar_type(len(copies.names)))
+    by_period = np.split(np.argsort(layers, kind="stable"), np.cumsum(np.bincount(layers))[:-1])
+    periods, unplaced, held = [], defaultdict(list), 0
+    for done, (name, own) in enumerate(zip(copies.names, by_period, strict=False)):
+        report("Counting votes", done / len(by_period))
+        if not len(own):
+            continue
+        votes, first, items = _roll_calls(table, ballots, seat[own], own, decisions)
+        contested = contested_items(votes, minority) & ~(unanimous_items(votes) & abstentions)
+        votes, held = votes[:, contested], held + len(items)
+        turnout = np.count_nonzero(votes, axis=1)
+        voters = turnout >= min_votes if min_votes else placeable_voters(votes)
+        for k in copies.nodes[first + np.flatnonzero(~voters & (turnout > 0))]:
+            unplaced[ballots.voters[0][k]].append(name)
+        if voters.sum() > 1:
+            seats = first + np.flatnonzero(voters)
+            periods.append(Period(name, votes[voters], seats, items[contested]))
+    sides = ((p.votes == side).sum(axis=0) for p in periods for side in (YEA, NAY, ABSTAINED))
+    if not any(counts.max() > 1 for counts in sides):
+        fault = "no two voters are left who agree: lower minority or min_votes."
+        raise InputError(fault, "minority")
+    pairs = sum(len(period.seats) ** 2 for period in periods) // 2
+    remedy = "Raise min_votes, or set kind to observations, which joins only the nearest."
+    limits.require_within(pairs, limits.BUILT_EDGES, "pairs of voters", "min_votes", remedy)
+    rule = f"with {minority:.0%} or more on the losing side."
+    decisions.notes.append(
+        f"Weights are the share of agreement on {sum(len(p.items) for p in periods):,} of "
+        f"{counted(held, 'item')}: those "
+        + ("that were not unanimous." if abstentions and not minority else rule)
+        + " An abstention is half a disagreement with a yea or a nay." * abstentions
+    )
+    if unplaced:
+        decisions.notes.append(f"Left out, with too few votes to place: {_named(unplaced)}.")
+    return periods
+
+
+def _named(periods_of: Mapping[str, Sequence[str]]) -> str:
+    names = [
+        f"{voter:.60}" + f" ({', '.join(own):.60})" * any(own) for voter, own in periods_of.items()
+    ]
+    more = len(names) - MOST_NAMED
+    return "; ".join(names[:MOST_NAMED]) + f"; and {more:,} more" * (more > 0)
+
+
 def _roll_calls(
-    table: Table, ballots: Ballots, seats: np.ndarray, own: np.ndarray
+    table: Table, ballots: Ballots, seats: np.ndarray, own: np.ndarray, decisions: Decisions
 ) -> tuple[np.ndarray, int, np.ndarray]:
     """One period's (voters, items) from the ballots `own`; its first seat; and its items."""
     import pandas as pd
@@ -143,150 +143,13 @@ def _roll_calls(
     votes[seats - first, columns] = cast
     if len(twice := own[votes[seats - first, columns] != cast]):
         voter, item = (names[codes[twice[0]]] for names, codes in (ballots.voters, ballots.items))
-        raise InputError(
+        doubt = (
             f"{table.place(ballots.rows[twice[0]])} has one of two unlike votes by {voter!r:.40} "
-            f"on {item!r:.40}. If items are numbered afresh in each period, set layer_column.",
-            "layer_column",
+            f"on {item!r:.40}. If items are numbered afresh, give the item more columns, or set "
+            "layer_column"
         )
+        raise decisions.ask("item_column", doubt, ballots.remedies)
     return votes, first, items
-
-
-def _long(table: Table, decisions: Decisions) -> Ballots:
-    roles = Roles(table, decisions, (*VOTE_ROLES, "layer_column"))
-    (voter, item, vote), period = ballot_columns(roles), roles.assign("layer_column", [])
-    if voteview := roles.keys[vote] == "castcode":
-        decisions.imply(CAST_CODES)
-    votes = _cast(table, [vote], decisions)[:, 0]
-    voters, (names, items) = coded(table, voter, "voter"), coded(table, item, "item")
-    keys = Table.of_rows([(name,) for name in names], header=(roles.names[item],))
-    names = [
-        f"{roles.names[item] if table.header else 'item'} {name}" if name.isdecimal() else name
-        for name in names
-    ]
-    if voteview:
-        presidents = np.array(
-            [name.isdecimal() and int(name[:9]) in PRESIDENTS for name in voters[0]]
-        )
-        votes[presidents[voters[1]]] = 0
-    for j in roles.named(["chamber"]):  # each numbers its own roll calls
-        chambers, chamber = coded(table, j, "chamber")
-        if len(chambers) == 2:
-            rows = [(name, c) for c in chambers for name in keys.column(0)]
-            keys = Table.of_rows(rows, header=(*keys.names, "chamber"))
-            items, names = (
-                items + len(names) * chamber,
-                [f"{c} {n}" for c in chambers for n in names],
-            )
-    meaning = f"{table.title(voter)} votes {table.title(vote)} on {table.title(item)}"
-    meaning += "" if period is None else f", with a layer for each value of {table.title(period)}"
-    periods = None if period is None else coded(table, period, "period")
-    return Ballots(
-        voters, (names, items), periods, votes, np.arange(len(table)), meaning, keys, roles.free()
-    )
-
-
-def _wide(table: Table, shape: str, decisions: Decisions) -> Ballots:
-    """Rows are voters and columns items; or, transposed, the reverse."""
-    option = "voter_column" if shape == "wide" else "item_column"
-    roles = Roles(table, decisions, (option, "layer_column"))
-    period = roles.assign("layer_column", roles.named(PERIODS))
-    if period is None and option not in roles.column:
-        column = row_ids(roles, option)
-    else:  # names come again in each period
-        column = roles.assign(option, roles.named(VOTERS, "id") + roles.free())
-    if not (columns := _item_columns(roles)):
-        raise decisions.refuse("shape", "no column holds votes")
-    votes = _cast(table, columns, decisions)
-    i, j = np.nonzero(votes)
-    names, codes = (
-        (numbered(len(table), 1), np.arange(len(table)))
-        if column is None
-        else coded(table, column, "name")
-    )
-    down, across = (names, codes[i]), ([roles.names[k] for k in columns], j)
-    periods = None if period is None else coded(table, period, "period")
-    periods = periods and (periods[0], periods[1][i])
-    keys = Table.of_rows(
-        [(name,) for name in (down if shape == "transposed" else across)[0]], header=("item",)
-    )
-    if shape == "transposed":
-        return Ballots(across, down, periods, votes[i, j], i, "each column votes on the rows", keys)
-    others = sorted({*roles.free()} - {*columns})
-    return Ballots(
-        down, across, periods, votes[i, j], i, "each row votes on the columns", keys, others
-    )
-
-
-def _item_columns(roles: Roles) -> list[int]:
-    """The columns of votes in words or, if there are none, of single digits."""
-    given, free = roles.decisions.given, np.array(roles.free(), int)
-    cells = roles.table.cells[:JUDGED_ROWS, free]
-    words = {code: _spelled(roles.table.texts[code]) for code in np.unique(cells)}
-
-    def among(vocabulary: Container[str]) -> np.ndarray:
-        return np.isin(cells, [code for code, word in words.items() if word in vocabulary])
-
-    known = among(KNOWN | _listed(given.yea) | _listed(given.nay)) & (cells > 0)
-    worded = 2 * known.sum(axis=0) > np.count_nonzero(cells, axis=0)
-    if among(YEAS)[:, worded].any():
-        return free[worded].tolist()
-    return free[worded | among({*MISSING, *"0123456789", "-1", "-9"}).all(axis=0)].tolist()
-
-
-def _cast(table: Table, columns: Sequence[int], decisions: Decisions) -> np.ndarray:
-    """The columns as 1, -1 and 0. Unless yeas and nays are both given, no value may be unknown."""
-    cells = table.cells[:, columns]
-    used = np.flatnonzero(np.bincount(cells.ravel()))
-    spelled = [_spelled(text) for text in table.texts[used]]
-    values = sorted(set(spelled) - MISSING)
-    given = [decisions.offer(side, values[:30]) for side in ("yea", "nay")]
-    yeas, nays = (
-        _listed(given[0]) or {*YEAS, "1", "true"},
-        _listed(given[1]) or {*NAYS, "false", "-1" if "-1" in values else "0"},
-    )
-    abstain = decisions.offer("abstain", (*values[:30], NONE))
-    halves = (_listed(abstain) - {NONE} if abstain else ABSTENTIONS) - yeas - nays
-    unknown = set() if all(given) else set(values) - halves - yeas - nays - KNOWN - {"0"}
-    if unknown:
-        row, column = np.argwhere(np.isin(cells, used[[word in unknown for word in spelled]]))[0]
-        vote = table.texts[cells[row, column]]
-        doubt = f"{table.place(row)} has the vote {vote!r:.40}, so both yea and nay must be set"
-        known = {
-            side: ",".join(w for w in values if w in own)
-            for side, own in (("yea", yeas), ("nay", nays))
-        }
-        codings = (
-            NUMBERED
-            if all(w in "0123456789" for w in values)
-            else [known] * all(known.values()) * (len(values) < 10)
-        )
-        raise decisions.ask("yea", doubt, codings)
-    # What is given for one side is taken from the other's usual words.
-    yeas, nays = (yeas if given[0] else yeas - nays), (nays if given[1] else nays - yeas)
-    for side, own in (("yea", yeas), ("nay", nays)):
-        if own.isdisjoint(values) or yeas & nays:
-            raise decisions.refuse(side, "the votes need values for yea, and others for nay")
-    sides = [
-        [word for word in values if word in own]
-        for own in (yeas, nays, {*values} - yeas - nays - halves)
-    ]
-    for side, words, stated in zip(("yea", "nay"), sides, given, strict=False):
-        decisions.settle(side, stated or ",".join(words))
-    yea, nay, neither = (", ".join(f"{word:.20}" for word in side[:9]) for side in sides)
-    decisions.notes.append(f"Yea: {yea}. Nay: {nay}." + f" No vote: {neither}." * bool(neither))
-    vote_of = np.zeros(len(table.texts), np.int8)
-    vote_of[used] = [
-        YEA if w in yeas else NAY if w in nays else ABSTAINED * (w in halves) for w in spelled
-    ]
-    return vote_of[cells]
-
-
-def _spelled(text: str) -> str:
-    return text.casefold().removesuffix(".0").removeprefix("+")
-
-
-def _listed(values: str | None) -> set[str]:
-    return {_spelled(value.strip()) for value in (values or "").split(",")} - {"", "auto"}
 
 
 def _voter_table(
@@ -299,18 +162,39 @@ def _voter_table(
     decisions: Decisions,
 ) -> Table | None:
     """The columns, such as party, that stay the same for a voter within a period."""
-    own = table.columns(list(ballots.others[:30])).rows(ballots.rows)
-    columns = [j for j in range(own.width) if own.variety(j) > 1 and own.follows(j, seat)]
+    columns = {}
+    for j in [*ballots.described, *ballots.others[:30]]:
+        usual, share = _usual_values(table.texts, table.cells[ballots.rows, j], seat)
+        if j in ballots.described or (share >= STEADY and len({*usual[kept]} - {""}) > 1):
+            columns[table.names[j]] = usual[kept]
+            decisions.roles[table.names[j]] = "attribute_columns"
     if not columns:
         return None
-    row_of = np.zeros(seat.max() + 1, int)
-    row_of[seat] = np.arange(len(seat))
-    values = own.texts[own.cells[row_of[kept]][:, columns]].tolist()
-    start = [(ids[k], copies.names[t]) for k, t in zip(copies.nodes, copies.layers, strict=True)]
-    header = (
-        "id",
-        decisions.resolved.layer_column,
-        *(table.names[ballots.others[j]] for j in columns),
-    )
-    rows = [(*a, *b) for a, b in zip(start, values, strict=True)]
-    return Table.of_rows(rows, header=header, unit="voter")
+    start = np.array(ids, object)[copies.nodes], np.array(copies.names, object)[copies.layers]
+    header = ("id", decisions.resolved.layer_column, *columns)
+    block = np.column_stack([*start, *columns.values()])
+    return Table.of_blocks([block], header=header, unit="voter")
+
+
+def _usual_values(
+    texts: np.ndarray, cells: np.ndarray, seat: np.ndarray
+) -> tuple[np.ndarray, float]:
+    """Each seat's commonest value, and the share of filled cells that hold it. Case is ignored."""
+    import pandas as pd
+
+    position, codes = pd.factorize(cells)
+    order = np.argsort(-np.bincount(position), kind="stable")
+    spelling: dict[str, int] = {}  # the commonest one
+    same = np.empty(len(codes), int)
+    for k, text in zip(order.tolist(), texts[codes[order]], strict=True):
+        same[k] = spelling.setdefault(text.casefold(), k)
+    # "NA" may be Namibia and "None" a party, so such a value counts if a voter has no other.
+    doubtful = np.isin(same, [spelling[word] for word in MISSING & spelling.keys()])
+    weights = np.where(doubtful, 1e-9 * (codes > 0), 1)[position]
+    counts = sparse.csr_array((weights, (seat, same[position])), (seat.max() + 1, len(codes)))
+    most = counts.max(axis=1).toarray().ravel()
+    rows = np.repeat(np.arange(len(most)), np.diff(counts.indptr))
+    best = (counts.data == most[rows]) & (counts.data > 0)
+    usual = np.full(len(most), "", object)
+    usual[rows[best]] = texts[codes[counts.indices[best]]]
+    return usual, float(most.sum() / max(weights.sum(), 1))

@@ -90,9 +90,10 @@ def test_negative_values():
     matrix = np.corrcoef(POINTS)
     with pytest.raises(InputError) as refused:
         load(matrix)
-    dropped, absolute = (load(matrix, **r.options) for r in refused.value.readings)
+    dropped, absolute, kept = (load(matrix, **r.options) for r in refused.value.readings)
     np.testing.assert_allclose(dropped.weights().toarray(), np.maximum(matrix, 0))
     np.testing.assert_allclose(absolute.weights().toarray(), np.abs(matrix))
+    np.testing.assert_allclose(kept.weights().toarray(), matrix)
     np.fill_diagonal(hollow := (matrix + matrix.T) / 2, 0)
     top = hollow >= np.sort(hollow, axis=1)[:, [-3]]
     strongest = load(matrix, strongest=3, self_loops="drop").weights().toarray()

@@ -70,8 +70,8 @@ def test_unknown_names_and_codes_are_asked_about():
     ]
     coded = long({"+": 1, "-": 3, "0": 2}).to_csv(index=False)
     readings = offered(coded, kind="votes")
-    assert [r.options["nay"] for r in readings] == ["2", "3"]
-    assert edges_of(read(coded, **readings[1].options)) == pytest.approx(AGREED)
+    assert [r.options.get("abstain") for r in readings[:2]] == [None, "2"]
+    assert edges_of(read(coded, **readings[0].options)) == pytest.approx(AGREED)
 
 
 def test_faults():
