@@ -3,7 +3,9 @@
 import os
 import sys
 from collections.abc import Mapping
+from contextlib import ExitStack
 from functools import lru_cache
+from html import escape
 from typing import TYPE_CHECKING, Any, Self
 
 from ..core.community.region import node_indices
@@ -15,7 +17,8 @@ from .export.print_figures import paper_figure
 from .lens import Lens
 from .results.seed_nodes import chosen_seeds
 from .server import create_app
-from .server.background import BackgroundServer
+from .server.addresses import address_of
+from .server.background import BackgroundServer, loopback_listener
 from .state import Page, Query, query_for, query_of, seeds_text
 from .storage import Storage
 from .storage.given import Given
@@ -48,8 +51,14 @@ def figure(panel: str, source: Any = "twolevel", **settings: Any) -> "go.Figure"
     return go.Figure(paper_figure(lens_for(query, storage), panel))
 
 
-def show(source: Any = "twolevel", **settings: Any) -> "Dashboard":
+def show(
+    source: Any = "twolevel", *, port: int = 0, url: str | None = None, **settings: Any
+) -> "Dashboard":
     """Open the dashboard on a graph, inline in a notebook. The arguments are as for `figure`.
+
+    It listens on `port` of the loopback address; by default on any free one. `url` is where the
+    browser finds that port, such as "http://localhost:9000/" or "/proxy/{port}/". It is not needed
+    on your own machine, under JupyterHub with jupyter-server-proxy, or on Colab.
 
     >>> with show("twolevel", rank=6, seeds=[3, 17]) as view:
     ...     view.rank, view.seeds
@@ -58,7 +67,7 @@ def show(source: Any = "twolevel", **settings: Any) -> "Dashboard":
     storage = Storage(given=_graph_given(source, settings))
     start = _query(source, settings, storage)
     _ = lens_for(start, storage).eps  # bad input is refused here, where it was given
-    dashboard = Dashboard(start, storage)
+    dashboard = Dashboard(start, storage, port, url)
     dashboard.display()
     return dashboard
 
@@ -66,14 +75,23 @@ def show(source: Any = "twolevel", **settings: Any) -> "Dashboard":
 class Dashboard:
     """The page, served to this machine alone. Its properties follow what was last shown there."""
 
-    def __init__(self, start: Query, storage: Storage) -> None:
-        self._app = create_app(start=start, storage=storage).server
-        self._server = BackgroundServer(self._app)
+    def __init__(
+        self, start: Query, storage: Storage, port: int = 0, url: str | None = None
+    ) -> None:
+        with ExitStack() as unless_served:
+            listener = unless_served.enter_context(loopback_listener(port))
+            self.port: int = listener.getsockname()[1]
+            self._address = address = address_of(self.port, url)
+            self._app = create_app(
+                address.hosts, address.prefix, start, storage, in_notebook=True
+            ).server
+            self._server = BackgroundServer(self._app, listener)
+            unless_served.pop_all()
         self._displayed_in: int | None = None  # the notebook's count of cells that were run
 
     @property
     def url(self) -> str:
-        return self._server.url
+        return self._address.url
 
     @property
     def graph(self) -> Graph:
@@ -102,7 +120,11 @@ class Dashboard:
 
     def display(self) -> None:
         """Put the page under the running cell, if this is a notebook."""
-        if (shell := _shell()) is not None:
+        if self._address.on_colab:  # only its own script can put a port in a frame
+            from google.colab import output
+
+            output.serve_kernel_port_as_iframe(self.port, height=FRAME_PIXELS)
+        elif (shell := _shell()) is not None:
             from IPython.display import display
 
             self._displayed_in = None
@@ -125,11 +147,12 @@ class Dashboard:
     def _repr_html_(self) -> str | None:
         """Not twice in a cell that ends with `show`."""
         shell = _shell()
-        if not self._server.running or (shell and shell.execution_count == self._displayed_in):
+        shown = self._address.on_colab or (shell and shell.execution_count == self._displayed_in)
+        if shown or not self._server.running:
             return None
         return (
-            f'<iframe src="{self.url}" title="Eigenlens" width="100%" height="{FRAME_PIXELS}" '
-            'style="border: 0" allow="clipboard-write; fullscreen"></iframe>'
+            f'<iframe src="{escape(self.url)}" title="Eigenlens" width="100%" '
+            f'height="{FRAME_PIXELS}" style="border: 0" allow="clipboard-write; fullscreen"></iframe>'
         )
 
 
@@ -151,7 +174,7 @@ def _graph_given(source: Any, settings: Mapping[str, Any]) -> Graph | None:
         return source
     if isinstance(source, str) and source in SOURCES:
         return None
-    files = (source, own.get("nodes", ""))
+    files = (source, own.get("nodes", ""), own.get("items", ""))
     named = all(isinstance(each, str | os.PathLike) for each in files)
     return None if named and own.keys() <= Upload.model_fields.keys() else load(source, **own)
 

@@ -14,7 +14,7 @@ let empty, exchanges = Promise.resolve({ sent: false, lost: {} });
 
 export const startDraft = (start) => (empty = start.emptyTour);
 export const draft = () => ({ ...structuredClone(empty), ...read(STORED), version: empty.version });
-export const showsFiles = () => /\b(file|nodes|results)["=]/.test(JSON.stringify(draft().scenes));
+export const showsFiles = () => /\b(file|nodes|items|results)["=]/.test(JSON.stringify(draft().scenes));
 
 // `change` edits the tour, or returns another.
 export function revise(change, undoable = true) {

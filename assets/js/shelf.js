@@ -13,7 +13,8 @@ async function store() {
 
 export const shelved = async (token) => done((await store()).get(token));
 
-// Drops the files that are not `wanted`, and fetches those `onHand` at the server that it lacks.
+// Drops the files that are not `wanted`, and fetches those `onHand` at the server that it lacks. The
+// server gives it only what this browser uploaded.
 export async function shelve(wanted, onHand) {
   const held = await done((await store()).getAllKeys());
   for (const token of held.filter((each) => !wanted(each))) await done((await store()).delete(token));

@@ -31,7 +31,7 @@ export async function sendFile(content, name) {
   return response.json();
 }
 
-// `role` is the setting that takes the file: the graph, its node table, or a sweep's results.
+// `role` is the setting that takes the file: the graph, its table of nodes or of items, or a sweep's results.
 // Of a file that was `dropped`, Python works that out.
 async function upload(files, role) {
   const [file, ...others] = files;
@@ -42,11 +42,11 @@ async function upload(files, role) {
   if (!token) return;
   if (isTour) return document.dispatchEvent(new CustomEvent("eigenlens:tour-file", { detail: file }));
   // A file that the server had lost brings the view back as it was.
-  if (session.answer.failed && [session.state.file, session.state.nodes].includes(token)) return session.change({ review: null });
+  if (session.answer.failed && [session.state.file, session.state.nodes, session.state.items].includes(token)) return session.change({ review: null });
   if (token === session.state.results) return session.refresh();
   if (role === "results") return session.change({ results: token, run: null });
-  const review = new URLSearchParams(role === "nodes" ? session.state.review : "");
-  review.set(role === "nodes" ? role : "file", token);
+  const beside = ["nodes", "items"].includes(role), review = new URLSearchParams(beside ? session.state.review : "");
+  review.set(beside ? role : "file", token);
   if (role === "dropped") review.set(role, "1");
   session.change({ review: review.toString() });
 }

@@ -4,6 +4,8 @@ The `review` setting holds a candidate. As soon as it can be read it becomes the
 then the current graph stays.
 """
 
+import re
+import shlex
 from contextlib import suppress
 from dataclasses import fields
 from functools import partial
@@ -13,19 +15,19 @@ from dash import html
 
 from ...core.counting import counted
 from ...core.errors import InputError
-from ...core.readers import Preview, Reading, ReadOptions, TablePreview
-from ...core.readers.options import AUTO
+from ...core.readers import Preview, Reading, ReadOptions
+from ...core.readers.offers import CHOOSE
+from ...core.readers.options import AUTO, LISTED_ROLES, NODE_ROLES, SIDES
 from ...core.sweep.results_csv import is_table
 from ..lens import Lens
-from ..state import Page, Patch, Query, packed, parse, patched, query_of, text_of, unpacked
+from ..state import Page, Patch, Query, packed, parse, query_of, text_of, unpacked
 from ..storage import Storage
-from ..storage.uploads import Upload
+from ..storage.uploads import FILE_ROLES, Upload
 from ..widgets.controls import patch_menu
-from ..widgets.markup import action_button, attrs, patch_button, table
+from ..widgets.markup import action_button, attrs, patch_button
+from .table_roles import code_menus, plain_table, reviewing, role_options, table_with_roles
 
-MOST_COLUMNS = 12
 MOST_CHOICES = 200
-CELL_LETTERS = 40
 OUTLAST_A_CORRECTION = ("view", "seeds", "eps", "operator", "k", "near", "rank", "flip", "follow")
 # These are rarely wrong, so they are folded away unless they are in doubt.
 TEXT_OPTIONS = (
@@ -61,7 +63,7 @@ def reviewed(query: Query, storage: Storage) -> tuple[Patch, Any]:
         title = f"How should {name} be read?" + (
             "" if is_open else " Until you choose, the current graph stays."
         )
-        said = [
+        said: list[Any] = [
             html.P(_in_the_page_s_words(seen.problem), className="fault", role="alert"),
             _choices(candidate, seen.problem),
         ]
@@ -78,15 +80,50 @@ def reviewed(query: Query, storage: Storage) -> tuple[Patch, Any]:
             corrected = query.get("file") == candidate.file
             kept = {key: query.get(key) for key in OUTLAST_A_CORRECTION if corrected}
             patch = {"*": None, "view": None, **kept, **opened, "review": query["review"]}
-    tables = [_table(each) for each in (seen.edge_table, seen.node_table) if each is not None]
-    columns = [
-        html.Div(_roles(candidate, seen)),
-        html.Div(tables, className="previews", tabIndex=0),
+    if seen.problem is not None and seen.edge_table is not None:
+        said.append(
+            html.H3(
+                f"{'Or say' if seen.problem.readings else 'Say'} what the table holds",
+                className="own-way",
+            )
+        )
+    body = [
+        *said,
+        *_roles(candidate, seen),
+        code_menus(candidate, seen),
+        seen.edge_table and table_with_roles(candidate, seen, seen.edge_table),
+        plain_table(seen.node_table)
+        if seen.node_table and (candidate.nodes or not seen.codes)
+        else None,
+        None if seen.problem else _commands(candidate, storage),
     ]
-    buttons = [action_button("Add a node table…", "chooseFile", **attrs(data_role="nodes"))]
-    if candidate.nodes:
-        buttons = [patch_button("Remove the node table", _with(candidate, "nodes", None))]
-    return patch, _card(title, [*said, html.Div(columns, className="columns")], buttons)
+    buttons = [_table_button(candidate, "nodes", "node table")]
+    if seen.options.kind == "votes" or candidate.items:
+        buttons.append(_table_button(candidate, "items", "table of items"))
+    return patch, _card(title, body, buttons)
+
+
+def _table_button(candidate: Upload, role: str, words: str) -> html.Button:
+    if getattr(candidate, role):
+        return patch_button(f"Remove the {words}", _with(candidate, role, None))
+    return action_button(f"Add a {words}…", "chooseFile", **attrs(data_role=role))
+
+
+def _commands(candidate: Upload, storage: Storage) -> html.Dl:
+    """The same reading from the shell and from Python, in the folder that has the files."""
+    given = candidate.model_dump(exclude_defaults=True)
+    given |= {
+        role: storage.uploads.stored(given[role]).name for role in FILE_ROLES if role in given
+    }
+    name = given.pop("file")
+    path = name if re.match(r"\w.*\.", name) else f"./{name}"  # not an option, command or data set
+    settings = [word for key, value in given.items() for word in ("--set", f"{key}={value}")]
+    arguments = ", ".join([repr(path), *(f"{key}={value!r}" for key, value in given.items())])
+    lines = {"Shell": shlex.join(["eigenlens", path, *settings]), "Python": f"el.load({arguments})"}
+    parts = [
+        part for where, line in lines.items() for part in (html.Dt(where), html.Dd(html.Code(line)))
+    ]
+    return html.Dl(parts, className="commands")
 
 
 def _preview(candidate: Upload, storage: Storage) -> Preview:
@@ -129,12 +166,16 @@ def _choices(candidate: Upload, problem: InputError) -> html.Div:
 def _in_the_page_s_words(problem: InputError) -> str:
     """The reader names an option as Python and the shell do; here it has a label."""
     field = ReadOptions.model_fields.get(problem.setting or "")
-    return str(problem).replace(f"Set {problem.setting} ", f"Set “{field and field.title}” ")
+    return (
+        str(problem)
+        .removesuffix(CHOOSE)
+        .replace(f"Set {problem.setting} ", f"Set “{field and field.title}” ")
+    )
 
 
 def _with(candidate: Upload, name: str, value: str | None) -> Patch:
     cleared: Patch = dict.fromkeys(Upload.hints(name).get("clears", ()))
-    return {"review": packed(patched(query_of(candidate), cleared | {name: value}))}
+    return reviewing(candidate, cleared | {name: value})
 
 
 def _roles(candidate: Upload, seen: Preview) -> list[Any]:
@@ -154,22 +195,16 @@ def _roles(candidate: Upload, seen: Preview) -> list[Any]:
         return patch_menu(f"role-{name}", str(field.title), options, selected=given)
 
     doubted = seen.problem and seen.problem.setting
-    names = [name for name in ReadOptions.model_fields if name in seen.choices]
-    folded = [name for name in names if name in TEXT_OPTIONS and name != doubted]
+    # The preview has menus of its own, though not for the columns that it leaves out.
+    on_table = role_options(candidate, seen)
+    partly_shown = seen.edge_table and seen.edge_table.column_count > len(seen.edge_table.columns)
+    elsewhere = {*SIDES, *LISTED_ROLES, *(() if partly_shown else on_table)}
+    names = [name for name in ReadOptions.model_fields if name in seen.choices.keys() - elsewhere]
+    rare = {*TEXT_OPTIONS, *on_table, *(NODE_ROLES if seen.codes and not candidate.nodes else ())}
+    folded = [name for name in names if name in rare and name != doubted]
     more = [html.Summary("More"), html.Div([menu(name) for name in folded], className="roles")]
     shown = html.Div([menu(name) for name in names if name not in folded], className="roles")
     return [shown, html.Details(more) if folded else None]
-
-
-def _table(first: TablePreview) -> Any:
-    def short(row: tuple[str, ...]) -> list[str]:
-        return [cell[:CELL_LETTERS] for cell in row[:MOST_COLUMNS]]
-
-    size = f"{counted(first.row_count, 'row')}, {counted(first.column_count, 'column')}"
-    return [
-        html.P(size, className="hint"),
-        table(short(first.columns), list(map(short, first.rows))),
-    ]
 
 
 def _card(title: str, body: list[Any], buttons: list[Any]) -> html.Section:

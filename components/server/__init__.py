@@ -40,14 +40,17 @@ def create_app(
     start: Query | None = None,
     storage: Storage | None = None,
     tour: Tour | None = None,
+    in_notebook: bool = False,
 ) -> Dash:
     """The dashboard; its `server` is a WSGI application.
 
     It answers only requests addressed to one of `hosts` (None for any), so that a web site cannot
     reach it by pointing its own name at this machine. `prefix` is the path under which a proxy
     shows it, and `start` what a bare URL opens. Its results and uploads are in `storage`.
-    A `tour` is offered before the supplied ones.
+    A `tour` is offered before the supplied ones. `in_notebook`, every request is its one user's.
     """
+    names = None if hosts is None else {_host_name(host) for host in hosts}
+    remedy = "Give that address to show as url." if in_notebook else "See --allow-host."
     prefix = f"/{prefix.strip('/')}/".replace("//", "/")
     entry = {"src": f"{prefix}assets/js/live.js", "type": "module"}
     app = Dash(
@@ -70,13 +73,14 @@ def create_app(
     mimetypes.add_type("text/javascript", ".js")
     server = app.server
     server.config["MAX_CONTENT_LENGTH"] = limits.UPLOAD_BYTES
+    server.config["SOLE_VISITOR"] = "notebook" if in_notebook else None
     server.extensions |= {"storage": storage or Storage(), "jobs": Jobs(), "shown": start or {}}
     server.register_blueprint(api)
 
     @server.before_request
     def refuse_strangers() -> None:
-        if hosts is not None and urlsplit(f"//{request.host}").hostname not in hosts:
-            abort(400, "This server answers only at its own address. See --allow-host.")
+        if names is not None and _host_name(request.host) not in names:
+            abort(400, f"This server answers only at its own address. {remedy}")
         if request.method == "POST" and request.headers.get("Sec-Fetch-Site") == "cross-site":
             abort(403)
 
@@ -137,6 +141,20 @@ def _connection_limit() -> int:
     files = min(2 * CONNECTIONS + spare, hard)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, files), hard))
     return max(files - spare, files // 2) // 2
+
+
+def _host_name(address: str) -> str:
+    """The name alone, in lower case and as a browser sends it.
+
+    >>> [_host_name(each) for each in ("Lab.Example.org:8443", "https://lab/lens/", "::1")]
+    ['lab.example.org', 'lab', '::1']
+    """
+    bare = f"[{address}]" if address.count(":") > 1 and not {*"[/"} & {*address} else address
+    try:
+        name = urlsplit(bare if "//" in bare else f"//{bare}").hostname or ""
+        return name.rstrip(".").encode("idna").decode()
+    except ValueError:
+        return address
 
 
 def _is_loopback(host: str) -> bool:

@@ -31,12 +31,15 @@ from ..views import VIEWS, lens_for
 from ..views.view import Pace
 from ..widgets.seeds import described, toggled
 from .jobs import Job, Jobs, Patient
+from .visitors import NOT_YOURS, admitted, owner, remember_owner, visitor
 
 MESSAGE_BYTES = 2**20
+NOT_CACHED = {"Cache-Control": "no-store"}
 A_DAY = 24 * 3600
 SOLVE_SETTINGS = ("view", "eps", "k", "operator", "near", "review")
 
 api = Blueprint("api", __name__, url_prefix="/api")
+api.after_request(remember_owner)
 
 
 class Asked(Settings):
@@ -56,6 +59,7 @@ class Asked(Settings):
     title: bool = True
     caption: bool = True
     tour: str = ""
+    lost_review: bool = False  # the query was to review someone else's file
 
     @property
     def paper(self) -> print_figures.Paper:
@@ -79,7 +83,16 @@ def asked() -> Asked:
     body = request.get_json(silent=True)
     if not isinstance(body, dict):
         raise InputError("The request must be a JSON object.")
-    return Asked.checked(body)
+    ask = Asked.checked(body)
+    query = admitted(ask.query, storage().uploads)
+    return ask.model_copy(update={"query": query, "lost_review": query != ask.query})
+
+
+def asked_tour(ask: Asked) -> tours.Tour:
+    tour = tours.read_tour(ask.tour.encode())
+    for query in tour.queries():
+        admitted(query, storage().uploads)
+    return tour
 
 
 @api.errorhandler(InputError)
@@ -120,6 +133,8 @@ def frame() -> Response:
             made = frames.early_frame(ask.query, storage(), ask.beyond)
         else:
             made = frames.frame(ask.query, ask.paces, storage(), ask.came_from, ask.hurried)
+    if ask.lost_review and "patch" in made:
+        made["patch"], made["notice"] = made["patch"] | {"review": None}, NOT_YOURS
     if "shown" in made and job.waited_for and not job.superseded:
         # For `notebook.Dashboard`. In a drag, the rank is the one that the vector was followed to.
         followed: Patch = {"rank": str(made["shown"]["rank"])} if "rank" in made["shown"] else {}
@@ -168,7 +183,8 @@ def node(index: int) -> Response:
 
 @api.post("/upload")
 def upload() -> Response:
-    token = storage().uploads.store(data := request.get_data(), request.args.get("name", "file"))
+    data, name = request.get_data(), request.args.get("name", "file")
+    token = storage().uploads.store(data, name, owner())
     return answer({"token": token, "isTour": tours.is_tour(data)})
 
 
@@ -180,9 +196,10 @@ def download(what: str) -> Response:
         if what == "view.html":
             content = html_file.view_file(ask.query, storage())
         elif what == "tour.html":
-            content = html_file.tour_file(tours.read_tour(ask.tour.encode()), storage())
+            content = html_file.tour_file(asked_tour(ask), storage())
         elif what == "tour.json":
-            content = tour_data.pack(tours.read_tour(ask.tour.encode()), storage().uploads)
+            tour = tour_data.for_visitor(asked_tour(ask), storage(), visitor())
+            content = tour_data.pack(tour, storage().uploads)
         elif what in makers:
             content = makers[what](lens_for(ask.query, storage()))
         else:
@@ -229,7 +246,7 @@ def rehearsal() -> Response:
 def open_tour() -> Response:
     """Takes a tour file and its data. As with a frame, a fault in it is an ordinary answer."""
     try:
-        tour = tour_data.unpack(tours.read_tour(request.get_data()), storage().uploads)
+        tour = tour_data.unpack(tours.read_tour(request.get_data()), storage().uploads, owner())
     except InputError as error:
         return answer({"error": {"message": str(error)}})
     lost = tour_data.lost_files(tour, storage().uploads)
@@ -238,8 +255,10 @@ def open_tour() -> Response:
 
 @api.get("/upload/<token>")
 def uploaded(token: str) -> Response:
-    """For the browser to keep with its tour."""
-    return Response(storage().uploads.stored(token).data, mimetype="application/octet-stream")
+    """For the browser that uploaded it to keep with its tour."""
+    if visitor() not in (file := storage().uploads.stored(token)).access.owners:
+        return answer({"error": {"message": NOT_YOURS}}, 403)
+    return Response(file.data, mimetype="application/octet-stream", headers=NOT_CACHED)
 
 
 @api.post("/snippet")

@@ -10,18 +10,26 @@ from flask import Flask
 from waitress import wasyncore
 
 from ...core import limits
+from ...core.errors import InputError
 
 THREADS = 8  # one visitor
 POLL_SECONDS = 0.2
 
 
-class BackgroundServer:
-    """Listens on a free port of the loopback address, until `stop` or the end of the process."""
+def loopback_listener(port: int) -> socket.socket:
+    """Port 0 takes any free one."""
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except (OSError, OverflowError, TypeError) as error:
+        fault = f"Cannot listen on port {port!r:.20} ({error}). Stop the dashboard that has it, "
+        raise InputError(fault + "or give another port.", "port") from error
 
-    def __init__(self, app: Flask) -> None:
+
+class BackgroundServer:
+    """Serves on a listening socket, until `stop` or the end of the process."""
+
+    def __init__(self, app: Flask, listener: socket.socket) -> None:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        listener = socket.create_server(("127.0.0.1", 0))
-        self.url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         self._app, self._stopping = app, threading.Event()
         self._channels: dict[int, Any] = {}
         self._server = waitress.create_server(

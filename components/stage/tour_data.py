@@ -12,31 +12,47 @@ from ...core.errors import InputError
 from ...core.export import npz_bytes
 from ...core.graph import Graph
 from ...core.solving import spectrum
+from ...core.sweep.results_csv import is_table
 from ..lens import Lens
 from ..state import Query, packed, unpacked
 from ..storage import Storage
 from ..storage.given import Given
-from ..storage.uploads import Upload, Uploads
+from ..storage.uploads import FILE_ROLES, Upload, Uploads
 from .tours import FILE_SETTINGS, Attachment, Tour
 
 
-def unpack(tour: Tour, uploads: Uploads) -> Tour:
+def unpack(tour: Tour, uploads: Uploads, owner: str | None = None) -> Tour:
     """Store the files that a tour carries. The result names them by this installation's tokens."""
     tokens, files = {}, {}
     for token in tour.tokens():
         file = tour.files.get(token)
         if file is not None and file.data is not None:
-            tokens[token] = uploads.store(_decoded(file.data, file.name), file.name)
+            tokens[token] = uploads.store(_decoded(file.data, file.name), file.name, owner)
+        if uploads.has(own := tokens.get(token, token)):
+            files[own] = Attachment(name=uploads.stored(own).name)
         elif file is not None:
-            uploads.expect(token, file.name)
-        if name := uploads.name_of(own := tokens.get(token, token)):
-            files[own] = Attachment(name=name)
-    renamed = partial(_renamed, tokens=tokens)
-    scenes = [
-        scene.model_copy(update={"settings": _on_both_sides(renamed, scene.texts())})
-        for scene in tour.scenes
-    ]
-    return tour.model_copy(update={"scenes": tuple(scenes), "files": files})
+            files[own] = Attachment(name=file.name)
+    renamed = _in_every_scene(partial(_renamed, tokens=tokens), tour)
+    return renamed.model_copy(update={"files": files})
+
+
+def for_visitor(tour: Tour, storage: Storage, visitor: str) -> Tour:
+    """The tour with only a graph where it has someone else's file. A sweep table is shown whole."""
+    uploads = storage.uploads
+
+    def is_theirs(token: str | None) -> bool:
+        return (
+            not token or not uploads.has(token) or uploads.stored(token).access.is_open_to(visitor)
+        )
+
+    def filed(side: Query) -> dict[str, str]:
+        own = all(is_theirs(side.get(role)) for role in FILE_ROLES)
+        return dict(side) if own else _as_graph_file(side, storage)
+
+    tour = _in_every_scene(filed, tour)
+    if not all(is_theirs(token) or is_table(uploads.stored(token).data) for token in tour.tokens()):
+        raise InputError("The tour names a file that someone else uploaded.")
+    return tour
 
 
 def pack(tour: Tour, uploads: Uploads) -> bytes:
@@ -59,7 +75,7 @@ def lost_files(tour: Tour, uploads: Uploads) -> dict[str, str]:
         if not uploads.has(token):
             listed = ", ".join(map(str, numbers))
             scenes = f"Scenes {listed} need" if numbers[1:] else f"Scene {listed} needs"
-            name = uploads.name_of(token) or "a file of your own"
+            name = tour.files[token].name if token in tour.files else "a file of your own"
             lost[token] = f"{scenes} {name}, which the tour does not carry."
     return lost
 
@@ -74,13 +90,16 @@ def on_files(query: Query, storage: Storage) -> dict[str, str]:
     """The same view, with a graph that came from Python as a file that a tour can carry."""
 
     def filed(side: Query) -> dict[str, str]:
-        if side.get("source") != Given.name:
-            return dict(side)
-        lens = Lens.of(side, storage)
-        token = storage.uploads.store(lens.kept(_npz_of, lens.graph), "graph.npz")
-        return {**side, "source": Upload.name, "file": token}
+        return _as_graph_file(side, storage) if side.get("source") == Given.name else dict(side)
 
     return _on_both_sides(filed, query)
+
+
+def _as_graph_file(side: Query, storage: Storage) -> dict[str, str]:
+    lens = Lens.of(side, storage)
+    token = storage.uploads.store(lens.kept(_npz_of, lens.graph), "graph.npz")
+    page = {name: text for name, text in side.items() if name not in Upload.model_fields}
+    return {**page, "source": Upload.name, "file": token}
 
 
 def _npz_of(graph: Graph) -> bytes:
@@ -96,6 +115,14 @@ def _decoded(data: str, name: str) -> bytes:
 
 def _renamed(query: Query, tokens: Mapping[str, str]) -> dict[str, str]:
     return {k: tokens.get(text, text) if k in FILE_SETTINGS else text for k, text in query.items()}
+
+
+def _in_every_scene(change: Callable[[Query], dict[str, str]], tour: Tour) -> Tour:
+    scenes = [
+        scene.model_copy(update={"settings": _on_both_sides(change, scene.texts())})
+        for scene in tour.scenes
+    ]
+    return tour.model_copy(update={"scenes": tuple(scenes)})
 
 
 def _on_both_sides(change: Callable[[Query], dict[str, str]], query: Query) -> dict[str, str]:

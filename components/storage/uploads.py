@@ -3,8 +3,9 @@
 import hmac
 import secrets
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PureWindowsPath
 from typing import cast
@@ -21,10 +22,11 @@ from ...core.settings import setting
 from ...core.sources.files import cache_folder
 from ...core.sources.source import Source
 from ..figures.outlines import with_county_names
+from .access import Access
 
 KEPT_BYTES = 512 * 2**20
 SECRET_BYTES = 32
-EXPECTED_FILES = 1_000
+FILE_ROLES = ("file", "nodes", "items")  # the settings of an `Upload` that hold a token
 SMALLEST_FILE = 50_000  # what a file counts as at least, so that their number is bounded too
 
 
@@ -32,22 +34,29 @@ SMALLEST_FILE = 50_000  # what a file counts as at least, so that their number i
 class File:
     data: bytes
     name: str
+    access: Access = field(default_factory=Access)
 
 
 class Uploads:
     def __init__(self) -> None:
-        self._guard = threading.Lock()
+        self._guard = threading.RLock()
         self._recent = LRUCache[str, File](KEPT_BYTES, lambda file: len(file.data) + SMALLEST_FILE)
         self._permanent: dict[str, File] = {}
-        self._expected = LRUCache[str, str](EXPECTED_FILES)
 
-    def store(self, data: bytes, name: str) -> str:
-        """Keep a file, and return its token. The least recently used files make room."""
+    def store(self, data: bytes, name: str, owner: str | None = None) -> str:
+        """Keep a file, and return its token. The least recently used files make room.
+
+        With no `owner` it is open to every visitor.
+        """
         limits.require_within(len(data), limits.UPLOAD_BYTES, "bytes in one file")
         file = File(data, PureWindowsPath(name).name[-120:])
         token = _token(file)
         with self._guard:
-            self._recent[token] = file
+            file = self._recent[token] = self._held(token) or file
+            if owner is None:
+                file.access.public = True
+            else:
+                file.access.owners[owner] = None
         return token
 
     def store_permanently(self, path: Path) -> str:
@@ -61,24 +70,32 @@ class Uploads:
     def is_permanent(self, token: str) -> bool:
         return token in self._permanent
 
-    def expect(self, token: str, name: str) -> None:
-        """Note what a tour calls a file, so that it can be asked for by name if it is missing."""
-        with self._guard:
-            self._expected[token[:64]] = name[-120:]
-
     def has(self, token: str) -> bool:
         return self._held(token) is not None
 
-    def name_of(self, token: str) -> str | None:
-        file = self._held(token)
-        with self._guard:
-            return file.name if file else self._expected.get(token)
-
     def stored(self, token: str, what: str = "that file") -> File:
         if (file := self._held(token)) is None:
-            what = self.name_of(token) or what
             raise InputError(f"This server no longer has {what}. Please upload it again.")
         return file
+
+    def are_open_to(self, visitor: str, query: Mapping[str, str]) -> bool:
+        """Whether the visitor may see all of the files that a reading names."""
+        with self._guard:
+            files = [file.access for file in self._named(query)]
+            return all(each.is_open_to(visitor) or each.on_trial is None for each in files)
+
+    def admit(self, visitor: str, query: Mapping[str, str], settled: bool) -> bool:
+        """Whether the visitor may read the files in this way. See `Access.admits`."""
+        own = {name: query[name] for name in Upload.model_fields if name in query}
+        try:
+            reading = Upload.checked(own)
+        except InputError:
+            return True  # it will be refused for that, before any file is read
+        with self._guard:
+            return all(file.access.admits(visitor, reading, settled) for file in self._named(query))
+
+    def _named(self, query: Mapping[str, str]) -> list[File]:
+        return [file for role in FILE_ROLES if (file := self._held(query.get(role, "")))]
 
     def _held(self, token: str) -> File | None:
         with self._guard:
@@ -111,6 +128,7 @@ class Upload(Source, ReadOptions):
 
     file: str = setting("", "File")
     nodes: str = setting("", "Node table", clears=("node_header", *NODE_ROLES))
+    items: str = setting("", "Table of items")
 
     def build(self, uploads: Uploads | None = None) -> Graph:
         if isinstance(seen := self.read(uploads or Uploads()), Reading):
@@ -120,11 +138,14 @@ class Upload(Source, ReadOptions):
     def read(self, uploads: Uploads) -> Preview:
         """A `Reading`, or a `Preview` with the problem."""
         file = uploads.stored(self.file, "the graph's file")
-        table = uploads.stored(self.nodes, "the node table") if self.nodes else None
-        options, notes = self.model_dump(exclude={"file", "nodes"}), []
+        tables = (
+            uploads.stored(token, what) if token else None
+            for token, what in ((self.nodes, "the node table"), (self.items, "the table of items"))
+        )
+        nodes, items = ((table.data, table.name) if table else None for table in tables)
+        options, notes = self.model_dump(exclude={*FILE_ROLES}), []
         while True:
-            nodes = (table.data, table.name) if table else None
-            seen = attempt(file.data, file.name, ReadOptions(**options), nodes)
+            seen = attempt(file.data, file.name, ReadOptions(**options), nodes, items)
             # A link may hold an option that its page no longer showed. A command's are all meant.
             if not isinstance(seen.problem, UnheededOptionError) or uploads.is_permanent(self.file):
                 break

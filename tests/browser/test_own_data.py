@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -21,7 +22,7 @@ def test_an_upload_opens_says_what_was_read_and_can_be_corrected(app):
     assert "added" in review
     assert "cost" in review
     by_count = app.values("vector")
-    app.choose("role-weight_column", "cost")
+    app.choose("column-4", "weight_column")
     assert app.query["weight_column"] == "cost"
     assert app.values("vector") != pytest.approx(by_count, abs=0.01)
     app.upload(
@@ -63,6 +64,27 @@ def test_the_school_s_contacts_need_one_choice(app, real_data):
     assert "5B" in app.page.inner_text("[data-panel=vector]")
     app.choose("role-layer_width", "day")
     assert "242 nodes in 2 layers" in app.page.inner_text("#review")
+
+
+def test_a_court_s_table_with_unknown_codes_goes_through_the_card(app, real_data):
+    path = real_data(court := "../inputs/tables/court-votes.csv") / court
+    app.open().upload(path.name, path.read_bytes()).choose("role-kind", "votes")
+    assert app.page.input_value("#set-column-2") == "item_column"
+    assert app.page.input_value("#set-code-2") == "auto"
+    for code, side in ((2, "nay"), (3, "yea"), (4, "yea")):
+        app.choose(f"code-{code}", side)
+    assert "10 nodes, 36 edges" in app.page.inner_text("#review h2")
+    expected = spectrum(load(path, shape="transposed", yea="1,3,4", nay="2"))
+    assert app.values("vector") == pytest.approx(expected.vectors[:, app.shown["rank"]], abs=1e-4)
+    app.choose("column-3", "ignored_columns").choose("code-4", "abstain")
+    assert "9 nodes" in app.page.inner_text("#review h2")
+    _, name, *words = shlex.split(app.page.locator("#review code").first.inner_text())
+    graph = load(path.with_name(name), **dict(word.split("=", 1) for word in words[1::2]))
+    assert "Abel" not in graph.ids and "Abstention: 4." in " ".join(graph.notes)
+    vectors = spectrum(graph).vectors
+    assert app.values("vector") == pytest.approx(vectors[:, app.shown["rank"]], abs=1e-4)
+    app.upload("cases.csv", b"caseId,title\n1950-001,On tea\n", "Add a table of items…")
+    assert "59 items have no description" in app.page.inner_text("#review")
 
 
 def drop(app, name, text):

@@ -1,10 +1,13 @@
+import http.client
 import json
 import socket
 import subprocess
 import sys
 import threading
 import urllib.request
+from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import networkx as nx
@@ -154,3 +157,31 @@ def test_the_worked_notebook_finds_what_it_planted(shell):
     assert [each for each in names["found"] if each.verdict != "chance"] == [best]
     assert names["comparison"].overlap[best.rank] > 0.8
     assert (names["community"].to_frame()["group"] == "0").mean() > 0.9
+
+
+def status(view, host):
+    with closing(http.client.HTTPConnection("127.0.0.1", view.port)) as connection:
+        connection.request("GET", "/", headers={"Host": host})
+        return (reply := connection.getresponse()).status, reply.read().decode()
+
+
+def test_a_forwarded_port():
+    with el.show(PATH, url="https://Lab.example/ports/{port}") as view:
+        assert f'src="https://Lab.example/ports/{view.port}/"' in view._repr_html_()
+        assert f'"/ports/{view.port}/assets/' in status(view, "lab.example")[1]
+        assert "to show as url" in status(view, "other.example")[1]
+        with pytest.raises(el.InputError, match="give another port"):
+            el.show(PATH, port=view.port)
+    with pytest.raises(el.InputError, match="The url must be like"):
+        el.show(PATH, port=view.port, url="lab.example")
+    with el.show(PATH, port=view.port) as again:
+        assert again.url == f"http://127.0.0.1:{view.port}/"
+
+
+def test_on_colab_its_own_script_makes_the_frame(monkeypatch):
+    ports = []
+    output = SimpleNamespace(serve_kernel_port_as_iframe=lambda port, height: ports.append(port))
+    monkeypatch.setitem(sys.modules, "google.colab", SimpleNamespace(output=output))
+    with el.show(PATH) as view:
+        assert (ports, view._repr_html_()) == ([view.port], None)
+        assert status(view, "any.colab.example")[0] == 200

@@ -44,8 +44,13 @@ def test_a_lost_or_damaged_file_is_named(tmp_path, capsys):
         main(["export", str(tmp_path / "talk.json"), "-o", str(tmp_path / "talk.html")])
     assert "Scene 1 needs <b>path.txt" in capsys.readouterr().err
     tour = unpack(read_tour(json.dumps(content).encode()), storage.uploads)
-    with pytest.raises(InputError, match=r"no longer has <b>path\.txt"):
-        _ = lens_for(tour.queries()[0], storage).graph
+    assert "<b>path.txt" in lost_files(tour, storage.uploads)["f00"]
+    # The name is that tour's alone, though another visitor's may have the same key.
+    del content["files"]["f00"]
+    other = unpack(read_tour(json.dumps(content).encode()), storage.uploads)
+    assert "path.txt" not in str((other, lost_files(other, storage.uploads)))
+    with pytest.raises(InputError, match="no longer has the graph's file"):
+        _ = lens_for(other.queries()[0], storage).graph
     with pytest.raises(InputError, match=r"copy of nodes\.csv is damaged"):
         unpack(read_tour(VERSION_2.replace(b"aWQs", b"aW!s")), storage.uploads)
 
