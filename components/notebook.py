@@ -151,8 +151,8 @@ class Dashboard:
         if shown or not self._server.running:
             return None
         return (
-            f'<iframe src="{escape(self.url)}" title="Eigenlens" width="100%" '
-            f'height="{FRAME_PIXELS}" style="border: 0" allow="clipboard-write; fullscreen"></iframe>'
+            f'<iframe src="{escape(self.url)}" title="Eigenlens" style="border: 0" width="100%" '
+            f'height="{FRAME_PIXELS}" allow="clipboard-write; fullscreen"></iframe>'
         )
 
 

@@ -58,7 +58,7 @@ def table_with_roles(candidate: Upload, seen: Preview, first: TablePreview) -> h
 
     def menu(at: int, column: str) -> html.Div:
         entries = {o: (words[o], _giving(candidate, seen, column, o)) for o in options}
-        undecided = seen.problem is not None and column not in roles
+        undecided = column not in roles and getattr(seen.problem, "setting", None) in options
         entries = ({AUTO: ("choose…", {})} if undecided else {}) | entries
         selected = AUTO if undecided else roles.get(column, IGNORED)
         return patch_menu(f"column-{at + 1}", column[:CELL_LETTERS], entries, selected)

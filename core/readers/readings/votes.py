@@ -64,7 +64,7 @@ def vote_draft(table: Table, shape: str, decisions: Decisions) -> Draft:
     values = sparse.block_diag([sparse.csr_array(period.votes) for period in periods], "csr")
     size = counted(len(ids), "voter") + f" in {counted(len(periods), 'period')}" * layered
     unused = ", ".join(f"{code.text:.20}" for code in decisions.codes if code.side == NONE)
-    meaning = ballots.meaning + f"; no vote is {unused:.60}" * bool(unused)
+    meaning = ballots.meaning + f"; an absence is {unused:.60}" * bool(unused)
     return Draft(
         ids,
         lambda _: sparse.block_diag([agreement(period.votes) for period in periods], "csr"),
