@@ -35,10 +35,26 @@ def cases(folder):
             file.write(b"a,b\n" * 2**20)
     banner = "%%MatrixMarket matrix coordinate real general\n"
     (folder / "vast.mtx").write_text(f"{banner}1000000000000 1000000000000 1\n1 2 1\n")
+    ballots = {
+        "voters": ((k, j, 1, k >> j & 1) for k in range(9900) for j in range(3)),
+        "periods": ((k, 1, year, k % 2) for k in range(6) for year in range(4000)),
+    }
+    for name, rows in ballots.items():
+        lines = (f"v{k},{item},{year},{'yn'[vote]}\n" for k, item, year, vote in rows)
+        (folder / f"{name}.csv").write_text("voter,item,year,vote\n" + "".join(lines))
+    times = (f"a{t % 20},b{t % 7},{1_700_000_000 + t}\n" for t in range(30_000))
+    (folder / "contacts.csv").write_text("from,to,time\n" + "".join(times))
     return {
         "Upload size": (folder / "large.csv", ["spectrum"], {}),
         "Unpacked size": (folder / "packed.csv.gz", ["spectrum"], {}),
         "Nodes, in a file": (folder / "vast.mtx", ["spectrum"], {}),
+        "Pairs of 9,900 voters": (folder / "voters.csv", ["spectrum"], {}),
+        "Copies in 4,000 periods": (folder / "periods.csv", ["spectrum"], {}),
+        "Copies in layers of a second": (
+            folder / "contacts.csv",
+            ["spectrum", "-slayer_width=1s"],
+            {"layer_width": "1s"},
+        ),
         "Nodes, in a model": ({"count": "10000", "size": "1000000"}, ["spectrum"], {}),
         "Edges": ({"size": "100000"}, ["spectrum"], {}),
         "Eigenpairs": ({"size": "2000", **SPARSE}, ["spectrum", "-k5000"], {"k": "5000"}),
@@ -82,7 +98,9 @@ def in_shell(source, words):
         text=True,
     )
     said, (_, status, usage) = process.stderr.read(), os.wait4(process.pid, 0)
-    assert os.waitstatus_to_exitcode(status) == 2 and said.count("\n") == 1, said
+    assert os.waitstatus_to_exitcode(status) == 2 and "\n" not in said.split("\n\n")[0].strip(), (
+        said
+    )
     return f"{time.perf_counter() - start:.1f} s, {usage.ru_maxrss / 1024:,.0f} MB", said.strip()
 
 

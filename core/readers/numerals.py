@@ -76,9 +76,9 @@ def spelled_vote(text: str) -> str:
     >>> [spelled_vote(text) for text in ("+1.0", "0,50", "DID_NOT_VOTE")]
     ['1', '0.5', 'did not vote']
     """
-    if plain := re.fullmatch(r"\+?(-?\d+)(?:[.,](\d*?)0*)?", text.replace("\u2212", "-")):
-        return f"{plain[1]}.{plain[2] or ''}".removesuffix(".")
-    return " ".join(text.casefold().replace("_", " ").split())
+    if any(map(str.isdigit, text)) and is_number(text):
+        return f"{number(text, 'comma' if ',' in text else 'point') + 0.0:.15g}"
+    return " ".join(text.casefold().replace("_", " ").split()).removesuffix(".")
 
 
 def is_cast(texts: Sequence[str]) -> bool:

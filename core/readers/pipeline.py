@@ -317,7 +317,6 @@ class _Reader:
             if isinstance(table := array_draft(content, decisions), Draft):
                 return table, None
         else:
-            content = county_flows(content.table, decisions) or content
             decisions.imply(content.implied)
             if self.node_table is None and content.nodes is not None:
                 self.node_table = trimmed(content.nodes, decisions)
@@ -327,6 +326,9 @@ class _Reader:
                 decisions.imply({"header": "no"})
             else:
                 table = trimmed(table, decisions)
+                if flows := county_flows(table, decisions):
+                    table = flows.table
+                    decisions.imply(flows.implied)
                 self.edge_table = table.preview()
             table = headed(table, kind, decisions)
         self.edge_table = table.preview()

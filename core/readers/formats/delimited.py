@@ -21,7 +21,7 @@ from .unpacking import parsing
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 SAMPLE_LINES = 60
 BLOCK_CELLS = 400_000
-_COMMENT = re.compile(r'\n *(?:[#%](?:[ \t#%].*)?|"[#%] [^"\n]*"[,;\t]*)(?=\n)')
+_COMMENT = re.compile(r'\n *(?:[#%](?:[ \t#%].*)?|"[#%] [^"\n]*"[,;\t]*|```\w*)(?=\n)')
 _DICTIONARY = re.compile(r"(\n[^{\n]*[ \t,;|])(\{(?:'.*)?\})(?= *\n)")
 _ENTRY = re.compile(r"[{ ]'([^']{1,80})': (?:np\.\w+\()?(?:'([^']*)'|([^,})]*))")
 

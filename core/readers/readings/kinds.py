@@ -175,9 +175,13 @@ def table_shape(table: Table, kind: str, decisions: Decisions) -> str:
     keys = [name if name == "voteid" else re.sub("(?<=...)id$", "", name) for name in names]
     long = {*keys, *stated(decisions.given)} & {*headings.VOTES, "vote_column", "target_column"}
     if not shape and not long and (is_wide(table) or is_coded(table) or vote_columns(table)[1:]):
-        shape = shapes[-1] if keys[0] in headings.ITEMS and kind == "votes" else "wide"
+        ends = {*range(table.width)[:4], table.width - 1}
+        by_item = keys[0] in headings.ITEMS or any(
+            table.keys[j].removesuffix("id") in headings.ITEMS and table.distinct(j) for j in ends
+        )
+        shape = shapes[-1] if by_item and kind == "votes" else "wide"
         unsaid = kind == "votes" and (decisions.given.kind == AUTO or decisions.on_trial)
-        if unsaid and not {*keys} & {*headings.VOTERS, *headings.ITEMS, "party"}:
+        if unsaid and not by_item and not {*keys} & {*headings.VOTERS, *headings.ITEMS, "party"}:
             raise decisions.ask("shape", "the voters may be its rows or its columns", shapes[1:])
     return decisions.settle("shape", shape or "long")
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...counting import counted
 from ...errors import InputError
-from ..headings import WEIGHTS, end_columns, names_both_ends, same_names
+from ..headings import VOTES, WEIGHTS, end_columns, names_both_ends, same_names
 from ..numerals import MISSING, VOTE_WORDS, has_fractions, is_cast, is_number, is_numeric, number
 from ..options import YES_NO, Decisions
 from ..table import SAMPLE_ROWS, TITLE_ROWS, Table, key
@@ -49,11 +49,19 @@ def _title_rows(table: Table) -> int:
         # A title is narrower than the data, unless it was cut up at its spaces.
         widths = filled[start : i + 1] - filled[i + 1]
         unlike = (widths != 0).all() if table.separator == " " else (widths < 0).all()
-        if (filled[i] == 1 < usual and table.cells[i, 0]) or (captions[i] and not captions[-1]):
+        alone = filled[i] == 1 < usual and table.cells[i, 0]
+        if alone or (captions[i] and not captions[-1]) or _spans_columns(table, i, usual):
             start += start == i
         elif unlike and i < 8 and table.lines[i + 1] > table.lines[i] + 1:
             return start if _matrix_header(table.rows(slice(start, None))) else i + 1
     return start
+
+
+def _spans_columns(table: Table, i: int, usual: float) -> bool:
+    """Whether row i has a few words over groups of columns, and the header is the next row."""
+    words, below = ([cell for cell in table.row(k) if cell] for k in (i, i + 1))
+    few = 2 * len(words) < usual and not any(map(is_number, words))
+    return few and table.separator != " " and len({*below}) == len(below) >= usual - 1
 
 
 def _footnote_rows(table: Table) -> int:
@@ -76,23 +84,33 @@ def with_header(table: Table, decisions: Decisions) -> Table:
     if len(body) and names[0] and not names[-1] and _has_row_names(body, names, decisions):
         names = ["", *names[:-1]]
     elif table.separator and not names[-1]:
-        # An unquoted "North, Upper" or 0,5 spills over; only a column of weights may lack a name.
+        # An unquoted "North, Upper" or 0,5 spills over. Weights may lack a heading, and so may
+        # the rows' names after their numbers.
         weights = body.width == 3 and body.cells[:, 2].all() and is_numeric(body.sample(2))
         unnamed = len(names) - [bool(name) for name in names[::-1]].index(True)
-        if not weights and len(long := np.flatnonzero(body.cells[:, unnamed])):
+        if not (weights or _names_come_last(body)) and len(
+            long := np.flatnonzero(body.cells[:, unnamed])
+        ):
             raise InputError(
                 f"{body.place(long[0])} has more cells than the header. Name the last column, "
                 "or put quotes around cells that hold the separator."
             )
-    if not any(map(is_number, names)):
+    if not any(map(is_number, names[:200])):
         body = body.rows((body.cells != table.cells[0]).any(axis=1))
     return replace(body, header=tuple(names))
+
+
+def _names_come_last(body: Table) -> bool:
+    if body.width < 4 or not body.distinct(-1) or counts_rows(body, 0):
+        return False
+    first, before, last = (is_numeric([*body.sample(j), "0"]) for j in (0, -2, -1))
+    return first and before and not last
 
 
 def _has_row_names(body: Table, names: Sequence[str], decisions: Decisions) -> bool:
     """A header is one cell short where R wrote row names, or where the last column is unnamed."""
     ragged = 2 * np.count_nonzero(body.cells[:, -1]) <= len(body)
-    if body.width < 3 or ragged or not body.distinct(0):
+    if body.width < 3 or ragged or not body.distinct(0) or _names_come_last(body):
         return False
     if not (given := decisions.offer("row_names", YES_NO)):
         first, second, last = (is_numeric(body.sample(j)) for j in (0, 1, -1))
@@ -149,7 +167,7 @@ def _is_edge_header(table: Table, i: int) -> bool:
 
 def _numbers_items(table: Table) -> bool:
     """Whether the first row gives each later column a number, over a few codes that repeat."""
-    later = table.cells[:50, table.width // 2 :][:, :200]
+    later = table.cells[:-1][:50, table.width // 2 :][:, :200]  # the last row may be of totals
     numbers, codes = np.unique(later[0]), np.unique(later[1:])
     own = len(numbers) == later.shape[1] > 3 and 2 * len(np.setdiff1d(numbers, codes)) > len(
         numbers
@@ -162,7 +180,7 @@ def _has_header(table: Table, kind: str | None, decisions: Decisions) -> bool:
     if _is_edge_header(table, 0) or _matrix_header(table):
         return True
     if not len(body):
-        return False
+        return table.width > 2 and key(first[-1]) in (*WEIGHTS, *VOTES)
     samples = [body.sample(j) for j in range(min(table.width, 50))]
     numeric = [is_numeric(sample) for sample in samples]
     if _numbers_items(table):

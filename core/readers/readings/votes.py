@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -23,10 +23,11 @@ from .agreement import (
     placeable_voters,
     unanimous_items,
 )
-from .ballots import Ballots, long_ballots, wide_ballots
+from .ballots import Ballots, Coded, long_ballots, wide_ballots
 from .draft import Draft
 from .edges import note_doubtful_ids
 from .layers import Copies, copied
+from .observations import NEIGHBOURS, point_draft
 
 MOST_NAMED = 100  # voters, in a note
 STEADY = 0.9  # the share of ballots on which a column must agree with its voter's usual value
@@ -45,6 +46,7 @@ class Period:
 def vote_draft(table: Table, shape: str, decisions: Decisions) -> Draft:
     long = shape == "long"
     ballots = long_ballots(table, decisions) if long else wide_ballots(table, shape, decisions)
+    ballots = replace(ballots, voters=_respelled_voters(ballots, decisions))
     if not ballots.votes.any():
         raise decisions.refuse("yea", "it has no yeas or nays")
     names, layers = ballots.periods or ([""], np.zeros(len(ballots.votes), int))
@@ -65,16 +67,58 @@ def vote_draft(table: Table, shape: str, decisions: Decisions) -> Draft:
     size = counted(len(ids), "voter") + f" in {counted(len(periods), 'period')}" * layered
     unused = ", ".join(f"{code.text:.20}" for code in decisions.codes if code.side == NONE)
     meaning = ballots.meaning + f"; an absence is {unused:.60}" * bool(unused)
-    return Draft(
+    draft = Draft(
         ids,
         lambda _: sparse.block_diag([agreement(period.votes) for period in periods], "csr"),
         lambda: f"{size} and {counted(len(items), 'contested item')}: {meaning}",
+        features=Features(items, values, votes=True),
+    )
+    if not layered and decisions.given.neighbours:
+        sides = (periods[0].votes == YEA) * 1.0 - (periods[0].votes == NAY)
+        decisions.imply({"standardize": "no"})
+        decisions.notes.append(
+            "In place of agreement, voters are points: 1 a yea, -1 a nay, else 0."
+        )
+        draft = point_draft(sides, ids, items, True, decisions)
+    else:
+        _require_few_pairs(periods, layered, decisions)
+    return replace(
+        draft,
         copies=copies if layered else None,
         nodes=_voter_table(table, ballots, seat, kept, ids, copies, decisions),
-        features=Features(items, values, votes=True),
         items=Table.of_rows(keys, header=(*ballots.keys.names, decisions.resolved.layer_column)),
         default_eps=DEFAULT_EPS,
     )
+
+
+def _require_few_pairs(periods: Sequence[Period], layered: bool, decisions: Decisions) -> None:
+    if (pairs := sum(len(period.seats) ** 2 for period in periods) // 2) > limits.BUILT_EDGES:
+        doubt = f"it has {pairs:,} pairs of voters; the limit is {limits.BUILT_EDGES:,}"
+        if layered:
+            raise InputError(f"{doubt}. Raise min_votes, or keep fewer periods.", "min_votes")
+        doubt += ". Each voter can be joined to only the nearest"
+        raise decisions.ask("neighbours", doubt, [NEIGHBOURS])
+
+
+def _respelled_voters(ballots: Ballots, decisions: Decisions) -> Coded:
+    """Names that differ by case or a final point are one voter, unless both vote on an item."""
+    names, voter = ballots.voters
+    spellings = defaultdict(list)
+    for k in np.argsort(-np.bincount(voter, minlength=len(names)), kind="stable").tolist():
+        spellings[names[k].casefold().removesuffix(".")].append(k)
+    alike = [own for own in spellings.values() if own[1:]][:MOST_NAMED]
+    if not alike:
+        return ballots.voters
+    same, merged = np.arange(len(names)), []
+    item = ballots.items[1] + len(ballots.items[0]) * (ballots.periods or ("", 0))[1]
+    for usual, *others in alike:
+        for other in others:
+            if not np.isin(item[voter == other], item[voter == usual]).any():
+                same[other] = usual
+                merged.append(f"{names[other]!r:.40} as {names[usual]!r:.40}")
+    if merged:
+        decisions.notes.append(f"Read as one voter: {', '.join(merged[:10])}.")
+    return names, same[voter]
 
 
 def _periods(
@@ -106,9 +150,6 @@ def _periods(
     if not any(counts.max() > 1 for counts in sides):
         fault = "no two voters are left who agree: lower minority or min_votes."
         raise InputError(fault, "minority")
-    pairs = sum(len(period.seats) ** 2 for period in periods) // 2
-    remedy = "Raise min_votes, or set kind to observations, which joins only the nearest."
-    limits.require_within(pairs, limits.BUILT_EDGES, "pairs of voters", "min_votes", remedy)
     rule = f"with {minority:.0%} or more on the losing side."
     decisions.notes.append(
         f"Weights are the share of agreement on {sum(len(p.items) for p in periods):,} of "

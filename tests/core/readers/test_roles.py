@@ -91,6 +91,20 @@ def test_any_two_codes_can_be_named(codes):
     assert edges_of(load(table, yea=[yea], nay=[nay])) == AGREED
 
 
+def test_slips_of_spelling_change_no_vote():
+    text = LONG.to_csv(index=False)
+    assert edges_of(read(text.replace("a,V0", "A.,V0").replace("no\n", "No.\n", 1))) == AGREED
+    banded = "Who,Roll calls" + "," * 11 + "\n" + WIDE.to_csv()
+    assert edges_of(read(banded, kind="votes")) == AGREED
+    assert read(text + "A,V0,no\nA,V1,no\nA,V2,no\nA,V3,no\n").n == 9
+    assert edges_of(read(WIDE.astype(float).to_csv(float_format="%.2e"), kind="votes")) == AGREED
+
+
+def test_many_voters_can_be_joined_to_their_nearest():
+    expected = load(2.0 * WIDE.to_numpy() - 1, kind="observations", neighbours=3, standardize="no")
+    assert abs(load(LONG, neighbours=3).weights() - expected.weights()).max() < 1e-12
+
+
 def test_a_zero_among_words_is_not_taken_for_a_nay():
     with pytest.raises(InputError, match="has the vote '0'"):
         read(LONG.to_csv(index=False) + "z,V0,0\n")
@@ -228,7 +242,7 @@ SECONDS = [f"a,b,{1_700_000_000 + t}" for t in range(6000)]
 @pytest.mark.parametrize(
     ("rows", "options", "remedy"),
     [
-        (["voter,item,year,vote", *VOTERS], {}, "min_votes"),
+        (["voter,item,year,vote", *VOTERS], {"layer_column": "none"}, "neighbours"),
         (["voter,item,year,vote", *PERIODS], {}, "layer_coupling"),
         (["from,to,time", *SECONDS], {"layer_width": "1s"}, "layer_width"),
     ],
