@@ -1,4 +1,4 @@
-"""The everyday names: all of `eigenlens.core`, with `findings`, `figure` and `show`.
+"""The everyday names: all of `eigenlens.core`, with `places`, `findings`, `figure` and `show`.
 
 >>> import eigenlens as el
 >>> el.spectrum(el.load("twolevel"), k=10).transition
@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING, Any
 from eigenlens import core
 from eigenlens.core import *  # noqa: F403
 from eigenlens.core.findings import findings as findings
+from eigenlens.core.nulls import Null as Null
+from eigenlens.core.places import places as places
 
 if TYPE_CHECKING:
     from eigenlens.components.notebook import figure as figure
     from eigenlens.components.notebook import show as show
 else:
-    __all__ = [*core.__all__, "figure", "findings", "show"]
+    __all__ = [*core.__all__, "Null", "figure", "findings", "places", "show"]
 
     def __getattr__(name: str) -> Any:
         """Dash and Plotly are slow to import, so they wait until a picture is asked for."""

@@ -15,6 +15,15 @@ if TYPE_CHECKING:
 
 Columns = dict[str, Any]
 
+_EVIDENCE: dict[str, Callable[[Any], Any]] = {
+    "p": lambda tested: tested.evidence.p,
+    "observed": lambda tested: tested.evidence.observed,
+    "null": lambda tested: tested.evidence.null,
+    "draws": lambda tested: tested.evidence.draws,
+    "drawn": lambda tested: tested.evidence.drawn,
+    "shuffled_nodes": lambda tested: tested.evidence.nodes,
+}
+
 
 def data_frame(columns: Columns) -> "pd.DataFrame":
     import pandas as pd  # slow to import, and seldom needed
@@ -48,21 +57,49 @@ def findings_table(found: Sequence[Any], graph: Graph) -> Columns:
         "top_node": lambda f: graph.labels[f.top_node],
         "verdict": lambda f: str(f.verdict),
         "place": lambda f: f.place,
+        "places": lambda f: "; ".join(part.place.name for part in f.parts),
         "host_size": lambda f: len(f.members),
         "host_mass": lambda f: f.mass,
         "host_overlap": lambda f: f.host_overlap,
-        "measure": lambda f: f.evidence.measure,
-        "observed": lambda f: f.evidence.observed,
-        "null": lambda f: f.evidence.null,
-        "deviations": lambda f: f.evidence.deviations,
-        "draws": lambda f: f.evidence.draws,
-        "shuffled_nodes": lambda f: f.evidence.nodes,
+        **_EVIDENCE,
         "stability": lambda f: f.stability,
         "positive_pole": lambda f: named(f.poles[0]),
         "negative_pole": lambda f: named(f.poles[1]),
         "separated_by": lambda f: f.separated_by,
     }
     return {name: [cell(each) for each in found] for name, cell in columns.items()}
+
+
+def places_table(found: Any, separated_by: Sequence[str]) -> Columns:
+    """A row for each tested place. `parent` is the number of the place that holds it."""
+    graph, number = found.graph, {place: at for at, place in enumerate(found, 1)}
+    layers = {"layer": lambda p: graph.layers.names[p.layer]} if graph.layers else {}
+    columns: dict[str, Callable[[Any], Any]] = {
+        "place": number.get,
+        "name": lambda p: p.name,
+        "parent": lambda p: number.get(p.parent),
+        **layers,
+        "nodes": lambda p: len(p.members),
+        "verdict": lambda p: str(p.verdict),
+        "ranks": lambda p: " ".join(map(str, p.ranks)),
+        "border": lambda p: "sharp" if p.distinct else "gradual",
+        **_EVIDENCE,
+        "stability": lambda p: p.stability,
+        "leaders": lambda p: "; ".join(graph.labels[node] for node in p.leaders[:5]),
+    }
+    table = {name: [cell(each) for each in found] for name, cell in columns.items()}
+    return table | {"separated_by": list(separated_by)}
+
+
+def place_members_table(found: Any) -> Columns:
+    """A row for each member of each place, with the leading members first."""
+    rows = [(at, place) for at, place in enumerate(found, 1) for _ in place.members]
+    nodes = np.concatenate([np.zeros(0, int), *(place.leaders for place in found)])
+    return {
+        "place": [at for at, _ in rows],
+        "name": [place.name for _, place in rows],
+        **node_table(found.graph, nodes),
+    }
 
 
 def comparison_table(compared: Any) -> Columns:

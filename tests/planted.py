@@ -1,12 +1,16 @@
 """Graphs in which nothing is localized but by chance, and graphs with a known host."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 from scipy import sparse
+from scipy.spatial import KDTree
 
 from eigenlens.core import Graph, load
+from eigenlens.core.readers.readings.agreement import agreement
 
 
 def of_network(network):
@@ -70,3 +74,169 @@ def planted(kind, n, degree, size, seed):
 
 def jaccard(one, other):
     return len(np.intersect1d(one, other)) / len(np.union1d(one, other))
+
+
+def vote_table(votes):
+    """A graph from a (voters, items) array of 1, -1 and 0, by way of the reader."""
+    return load(_ballots(votes).drop(columns="session"))
+
+
+def sessions(tables):
+    """The same for several such arrays, each a layer."""
+    return load(pd.concat([_ballots(votes, number) for number, votes in enumerate(tables, 1)]))
+
+
+def _ballots(votes, session=1):
+    voter, item = np.nonzero(votes)
+    cast = np.where(votes[voter, item] > 0, "yes", "no")
+    names = {"voter": [f"v{i}" for i in voter], "item": [f"{session}-{j}" for j in item]}
+    return pd.DataFrame({**names, "vote": cast, "session": session})
+
+
+def with_absences(votes, random):
+    """Most voters miss a few items, and some miss most."""
+    missed = np.where(random.random(len(votes)) < 0.08, random.uniform(0.5, 0.97, len(votes)), 0.06)
+    return votes * (random.random(votes.shape) >= missed[:, None])
+
+
+def coin_flips(voters, items, seed, layers=1):
+    random = np.random.default_rng(seed)
+    flips = random.choice([-1, 1], (layers, voters, items))
+    tables = [with_absences(each, random) for each in flips]
+    return vote_table(tables[0]) if layers == 1 else sessions(tables)
+
+
+def permuted_votes(graph, seed):
+    """A real table of votes, with each item's votes dealt out among those who were present."""
+    random, values = np.random.default_rng(seed), graph.features.values.tocsc(copy=True)
+    for start, stop in pairwise(values.indptr):
+        random.shuffle(values.data[start:stop])
+    values, layers = values.tocsr(), graph.layers.codes
+    blocks = [agreement(values[layers == each].toarray()) for each in np.unique(layers)]
+    within, features = (
+        sparse.block_diag(blocks, format="csr"),
+        replace(graph.features, values=values),
+    )
+    return replace(graph, within=within, features=features)
+
+
+def ideal_points(positions, items, seed, noise=0.3):
+    """Votes by voters on one line, on items that each cut the line somewhere."""
+    random = np.random.default_rng(seed)
+    cuts = random.uniform(positions.min(), positions.max(), items)
+    leaning = positions[:, None] - cuts + noise * random.normal(size=(len(positions), items))
+    return np.sign(leaning).astype(int) * random.choice([-1, 1], items)
+
+
+def bloc(voters, size, loyalty, seed, items=150):
+    """Coin flips, but the first `size` voters follow one line on a share `loyalty` of the items."""
+    random = np.random.default_rng(seed)
+    votes = random.choice([-1, 1], (voters, items))
+    follows = random.random((size, items)) < loyalty
+    votes[:size] = np.where(follows, random.choice([-1, 1], items), votes[:size])
+    return vote_table(with_absences(votes, random))
+
+
+def random_contacts(people, hours, seed, each_hour=900):
+    """Some people are far more sociable than others, but nobody prefers anybody."""
+    random = np.random.default_rng(seed)
+    sociable = random.lognormal(0, 0.7, people)
+    pairs = random.choice(people, (2, hours * each_hour), p=sociable / sociable.sum())
+    table = pd.DataFrame(
+        {"source": pairs[0], "target": pairs[1], "layer": np.arange(pairs.shape[1]) % hours}
+    )
+    return load(table[table.source != table.target].value_counts().rename("weight").reset_index())
+
+
+MARGINS = {
+    "Gaussian": lambda random, shape: random.standard_normal(shape),
+    "uniform": lambda random, shape: random.random(shape),
+    "log-normal": lambda random, shape: random.lognormal(size=shape),
+    "exponential": lambda random, shape: random.exponential(size=shape),
+    "counts": lambda random, shape: random.poisson(3, shape),
+    "heavy-tailed": lambda random, shape: random.standard_t(3, shape),
+}
+
+
+def points(kind, n, dimensions, seed):
+    return MARGINS[kind](np.random.default_rng(seed), (n, dimensions)).astype(float)
+
+
+def observations(table):
+    return load(table, kind="observations")
+
+
+def annotated(table, neighbours=15):
+    """As AnnData, with a neighbour graph of another recipe than ours and a layout made from it."""
+    import anndata
+
+    distances, nearest = KDTree(table).query(table, neighbours)
+    gaps = (distances - distances[:, 1:2])[:, 1:]
+    weights = np.exp(-2 * gaps / np.maximum(gaps.mean(axis=1, keepdims=True), 1e-12))
+    ends = np.arange(len(table)).repeat(neighbours - 1), nearest[:, 1:].ravel()
+    one_way = sparse.csr_array((weights.ravel(), ends), (len(table),) * 2)
+    either = sparse.csr_matrix(one_way + one_way.T - one_way * one_way.T)
+    data = anndata.AnnData(table, obsp={"connectivities": either}, obsm={"X_umap": table[:, :2]})
+    data.uns["neighbors"] = {"params": {"n_neighbors": neighbours}}
+    return load(data)
+
+
+def scattered(n, recipe, seed, mapped, dimensions=2):
+    """Random points joined by nearness, with or without their coordinates."""
+    where = np.random.default_rng(seed).random((n, dimensions))
+    tree = KDTree(where)
+    if recipe == "radius":
+        pairs = tree.query_pairs(
+            np.median(tree.query(where, 11)[0][:, -1]), output_type="ndarray"
+        ).T
+    else:
+        pairs = np.arange(n).repeat(8), tree.query(where, 9)[1][:, 1:].ravel()
+    one_way = sparse.csr_array((np.ones(len(pairs[0])), tuple(pairs)), (n, n))
+    return Graph.from_matrix(one_way.maximum(one_way.T), coordinates=where if mapped else None)
+
+
+def correlations(variables, samples, seed, module=0, strength=0.0, negatives="drop"):
+    """Independent variables, but for the first `module`, which correlate at `strength`."""
+    random = np.random.default_rng(seed)
+    table = random.standard_normal((samples, variables))
+    shared = random.standard_normal((samples, 1))
+    table[:, :module] = np.sqrt(1 - strength) * table[:, :module] + np.sqrt(strength) * shared
+    return load(np.corrcoef(table.T), kind="matrix", negatives=negatives)
+
+
+def two_mode(rows, columns, seed, degree=5):
+    """Some columns are far more popular than others, but no row prefers any."""
+    random = np.random.default_rng(seed)
+    popular = random.lognormal(0, 0.8, columns)
+    return load(
+        1.0 * (random.random((rows, columns)) < degree * popular / popular.sum()), kind="two-mode"
+    )
+
+
+def small_world(n, rewired, seed):
+    return of_network(nx.watts_strogatz_graph(n, 10, rewired, seed))
+
+
+def far_points(n, count, distance, seed):
+    """A Gaussian cloud in the plane, whose first `count` points lie `distance` deviations away."""
+    table = points("Gaussian", n, 2, seed)
+    table[:count, 0] += distance
+    return observations(table)
+
+
+def nested_blocks(seed, degrees=(12, 4, 1), size=40):
+    """24 blocks in 4 larger ones, with the nodes shuffled; and the members of all 28."""
+    random = np.random.default_rng(seed)
+    block = random.permutation(24 * size) // size
+    rates = np.divide(degrees, [size, 5 * size, 18 * size])
+    apart = 1 * (block[:, None] != block) + (block[:, None] // 6 != block // 6)
+    upper = np.triu(random.random(apart.shape) < rates[apart], 1)
+    truth = [
+        np.flatnonzero(each == code) for each in (block, block // 6) for code in np.unique(each)
+    ]
+    return Graph.from_matrix(1.0 * (upper + upper.T)), truth
+
+
+def recovered(found, truth, index):
+    """How many of the true sets some place matches at this Jaccard index."""
+    return sum(any(jaccard(each.members, nodes) >= index for each in found) for nodes in truth)

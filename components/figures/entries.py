@@ -5,7 +5,7 @@ import numpy as np
 from ...core.counting import counted
 from ...core.findings import Shape
 from ...core.findings.fiedler import HostComparison
-from ...core.findings.phrases import own_name, percent
+from ...core.phrasing import own_name, percent
 from . import marks
 from .marks import Figure
 from .node_axis import MOST_POINTS, Colouring, NodeAxis, thinned

@@ -114,8 +114,7 @@ def overlay_figure(
 def null_figure(
     result: Spectrum, rank: int, found: Sequence[Finding], status: str, yardsticks: bool
 ) -> Figure:
-    """Each localized rank's level, beside the most that the shuffles of its own null reach."""
-    found = [each for each in found if each.evidence.measure == "level"]
+    """The level of each localized rank's place, beside the most that its null reaches."""
     ranks = np.array([each.rank for each in found])
     level, null = np.array([(f.evidence.observed, f.evidence.null) for f in found]).reshape(-1, 2).T
     start, end = (np.column_stack([ranks + side, null]) for side in (-0.5, 0.5))
@@ -128,7 +127,7 @@ def null_figure(
         ],
         rank_axis(result),
         marks.axis("level", *marks.padded([*level, *null] or [0, 1], 0.1)),
-        note=status or ("" if found else "no localized rank has a level to test"),
+        note=status or ("" if found else "no rank is localized"),
         zoom="null",
         nearest="x",
     )

@@ -19,6 +19,7 @@ MOST_HEAT_ROWS = 120
 VERDICT_MARKS: dict[str, tuple[str, bool]] = {
     Verdict.REAL: (marks.BLUE, False),
     Verdict.FRAGILE: (marks.BLUE, True),
+    Verdict.UNDECIDED: (marks.SKY, True),
     Verdict.CHANCE: (marks.GREY, True),
 }
 

@@ -9,7 +9,8 @@ import numpy as np
 from ...core.errors import InputError
 from ...core.findings import group_phrase, mass_by_group, node_phrase
 from ...core.findings.fiedler import compare_with_host
-from ...core.findings.phrases import class_phrase, percent, place
+from ...core.findings.phrases import place
+from ...core.phrasing import class_phrase, percent
 from ...core.spacing import spacing_ratio
 from ...core.spectral.decay import decay
 from ..lens import Lens

@@ -25,6 +25,8 @@ EXPORTED_POINTS = 120  # of a host; a file holds thousands of frames
 SEEDS_A_POLE = 2
 CAUSES = {
     Cause.SPLIT: "split",
+    Cause.AXIS: "axis",
+    Cause.SPOT: "place",
     Cause.POCKET: "pocket",
     Cause.HUB: "hub",
     Cause.ODD_NODE: "odd node",

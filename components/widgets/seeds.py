@@ -6,8 +6,8 @@ import numpy as np
 from dash import html
 
 from ...core.findings import group_phrase, node_phrase
-from ...core.findings.phrases import own_name, shared_group
 from ...core.graph import Graph
+from ...core.phrasing import own_name, shared_group
 from ..lens import Lens
 from ..results.seed_nodes import chosen_seeds, seeds_of
 from ..state import WITHIN_A_SEARCH, Page, Patch, seed_ids, seeds_text

@@ -29,7 +29,7 @@ ROUGH = 0.7
 LEVEL_TOLERANCE = 1e-9
 CROWDED = 0.9  # the highest level left out, over a typical group's top level
 
-Verdict = Literal["holds", "rough", "fails", "untested"]
+Accuracy = Literal["holds", "rough", "fails", "untested"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,7 +85,7 @@ class Prediction:
     shares: np.ndarray  # (modes, exact ranks): the squared cosine of each with each
     exact_mass: np.ndarray  # (groups, exact ranks)
     compared: np.ndarray  # the predicted ranks that the verdict rests on
-    verdict: Verdict
+    verdict: Accuracy
     headline: str  # the verdict in words
     evidence: str
 
@@ -111,7 +111,7 @@ class Prediction:
         """How many of the `splits` are beyond chance, given the findings among them."""
         if (count := len(self.splits)) == 0:
             return "That says nothing about chance." if len(self.compared) else ""
-        beyond = sum(each.verdict != "chance" and each.rank in self.splits for each in found)
+        beyond = sum(each.verdict.beyond_chance and each.rank in self.splits for each in found)
         outcome = f"{beyond} {'is' if beyond == 1 else 'are'}" if beyond else "none is"
         ranks = f"{count} rank{'s' * (count > 1)}"
         return f"Of the {ranks} that it makes of splits, {outcome} localized beyond chance."
@@ -272,7 +272,7 @@ def _weights(exact: Spectrum, levels: Levels, values: np.ndarray) -> np.ndarray:
 
 def _judged(
     exact: Spectrum, levels: Levels, weights: np.ndarray, overlap: np.ndarray, mode: np.ndarray
-) -> tuple[Verdict, str, str]:
+) -> tuple[Accuracy, str, str]:
     """Judge the ranks that tell groups apart and those inside groups, and report the worse."""
     if not weights.any():
         return "untested", "The spectrum has no rank to test the model on", "compute more ranks."
@@ -288,7 +288,7 @@ def _judged(
     opening = f"At ε = {exact.eps:g} the" if exact.graph.coupled else "The"
     if mean >= HOLDS:
         return "holds", f"{opening} model is accurate", evidence
-    verdict: Verdict = "rough" if mean >= ROUGH else "fails"
+    verdict: Accuracy = "rough" if mean >= ROUGH else "fails"
     # With such modes left out, a weaker coupling need not help, so it does not get the blame.
     if levels.floor > CROWDED * np.median(levels.level[levels.mode == 0]):
         outcome = "is rough" if verdict == "rough" else "fails"

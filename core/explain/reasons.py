@@ -8,8 +8,11 @@ import numpy as np
 
 from ..errors import InputError
 from ..findings import Cause, Finding, Shape, Verdict, findings, group_phrase, node_phrase, shape
-from ..findings.sentences import chance_sentence, description, facts, percent, place
+from ..findings.phrases import place
+from ..findings.sentences import description, facts
 from ..graph import Graph
+from ..phrasing import percent
+from ..places.telling import chance_sentence
 from ..spectral.eigenpairs import Spectrum
 from .effective import HOLDS, EffectiveModel, Levels, Prediction, require_walk
 from .groups import with_groups
@@ -19,9 +22,9 @@ from .groups import with_groups
 SHARED, APART = 0.1, 8 / 3
 UNCOUPLED = 1e-12
 FILLS_ITS_CELL = 1 / 6  # of its nodes taking part, which is half as many as in a Gaussian vector
-MODELLED = (Cause.SPLIT, Cause.MIXTURE)
+MODELLED = (Cause.SPLIT, Cause.AXIS, Cause.MIXTURE)
 
-Kind = Literal["stays", "mixes", "leaks", "cause", "chance", "spread"]
+Kind = Literal["stays", "mixes", "leaks", "cause", "undecided", "chance", "spread"]
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class Mixing:
 @dataclass(frozen=True)
 class Reason:
     """`kind` is the outcome of `mixing`, if there is one. Else it is the `cause` of a finding that
-    is beyond chance, or `chance`, or `spread` for a rank that is not localized."""
+    is beyond chance, its verdict if it is not, or `spread` for a rank that is not localized."""
 
     rank: int
     kind: Kind
@@ -78,7 +81,7 @@ def why(result: Spectrum, rank: int) -> Reason:
 
 def needs_model(result: Spectrum, seen: Shape) -> bool:
     """Whether the effective model could add to the reason."""
-    beyond = isinstance(seen, Finding) and seen.verdict != Verdict.CHANCE and seen.cause in MODELLED
+    beyond = isinstance(seen, Finding) and seen.verdict.beyond_chance and seen.cause in MODELLED
     return beyond and not result.repeated[seen.rank]
 
 
@@ -92,6 +95,10 @@ def reason_for(result: Spectrum, seen: Shape, model: Prediction | None) -> Reaso
         repeated = result.repeated[seen.rank]  # another basis might be localized
         return Reason(seen.rank, "spread", None, None, where if repeated else headline, said)
     graph, known = result.graph, facts(result.graph, seen)
+    if seen.verdict == Verdict.UNDECIDED:
+        said = {"Verdict": known["Verdict"], "Where": f"On {place(graph, seen)}."}
+        headline = f"{subject} may be no more than chance, so it is not explained"
+        return Reason(seen.rank, "undecided", seen, None, headline, said)
     if seen.verdict == Verdict.CHANCE:
         return _by_chance(result, seen, subject)
 
@@ -203,6 +210,9 @@ def _mechanism(result: Spectrum, found: Finding) -> str:
     return {
         Cause.SPLIT: f"The host has two sides{sides}. They are tied to each other more than to "
         f"the rest: {leaving}.",
+        Cause.AXIS: "The host's nodes lie along one line, with no gap between its two ends. "
+        f"As a whole it keeps to itself: {leaving}.",
+        Cause.SPOT: f"It lies on one connected set of nodes, and {leaving}.",
         Cause.POCKET: f"The vector has one sign on its host, and {leaving}.",
         Cause.HUB: node,
         Cause.ODD_NODE: node,
@@ -219,21 +229,18 @@ def _by_chance(result: Spectrum, found: Finding, subject: str) -> Reason:
     """What holds noise in place is what its null kept: a cell that it fills, or the degrees."""
     graph, evidence = result.graph, found.evidence
     component = np.count_nonzero(result.components == result.components[found.top_node])
-    if evidence.measure == "size":
+    if found.cause == Cause.COMPONENT:
         noise = "is a separate component of a size that chance gives too"
         held = "No edge joins it to the rest. Random graphs with these degrees fall apart too."
     elif evidence.nodes < component and found.nodes >= FILLS_ITS_CELL * evidence.nodes:
         noise = "is no more than noise, which weak coupling holds in place"
         held = (
-            f"Earlier ranks set apart the {evidence.nodes:,} nodes around it. Such a weakly "
+            f"The {evidence.nodes:,} nodes around it keep to themselves. Such a weakly "
             "coupled part holds any vector in place, noise included."
         )
-    elif evidence.drawn != "shuffles":
-        noise = "is no more than the shape of a cloud gives"
-        held = "One Gaussian cloud with the same spread, joined in the same way, gives such levels."
     else:
-        noise = "is no more than noise, which the degrees and chance hold in place"
-        held = "Shuffles keep only the degrees and the spread of the weights, and give such levels."
+        noise = "is no more than chance gives"
+        held = f"The {evidence.drawn} keep only {evidence.keeps}, and give as much."
     said = {
         "Verdict": f"Chance. {chance_sentence(graph, evidence)}",
         "Where": f"On {place(graph, found)}.",

@@ -1,11 +1,12 @@
 """Which eigenvectors are localized, whether that is real, on what, and why."""
 
+from ..phrasing import group_phrase, node_phrase
+from ..places import Verdict
 from .causes import Cause
 from .meaning import mass_by_group
-from .phrases import group_phrase, node_phrase
 from .sentences import facts, headline
 from .shapes import Shape, shape
-from .verdicts import Finding, Findings, Verdict, best_first, findings
+from .verdicts import Finding, Findings, best_first, findings
 
 __all__ = [
     "Cause",

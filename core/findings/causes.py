@@ -4,11 +4,13 @@ from enum import StrEnum
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse import csgraph
 
 from ..community.short_walks import lanczos
+from ..places.contrasts import has_gap
 from ..spectral.eigenpairs import Spectrum
 from ..spectral.operators import scaled
-from .hosts import LANCZOS_STEPS
+from .hosts import LANCZOS_STEPS, block_of
 from .meaning import is_two_sided
 from .shapes import Shape
 
@@ -22,6 +24,8 @@ VANISHED, PRESENT = 1e-14, 1e-6  # masses; a vector that only decays has some in
 
 class Cause(StrEnum):
     SPLIT = "a split inside a group"
+    AXIS = "a smooth axis inside a group"
+    SPOT = "a single place"
     POCKET = "a weakly attached pocket"
     HUB = "a hub"
     ODD_NODE = "an odd node"
@@ -47,6 +51,8 @@ def cause_of(result: Spectrum, shape: Shape, block: sparse.csr_array) -> Cause:
         return Cause.COMPONENT
     if _is_symmetric(result, shape):
         return Cause.SYMMETRY
+    if graph.signed:
+        return _cause_with_signs(result, shape)
     is_hub = degrees[shape.top_node] >= HUB_DEGREE * np.median(degrees[degrees > 0])
     if is_hub and shape.top_mass >= HUB_MASS:
         return Cause.HUB
@@ -62,7 +68,25 @@ def cause_of(result: Spectrum, shape: Shape, block: sparse.csr_array) -> Cause:
         return Cause.POCKET
     across_groups = graph.partition is not None and shape.sign_follows == graph.group_noun
     tied = shape.conductance < TIED_SIDES * loss
-    return Cause.SPLIT if tied and not across_groups else Cause.MIXTURE
+    if across_groups or not tied:
+        return Cause.MIXTURE
+    return Cause.SPLIT if _has_two_camps(result, shape) else Cause.AXIS
+
+
+def _has_two_camps(result: Spectrum, shape: Shape) -> bool:
+    """Only votes and observations give their nodes positions that could lie along an axis."""
+    if result.graph.features is None:
+        return True
+    entries = result.vectors[shape.members, shape.rank]
+    return has_gap(entries[entries > 0], entries[entries < 0])
+
+
+def _cause_with_signs(result: Spectrum, shape: Shape) -> Cause:
+    """Signs come with the matrix, and tell nothing. The host is one place if it is connected."""
+    block = block_of(result.graph.absolute, shape.members, result.eps)
+    piece = csgraph.connected_components(block, directed=False)[1]
+    mass = np.bincount(piece, result.vectors[shape.members, shape.rank] ** 2)
+    return Cause.SPOT if mass.max() >= (1 - PLACE_MASS) * mass.sum() else Cause.MIXTURE
 
 
 def _is_symmetric(result: Spectrum, shape: Shape) -> bool:

@@ -1,12 +1,7 @@
-"""The groups that the earlier ranks have already told apart, here called cells.
-
-Weakly coupled groups localize everything, noise included, so a later rank is judged inside them.
-They come from the spectrum, not from labels, and never from the vector that is being judged.
-"""
+"""The ranks that stand for weakly coupled groups, here called cells. No labels are used."""
 
 import numpy as np
 
-from ..spectral.clustering import latent_clusters
 from ..spectral.eigenpairs import Spectrum
 
 CLOSED = 0.8  # a span of waves holds only 2/3 of the square of its last wave
@@ -27,23 +22,15 @@ def ranks_before_gap(result: Spectrum) -> np.ndarray:
     lengths = np.outer(metric @ squares, metric @ squares**2)
     held = np.cumsum(((vectors.T * metric) @ squares) ** 2 / np.maximum(lengths, 1e-300), axis=0)
     closed = np.minimum.accumulate(held, axis=1).diagonal() >= CLOSED
-    closed = closed[result.operator == "modularity" :]
+    closed = closed[result.definition.subtracts_chance :]
     gaps = np.abs(np.diff(result.values)) * (np.diff(result.eigenspace) > 0)
     gaps *= np.pad(closed, (0, len(gaps) - len(closed)))
     widest_yet = (gaps > 0) & (gaps == np.maximum.accumulate(gaps))
     return np.maximum.accumulate(np.append(1, widest_yet * np.arange(1, count)))
 
 
-def cells_of(result: Spectrum, count: int) -> np.ndarray:
-    """Each node's cell, (n,): its component, cut by clusters of the first `count` vectors."""
-    if count == 1:
-        return result.components
-    clusters = latent_clusters(_with_trivial(result, count))
-    return np.unique(result.components * np.int64(count + 1) + clusters, return_inverse=True)[1]
-
-
 def _with_trivial(result: Spectrum, count: int) -> np.ndarray:
     vectors = result.vectors[:, :count]
-    if result.operator != "modularity":
+    if not result.definition.subtracts_chance:
         return vectors
     return np.column_stack([np.full(len(vectors), len(vectors) ** -0.5), vectors])

@@ -38,7 +38,7 @@ def compare_with_host(result: Spectrum, rank: int, flip: bool = False) -> HostCo
         raise InputError(f"{host} has no edges of its own, so it has no Fiedler vector.")
     own = spectrum(Graph.from_matrix(weights), k=1, operator=result.operator)
     # Modularity has no trivial vector at the top.
-    fiedler = own.vectors[:, 0 if result.operator == "modularity" else 1]
+    fiedler = own.vectors[:, own.definition.trivial_ranks(own.graph)]
     restricted = result.vectors[nodes, rank] * (-1 if flip else 1)
     restricted /= np.linalg.norm(restricted)
     fiedler = -fiedler if fiedler @ restricted < 0 else fiedler

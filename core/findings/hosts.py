@@ -12,12 +12,14 @@ from scipy import sparse
 from ..community.conductance import conductance, prefix_weights
 from ..community.region import rows_of
 from ..community.short_walks import lanczos
+from ..graph import Graph
 from ..spectral.eigenpairs import Spectrum
-from ..spectral.operators import scaled, terms_of
+from ..spectral.operators import scaled
 
 OWN_SHARE = 0.1  # of a node's envelope; the rest is its neighbours' mean mass
 CONCENTRATED = 0.65  # waves on a cloud of points, and noise, seldom pass this
 PEAK_MASS, PEAK_NODES = 0.5, 0.04
+ONE_NODE_PEAK = 0.4
 LEAST_EXCESS = 0.8  # of the concentration; unlike a share of the mass, it ignores a background
 # A host ends within this multiple of the nodes that hold this mass. Along a chain of groups, each
 # further group would lower the conductance again.
@@ -35,10 +37,11 @@ class Host:
 
 def envelope_order(result: Spectrum, rank: int) -> np.ndarray:
     """The nodes that have edges, by falling envelope `0.1 m + 0.9 P m`."""
-    graph, mass = result.graph, result.vectors[:, rank] ** 2
+    graph, mass = result.graph.absolute, result.vectors[:, rank] ** 2
     degrees = graph.degrees(result.eps)
-    linked = np.flatnonzero(degrees)
-    around = (graph.within @ mass + result.eps * (graph.between @ mass))[linked] / degrees[linked]
+    linked = np.flatnonzero(result.graph.degrees(result.eps))
+    around = graph.within @ mass + result.eps * (graph.between @ mass)
+    around = np.divide(around, degrees, out=mass.copy(), where=degrees > 0)[linked]
     return linked[np.argsort(-OWN_SHARE * mass[linked] - (1 - OWN_SHARE) * around)]
 
 
@@ -57,12 +60,15 @@ def concentration(mass: np.ndarray, sizes: np.ndarray | None = None) -> float:
 def is_concentrated(mass: np.ndarray) -> bool:
     """Of a vector's mass in envelope order. A sharp peak counts, whatever the rest does."""
     peak = mass[: int(PEAK_NODES * len(mass))].sum()
-    return concentration(mass) >= CONCENTRATED or bool(peak >= PEAK_MASS)
+    # The centre of a star comes last in that order, since its leaves all have a heavy neighbour.
+    on_one_node = mass.max() >= max(ONE_NODE_PEAK, 4 / len(mass))
+    return concentration(mass) >= CONCENTRATED or bool(peak >= PEAK_MASS or on_one_node)
 
 
 def host_of(result: Spectrum, rank: int, order: np.ndarray) -> Host:
     """The prefix of `order` with the least `conductance * sqrt(size) / mass`."""
-    degrees = result.graph.degrees(result.eps)
+    graph = result.graph.absolute
+    degrees = graph.degrees(result.eps)
     held = np.cumsum(result.vectors[order, rank] ** 2)
     excess = held - np.arange(1, len(order) + 1) / len(order)
     if excess.max() < EVEN:
@@ -70,7 +76,7 @@ def host_of(result: Spectrum, rank: int, order: np.ndarray) -> Host:
     first = int(np.argmax(excess >= LEAST_EXCESS * excess.max()))
     order = order[: max(first, int(REACH * np.searchsorted(held, REACH_MASS))) + 3]
     sizes = np.arange(1, len(order) + 1)
-    inside = prefix_weights(block_of(result, order), sizes - 1)
+    inside = prefix_weights(block_of(graph, order, result.eps), sizes - 1)
     leaks = conductance(np.cumsum(degrees[order]), inside, degrees.sum())
     # Among sets that nothing leaves, the floor prefers the one with most mass.
     costs = (leaks + 1e-9) * np.sqrt(sizes)
@@ -78,9 +84,9 @@ def host_of(result: Spectrum, rank: int, order: np.ndarray) -> Host:
     return Host(np.sort(order[: last + 1]), min(float(held[last]), 1.0), float(leaks[last]))
 
 
-def block_of(result: Spectrum, nodes: np.ndarray) -> sparse.csr_array:
+def block_of(graph: Graph, nodes: np.ndarray, eps: float) -> sparse.csr_array:
     """The weights among `nodes`, in their order."""
-    return rows_of(result.graph, nodes, result.eps)[:, nodes]
+    return rows_of(graph, nodes, eps)[:, nodes]
 
 
 def host_overlap(
@@ -91,7 +97,7 @@ def host_overlap(
     `block` is cut out, and the degrees kept. Lanczos from the vector's part on the host
     finds the eigenvector of that block which is most like it.
     """
-    terms = terms_of(result.graph.degrees(result.eps), result.operator)
+    terms = result.definition.terms(result.graph.degrees(result.eps))
     vector = result.vectors[:, rank] * np.sqrt(result.metric)
     part, block = vector[members], scaled(block, terms.scale[members])
     diagonal, spike = (

@@ -18,7 +18,6 @@ POLE_NODES = 3
 LEAST_MINORITY_SIGN = 0.1
 SIGN_EXPLAINED = 0.8  # share of the minority sign's mass that an attribute must account for
 NODES_PER_CLASS = 4  # below this, an attribute matches any signs by chance
-MOST_ITEMS = 5
 
 
 @dataclass(frozen=True)
@@ -29,15 +28,6 @@ class Name:
     classes: tuple[tuple[str, float], ...]  # each with its mass, largest first
     fit: float  # sum of mass * log(mass / share of the nodes)
     nodes: int  # in the first class
-
-
-@dataclass(frozen=True)
-class Item:
-    """A roll call or feature, with its mean on each side; for a vote, the share of yeas."""
-
-    name: str
-    positive: float
-    negative: float
 
 
 def mass_by_group(result: Spectrum, norm: Literal[1, 2] = 2) -> np.ndarray:
@@ -132,23 +122,3 @@ def sign_follows(graph: Graph, vector: np.ndarray, members: np.ndarray) -> str |
         if best and minority < total and wrong[best] < (1 - SIGN_EXPLAINED) * minority:
             return best
     return None
-
-
-def separating_items(graph: Graph, vector: np.ndarray, members: np.ndarray) -> tuple[Item, ...]:
-    """The roll calls or features most correlated with the vector on a two-sided host."""
-    if (features := graph.features) is None or not is_two_sided(entries := vector[members]):
-        return ()
-    rows = features.values[members].astype(float)
-    means = np.full(len(members), 1 / len(members)) @ rows
-    squares = np.bincount(rows.indices, rows.data**2, len(means))
-    spread = np.sqrt(np.maximum(squares - len(members) * means**2, 1e-9 * squares + 1e-300))
-    correlation = np.abs((entries - entries.mean()) @ rows) / spread
-    best = np.argsort(-correlation.round(9), kind="stable")[:MOST_ITEMS]
-    values = rows[:, best].toarray()
-    counted = values != 0 if features.votes else np.ones_like(values)
-    positive, negative = (
-        side @ (values > 0 if features.votes else values) / np.maximum(side @ counted, 1)
-        for side in ((entries > 0) * 1.0, (entries < 0) * 1.0)
-    )
-    names = (features.names[column] for column in best)
-    return tuple(map(Item, names, positive.tolist(), negative.tolist()))

@@ -1,34 +1,29 @@
 """Shapes and findings in words. Each sentence says only what its argument holds."""
 
-import numpy as np
+from collections.abc import Sequence
 
 from ..counting import counted
 from ..graph import Graph
+from ..phrasing import (
+    capitalized,
+    class_phrase,
+    node_phrase,
+    own_name,
+    percent,
+    shared_group,
+)
+from ..places.telling import VERDICTS, chance_sentence
 from ..spectral.eigenpairs import Spectrum
 from .causes import minor_component
 from .meaning import CLEAR_NAME, Name, names_of
 from .modes import Modes
-from .nulls import Evidence
-from .phrases import (
-    ONE_NODE_MASS,
-    class_phrase,
-    classes_phrase,
-    node_phrase,
-    own_name,
-    percent,
-    place,
-    shared_group,
-)
+from .phrases import ONE_NODE_MASS, classes_phrase, place
 from .shapes import Shape, shape
-from .stability import DROPPED
-from .verdicts import Finding, Verdict, findings
+from .verdicts import Finding, Part, findings
 
 HOST_SUFFICES = 0.8  # a squared cosine; noise seldom passes it
-VERDICTS = {
-    Verdict.REAL: "Beyond chance.",
-    Verdict.FRAGILE: "Beyond chance, but fragile.",
-    Verdict.CHANCE: "Chance gives this too.",
-}
+SAME_SPLIT = 0.05  # the relative difference between the shares of a set and of all the rest
+MOSTLY = 0.5  # of a rank, for the places that name it
 
 
 def headline(result: Spectrum, rank: int) -> str:
@@ -39,11 +34,15 @@ def headline(result: Spectrum, rank: int) -> str:
     'Rank 1 is spread out: about 330 of 500 nodes take part'
     """
     found = findings(result, [rank])
-    return description(result, found[0] if found else shape(result, rank), judged=True)
+    seen = found[0] if found else shape(result, rank)
+    return description(result, seen, judged=True, parts=found.parts[rank])
 
 
-def description(result: Spectrum, seen: Shape, judged: bool = False) -> str:
-    """A `Finding` gets its verdict. A mere shape that was `judged` is known not to be localized."""
+def description(
+    result: Spectrum, seen: Shape, judged: bool = False, parts: Sequence[Part] = ()
+) -> str:
+    """A `Finding` gets its verdict. A mere shape that was `judged` is known not to be localized,
+    and may still set the places of its `parts` apart."""
     subject = _subject(result, seen.rank)
     graph, verdict = (
         result.graph,
@@ -56,9 +55,45 @@ def description(result: Spectrum, seen: Shape, judged: bool = False) -> str:
         return f"{subject} is in a repeated eigenvalue, shown in its most localized basis{verdict}"
     if seen.nodes > 0.995 * graph.n:
         return f"{subject} is spread evenly over all {graph.n:,} nodes"
+    if isinstance(seen, Finding) and seen.parts and not _is_told_by_labels(seen):
+        return f"{subject} is {made_of(seen.parts)}{verdict}"
     if verdict or (not judged and seen.concentrated):
         return f"{subject} has {whereabouts(graph, seen)}{verdict}"
+    if judged and _share(parts) >= MOSTLY:
+        return f"{subject} is spread out: {made_of(parts)}"
     return _extent(result, seen.rank, seen.names, spread_out=judged)
+
+
+def made_of(parts: Sequence[Part]) -> str:
+    """Such as: mostly Michigan, against Kentucky."""
+    first, second = _named(parts)
+    how_far = "mostly" if _share(parts) >= MOSTLY else "partly"
+    name = first.place.name.removeprefix("mostly ")
+    if name.startswith("part of "):
+        name = f"a {name}"
+    return f"{how_far} {name}" + (f", against {second.place.short_name}" if second else "")
+
+
+def _named(parts: Sequence[Part]) -> tuple[Part, Part | None]:
+    """The largest part, and the largest on the other side of it in the same layer."""
+    first = parts[0]
+    against = (p for p in parts if p.sign != first.sign and p.place.layer == first.place.layer)
+    return first, next(against, None)
+
+
+def _share(parts: Sequence[Part]) -> float:
+    """Of a rank, in the places that are named for it. Two halves of one split count once."""
+    if not parts:
+        return 0.0
+    first, second = _named(parts)
+    if second is None or abs(first.share - second.share) < SAME_SPLIT * first.share:
+        return first.share
+    return first.share + second.share
+
+
+def _is_told_by_labels(found: Finding) -> bool:
+    """A group that an attribute splits needs no places to tell it: a Congress, split by party."""
+    return bool(found.names and found.sign_follows not in (None, found.names[0].noun))
 
 
 def extent(result: Spectrum, rank: int) -> str:
@@ -115,13 +150,14 @@ def facts(graph: Graph, found: Finding) -> dict[str, str]:
     count = counted(len(found.members), "node")
     said = {
         "Verdict": f"{found.verdict.capitalize()}. {chance_sentence(graph, found.evidence)}",
+        **({"Places": capitalized(made_of(found.parts)) + "."} if found.parts else {}),
         "Cause": f"{found.cause.capitalize()}.",
         "Host": f"{count}, with {percent(found.mass)} of the mass. By itself the host {enough} "
         f"the vector (overlap {found.host_overlap:.2f}).",
     }
     if found.stability is not None:
         said["Verdict"] += (
-            f" With {DROPPED:.0%} of the edges dropped, the vector keeps an overlap of "
+            f" With {found.evidence.resampled}, the vector keeps an overlap of "
             f"{found.stability:.2f}."
         )
     name = own_name if shared_group(graph, found.members) else node_phrase
@@ -132,20 +168,3 @@ def facts(graph: Graph, found: Finding) -> dict[str, str]:
     if found.items:
         said["Separated by"] = found.separated_by + "."
     return said
-
-
-def chance_sentence(graph: Graph, evidence: Evidence) -> str:
-    """Which null was used, and how far beyond it the data are."""
-    relation = "of" if evidence.drawn == "shuffles" else "like"
-    whole = evidence.nodes >= np.count_nonzero(graph.degrees())
-    where = "the whole graph" if whole else f"the {evidence.nodes:,} nodes around it"
-    shuffles = f"{evidence.draws} {evidence.drawn} {relation} {where}"
-    if evidence.measure == "size":
-        broken = f"break off at most {evidence.null:,.0f}" if evidence.null else "break off none"
-        return f"The component has {evidence.observed:,.0f} nodes; {shuffles} {broken}."
-    alone = "Its" if whole else "Cut out of the graph, its"
-    level = f"{alone} level is {evidence.observed:.3g}; {shuffles} reach {evidence.null:.3g}"
-    if abs(evidence.observed) <= abs(evidence.null):
-        return f"{level}."
-    margin = f"{float(f'{evidence.deviations:.2g}'):g} standard deviations beyond their mean"
-    return f"{level}. That is {margin}." if evidence.beyond else f"{level}. That is only {margin}."

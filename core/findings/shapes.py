@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..lazy import frozen
+from ..places.searching import turnout
 from ..spectral.eigenpairs import Spectrum
 from .hosts import envelope_order, host_of, is_concentrated
 from .meaning import Name, names_of, poles, sign_follows
 
+POLE_TURNOUT = 0.5
 HIGH_IPR = 4.5  # times 1/n: half as much again as a Gaussian vector. It is only a quick screen.
 
 
@@ -16,7 +19,7 @@ class Shape:
     rank: int
     value: float
     ipr: float
-    concentrated: bool  # so that it is a finding; one that is not may still be one over its cells
+    concentrated: bool  # so that it is a finding; one that is not may still be one over places
     members: np.ndarray  # the host, as ascending node indices
     mass: float  # on the host
     conductance: float  # of the host
@@ -49,18 +52,20 @@ def shape(result: Spectrum, rank: int) -> Shape:
     mass, order = vector**2, envelope_order(result, rank)
     host = host_of(result, rank, order)
     names, splitting = names_of(graph, mass), sign_follows(graph, vector, host.members)
+    # Whoever hardly voted agrees with everybody or nobody, and would stand at a pole for that.
+    placed = host.members[turnout(graph, host.members) >= POLE_TURNOUT]
     return Shape(
         rank=int(rank),
         value=float(result.values[rank]),
         ipr=float(result.ipr[rank]),
         concentrated=is_concentrated(mass[order]),
-        members=host.members,
+        members=frozen(host.members),
         mass=host.mass,
         conductance=host.conductance,
         # What splits the host is no second name for it.
         names=(*names[:1], *(name for name in names[1:] if name.noun != splitting)),
         sign_follows=splitting,
-        poles=poles(vector, host.members),
+        poles=poles(vector, placed if len(placed) else host.members),
         top_node=int(mass.argmax()),
         top_mass=float(mass.max()),
     )

@@ -1,43 +1,48 @@
-"""Which ranks are localized, and whether that is real."""
+"""Which ranks are localized, which places they are, and whether that is real."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import StrEnum
-from functools import cache
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ..counting import counted
 from ..errors import InputError
-from ..graph import Graph
-from ..neighbours import centred
+from ..nulls import Null
+from ..places import Evidence, Place, Places, Verdict
+from ..places.contrasts import Item, items_text, separating_items
+from ..places.listing import tested_places
+from ..places.searching import Search, search
+from ..places.survey import Asked, Survey
+from ..places.survival import SURVIVES
+from ..places.trials import TESTING
 from ..progress import report, watched_as
 from ..solvers.threads import one_numpy_thread, one_thread_pool
 from ..spectral.eigenpairs import Spectrum
 from ..tables import data_frame, findings_table
-from .causes import Cause, cause_of, minor_component
-from .cells import cells_of, ranks_before_gap
-from .hosts import block_of, concentration, envelope_order, host_overlap, is_concentrated
-from .meaning import Item, separating_items
-from .nulls import Evidence, Null
-from .phrases import items_text, place
+from .attribution import Attribution, attributions
+from .causes import Cause, cause_of
+from .hosts import block_of, host_overlap
+from .meaning import is_two_sided
+from .phrases import place
 from .shapes import Shape, shape
-from .stability import SURVIVES, stability
+from .stability import stability
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# Over cells a vector is free of noise, so it need only be clear of a wave's 0.32.
-CONCENTRATED_ON_CELLS = 0.4
 LISTED = 20  # in a repr
-JUDGING = "Testing the findings against chance"
+MOST_PARTS, LEAST_PART = 4, 0.08
 
 
-class Verdict(StrEnum):
-    REAL = "real"  # beyond its null, and it survives resampling
-    FRAGILE = "fragile"  # beyond its null, but this particular vector does not survive
-    CHANCE = "chance"  # shuffled data gives it too
+@dataclass(frozen=True)
+class Part:
+    """A place that a rank sets apart from its surroundings."""
+
+    place: Place
+    share: float  # the squared cosine of the rank with that contrast
+    sign: int  # 1 if the rank is higher on the place than around it, and -1 if it is lower
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +55,7 @@ class Finding(Shape):
     host_overlap: float  # how well the host alone reproduces the vector, from 0 to 1
     cause: Cause
     items: tuple[Item, ...]  # the roll calls or features that most separate its two sides
+    parts: tuple[Part, ...]  # the listed places that it is made of, the largest share first
     place: str  # the host, in a few words
     separated_by: str  # the items, in words
 
@@ -59,15 +65,32 @@ class Finding(Shape):
 
 
 class Findings(list[Finding]):
-    """The findings of one spectrum."""
+    """The findings of one spectrum, with its `places`.
 
-    def __init__(self, found: Iterable[Finding], graph: Graph) -> None:
+    `parts` gives the places that each rank is made of, whether it is localized or not.
+    """
+
+    def __init__(
+        self, found: Iterable[Finding], places: Places, parts: tuple[tuple[Part, ...], ...]
+    ) -> None:
         super().__init__(found)
-        self.graph = graph
+        self.graph, self.places, self.parts = places.graph, places, parts
+
+    def only(self, found: Iterable[Finding]) -> "Findings":
+        """Some of them, or all in another order."""
+        return Findings(found, self.places, self.parts)
+
+    def confirms(self, rank: int | None) -> bool:
+        """Whether this rank, such as the transition, is localized beyond chance."""
+        return any(each.rank == rank and each.verdict.beyond_chance for each in self)
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each finding."""
         return data_frame(findings_table(self, self.graph))
+
+    @property
+    def nbytes(self) -> int:
+        return self.places.nbytes + sum(each.members.nbytes + 2000 for each in self)
 
     def __repr__(self) -> str:
         lines = [f"\n  rank {f.rank}: {f.verdict}, {f.cause}; on {f.place}" for f in self]
@@ -75,29 +98,65 @@ class Findings(list[Finding]):
         return f"<Findings: {len(self):,} localized{''.join(lines[:LISTED])}{more}>"
 
 
-@one_thread_pool()
-@one_numpy_thread()
-def findings(result: Spectrum, ranks: Iterable[int] | None = None, seed: int = 0) -> Findings:
-    """The localized ranks, in rank order. A rank's finding does not depend on the other `ranks`.
+# One rank's verdict depends on all the others, so a loop over ranks would repeat the whole test.
+_latest: WeakKeyDictionary[Spectrum, Findings] = WeakKeyDictionary()
+
+
+def findings(
+    result: Spectrum,
+    ranks: Iterable[int] | None = None,
+    seed: int = 0,
+    *,
+    null: str | type[Null] | None = None,
+    alpha: float = 0.05,
+    draws: int | None = None,
+) -> Findings:
+    """The localized ranks, each with the places that it is made of, and a verdict.
+
+    Parameters
+    ----------
+    result
+        The spectrum.
+    ranks
+        Those to return; by default, all. A rank's finding does not depend on this choice.
+    seed, null, alpha, draws
+        How to test, as for `places`.
+
+    Returns
+    -------
+    A list of `Finding`, in rank order. Its `places` are those that `places` gives.
 
     >>> from eigenlens.core import load, spectrum
     >>> [f.rank for f in findings(spectrum(load("twolevel"), k=20)) if f.verdict == "real"]
     [5, 6, 7, 8, 9]
     """
-    ranks = range(len(result.values)) if ranks is None else sorted(set(ranks))
-    if not all(rank in range(len(result.values)) for rank in ranks):
-        raise InputError(f"The rank must be from 0 to {len(result.values) - 1}.", "rank")
-    judge, tested = _Judge(result, seed), {}
-    for done, rank in enumerate(ranks):
-        with watched_as(JUDGING, done, 2 * len(ranks)):
-            report(JUDGING)
-            if (evidence := judge.evidence(rank)) is not None:
-                tested[rank] = evidence
-    resampled = [rank for rank, each in tested.items() if each.beyond and each.measure == "level"]
-    with watched_as(JUDGING, 1, 2):
-        kept = dict(zip(resampled, stability(result, resampled, seed).tolist(), strict=True))
-    found = (_finding(result, rank, each, kept.get(rank)) for rank, each in tested.items())
-    return Findings(found, result.graph)
+    known = range(len(result.values))
+    wanted = set(known if ranks is None else ranks)
+    if not all(isinstance(rank, int | np.integer) and rank in known for rank in wanted):
+        raise InputError(f"The rank must be from 0 to {len(known) - 1}.", "rank")
+    asked = Asked.checked(result.graph, null, alpha, seed, draws)
+    if (found := _latest.get(result)) is None or found.places.asked != asked:
+        found = _latest[result] = judged(result, search(result), asked)
+    return found.only(each for each in found if each.rank in wanted)
+
+
+@one_thread_pool()
+@one_numpy_thread()
+def judged(result: Spectrum, found: Search, asked: Asked) -> Findings:
+    """All the findings, from a search that has been made already."""
+    with watched_as(TESTING, 0, 3):
+        survey = Survey(result, found, asked)
+    with watched_as(TESTING, 1, 3):
+        places, place_of = tested_places(result, survey)
+        traced = attributions(result, survey)
+    listed = [site in place_of for site in survey.sites]
+    own = [place_of[site] for site in survey.sites if site in place_of]
+    parts = tuple(_parts(own, cosines) for cosines in traced.cosines[listed].T)
+    with watched_as(TESTING, 2, 3):
+        made = [
+            _finding(result, rank, each, parts[rank]) for rank, each in traced.localized.items()
+        ]
+    return Findings(made, places, parts)
 
 
 def best_first(found: Iterable[Finding]) -> list[Finding]:
@@ -112,62 +171,46 @@ def best_first(found: Iterable[Finding]) -> list[Finding]:
             each.rank,
         )
 
-    return sorted(found, key=key)
+    ordered = sorted(found, key=key)
+    return found.only(ordered) if isinstance(found, Findings) else ordered
 
 
-def _finding(result: Spectrum, rank: int, evidence: Evidence, kept: float | None) -> Finding:
-    report(JUDGING, 1)
-    seen = shape(result, rank)
-    block = block_of(result, seen.members)
-    fragile = kept is not None and kept < SURVIVES
-    items = separating_items(result.graph, result.vectors[:, rank], seen.members)
+def _parts(places: list[Place], cosines: np.ndarray) -> tuple[Part, ...]:
+    largest = np.argsort(-(cosines**2).round(9), kind="stable")[:MOST_PARTS]
+    return tuple(
+        Part(places[each], float(cosines[each] ** 2), int(np.sign(cosines[each])))
+        for each in largest
+        if cosines[each] ** 2 >= LEAST_PART
+    )
+
+
+def _finding(result: Spectrum, rank: int, tested: Attribution, parts: tuple[Part, ...]) -> Finding:
+    report(TESTING, rank / len(result.values))
+    seen, vector, evidence = shape(result, rank), result.vectors[:, rank], tested.evidence
+    block = block_of(result.graph, seen.members, result.eps)
+    kept = stability(tested.root.trial, vector, seen.members) if evidence.beyond else None
+    items = _items(result, vector, seen.members, tested.surroundings)
     return Finding(
         **vars(seen),
-        verdict=Verdict.FRAGILE if fragile else Verdict.REAL if evidence.beyond else Verdict.CHANCE,
+        verdict=evidence.verdict(survives=kept is None or kept >= SURVIVES),
         evidence=evidence,
         stability=kept,
         host_overlap=host_overlap(result, rank, seen.members, block),
         cause=cause_of(result, seen, block),
         items=items,
+        parts=parts,
         place=place(result.graph, seen),
         separated_by=items_text(result.graph, items),
     )
 
 
-class _Judge:
-    """Holds the cells and the nulls that the ranks of one spectrum share."""
-
-    def __init__(self, result: Spectrum, seed: int) -> None:
-        self.result, self.seed = result, seed
-        self.linked = result.graph.degrees(result.eps) > 0
-        self.before_gap = ranks_before_gap(result)
-        self.cells = cache(lambda count: cells_of(result, count))
-        self.points = None
-        if (features := result.graph.features) and features.neighbours:
-            points = centred(features.values.toarray(), features.standardized)
-            self.points = points, features.neighbours
-        self.nulls: dict[bytes, Null] = {}
-
-    def evidence(self, rank: int) -> Evidence | None:
-        """None if the rank is not localized."""
-        result, vector = self.result, self.result.vectors[:, rank]
-        if (component := minor_component(result, rank)) is not None:
-            return self._null(np.flatnonzero(self.linked)).component(len(component))
-        cells, mass = self.cells(self.before_gap[rank]), vector**2
-        held, sizes = np.bincount(cells, mass), np.bincount(cells, self.linked)
-        order = np.argsort(-held / np.maximum(sizes, 1))
-        on_cells = concentration(held[order], sizes[order]) >= CONCENTRATED_ON_CELLS
-        if not (on_cells or is_concentrated(mass[envelope_order(result, rank)])):
-            return None
-        nodes = np.flatnonzero(cells == held.argmax())
-        null = self._null(nodes)
-        return null.level(vector[null.nodes])
-
-    def _null(self, nodes: np.ndarray) -> Null:
-        if (key := nodes.tobytes()) not in self.nulls:
-            result = self.result
-            if not (block := block_of(result, nodes)).nnz:  # it has nothing to shuffle
-                return self._null(np.flatnonzero(result.components == result.components[nodes[0]]))
-            observed = self.points and (self.points[0][nodes], self.points[1])
-            self.nulls[key] = Null(nodes, block, result.operator, self.seed, observed)
-        return self.nulls[key]
+def _items(
+    result: Spectrum, vector: np.ndarray, host: np.ndarray, surroundings: np.ndarray
+) -> tuple[Item, ...]:
+    """What divides the host's two sides or, if it has one, the host from its surroundings."""
+    if result.graph.features is None:
+        return ()
+    host = host[np.isin(host, surroundings)]
+    if is_two_sided(vector[host]):
+        return separating_items(result.graph, host[vector[host] > 0], host[vector[host] < 0])
+    return separating_items(result.graph, host, surroundings[~np.isin(surroundings, host)])

@@ -6,7 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from eigenlens.core import Graph, InputError, spectrum
-from eigenlens.core.explain import EffectiveModel, fit_twolevel, null_band, null_graphs, with_groups
+from eigenlens.core.explain import EffectiveModel, fit_twolevel, null_graphs, with_groups
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -8,8 +8,9 @@ from planted import gnp, of_network
 
 from eigenlens.core import InputError, load, spectrum
 from eigenlens.core.findings import findings, headline, mass_by_group, shape
-from eigenlens.core.findings.phrases import own_name, shared_group, taking_part
+from eigenlens.core.findings.phrases import taking_part
 from eigenlens.core.findings.sentences import description, facts
+from eigenlens.core.phrasing import own_name, shared_group
 
 
 def test_a_split_is_named_with_its_mass_its_attribute_and_its_verdict():

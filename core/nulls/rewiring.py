@@ -6,14 +6,10 @@ That rule reads the same backwards, so the chain favours no graph over another w
 """
 
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 from scipy import sparse
 
-from .. import limits
-from ..errors import InputError
-from ..graph import Graph
 from ..progress import report
 
 FIRST_MOVES = 4  # of each edge before the first graph; from one graph to the next it is one
@@ -24,59 +20,48 @@ SCALING_STEPS = 100
 DEGREE_TOLERANCE = 1e-3  # relative, on weighted degrees
 
 
-def null_graphs(graph: Graph, eps: float | None = None, seed: int = 0) -> Iterator[Graph]:
-    """Yield, without end, random graphs in which each node has as many edges as in `W(eps)`.
-
-    Self-loops stay. Unequal weights are shuffled over the edges and then scaled, `s_i w_ij s_j`,
-    to restore each node's weighted degree, as far as the new edges allow. Groups are not kept.
-
-    >>> from eigenlens.core import load
-    >>> graph = load("twolevel")
-    >>> bool((next(null_graphs(graph)).degrees() == graph.degrees()).all())
-    True
-    """
-    if seed < 0:
-        raise InputError(f"The seed must be zero or more, not {seed}.", "seed")
-    weights = graph.weights(eps)
-    limits.require_within(weights.nnz // 2, limits.NULL_EDGES, "edges in each null graph")
-    return map(Graph.from_matrix, islice(shuffles(weights, seed), 2, None, 3))
-
-
-def shuffles(
-    weights: sparse.csr_array, seed: int, restored: bool = True
+def rewired(
+    weights: sparse.csr_array, random: np.random.Generator, side: np.ndarray | None = None
 ) -> Iterator[sparse.csr_array]:
-    """The chain of which `null_graphs` takes every third; unless `restored`, it is not scaled."""
+    """Yield, without end, graphs in which each node has as many edges as in `weights`.
+
+    The weights are dealt over the new edges at random, and self-loops are left out. With `side`,
+    which is true on one of two kinds of node, every edge still joins the two kinds.
+    """
     upper = sparse.triu(weights, 1, format="coo")
-    loops = sparse.diags_array(weights.diagonal(), format="csr")
-    strengths = upper.sum(axis=0) + upper.sum(axis=1)
-    linked = np.flatnonzero(strengths)
-    n, ends = len(linked), np.searchsorted(linked, np.array(upper.coords))
+    linked = np.flatnonzero(np.bincount(np.concatenate(upper.coords), minlength=upper.shape[0]))
+    position = np.zeros(upper.shape[0], np.int64)
+    position[linked] = np.arange(n := len(linked))
+    ends, side = position[np.array(upper.coords)], None if side is None else side[linked]
+    pairs = n * (n - 1) / 2 if side is None else side.sum() * (~side).sum()
     # Most swaps collide in a dense graph, so there it is the missing edges that are swapped.
-    dense = upper.nnz > n * (n - 1) / 4
-    ends = _complement(ends, n) if dense else ends
-    random = np.random.default_rng(seed)
+    dense = upper.nnz > pairs / 2
+    ends = _complement(ends, n, side) if dense else ends
+    if side is not None:
+        ends = np.where(side[ends[0]], ends, ends[::-1])
     rounds = moves = 0
     most = MOST_ROUNDS if ends.shape[1] > FEW_MISSING * upper.nnz else 1
     while moves < FIRST_MOVES * ends.shape[1] and rounds < most:
-        ends, moved = _swapped(ends, n, random)
+        ends, moved = _swapped(ends, n, random, keep_sides=side is not None)
         rounds, moves = rounds + 1, moves + moved
     while True:
-        rows, columns = linked[_complement(ends, n) if dense else ends]
+        rows, columns = linked[_complement(ends, n, side) if dense else ends].astype(np.int32)
         one_way = sparse.csr_array((random.permutation(upper.data), (rows, columns)), upper.shape)
-        both_ways = one_way + one_way.T
-        yield (_scaled(both_ways, strengths) if restored else both_ways) + loops
+        yield one_way + one_way.T
         # A fixed number of rounds, since counting moves would favour graphs that allow many.
         for _ in range(1 if upper.nnz > LARGE_EDGES else max(1, round(rounds / FIRST_MOVES))):
-            ends, _ = _swapped(ends, n, random)
+            ends, _ = _swapped(ends, n, random, keep_sides=side is not None)
 
 
-def _complement(ends: np.ndarray, n: int) -> np.ndarray:
-    absent = ~np.eye(n, dtype=bool)
+def _complement(ends: np.ndarray, n: int, side: np.ndarray | None) -> np.ndarray:
+    absent = ~np.eye(n, dtype=bool) if side is None else side[:, None] != side
     absent[ends[0], ends[1]] = absent[ends[1], ends[0]] = False
     return np.array(np.nonzero(np.triu(absent)))
 
 
-def _swapped(ends: np.ndarray, n: int, random: np.random.Generator) -> tuple[np.ndarray, int]:
+def _swapped(
+    ends: np.ndarray, n: int, random: np.random.Generator, keep_sides: bool
+) -> tuple[np.ndarray, int]:
     """One round of the chain on edges, shape (2, m), and how many of them it moved."""
     report("Shuffling the edges")
     if (m := ends.shape[1]) < 2:
@@ -85,7 +70,8 @@ def _swapped(ends: np.ndarray, n: int, random: np.random.Generator) -> tuple[np.
     # its proposals always block each other.
     pairs = m // 2 if m > 1000 else int(random.integers(1, m // 2 + 1))
     ends = ends.take(random.permutation(m), axis=1)
-    ends = np.where(random.integers(2, size=m, dtype=bool), ends, ends[::-1])
+    if not keep_sides:
+        ends = np.where(random.integers(2, size=m, dtype=bool), ends, ends[::-1])
     (a, b), (c, d) = ends[:, :pairs], ends[:, pairs : 2 * pairs]
     proposed = np.array([ends[0, : 2 * pairs], np.concatenate([d, b])])
     alone = _occur_once(np.hstack([ends, proposed]), n)
@@ -104,7 +90,7 @@ def _occur_once(ends: np.ndarray, n: int) -> np.ndarray:
     return once
 
 
-def _scaled(weights: sparse.csr_array, strengths: np.ndarray) -> sparse.csr_array:
+def with_degrees(weights: sparse.csr_array, strengths: np.ndarray) -> sparse.csr_array:
     """`diag(s) W diag(s)` with row sums near `strengths`, by symmetric Sinkhorn steps."""
     scale = np.ones(len(strengths))
     for _ in range(SCALING_STEPS):

@@ -1,0 +1,173 @@
+"""The search for sets that keep to themselves. Data and surrogates go through the same one.
+
+A set's *leak* is the share of its edges' weight that leaves it, over the share that would leave if
+edges ignored it. That is its normalized cut: 0 for a separate component, and 1 for a random set.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from ..graph import degrees_of
+from ..lazy import cached_property
+from ..progress import report
+from ..spectral.clustering import quartimax
+
+RUNG_RATIO = 1.4
+UNMIXING_STEPS = 10
+LEAST_MASS, NEARLY_ALL_MASS = 0.6, 0.97  # of a mode's side; its set holds at least the first
+OVERRUN = 1.15  # a sweep goes on this far past nearly all the mass, to reach the faintest members
+VANISHED = 1e-4  # of the peak; a sweep ends there, since smaller entries may be rounding error
+FIT_WEIGHT = 6
+BATCH_ENTRIES, SMALL_LADDER = 8_000_000, 50_000  # small work is done in one batch
+NODES_FOR_A_MODE = 3  # a ladder ends where its modes would have fewer nodes each
+
+
+@dataclass(frozen=True, eq=False)
+class Ties:
+    """Weights without self-loops, and what a leak needs of them. Degrees ignore signs."""
+
+    weights: sparse.csr_array
+
+    @property
+    def n(self) -> int:
+        return self.weights.shape[0]
+
+    @cached_property
+    def degrees(self) -> np.ndarray:
+        return degrees_of(self.weights)
+
+    @cached_property
+    def total(self) -> float:
+        return float(self.degrees.sum())
+
+    @cached_property
+    def half_edge(self) -> float:
+        """Added to every cut, so that a set with no way out is only a little tighter than one
+        with a single edge out. Otherwise its leak would be zero, and beyond any null."""
+        sample = self.weights.data[:: 1 + self.weights.nnz // 2000]
+        return float(np.median(np.abs(sample))) / 2 if len(sample) else 1.0
+
+    def leak(
+        self, volume: np.ndarray, inside: np.ndarray, total: float | None = None
+    ) -> np.ndarray:
+        """Of sets with `volume = s^T D s` and `inside = s^T W s`, for their indicators s."""
+        expected = volume * (1 - volume / (total or self.total or 1))
+        cut = np.maximum(volume - inside, 0) + self.half_edge
+        return cut / (np.maximum(expected, 0) + self.half_edge)
+
+    def towards(self, members: np.ndarray) -> np.ndarray:
+        """The weight that joins each node to the members, (n,)."""
+        rows = self.weights[members]
+        return np.bincount(rows.indices, rows.data, self.n)
+
+    def leak_of(self, members: np.ndarray) -> float:
+        return float(self.leak(self.degrees[members].sum(), self.towards(members)[members].sum()))
+
+    def prefix_leaks(
+        self, orders: np.ndarray, lengths: np.ndarray, signs: np.ndarray | None = None
+    ) -> np.ndarray:
+        """The leak of each prefix of each row of `orders`, and 1 past that row's length.
+
+        With `signs`, (rows, n), a prefix is two sides that are joined to each other. An edge then
+        leaks if it leaves the prefix or stays on one side.
+        """
+        swept = np.arange(orders.shape[1]) < lengths[:, None]
+        which, step = (each.astype(np.int32) for each in np.nonzero(swept))
+        position = np.full((len(orders), self.n), orders.shape[1], np.int32)
+        position[which, nodes := orders[swept]] = step
+        rows = self.weights[nodes]
+        counts = np.diff(rows.indptr)
+        others = rows.indices + np.repeat(which * self.n, counts)
+        # An edge is inside from the moment that its later end joins.
+        rows.data *= position.take(others) < np.repeat(step, counts)
+        if signs is not None:
+            rows.data *= -signs.take(others) * np.repeat(signs[which, nodes], counts)
+        joining = np.zeros(orders.shape)
+        joining[swept] = rows @ np.ones(self.n)
+        volumes, inside = self.degrees[orders].cumsum(axis=1), 2 * joining.cumsum(axis=1)
+        return np.where(swept, self.leak(volumes, inside, None if signs is None else np.inf), 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """The nodes from a vector's peak downwards, with the leak of each prefix."""
+
+    order: np.ndarray
+    leaks: np.ndarray
+    size: int  # of the chosen prefix: a tight one, among those that hold most of the mass
+
+    @property
+    def members(self) -> np.ndarray:
+        """The chosen prefix, with its leading members first."""
+        return self.order[: self.size]
+
+    @property
+    def leak(self) -> float:
+        return float(self.leaks[self.size - 1])
+
+
+def sweeps(ties: Ties, vectors: np.ndarray, alternating: bool = False) -> list[Sweep]:
+    """Along each row's positive side or, if its signs alternate, along its magnitude."""
+    at_once = max(1, BATCH_ENTRIES // (ties.weights.nnz + 10 * ties.n))
+    return [
+        each
+        for start in range(0, len(vectors), at_once)
+        for each in _sweeps(ties, vectors[start : start + at_once], alternating)
+    ]
+
+
+def _sweeps(ties: Ties, vectors: np.ndarray, alternating: bool) -> Iterator[Sweep]:
+    heights = np.abs(vectors) if alternating else vectors.clip(0)
+    orders = np.argsort(-heights, axis=1)
+    heights = np.take_along_axis(heights, orders, axis=1)
+    held = np.cumsum(heights**2, axis=1)
+    first, last = (
+        (held < share * held[:, -1:]).sum(axis=1) for share in (LEAST_MASS, NEARLY_ALL_MASS)
+    )
+    reached = np.count_nonzero(heights > VANISHED * heights[:, :1], axis=1)
+    lengths = np.minimum((OVERRUN * last).astype(int) + 3, reached).clip(1)
+    orders, heights = orders[:, : lengths.max()], heights[:, : lengths.max()]
+    leaks = ties.prefix_leaks(orders, lengths, np.sign(vectors) if alternating else None)
+    steps = np.arange(lengths.max())
+    allowed = (steps >= np.minimum(first, lengths - 1)[:, None]) & (steps < lengths[:, None])
+    # In a dense graph every set leaks much, and a larger one a little less. There the choice also
+    # weighs how closely a prefix's indicator follows the vector.
+    degrees = ties.degrees[orders]
+    fit = np.cumsum(degrees * heights, axis=1) ** 2 / np.maximum(degrees.cumsum(axis=1), 1e-300)
+    fit = fit * allowed / np.maximum((fit * allowed).max(axis=1, keepdims=True), 1e-300)
+    weight = FIT_WEIGHT * leaks.min(axis=1, where=allowed, initial=1, keepdims=True) ** 2
+    sizes = np.where(allowed, -np.log(leaks) * fit**weight, -np.inf).argmax(axis=1) + 1
+    for order, leak, length, size in zip(orders, leaks, lengths, sizes.tolist(), strict=True):
+        yield Sweep(order[:length].astype(np.int32), leak[:length], size)
+
+
+def rungs(vectors: int, nodes: int) -> list[int]:
+    """How many leading vectors each rung of the ladder unmixes.
+
+    >>> rungs(20, 1000)
+    [2, 3, 4, 6, 8, 11, 15, 20]
+    """
+    most, counts = min(vectors, max(2, nodes // NODES_FOR_A_MODE)), [2]
+    while counts[-1] < most:
+        counts.append(round(RUNG_RATIO * counts[-1]))
+    return [*counts[:-1], most]
+
+
+def ladder(vectors: np.ndarray, metric: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Yield the modes of some rungs at a time, as rows, after the number of each one's rung.
+
+    The columns of `vectors` are orthogonal under the node weights `metric`. Each mode is turned so
+    that its heavier side is positive.
+    """
+    root = np.sqrt(metric / metric.max())[:, None]
+    vectors = vectors / np.maximum(np.linalg.norm(vectors * root, axis=0), 1e-300)
+    counts = list(enumerate(rungs(vectors.shape[1], len(vectors))))
+    for some in [counts] if vectors.size < SMALL_LADDER else [[each] for each in counts]:
+        report("Looking for places")
+        bands = [vectors[:, :count] for _, count in some]
+        modes = np.vstack([quartimax(band * root, UNMIXING_STEPS).T @ band.T for band in bands])
+        modes[np.einsum("ij,ij,ij->i", modes, modes, np.abs(modes)) < 0] *= -1
+        yield np.repeat(*np.array(some).T), modes

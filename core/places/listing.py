@@ -1,0 +1,243 @@
+"""The short, nested list of the places in a graph."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..graph import Graph
+from ..lazy import cached_property, frozen
+from ..nulls import Null
+from ..phrasing import layer_phrase
+from ..progress import report
+from ..solvers.threads import one_numpy_thread, one_thread_pool
+from ..spectral.eigenpairs import Spectrum
+from ..tables import data_frame, places_table
+from .borders import Borders, borders
+from .contrasts import has_gap, items_text, separating_items
+from .evidence import NEAR_MISS
+from .known_classes import known_classes
+from .naming import Title, person, title_of
+from .nesting import containment
+from .place import Place, standing
+from .searching import Search, search
+from .shares import cosines
+from .survey import Asked, Site, Survey, sites_of
+from .survival import SURVIVES, attachment, members_kept
+from .timeline import Thread, threads
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LISTED = 20  # in a repr
+MOST_RANKS, LEAST_SHARE = 5, 0.03  # of those that a place is said to hide in
+REMAINDER = 0.65
+SMALL_PLACE = 12  # nodes; a place of this size has half the merit of a large one that is as tight
+FEWEST_UNTESTED_RUNGS = 2  # a set that lasts fewer is not shown before it has been tested
+
+
+class Places(list[Place]):
+    """The places of one spectrum, best first. Each is followed by those inside it.
+
+    `asked` says how they were tested; it is None before they are.
+    """
+
+    def __init__(
+        self, found: Iterable[Place], graph: Graph, asked: Asked | None, borders: Borders | None
+    ) -> None:
+        super().__init__(found)
+        self.graph, self.asked, self.borders = graph, asked, borders
+
+    @cached_property
+    def timeline(self) -> tuple[Thread, ...]:
+        """In data with layers, the places joined through time, the longest-lived first."""
+        return threads(self.graph, self)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each place."""
+        return data_frame(self.columns())
+
+    def columns(self) -> dict[str, list]:
+        return places_table(self, [items_text(self.graph, each.items) for each in self])
+
+    @property
+    def nbytes(self) -> int:
+        return sum(2 * each.members.nbytes + 2000 for each in self)
+
+    def __repr__(self) -> str:
+        lines = [
+            f"\n  {'  ' * p.depth}{p.name}: {len(p.members):,} nodes, {p.verdict or 'untested'}"
+            for p in self[:LISTED]
+        ]
+        more = f"\n  and {len(self) - LISTED:,} more" * (len(self) > LISTED)
+        return f"<Places: {len(self):,}{''.join(lines)}{more}>"
+
+
+@one_thread_pool()
+@one_numpy_thread()
+def places(
+    result: Spectrum,
+    null: str | type[Null] | None = None,
+    alpha: float = 0.05,
+    *,
+    seed: int = 0,
+    draws: int | None = None,
+) -> Places:
+    """The sets of nodes that a spectrum singles out, whichever ranks they are mixed into.
+
+    Known groups play no part in finding them, and only name them.
+
+    Parameters
+    ----------
+    result
+        The spectrum. More ranks give smaller places. Each layer of a graph with layers is
+        searched in its own spectrum.
+    null
+        The name of a null, or a subclass of `Null`. By default it is the strictest that the data
+        allows.
+    alpha
+        The false discovery rate: about this share of the `real` and `fragile` places may be noise.
+    seed, draws
+        The seed of the surrogates, and the most to draw for one test. More draws may settle an
+        `undecided` place.
+
+    Returns
+    -------
+    A list of `Place`, best first, in which each place is followed by those inside it. A set that
+    chance gives too is left out, unless it is a known group or a region on a map.
+
+    >>> from eigenlens.core import load, spectrum
+    >>> found = places(spectrum(load("twolevel", beads="E2E"), k=5))
+    >>> sorted(each.name for each in found if each.parent)
+    ['module 1 of bead 2', 'module 2 of bead 2']
+    """
+    asked = Asked.checked(result.graph, null, alpha, seed, draws)
+    return tested_places(result, Survey(result, search(result), asked))[0]
+
+
+def tested_places(result: Spectrum, survey: Survey) -> tuple[Places, dict[Site, Place]]:
+    """The list, and the place that each listed site became."""
+    graph, asked = result.graph, survey.asked
+    titles = _titles(graph, survey.sites, survey.layer_nodes)
+
+    def is_listed(site: Site) -> bool:
+        assert site.evidence is not None and site.scope is not None
+        is_region = asked.null.explains_regions and site.evidence.observed > 1 / 2
+        return site.evidence.p <= NEAR_MISS * asked.alpha or titles[site].is_class or is_region
+
+    sites = _without_remainders([*filter(is_listed, survey.sites)], titles, graph.n)
+    made = _described(result, sites, titles, survey.layer_nodes)
+    compared = None
+    if graph.partition is not None and graph.layers is None and survey.roots:
+        sets = [each.members for each in made.values()]
+        compared = borders(graph.partition, sets, survey.roots[0].trial)
+    return Places(_in_order(list(made.values())), graph, asked, compared), made
+
+
+def untested_places(result: Spectrum, found: Search) -> Places:
+    """What can be shown while the verdicts are worked out. Some of it may be noise."""
+    sites = sites_of(found)
+    titles = _titles(result.graph, sites, found.nodes)
+    shown = [each for each in sites if each.rungs >= FEWEST_UNTESTED_RUNGS or titles[each].is_class]
+    made = _described(
+        result, _without_remainders(shown, titles, result.graph.n), titles, found.nodes
+    )
+    return Places(_in_order(list(made.values())), result.graph, None, None)
+
+
+def _titles(graph: Graph, sites: Sequence[Site], layers: Sequence[np.ndarray]) -> dict[Site, Title]:
+    classes = list(known_classes(graph))
+    return {each: title_of(graph, classes, each.members, layers[each.layer]) for each in sites}
+
+
+def _without_remainders(sites: list[Site], titles: dict[Site, Title], n: int) -> list[Site]:
+    """A set that is most of its parent is just that parent less a part, unless it has a name."""
+    parents = _parents(sites, n)
+    return [
+        site
+        for site in sites
+        if (parent := parents[site]) is None
+        or titles[site].is_class
+        or len(site.members) < REMAINDER * len(parent.members)
+    ]
+
+
+def _described(
+    result: Spectrum, sites: list[Site], titles: dict[Site, Title], layers: Sequence[np.ndarray]
+) -> dict[Site, Place]:
+    """A place for each site. Within a layer, the sites come with the largest first."""
+    graph, parents = result.graph, _parents(sites, result.graph.n)
+    around = [held.members if (held := parents[s]) else layers[s.layer] for s in sites]
+    shares = cosines(result, [each.members for each in sites], around) ** 2
+    uses = Counter((each.layer, titles[each].text) for each in sites)
+    made: dict[Site, Place] = {}
+    for site, surroundings, share in zip(sites, around, shares, strict=True):
+        report("Describing the places")
+        name, size = titles[site].text, len(site.members)
+        if uses[site.layer, name] > 1:
+            leader = person(graph, site.members[0])
+            name += f" ({size:,} nodes)" if leader in name else f" ({size:,} around {leader})"
+        rest, parent = surroundings[~np.isin(surroundings, site.members)], parents[site]
+        ranks = np.argsort(-share, kind="stable")[:MOST_RANKS]
+        place = Place(
+            members=frozen(np.sort(site.members)),
+            leaders=frozen(site.members),
+            name=name if graph.layers is None else f"{name} in {layer_phrase(graph, site.layer)}",
+            short_name=name,
+            known=titles[site].fits,
+            resembles=titles[site].nearest,
+            parent=None if parent is None else made[parent],
+            layer=None if graph.layers is None else site.layer,
+            ranks=tuple(ranks[share[ranks] >= max(LEAST_SHARE, share.max() / 4)].tolist()),
+            level=1 - site.leak,
+            merit=float(site.rungs * (1 - site.leak) * size / (size + SMALL_PLACE)),
+            distinct=True,
+            items=(),
+        )
+        made[site] = place if site.evidence is None else _with_verdict(graph, place, site, rest)
+    return made
+
+
+def _with_verdict(graph: Graph, place: Place, site: Site, rest: np.ndarray) -> Place:
+    assert site.evidence is not None and site.scope is not None
+    trial, evidence = site.scope.trial, site.evidence
+    kept = members_kept(trial, site.members) if evidence.beyond else None
+    position = attachment(trial.ties, members := trial.local(site.members))
+    position[members] *= len(members) / max(len(members) - 1, 1)
+    return replace(
+        place,
+        distinct=has_gap(position[members], position[trial.local(rest)]),
+        items=separating_items(graph, site.members, rest),
+        verdict=evidence.verdict(survives=kept is None or kept >= SURVIVES),
+        evidence=evidence,
+        stability=kept,
+    )
+
+
+def _parents(sites: list[Site], n: int) -> dict[Site, Site | None]:
+    parents: dict[Site, Site | None] = {}
+    for layer in {each.layer for each in sites}:
+        own = [each for each in sites if each.layer == layer]
+        for site, holders in zip(own, containment([s.members for s in own], n).T, strict=True):
+            parents[site] = own[np.flatnonzero(holders)[-1]] if holders.any() else None
+    return parents
+
+
+def _in_order(found: list[Place]) -> Iterator[Place]:
+    """Depth first. A place stands as high as the best one inside it."""
+    children: dict[Place | None, list[Place]] = {}
+    best = {each: standing(each) for each in found}
+    for each in found:
+        children.setdefault(each.parent, []).append(each)
+    for each in reversed(found):
+        if each.parent is not None:
+            best[each.parent] = min(best[each.parent], best[each])
+
+    def below(parent: Place | None) -> Iterator[Place]:
+        for each in sorted(children.get(parent, []), key=best.__getitem__):
+            yield each
+            yield from below(each)
+
+    return below(None)

@@ -1,0 +1,101 @@
+"""A name that a person would use for a set of nodes. Names play no part in finding the set."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from ..graph import Graph, Partition
+from ..phrasing import in_a_row, own_name
+
+MATCHES = 0.7  # the Jaccard index from which a set is said to be a known class
+RESEMBLES = 0.5
+MOSTLY = 0.6  # of a set's members
+PART_OF = 0.85  # of a set's members
+COMPOUND = 0.08  # what a name of several classes must gain in Jaccard index over a simpler one
+MOST_CLASSES, NAMED_CLASSES = 6, 3
+NAMED_MEMBERS = 3
+
+
+@dataclass(frozen=True)
+class Title:
+    text: str
+    fits: bool  # the set matches known classes; otherwise the name rests on its leading members
+    is_class: bool = False  # it matches a single one
+    nearest: str = ""  # the known classes that it resembles, even if it does not match them
+
+
+def title_of(
+    graph: Graph, classes: Sequence[Partition], members: np.ndarray, among: np.ndarray
+) -> Title:
+    """`members` has the leading ones first. Classes count only as far as they are `among` these."""
+    size, held = len(members), [_counts(each, members) for each in classes]
+    offers = list(_offers(classes, held, members, among))
+    fit, nearest, parts = max(
+        offers,
+        key=lambda offer: (offer[0] >= MATCHES, offer[0] - COMPOUND * (offer[2] > 1)),
+        default=(0.0, "", 0),
+    )
+    if fit >= MATCHES:
+        return Title(nearest, True, parts == 1, nearest)
+    nearest = nearest if fit >= RESEMBLES else ""
+    # The smallest class that holds most of the set says the most about it.
+    homes = [
+        (counts.max() < PART_OF * size, each.sizes[counts.argmax()], each.names[counts.argmax()])
+        for each, counts in zip(classes, held, strict=True)
+        if counts.max() >= MOSTLY * size
+        and 2 * _counts(each, among)[counts.argmax()] < 1.5 * len(among)
+    ]
+    leaders = [person(graph, node) for node in members[:NAMED_MEMBERS]]
+    if not homes:
+        return Title(in_a_row(leaders, total=size), False, nearest=nearest)
+    partly, _, home = min(homes)
+    return Title(
+        f"{'mostly' if partly else 'part of'} {home}, around {leaders[0]}", False, nearest=nearest
+    )
+
+
+def person(graph: Graph, node: int) -> str:
+    """A node's name without its layer."""
+    if graph.layers is None:
+        return own_name(graph, node)
+    name = graph.layers.people[graph.layers.copy_of[node]]
+    return f"node {name}" if name.isdigit() else name
+
+
+def _counts(partition: Partition, nodes: np.ndarray) -> np.ndarray:
+    """How many of the nodes are in each class that has a name."""
+    counts = np.bincount(partition.codes[nodes], minlength=len(partition.names))
+    return counts * (np.array(partition.names, object) != "")
+
+
+def _offers(
+    classes: Sequence[Partition], held: list[np.ndarray], members: np.ndarray, among: np.ndarray
+) -> Iterator[tuple[float, str, int]]:
+    """Names, each after its Jaccard index with the set, and before its number of classes."""
+
+    def jaccard(shared: int | np.integer, total: int | np.integer) -> float:
+        return float(shared / (len(members) + total - shared))
+
+    for each, counts in zip(classes, held, strict=True):
+        totals = _counts(each, among)
+        inside = np.flatnonzero((2 * counts >= totals) & (counts > 0))
+        inside = inside[np.argsort(-counts[inside], kind="stable")][:MOST_CLASSES]
+        for last in range(1, len(inside) + 1):
+            names = [each.names[code] for code in inside[:last]]
+            fit = jaccard(counts[inside[:last]].sum(), totals[inside[:last]].sum())
+            yield (
+                fit - 0.02 * (last - 1),
+                in_a_row(names, NAMED_CLASSES + (last == NAMED_CLASSES + 1)),
+                last,
+            )
+    commonest = [
+        (each, counts.argmax()) for each, counts in zip(classes, held, strict=True) if counts.any()
+    ]
+    for (outer, a), (inner, b) in combinations(commonest, 2):
+        shared, total = (
+            np.count_nonzero((outer.codes[nodes] == a) & (inner.codes[nodes] == b))
+            for nodes in (members, among)
+        )
+        yield jaccard(shared, total), f"{inner.names[b]} of {outer.names[a]}", 2

@@ -1,0 +1,126 @@
+"""The sets that a spectrum singles out, before any of them is tested."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..graph import Graph
+from ..nulls.protocol import weights_among
+from ..progress import report
+from ..readers.readings.agreement import LEAST_TURNOUT
+from ..solvers.threads import one_numpy_thread, one_thread_pool
+from ..spectral.eigenpairs import Spectrum, require_exact
+from .cuts import Ties
+from .nesting import FEWEST_MEMBERS, Candidate, candidates, containment
+from .yardsticks import walk_vectors
+
+# In a dense graph, all but the first few levels are near zero and their modes are single nodes.
+# Nothing is sought at a level below this share of the first.
+FAINTEST_LEVEL = 0.15
+# Votes have one axis that dwarfs the others, and it would leak into every mode that it is unmixed
+# with. So only levels within this share of the first are, and each camp is then searched alone.
+LIKE_LEVEL = 0.5
+SMALLEST_SEARCHED = 20  # voters in a camp
+MOST_VECTORS, MOST_OWN_VECTORS = 150, 24  # of the given spectrum, and of a layer's or a camp's own
+FEWEST_VECTORS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """The lists have an entry for each layer, or a single one in a graph without layers."""
+
+    nodes: list[np.ndarray]  # those that can be placed
+    vectors: list[int]  # how many were unmixed
+    sets: list[list[Candidate]]  # the largest first
+
+
+@one_thread_pool()
+@one_numpy_thread()
+def search(result: Spectrum) -> Search:
+    """Layers are each searched in their own spectrum, since the coupling is no part of the data."""
+    require_exact(result, "searched for places")
+    graph, found = result.graph, Search([], [], [])
+    placed = (graph.degrees(result.eps) > 0) & (turnout(graph, np.arange(graph.n)) >= LEAST_TURNOUT)
+    layers = np.zeros(graph.n, int) if graph.layers is None else graph.layers.codes
+    for layer in range(count := layers.max() + 1):
+        report("Looking for places", layer / count)
+        nodes, ties = _linked(graph, np.flatnonzero(placed & (layers == layer)), result.eps)
+        used, sets = _search_among(result, nodes, ties)
+        found.nodes.append(nodes)
+        found.vectors.append(used)
+        found.sets.append(sorted(sets, key=lambda each: -len(each.members)))
+    return found
+
+
+def _search_among(result: Spectrum, nodes: np.ndarray, ties: Ties) -> tuple[int, list[Candidate]]:
+    if len(nodes) <= FEWEST_MEMBERS:
+        return FEWEST_VECTORS, []
+    graph, in_window = result.graph, result.near is not None and result.graph.layers is None
+    if graph.layers is not None:
+        (levels, vectors), metric = walk_vectors(ties, MOST_OWN_VECTORS), ties.degrees
+    else:
+        vectors, metric = result.vectors[nodes, :MOST_VECTORS], result.metric[nodes]
+        if result.definition.subtracts_chance:  # the constant vector is not among its ranks
+            vectors = np.column_stack([np.ones(len(nodes)), vectors])
+        levels = np.einsum("ij,ij->j", vectors, ties.weights @ vectors)
+        levels /= np.maximum(ties.degrees @ vectors**2, 1e-300)
+    if not (in_window or graph.signed):
+        vectors = vectors[
+            :, : _leading(levels, LIKE_LEVEL if _has_votes(graph) else FAINTEST_LEVEL)
+        ]
+    sets = _in_graph(candidates(ties, vectors, metric, with_hosts=in_window), nodes)
+    if _has_votes(graph):
+        sets += _inside_camps(result, sets, FAINTEST_LEVEL * levels[1:].max(initial=0))
+    return vectors.shape[1], sets
+
+
+def _inside_camps(result: Spectrum, camps: list[Candidate], faintest: float) -> list[Candidate]:
+    """The sets that the innermost camps' own spectra single out, and so on inwards."""
+    holds = containment([each.members for each in camps], result.graph.n)
+    found = []
+    for camp, inside in zip(camps, holds, strict=True):
+        nodes, ties = _linked(result.graph, np.sort(camp.members), result.eps)
+        if inside.any() or len(nodes) < SMALLEST_SEARCHED:
+            continue
+        levels, vectors = walk_vectors(ties, FEWEST_VECTORS + 1)
+        if levels[1] >= faintest:
+            inner = candidates(ties, vectors[:, : _leading(levels, LIKE_LEVEL)], ties.degrees)
+            inner = _in_graph(inner, nodes)
+            found += inner + _inside_camps(result, inner, faintest)
+    return found
+
+
+def _in_graph(sets: list[Candidate], nodes: np.ndarray) -> list[Candidate]:
+    return [replace(each, members=nodes[each.members]) for each in sets]
+
+
+def _linked(graph: Graph, nodes: np.ndarray, eps: float) -> tuple[np.ndarray, Ties]:
+    """Those of the nodes that have an edge to another of them, and their weights."""
+    ties = Ties(weights_among(graph, nodes, eps))
+    if (linked := ties.degrees > 0).all():
+        return nodes, ties
+    return nodes[linked], Ties(ties.weights[linked][:, linked])
+
+
+def _leading(levels: np.ndarray, share: float) -> int:
+    """How many vectors it takes to include all whose levels reach this share of the highest.
+
+    The first vector is the trivial one, and its level does not count.
+    """
+    clear = np.flatnonzero(levels[1:] >= share * levels[1:].max(initial=0))
+    return int(clear.max(initial=0)) + 2
+
+
+def _has_votes(graph: Graph) -> bool:
+    return graph.features is not None and graph.features.votes
+
+
+def turnout(graph: Graph, nodes: np.ndarray) -> np.ndarray:
+    """These nodes' numbers of votes over their layers' medians; ones where there are no votes."""
+    if graph.features is None or not graph.features.votes:
+        return np.ones(len(nodes))
+    cast = np.diff(graph.features.values.indptr)
+    layers = np.zeros(graph.n, int) if graph.layers is None else graph.layers.codes
+    own, which = np.unique(layers[nodes], return_inverse=True)
+    medians = np.array([np.median(cast[layers == layer]) for layer in own])
+    return cast[nodes] / np.maximum(medians, 1)[which]

@@ -1,0 +1,183 @@
+"""The one test: is a set tighter than any of like size that the null gives?
+
+A *trial* is a part of the graph with its surrogates. That part is the whole graph, one layer, or
+a place that has been found real, since half of any real place beats shuffles of the whole graph.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from ..lazy import cached_property
+from ..nulls.protocol import Null, without_loops
+from ..progress import report
+from .cuts import Ties
+from .evidence import NEAR_MISS, Evidence, adjusted, tail_probability
+from .yardsticks import Yardstick, yardstick
+
+TESTING = "Testing against chance"
+STAGES = (2, 4, 8, 19, 39, 99, 199, 499, 999)  # after so many draws, it is decided whether to go on
+FEWEST_DRAWS, USUAL_DRAWS, MOST_DRAWS = STAGES[1], STAGES[4], STAGES[-1]
+AFFORDABLE = 7.5e8  # `work` times draws, unless more draws are asked for
+PARALLEL_WORK = 2e6  # below this, threads only wait for each other
+
+
+class Trial:
+    def __init__(self, null: Null, vectors: int, seed: int, draws: int | None) -> None:
+        """The surrogates are searched with so many `vectors`, as the data was."""
+        self.null, self.nodes, self.vectors, self.seed = null, null.nodes, vectors, seed
+        self.flat = False
+        self._asked_draws = draws
+        self._drawn: dict[bool, list[Yardstick]] = {False: [], True: []}
+
+    @cached_property
+    def ties(self) -> Ties:
+        return Ties(without_loops(sparse.csr_array(self.null.weights)))
+
+    @property
+    def work(self) -> int:
+        """About what it costs to search one surrogate."""
+        return (self.ties.weights.nnz + 20 * self.ties.n) * self.vectors
+
+    @property
+    def most_draws(self) -> int:
+        affordable = AFFORDABLE // max(self.work, 1)
+        return self._asked_draws or int(np.clip(affordable, FEWEST_DRAWS, USUAL_DRAWS))
+
+    def local(self, nodes: np.ndarray) -> np.ndarray:
+        """The positions here of those of the graph's nodes that are here, in their order."""
+        at = np.searchsorted(self.nodes, nodes).clip(max=len(self.nodes) - 1)
+        return at[self.nodes[at] == nodes]
+
+    def drawn(self, alternating: bool = False) -> list[Yardstick]:
+        return self._drawn[alternating]
+
+    def draw_more(self, alternating: bool) -> None:
+        """Go on to the next stage. Large surrogates are searched on all cores."""
+        drawn = self._drawn[alternating]
+        wanted = min(self.most_draws, next(stage for stage in STAGES if stage > len(drawn)))
+        rough = not self.null.knows_space
+        search = partial(yardstick, vectors=self.vectors, alternating=alternating, rough=rough)
+        helpers = ((os.cpu_count() or 1) - 1) * (self.work > PARALLEL_WORK)
+        # This thread takes a share too, so that its watcher can still pause or cancel the work.
+        with ThreadPoolExecutor(max(helpers, 1)) as pool:
+            while (missing := wanted - len(drawn)) > 0:
+                report(TESTING)
+                elsewhere = [
+                    pool.submit(search, next(self._surrogates))
+                    for _ in range(min(helpers, missing - 1))
+                ]
+                own = search(next(self._surrogates))
+                drawn += [*(each.result() for each in elsewhere), own]
+
+    def random(self, purpose: int) -> np.random.Generator:
+        """Each trial has streams of its own, so that no result depends on the order of the work."""
+        return np.random.default_rng([self.seed, purpose, len(self.nodes), self.nodes[0]])
+
+    @cached_property
+    def resamples(self) -> "Resamples":
+        return Resamples(self.null, self.random(1))
+
+    @cached_property
+    def _surrogates(self) -> Iterator[sparse.csr_array]:
+        return map(sparse.csr_array, self.null.surrogates(self.random(0)))
+
+
+@dataclass
+class Resamples:
+    """Drawn as they are first asked for, by number."""
+
+    null: Null
+    random: np.random.Generator
+    known: list[Ties] = field(default_factory=list)
+
+    def __getitem__(self, number: int) -> Ties:
+        while len(self.known) <= number:
+            report("Resampling")
+            self.known.append(
+                Ties(without_loops(sparse.csr_array(self.null.resample(self.random))))
+            )
+        return self.known[number]
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    """That a set of this size and leak is beyond what its trial's null gives."""
+
+    trial: Trial
+    size: int
+    leak: float
+    alternating: bool = False
+
+    @property
+    def smaller_side(self) -> int:
+        """A set leaks just as much as the rest does, so it is the smaller one that counts."""
+        return self.size if self.alternating else min(self.size, len(self.trial.nodes) - self.size)
+
+    @property
+    def null_leaks(self) -> np.ndarray:
+        return np.array(
+            [each.least_leak(self.smaller_side) for each in self.trial.drawn(self.alternating)]
+        )
+
+    @property
+    def reached(self) -> int:
+        return int(np.count_nonzero(self.null_leaks <= self.leak * (1 + 1e-9)))
+
+    @property
+    def p(self) -> float:
+        """Before any adjustment. Leaks are compared on a logarithmic scale, which has no end."""
+        if len(leaks := self.null_leaks) < FEWEST_DRAWS or self.leak >= 1:
+            return 1.0
+        return tail_probability(-np.log(self.leak * (1 + 1e-9)), -np.log(leaks))
+
+
+def tested(claims: Sequence[Claim], alpha: float) -> list[Evidence]:
+    """Draw until each claim is settled or its trial can afford no more, and give the evidence.
+
+    A surrogate's tightest set stands for all of its sets of like size. So noise has one try in
+    each trial for each doubling of the size, and the p-values are adjusted for that many.
+    """
+    tries = len({(each.trial, each.alternating, each.smaller_side.bit_length()) for each in claims})
+    while True:
+        p = adjusted(np.array([each.p for each in claims]), tries)
+        wanted = dict.fromkeys(
+            (each.trial, each.alternating)
+            for each, own in zip(claims, p, strict=True)
+            if own > alpha and _is_open(each, alpha)
+        )
+        if not wanted:
+            return [_evidence(each, float(own), alpha) for each, own in zip(claims, p, strict=True)]
+        for trial, alternating in wanted:
+            trial.draw_more(alternating)
+
+
+def _is_open(claim: Claim, alpha: float) -> bool:
+    """Whether more draws could still let the claim pass."""
+    draws, most = len(claim.trial.drawn(claim.alternating)), claim.trial.most_draws
+    return draws < most and (not draws or claim.reached + 1 <= max(alpha * (most + 1) / 2, 1))
+
+
+def _evidence(claim: Claim, p: float, alpha: float) -> Evidence:
+    trial, leaks = claim.trial, claim.null_leaks
+    return Evidence(
+        p=p,
+        observed=1 - claim.leak,
+        null=1 - float(leaks.min()),
+        reached=claim.reached,
+        draws=len(leaks),
+        size=claim.size,
+        nodes=len(trial.nodes),
+        drawn=trial.null.drawn,
+        keeps=trial.null.keeps,
+        resampled=trial.null.resampled,
+        beyond=p <= alpha and not trial.flat,
+        undecided=(trial.flat and p <= alpha)
+        or (p > alpha and (p <= NEAR_MISS * alpha or not claim.reached)),
+        flat=trial.flat,
+    )

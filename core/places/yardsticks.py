@@ -1,0 +1,124 @@
+"""How tight a set of each size can be in one surrogate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg, sparse
+from scipy.sparse import csgraph
+from scipy.sparse.linalg import eigsh
+
+from ..graph import Graph
+from ..nulls.protocol import without_loops
+from ..progress import report
+from ..solving import spectrum
+from ..spectral.operators import scaled
+from .cuts import Ties, ladder, sweeps
+
+LIKE_SIZE = 1.25  # two sets are of like size if neither has more than this times the other's nodes
+DENSE_NODES = 300
+ROUGH_NODES = 20_000  # past this, a surrogate without geometry is solved only roughly
+ROUGH_TOLERANCE = 0.02
+NEGLIGIBLE = 0.02  # of all the weight
+WALKS, WALK_STEPS, WALK_REACH = 16, 4, 64  # the short walks that look for small sets
+
+
+@dataclass(frozen=True, eq=False)
+class Yardstick:
+    """The least leak that the search met at each size, and the sets that it chose."""
+
+    leaks: np.ndarray  # by the size of the smaller side; 1 or more where it met nothing tight
+    sets: list[np.ndarray]
+
+    def least_leak(self, size: int) -> float:
+        low, high = int(size / LIKE_SIZE), int(np.ceil(size * LIKE_SIZE))
+        return float(self.leaks[min(max(low, 1), len(self.leaks) - 1) : high + 1].min())
+
+
+def yardstick(weights: sparse.csr_array, vectors: int, alternating: bool, rough: bool) -> Yardstick:
+    """Search a surrogate as the data was searched, and a little harder.
+
+    Every prefix of every sweep counts, and short walks look for small sets that the leading
+    vectors may have missed. With `alternating`, the sets are those of the spectrum's low end.
+    """
+    ties = Ties(without_loops(weights))
+    least = np.ones(ties.n + 1)
+    if not ties.weights.nnz:
+        return Yardstick(least, [])
+
+    def note(sizes: np.ndarray, leaks: np.ndarray) -> None:
+        np.minimum.at(least, sizes if alternating else np.minimum(sizes, ties.n - sizes), leaks)
+
+    # Each stray component would take one of the leading vectors, so they are measured apart.
+    count, component = csgraph.connected_components(ties.weights, connection="strong")
+    sizes = np.bincount(component)
+    if count > 1 and not alternating and ties.weights.data.min() > 0:
+        volumes = np.bincount(component, ties.degrees)
+        note(sizes, ties.leak(volumes, volumes))
+    main = np.flatnonzero(component == sizes.argmax())
+    leading = np.zeros((ties.n, min(vectors, len(main))))
+    block = ties.weights if count == 1 else ties.weights[main][:, main]
+    leading[main] = walk_vectors(Ties(-block if alternating else block), vectors, rough)[1]
+    cuts = [
+        cut
+        for _, modes in ladder(leading, ties.degrees)
+        for cut in sweeps(ties, modes, alternating)
+    ]
+    note(
+        np.concatenate([np.arange(1, len(cut.order) + 1) for cut in cuts]),
+        np.concatenate([cut.leaks for cut in cuts]),
+    )
+    reached = _short_walks(ties, alternating)
+    orders = np.argsort(-np.abs(reached), axis=1)[:, :WALK_REACH]
+    lengths, signs = (
+        np.full(len(orders), orders.shape[1]),
+        np.sign(reached) if alternating else None,
+    )
+    note(np.arange(1, lengths[0] + 1), ties.prefix_leaks(orders, lengths, signs).min(axis=0))
+    return Yardstick(least, [cut.members for cut in cuts])
+
+
+def walk_vectors(ties: Ties, count: int, rough: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    """The walk's highest eigenvalues and their vectors, (n, count). Weights may have signs."""
+    report("Solving a surrogate")
+    n, count = ties.n, min(count, ties.n)
+    scale = 1 / np.sqrt(np.where(ties.degrees > 0, ties.degrees, 1))
+    if n <= max(DENSE_NODES, 3 * count):
+        matrix = ties.weights.toarray() * scale * scale[:, None]
+        values, vectors = linalg.eigh(matrix, subset_by_index=(n - count, n - 1))
+        if len(values) < count:  # bisection can come back short from inside a large eigenspace
+            values, vectors = (part[..., -count:] for part in np.linalg.eigh(matrix))
+    elif rough and n > ROUGH_NODES:
+        matrix = scaled(ties.weights, scale).astype(np.float32)
+        values, vectors = eigsh(matrix, count, which="LA", tol=ROUGH_TOLERANCE, rng=0)
+    elif ties.weights.data.min() < 0:
+        found = spectrum(Graph.from_matrix(scaled(ties.weights, scale), signed=True), count - 1)
+        return found.values, found.vectors * scale[:, None]
+    else:
+        found = spectrum(Graph.from_matrix(_pruned(ties)), count - 1)
+        return found.values, found.vectors
+    return values[::-1], vectors[:, ::-1] * scale[:, None]
+
+
+def _pruned(ties: Ties) -> sparse.csr_array:
+    """Without the lightest weights, which can be most of them and hardly move a vector."""
+    weights, degrees = ties.weights.copy(), ties.degrees
+    ends = np.repeat(degrees, np.diff(weights.indptr)), degrees.take(weights.indices)
+    shares = weights.data / np.minimum(*ends)
+    octaves = np.log2(shares.clip(2.0**-60)).astype(int) + 60
+    negligible = np.cumsum(np.bincount(octaves, shares)) <= NEGLIGIBLE * shares.sum()
+    weights.data[negligible[octaves] & (shares < NEGLIGIBLE)] = 0
+    weights.eliminate_zeros()
+    return weights
+
+
+def _short_walks(ties: Ties, alternating: bool) -> np.ndarray:
+    """Lazy walks from the nodes that a walk most often returns to; shape (walks, n)."""
+    inverse = 1 / np.where(ties.degrees > 0, ties.degrees, np.inf)
+    weights = ties.weights
+    returning = inverse * (weights.power(2) @ inverse)
+    starts = np.argsort(-returning)[: min(WALKS, 1 + ties.n // 25)]
+    reached = np.zeros((ties.n, len(starts)))
+    reached[starts, np.arange(len(starts))] = 1
+    for _ in range(WALK_STEPS):
+        reached += (-2 if alternating else 2) * inverse[:, None] * (weights @ reached)
+    return np.ascontiguousarray(reached.T)
