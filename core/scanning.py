@@ -25,9 +25,13 @@ WINDOWS, MOST_WINDOWS = 64, 1_000
 DENSITY_ENTRIES = 320_000_000  # nodes times windows; the default, on the largest graph
 FEWEST_PROBES, MOST_PROBES = 8, 64
 PROBING_WORK = 16_000_000  # probes times the entries in a product, between those two counts
+SMALLEST_BLOCK = 12  # nodes; with many probes at once, dense products win on smaller blocks
+NODE_COST = 20  # entries that cost as much as a node's terms do, to store and to combine
 EMPTY = 0.01  # of an eigenvalue; a window with less holds only the tails of its neighbours
-OCCUPIED = 0.3  # a lone eigenvalue counts at least 0.47 in its nearest window
+OCCUPIED = 0.1  # a lone eigenvalue counts 0.47 or more in its window; an estimate may give less
 LOCALIZED_SHARE = 0.1  # of the nodes; one vector of Gaussian noise has 1/3, and several have more
+LOOSER = 8  # times a run's usual share: such windows are the foot of a bulk, and a band apart
+SMALLEST_BAND = 0.3  # eigenvalues; less is the tail of one that lies in a neighbouring window
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,9 +66,16 @@ class SpectrumScan:
             own = np.where(np.isnan(self.ipr), 1, 1 / (self.graph.n * self.ipr))
             share = np.fmin(share, np.exp(weights @ np.log(own) / np.maximum(self.counts, EMPTY)))
         localized = (self.counts >= OCCUPIED) & (share < LOCALIZED_SHARE)
-        runs = np.flatnonzero(np.diff(localized, prepend=False, append=False)).reshape(-1, 2)
+        runs = [
+            (start + a, start + b)
+            for start, stop in _runs(localized)
+            for loose in [share[start:stop] > LOOSER * np.median(share[start:stop])]
+            for a, b in (*_runs(~loose), *_runs(loose))
+            if self.counts[start + a : start + b].sum() >= SMALLEST_BAND
+        ]
         typical = [np.average(np.log(share[a:b]), weights=self.counts[a:b]) for a, b in runs]
-        return [(low, high) for low, high in self.windows.edges[runs[np.argsort(typical)]].tolist()]
+        edges = self.windows.edges.tolist()
+        return [(edges[runs[at][0]], edges[runs[at][1]]) for at in np.argsort(typical)]
 
     def count_between(self, low: float, high: float) -> float:
         """How many eigenvalues lie from `low` to `high`."""
@@ -194,7 +205,8 @@ class Scanner:
             self.latest, self.finished = self._exact(), True
             return
         density = self._density = self._density or self._started()
-        usual = int(np.clip(PROBING_WORK / density.matrix.cost, FEWEST_PROBES, MOST_PROBES))
+        cost = density.matrix.cost + NODE_COST * self.graph.n
+        usual = int(np.clip(PROBING_WORK / cost, FEWEST_PROBES, MOST_PROBES))
         wanted = self.probes or usual - usual % FEWEST_PROBES
         density.add(min(density.block, wanted - density.probes))
         if density.probes > 1:  # a share takes two
@@ -203,7 +215,8 @@ class Scanner:
             self.finished, self._density = True, None
 
     def _started(self) -> LocalDensity:
-        matrix = Family(self.graph.within, self.graph.between, self.definition).at(self.eps)
+        parts = self.graph.within, self.graph.between
+        matrix = Family(*parts, self.definition, smallest_block=SMALLEST_BLOCK).at(self.eps)
         return LocalDensity(matrix, self.graph.degrees(self.eps) > 0, self.windows, self.seed)
 
     def _estimate(self, density: LocalDensity) -> SpectrumScan:
@@ -277,13 +290,18 @@ def scan(
     >>> chain = np.eye(200, k=1) + np.eye(200, k=-1) + np.diag(np.arange(200) == 70) * 3
     >>> seen = scan(Graph.from_matrix(chain, signed=True))
     >>> [(round(low, 1), round(high, 1)) for low, high in seen.bands]
-    [(3.5, 3.6)]
+    [(3.4, 3.6)]
     """
     scanner = Scanner(graph, eps, operator, windows, probes, seed)
     while not scanner.finished:
         scanner.sharpen()
     assert scanner.latest is not None
     return scanner.latest
+
+
+def _runs(flags: np.ndarray) -> list[list[int]]:
+    """The start and stop of each run of true flags."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
 
 
 def roughly(number: float, digits: int) -> int:

@@ -8,20 +8,24 @@ eigenvector on every node. A square keeps a localized window's noise on its own 
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from scipy import fft, special
+from scipy import fft, linalg, special
 
 from ..errors import ConvergenceError
 from ..progress import report
-from .krylov import scout
-from .matrix import NARROW, Matrix
+from .krylov import random_rows
+from .matrix import Matrix
+from .strips import Strip, each_of, strips_of, whole_strip
 
 SPREAD = 0.6  # a window's standard deviation, in widths; narrower ones would not sum evenly
 STEPS_A_WINDOW = 2  # Chebyshev terms; the first that is left out is under 1e-3 of the largest
-SCOUTING_STEPS = 24
-MARGIN = 0.02  # of the spectrum's width, for eigenvalues beyond those that were scouted
-TERMS_BYTES = 2**29  # for the terms of the probes that are multiplied together
+SCOUTING_STEPS = 40
+MARGIN = 0.03  # of the spectrum's width, for eigenvalues beyond those that were scouted
+EXHAUSTED = 1e-6  # a Lanczos vector this short is rounding: there are no more distinct values
+MOST_BYTES = 1_800_000_000  # for the matrix, the density, and the terms of one block of probes
+ENTRY_BYTES = 28  # of the matrix, as it is and as it is shifted and cut
 WIDEST_BLOCK = 16  # probes; they fill a cache line in single precision
 CHUNK = 2048  # entries of each term that are combined at once, so that the sums stay in the cache
 
@@ -60,13 +64,12 @@ class LocalDensity:
 
     def __init__(self, matrix: Matrix, linked: np.ndarray, windows: int, seed: int) -> None:
         self.matrix, self.linked, self.seed = matrix, linked, seed
-        outline = scout(matrix, min(SCOUTING_STEPS, matrix.n // 2))
-        low, high = outline.values[-1], outline.values[0]
+        low, high = _extreme_values(matrix, linked)
         if matrix.terms.trivial is not None:
             high = matrix.terms.top
         room = MARGIN * max(high - low, 1e-4)
         self.windows = Windows(min(low, high - room), high, windows)
-        self._expand(low - outline.norms[-1] - room, high + outline.norms[0] + room)
+        self._expand(low - room, high + room)
         self.probes = 0
         self._counts = np.zeros(windows)
         self._density = np.zeros((windows, matrix.n), np.float32)
@@ -77,8 +80,9 @@ class LocalDensity:
     @property
     def block(self) -> int:
         """How many probes are best added at once."""
-        room = TERMS_BYTES // (4 * self.matrix.n * self._series.shape[1])
-        return 1 if room < NARROW else min(WIDEST_BLOCK, 1 << (room.bit_length() - 1))
+        left = MOST_BYTES - self._density.nbytes - int(ENTRY_BYTES * self.matrix.cost)
+        room = max(1, left // (4 * self.matrix.n * self._series.shape[1]))
+        return min(WIDEST_BLOCK, 1 << (room.bit_length() - 1))
 
     @property
     def counts(self) -> np.ndarray:
@@ -93,7 +97,8 @@ class LocalDensity:
         )
 
     def add(self, probes: int) -> None:
-        random = np.random.default_rng([self.seed, self.probes])
+        # A stream of their own: the graph may have been drawn from `default_rng(seed)` itself.
+        random = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=[self.probes]))
         signs = random.integers(2, size=(self.matrix.n, probes), dtype=np.int8) * 2 - 1
         signs *= self.linked[:, None]
         terms = self._terms(signs)
@@ -101,7 +106,14 @@ class LocalDensity:
             self._expand(-1, 1)
             if (terms := self._terms(signs)) is None:
                 raise ConvergenceError("The spectrum could not be scanned.", None)
-        self._gather(terms)
+        with each_of(self._strips) as run:
+            sums = np.sum(run(partial(self._gather, terms)), axis=0)
+        self._counts += sums[0]
+        self._own_squares += sums[1]
+        self._squares = sums[2]
+        self._totals += sums[3:].sum(axis=0)
+        self._own_totals += (sums[3:] ** 2).sum(axis=0)
+        self.probes += probes
 
     def _expand(self, low: float, high: float) -> None:
         """Find the Chebyshev series of the windows' roots, on an interval that holds all values."""
@@ -113,41 +125,73 @@ class LocalDensity:
         series = fft.dct(np.sqrt(self.windows.weights(centre + radius * points))) / len(points)
         series[:, 0] /= 2
         self._series = series[:, :steps].astype(np.float32)
-        self._doubled = self.matrix.product(centre, 2 / radius)
+        self._strips = strips_of(self.matrix.shifted(centre, 2 / radius))
 
     def _terms(self, signs: np.ndarray) -> np.ndarray | None:
         """`T_k(A) signs` for every k, (steps, n, probes); None if they grow."""
         terms = np.empty((self._series.shape[1], *signs.shape), np.float32)
         terms[0] = signs
-        np.multiply(self._doubled(terms[0]), 0.5, out=terms[1])
-        with np.errstate(over="ignore", invalid="ignore"):
-            for step in range(2, len(terms)):
+
+        def advance(step: int, strip: Strip) -> None:
+            out = terms[step, strip.rows]
+            with np.errstate(over="ignore", invalid="ignore"):
+                doubled = strip.times(terms[step - 1], spare=out)
+                if step == 1:
+                    np.multiply(doubled, 0.5, out=out)
+                else:
+                    np.subtract(doubled, terms[step - 2, strip.rows], out=out)
+
+        with each_of(self._strips) as run:
+            for step in range(1, len(terms)):
                 report("Scanning the spectrum")
-                np.subtract(self._doubled(terms[step - 1]), terms[step - 2], out=terms[step])
-            # On the interval no Chebyshev polynomial passes 1.
-            bounded = np.vdot(terms[-1], terms[-1]) <= 1.05 * np.count_nonzero(signs)
+                run(partial(advance, step))
+        # On the interval no Chebyshev polynomial passes 1.
+        bounded = np.vdot(terms[-1], terms[-1]) <= 1.05 * np.count_nonzero(signs)
         return terms if bounded else None
 
-    def _gather(self, terms: np.ndarray) -> None:
-        steps, n, probes = terms.shape
+    def _gather(self, terms: np.ndarray, strip: Strip) -> np.ndarray:
+        """Add a strip's squares to the density, and return their sums, (3 + probes, windows).
+
+        The rows are the counts, the squares of single probes, those of the density, and then each
+        probe's total.
+        """
+        steps, _, probes = terms.shape
         stretch, count = self.matrix.stretch, self.windows.count
-        shown = np.ones(n, np.float32) if stretch is None else (stretch**2).astype(np.float32)
-        totals, ones = np.zeros((count, probes)), np.ones(probes, np.float32)
-        self._squares[:] = 0
-        for start in range(0, n, rows := max(CHUNK // probes, 1)):
-            part = slice(start, start + rows)
+        sums, ones = np.zeros((3 + probes, count)), np.ones(max(CHUNK, probes), np.float32)
+        for start in range(strip.rows.start, strip.rows.stop, rows := max(CHUNK // probes, 1)):
+            part = slice(start, min(start + rows, strip.rows.stop))
             squares = self._series @ terms[:, part].reshape(steps, -1)
             squares *= squares
-            self._counts += squares @ np.ones(squares.shape[1], np.float32)
+            sums[0] += squares @ ones[: squares.shape[1]]
             # The walk shows its vectors stretched, and their nodes are counted as they are shown.
             if stretch is not None:
-                squares *= np.repeat(shown[part], probes)
-            self._own_squares += np.vecdot(squares, squares)
-            by_probe = squares.reshape(count, -1, probes)
-            totals += np.ones(by_probe.shape[1], np.float32) @ by_probe
+                squares *= np.repeat((stretch[part] ** 2).astype(np.float32), probes)
             density = self._density[:, part]
-            density += (squares.reshape(-1, probes) @ ones).reshape(count, -1)
-            self._squares += np.vecdot(density, density)
-        self._totals += totals.sum(axis=1)
-        self._own_totals += (totals**2).sum(axis=1)
-        self.probes += probes
+            density += (squares.reshape(-1, probes) @ ones[:probes]).reshape(count, -1)
+            sums[1] += np.vecdot(squares, squares)
+            sums[2] += np.vecdot(density, density)
+            sums[3:] += (ones[: density.shape[1]] @ squares.reshape(count, -1, probes)).T
+        return sums
+
+
+def _extreme_values(matrix: Matrix, linked: np.ndarray) -> tuple[float, float]:
+    """The least and the largest eigenvalue, from just inside, by plain Lanczos.
+
+    Without a basis to keep orthogonal, rounding makes copies of values, which do not move the ends.
+    """
+    whole = whole_strip(matrix.shifted(0, 1))
+    vector = (random_rows(1, matrix.n, np.float32) * linked).T
+    vector /= np.linalg.norm(vector)
+    before, spare = np.zeros_like(vector), np.empty_like(vector)
+    diagonal, beside = [], [0.0]
+    for _ in range(SCOUTING_STEPS):
+        report("Scanning the spectrum")
+        image = whole.times(vector, spare) - beside[-1] * before
+        diagonal.append(float(np.vdot(vector, image)))
+        image -= diagonal[-1] * vector
+        beside.append(float(np.linalg.norm(image)))
+        if beside[-1] < EXHAUSTED:
+            break
+        before, vector = vector, image / beside[-1]
+    values = linalg.eigvalsh_tridiagonal(diagonal, beside[1:-1])
+    return float(values[0]), float(values[-1])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 from scipy import sparse
@@ -28,10 +28,15 @@ class Blocks:
     diagonal: tuple[np.ndarray, np.ndarray]  # where in `rows` the diagonal lies
 
     @classmethod
-    def of(cls, matrix: sparse.csr_array, rest: sparse.csr_array) -> "Blocks | None":
-        """`matrix` as dense blocks, if it is made of them and `rest` lies outside them all."""
+    def of(
+        cls, matrix: sparse.csr_array, rest: sparse.csr_array, smallest: int = SMALLEST_DENSE_BLOCK
+    ) -> "Blocks | None":
+        """`matrix` as dense blocks, if it is made of them and `rest` lies outside them all.
+
+        Blocks that are all of one size take one call, and so may be as small as `smallest`.
+        """
         n, lengths = matrix.shape[0], np.diff(matrix.indptr)
-        if matrix.nnz < n * SMALLEST_DENSE_BLOCK * DENSE_BLOCK_FILL:
+        if matrix.nnz < n * smallest * DENSE_BLOCK_FILL:
             return None
         nodes, reach = np.arange(n), np.arange(n)
         reach[lengths > 0] = np.maximum.reduceat(matrix.indices, matrix.indptr[:-1][lengths > 0])
@@ -39,7 +44,8 @@ class Blocks:
         sizes = np.diff(edges)
         fill = matrix.nnz / (sizes @ sizes)
         padding = n * sizes.max() / (sizes @ sizes)
-        if fill < DENSE_BLOCK_FILL or sizes.mean() < SMALLEST_DENSE_BLOCK or padding > 3:
+        least = smallest if sizes.min() == sizes.max() else SMALLEST_DENSE_BLOCK
+        if fill < DENSE_BLOCK_FILL or sizes.mean() < least or padding > 3:
             return None
         first = np.repeat(edges[:-1], sizes).astype(matrix.indices.dtype)
         if (np.repeat(first, np.diff(rest.indptr)) == first.take(rest.indices)).any():
@@ -47,6 +53,21 @@ class Blocks:
         columns = matrix.indices - np.repeat(first, lengths)
         rows = sparse.csr_array((matrix.data, columns, matrix.indptr), (n, sizes.max())).toarray()
         return cls(rows, list(pairwise(edges.tolist())), (nodes, nodes - first))
+
+    def multiply(self, vectors: np.ndarray, out: np.ndarray, start: int = 0) -> None:
+        """Write as many rows of the product as `out` has. They start and end with whole blocks."""
+        for a, b, size in self._runs:
+            a, b = max(a, start), min(b, start + len(out))
+            if a < b:
+                stack = (b - a) // size, size, -1
+                blocks, parts = self.rows[a:b, :size].reshape(stack), vectors[a:b].reshape(stack)
+                np.matmul(blocks, parts, out=out[a - start : b - start].reshape(stack))
+
+    @cached_property
+    def _runs(self) -> list[tuple[int, int, int]]:
+        """The start, end and block size of each run of equal blocks."""
+        runs = (list(run) for _, run in groupby(self.spans, lambda span: span[1] - span[0]))
+        return [(run[0][0], run[-1][1], run[0][1] - run[0][0]) for run in runs]
 
     def scaled(self, scale: np.ndarray, diagonal: np.ndarray | None) -> "Blocks":
         rows = self.rows * scale[:, None]
@@ -87,9 +108,7 @@ class Matrix:
             # The matrix is symmetric, and SciPy multiplies a few vectors faster by columns.
             product = (self._by_columns if vectors.shape[1] <= 16 else self.rest) @ vectors
         if self.blocks:
-            rows, inside = self.blocks.rows, np.empty_like(product)
-            for a, b in self.blocks.spans:
-                np.matmul(rows[a:b, : b - a], vectors[a:b], out=inside[a:b])
+            self.blocks.multiply(vectors, inside := np.empty_like(product))
             product += inside
         if self.spike is not None:
             product -= np.outer(self.spike, self.spike @ vectors)
@@ -109,6 +128,10 @@ class Matrix:
 
     def product(self, shift: float, factor: float, dtype: type = np.float32) -> Product:
         """The product with `factor * (self - shift)`. The factor is positive."""
+        return self.shifted(shift, factor, dtype).__matmul__
+
+    def shifted(self, shift: float, factor: float, dtype: type = np.float32) -> "Matrix":
+        """`factor * (self - shift)`, for products alone: its `terms` are not changed."""
 
         def cast(values: np.ndarray, by: float) -> np.ndarray:
             return np.multiply(values, by, out=np.empty(values.shape, dtype), casting="same_kind")
@@ -121,7 +144,7 @@ class Matrix:
         elif shift:
             rest = rest - sparse.diags_array(np.full(self.n, shift * factor, dtype), format="csr")
         spike = None if self.spike is None else cast(self.spike, factor**0.5)
-        return replace(self, blocks=blocks, rest=rest, spike=spike).__matmul__
+        return replace(self, blocks=blocks, rest=rest, spike=spike)
 
     @cached_property
     def entries(self) -> sparse.csr_array:
@@ -165,13 +188,14 @@ class Family:
         between: sparse.csr_array,
         operator: Definition,
         whole: "Family | None" = None,
+        smallest_block: int = SMALLEST_DENSE_BLOCK,
     ) -> None:
         self.within, self.between, self.operator = within, between, operator
         self.n = within.shape[0]
         self.row_sums = degrees_of(within), degrees_of(between)
         self._whole_row_sums = (whole or self).row_sums
         self.largest_row_sums = [float(sums.max()) for sums in self.row_sums]
-        self.blocks = Blocks.of(within, between)
+        self.blocks = Blocks.of(within, between, smallest_block)
 
     @property
     def nbytes(self) -> int:

@@ -27,7 +27,7 @@ class Lattice:
 
 
 LATTICES = {
-    "cube": Lattice(3, 10, 0.03, "0.03:0.12:7:log", "5,7,10"),
+    "cube": Lattice(3, 10, 0.03, "0.02:0.125:9:log", "5,7,10"),
     "square": Lattice(2, 30, 0.08, "0.05:0.8:7:log", "10,20,30"),
     "chain": Lattice(1, 500, 0.3, "0.1:10:7:log", "100,300,900"),
     "quasiperiodic": Lattice(1, 610, 0.4, "0.35:0.65:7", "144,233,610"),

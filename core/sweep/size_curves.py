@@ -3,12 +3,14 @@
 Below it a larger lattice is more localized, and above it more spread. The curves meet at a shallow
 angle, close to their upper limit, so the noise of single points would move a crossing far. Instead
 all points are fitted at once, by S-shaped curves between the two limits that share one point.
+They have the form `1 - exp(-exp(x))`, since the ratio leaves its lower limit slowly and reaches its
+upper one abruptly.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, special
+from scipy import optimize
 
 from ..errors import InputError
 from ..spacing import INDEPENDENT, REPELLING
@@ -54,7 +56,7 @@ def critical_coupling(plan: Plan, summary: Summary) -> CriticalCoupling | None:
 
     def curves(crossing: float, level: float, slope: float, power: float) -> np.ndarray:
         steepness = slope * np.exp(np.clip(power * (sizes - sizes.mean()), -20, 20))
-        rise = special.expit(level + steepness * (logs - crossing))
+        rise = -np.expm1(-np.exp(np.minimum(level + steepness * (logs - crossing), 20)))
         return INDEPENDENT + (REPELLING - INDEPENDENT) * rise
 
     fit = optimize.least_squares(
