@@ -64,6 +64,8 @@ def kinds(scale: int) -> Iterator[tuple[str, pd.DataFrame, dict[str, Any]]]:
     series = draw(0, 100, (int(400 * scale**0.5), 50))
     correlations = pd.DataFrame(np.corrcoef(series).round(5)).add_prefix("r")
     yield "Correlations", correlations, {"negatives": "drop"}
+    columns = pd.DataFrame(draw(0, 2, (10, 5000 * scale - 1))).add_prefix("c")
+    yield f"{columns.shape[1]:,} columns", columns, {"kind": "two-mode"}
 
 
 def time_kind(title: str, path: Path, options: dict[str, Any], repeats: int) -> None:

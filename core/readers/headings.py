@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from .table import key
 
 # In order of preference, and spelled as `key` gives them.
+RATINGS = ("rating", "ratings", "stars")
 WEIGHTS = (
     "weight", "weights", "edgeweight", "wt", "w", "value", "count", "counts", "freq", "frequency",
-    "flow", "flows", "strength", "similarity", "score", "n", "rating", "stars",
+    "flow", "flows", "strength", "similarity", "score", "n", *RATINGS,
 )  # fmt: skip
 LAYERS = (
     "layer", "layerid", "slice", "time", "t", "period", "year", "wave", "snapshot", "season",

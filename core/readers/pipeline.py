@@ -1,17 +1,14 @@
 """From a file or a Python object to a graph, with a record of how it was read."""
 
-import re
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from .. import limits
 from ..errors import InputError
 from ..graph import Graph
 from ..progress import report
@@ -21,6 +18,7 @@ from .formats.irs import county_flows
 from .formats.objects import object_content
 from .formats.roll_calls import with_party_names
 from .formats.signatures import file_content
+from .inputs import NamedBytes, blaming, opened
 from .offers import with_readings
 from .options import (
     AUTO,
@@ -68,12 +66,6 @@ class Reading(Preview):
     graph: Graph
 
 
-@dataclass(frozen=True)
-class _File:
-    data: bytes
-    name: str
-
-
 def read_graph(
     data: bytes,
     name: str,
@@ -87,7 +79,9 @@ def read_graph(
     >>> reading.graph, reading.options.weight_column
     (<Graph: 3 nodes, 2 edges>, 'count')
     """
-    reader = _Reader(_File(data, name), nodes and _File(*nodes), items and _File(*items), options)
+    reader = _Reader(
+        NamedBytes(data, name), nodes and NamedBytes(*nodes), items and NamedBytes(*items), options
+    )
     with reader.offering():
         graph = reader.graph()
     return Reading(**vars(reader.preview()), graph=graph)
@@ -101,7 +95,9 @@ def preview(
     items: tuple[bytes, str] | None = None,
 ) -> Preview:
     """The tables and choices, without the graph. A fault is returned as `problem`, not raised."""
-    reader = _Reader(_File(data, name), nodes and _File(*nodes), items and _File(*items), options)
+    reader = _Reader(
+        NamedBytes(data, name), nodes and NamedBytes(*nodes), items and NamedBytes(*items), options
+    )
     try:
         with reader.offering():
             reader.parts()
@@ -118,7 +114,9 @@ def attempt(
     items: tuple[bytes, str] | None = None,
 ) -> Preview:
     """A `Reading` if the file can be read, and else a `Preview` with its problem."""
-    reader = _Reader(_File(data, name), nodes and _File(*nodes), items and _File(*items), options)
+    reader = _Reader(
+        NamedBytes(data, name), nodes and NamedBytes(*nodes), items and NamedBytes(*items), options
+    )
     try:
         with reader.offering():
             graph = reader.graph()
@@ -135,7 +133,7 @@ def read_source(
     items: Any = None,
 ) -> Graph:
     """The graph of a `Path` or of an object that `load` takes. Tables are `Path`s or frames."""
-    reader = _Reader(_opened(source), _opened(nodes), _opened(items), options, arrays)
+    reader = _Reader(opened(source), opened(nodes), opened(items), options, arrays)
     with reader.offering():
         try:
             return reader.graph()
@@ -147,33 +145,6 @@ def read_source(
             return replace(
                 reader, options=options.model_copy(update={"kind": "observations"})
             ).graph()
-
-
-def _opened(source: Any) -> Any:
-    if not isinstance(source, Path):
-        return source
-    try:
-        with _blaming(_File(b"", source.name)):
-            limits.require_within(source.stat().st_size, limits.UPLOAD_BYTES, "bytes")
-        with source.open("rb") as stream:  # a pipe has no size
-            return _File(stream.read(limits.UPLOAD_BYTES + 1), source.name)
-    except OSError as error:
-        raise InputError(f"{source.name}: {error.strerror}.") from error
-
-
-@contextmanager
-def _blaming(source: Any) -> Iterator[None]:
-    """Start the enclosed work's messages with the name of what is being read."""
-    name = f"The {type(source).__name__}"
-    if isinstance(source, _File):
-        name = " ".join(re.split(r"[/\\]", source.name)[-1].split())[-100:] or "The file"
-    try:
-        with np.errstate(all="ignore"):  # results are checked instead
-            yield
-    except InputError as error:
-        message = " ".join(str(error).split())
-        error.args = (f"{name}: {message[0].lower()}{message[1:]}",)
-        raise
 
 
 @dataclass(eq=False)
@@ -212,7 +183,7 @@ class _Reader:
 
     def _describe(self, options: ReadOptions) -> str:
         parts = replace(self, options=options, on_trial=True).parts()
-        with _blaming(self.source):
+        with blaming(self.source):
             return repr(parts) if isinstance(parts, Graph) else parts[0].describe()
 
     def graph(self) -> Graph:
@@ -221,16 +192,16 @@ class _Reader:
             return parts
         report("Building the graph")
         chosen = self.arrays.groups is not None or self.options.group_column not in (AUTO, NONE, "")
-        with _blaming(self.source):
+        with blaming(self.source):
             return assembled(*parts, chosen, self.decisions)
 
     def parts(self) -> Graph | tuple[Draft, Nodes, bool]:
         """The reading, the nodes and whether those are counties; or a graph saved whole."""
         decisions = self.decisions
         if self.node_source is not None:
-            with _blaming(self.node_source):
+            with blaming(self.node_source):
                 self.node_table = self._side_table(self.node_source, "node")
-        with _blaming(self.source):
+        with blaming(self.source):
             content = self._content(self.source, decisions)
             if isinstance(content, Graph):
                 if self.node_table is not None or self.arrays is not NO_ARRAYS:
@@ -238,16 +209,16 @@ class _Reader:
                 self._require_heeded()
                 return content
             draft, nodes = self._draft(content)
-        with _blaming(self.source if self.node_source is None else self.node_source):
+        with blaming(self.source if self.node_source is None else self.node_source):
             nodes = self._nodes(draft, nodes)
             codes = None if draft.copies else county_codes(nodes.ids, decisions)
-        with _blaming(self.source):
+        with blaming(self.source):
             nodes = with_arrays(nodes, self.arrays, draft)
             self._require_heeded()
             if draft.copies:
                 choose_coupling(draft.copies, decisions)
         if self.item_source is not None:
-            with _blaming(self.item_source):
+            with blaming(self.item_source):
                 draft = self._with_descriptions(draft)
         if codes is not None:
             named = zip(nodes.labels, nodes.ids, codes, strict=True)
@@ -292,7 +263,7 @@ class _Reader:
             content, choices = self.parsed[of, how]
             decisions.choices |= choices
             return content
-        if isinstance(source, _File):
+        if isinstance(source, NamedBytes):
             content = file_content(source.data, source.name, decisions, for_nodes=of == "node")
         else:
             content = object_content(source)

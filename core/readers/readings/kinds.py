@@ -9,7 +9,7 @@ import numpy as np
 from ...errors import InputError
 from .. import headings
 from ..headings import end_columns, names_both_ends
-from ..numerals import has_fractions, is_cast, is_numeric, number
+from ..numerals import has_fractions, is_cast, is_numeric, number, spelled_vote
 from ..options import AUTO, Decisions, stated
 from ..table import SAMPLE_ROWS, Table, key
 from .margins import is_index, names_column, square
@@ -124,7 +124,11 @@ def _numbered_apart(table: Table, source: int, target: int) -> bool:
     # User 7 may well rate film 7, while few graphs join a node to itself.
     loops = bool((table.cells[:, source] == table.cells[:, target]).any())
     fewer, more = sorted(map(len, columns))
-    unequal = more > 1.25 * fewer and kinship(table, source, target) * more > 0.8 * fewer
+    # A list with the lesser id always first has columns of unequal length for that reason alone.
+    top = table.texts[table.cells[:200, [source, target]]].tolist()
+    sorted_ends = len({(len(a), a) < (len(b), b) for a, b in top if a != b}) < 2
+    nested = kinship(table, source, target) * more > 0.8 * fewer
+    unequal = more > 1.25 * fewer and nested and not sorted_ends
     if table.width < 3 or not is_rating(table, target + 1 if target + 1 < table.width else 0):
         return loops and unequal
     timed = table.width == 4 and all(map(CLOCK_TIME.fullmatch, table.sample(3)))
@@ -144,12 +148,15 @@ def _pairs_beside_a_measure(table: Table) -> tuple[int, int] | None:
     if table.width not in (3, 4) or len(table) < 3 or end_columns(table.header or ()):
         return None
     for measure, pair in ((0, (1, 2)), (1, (0, 2))):
-        named = table.keys[measure] in headings.WEIGHTS and is_numeric(table.sample(measure))
-        ids = not any(table.distinct(j) or has_fractions(table.sample(j)) for j in pair)
+        named = table.keys[measure] in headings.RATINGS
+        if not (named or is_rating(table, measure)):
+            continue
+        if any(table.distinct(j) or has_fractions(table.sample(j)) for j in pair):
+            continue
         # Where a pair has one rating, the first two columns repeat and the pair does not.
-        repeats = [_repeats(table, each) for each in ((0, 1), pair)] if ids and not named else []
-        rated = repeats == [True, False] and len(table) > 7 and is_rating(table, measure)
-        if ids and (named or rated or has_fractions(table.sample(measure))):
+        once = len(table) > 7 and _repeats(table, (0, 1)) and not _repeats(table, pair)
+        named = named or table.keys[measure] in headings.WEIGHTS
+        if named or once or has_fractions(table.sample(measure)):
             return pair
     return None
 
@@ -163,7 +170,11 @@ def is_coded(table: Table) -> bool:
     """Whether a wide table's later columns all draw on the same few values."""
     later = table.cells[:200, table.width // 2 :][:, :200]
     codes = np.unique(later)
-    return table.width > 6 and len(codes) <= MOST_CODES and later.size > 3 * len(codes)
+    if table.width < 7 or len(codes) > MOST_CODES or later.size <= 3 * len(codes):
+        return False
+    return not any(
+        has_fractions([text]) for text in table.texts[codes] if spelled_vote(text) != "0.5"
+    )
 
 
 def table_shape(table: Table, kind: str, decisions: Decisions) -> str:

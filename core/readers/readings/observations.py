@@ -85,7 +85,8 @@ def _counts_steps(roles: Roles, j: int) -> bool:
     values = np.array([number(text, "point") for text in roles.table.sample(j)])
     if len(values) < FEWEST_STEPS or roles.keys[j] in ("x", "y"):
         return False
-    steps = np.diff(values)[values[1:] != values[0]]  # each run of a simulation starts afresh
+    # In a log of several runs, the first column starts afresh with each.
+    steps = np.diff(values)[(values[1:] != values[0]) | (j > 0)]
     even = 5 * len(steps) > 4 * len(values) - 5 and steps[0] > 0
     even = even and np.allclose(steps, steps[0], rtol=1e-3)
     return bool(even and (roles.keys[j] in (*CLOCKS, "step") or not (values % 1).any()))

@@ -140,6 +140,15 @@ def test_layers_before_the_pair_are_always_offered(seed, layers, stem):
     assert graph.within.nnz == 2 * len(rows)
 
 
+def test_what_only_resembles_ratings_is_read_unasked():
+    tree = "".join(f"{k // 3} {k} {1 + k % 5}\n{k // 4} {k} 2\n" for k in range(1, 60))
+    assert read(tree).n == 60
+    people = pd.DataFrame(
+        {"weight": POINTS[:, 0], "age": [*range(10)] * 3, "height": [*range(6)] * 5}
+    )
+    assert load(people).features.names == ["weight", "age", "height"]
+
+
 def cycle(nodes, end):
     links = [{"source": end(k), "target": end((k + 1) % 5)} for k in range(5)]
     return json.dumps({"nodes": nodes, "links": links})

@@ -163,3 +163,10 @@ def test_the_un_follows_voeten_s_index(real_data):
     pair = graph.node("United States@50"), graph.node("Japan@50")
     assert graph.weights()[pair] == pytest.approx(0.52, abs=0.005)
     assert graph.features.descriptions[0].startswith("1980-10-07: To Approve a Resolution")
+
+
+def test_voteview_s_roll_calls_describe_an_own_file(real_data):
+    folder = real_data("senate/S110_votes.csv", "senate/S110_rollcalls.csv") / "senate"
+    own = load(folder / "S110_votes.csv", items=folder / "S110_rollcalls.csv")
+    assert own.features.descriptions == load("senate", first=110, last=110).features.descriptions
+    assert all(line.startswith("200") for line in own.features.descriptions)
