@@ -18,9 +18,9 @@ from ... import limits
 from ...counting import counted
 from ...errors import InputError
 from ..contents import Edges, numbered
+from ..correlations import correlation_matrix
 from ..numerals import numbers, treated_negatives
 from ..options import AUTO, Decisions
-from ..readings.correlations import correlation_matrix
 from .delimited import split
 from .unpacking import archive, parsing
 

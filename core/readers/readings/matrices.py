@@ -12,11 +12,11 @@ from ...counting import counted
 from ...errors import InputError
 from ...neighbours import neighbour_weights
 from ..contents import Edges, numbered
+from ..correlations import correlation_matrix
 from ..headings import same_names
 from ..numerals import MISSING, is_numeric, numbers, treated_negatives
 from ..options import AUTO, Decisions
 from ..table import Table
-from .correlations import correlation_matrix
 from .draft import Draft
 from .edges import edge_draft
 from .margins import is_index, names_column

@@ -23,11 +23,11 @@ from .agreement import (
     placeable_voters,
     unanimous_items,
 )
-from .ballots import Ballots, Coded, long_ballots, wide_ballots
 from .draft import Draft
 from .edges import note_doubtful_ids
 from .layers import Copies, copied
 from .observations import NEIGHBOURS, point_draft
+from .vote_tables import Ballots, Coded, long_ballots, wide_ballots
 
 MOST_NAMED = 100  # voters, in a note
 STEADY = 0.9  # the share of ballots on which a column must agree with its voter's usual value
