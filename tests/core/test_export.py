@@ -1,7 +1,7 @@
 import csv
 import io
 import json
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import numpy as np
@@ -53,6 +53,8 @@ def test_vectors_table():
 def plain(value):
     if hasattr(value, "toarray"):
         return value.toarray()
+    if is_dataclass(value):
+        return vars(value)
     if isinstance(value, dict):
         return {name: (classes.names, classes.codes) for name, classes in value.items()}
     return value
@@ -62,6 +64,8 @@ def plain(value):
     "make",
     [
         lambda: load("twolevel"),
+        lambda: load("anderson"),
+        lambda: load(np.corrcoef(np.random.default_rng(0).normal(size=(5, 9))), negatives="keep"),
         lambda: read("from,to,year\na,b,1\nb,c,1\na,c,2\n", nodes="id,x,y\na,1,2\n"),
         lambda: read("01001 06037 1\n06037 36081 2\n36081 36083 0\n"),
         lambda: Graph.from_matrix(
