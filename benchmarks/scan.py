@@ -135,7 +135,8 @@ def beads():
     planted = set(range(90, 2500, 205))
     pattern = "".join("2" if bead in planted else "E" for bead in range(2500))
     print("| Beads | First band | Found by one click | Scan / ranks 0-20 |\n|---|---|---|---|")
-    for size, scaffold, links in ((40, "path", 0.01), (40, "grid", 0.005), (20, "path", 0.01)):
+    cases = (40, "path", 0.01), (40, "grid", 0.005), (20, "path", 0.025), (20, "path", 0.05)
+    for size, scaffold, links in cases:
         settings = {"size": size, "scaffold": scaffold, "link_density": links}
         graph = load("twolevel", beads=pattern, p2=0.1, seed=5, **settings)
         ours, seen = min((timed(scan, graph) for _ in range(3)), key=lambda run: run[0])
@@ -144,13 +145,17 @@ def beads():
         hosts = window.group_mass.argmax(axis=0)[window.group_mass.max(axis=0) > 0.5]
         found = f"{len(planted & {*hosts.tolist()})} of {len(planted)}"
         cells = seen.describe(*seen.bands[0]), found, f"{ours / theirs:.2f}"
-        print(f"| of {size}, on a {scaffold} |", *(f"{cell} |" for cell in cells), flush=True)
+        print(
+            f"| of {size}, on a {scaffold}, {links} |", *(f"{cell} |" for cell in cells), flush=True
+        )
 
 
 def growth():
     print("| Nodes | Edges | Seconds | Microseconds an edge | Peak MB |\n|---|---|---|---|---|")
-    for n in (60_000, 250_000, 1_000_000):
-        graph = family(families.blocks, n)
+    dense_beads = partial(load, "twolevel", beads="E", count=10_000, size=100, link_density=0.005)
+    planted = (partial(family, families.blocks, n) for n in (60_000, 250_000, 1_000_000))
+    for make in (*planted, dense_beads):
+        n = (graph := make()).n
         tracemalloc.start()
         seconds, _ = timed(scan, graph)
         peak, edges = tracemalloc.get_traced_memory()[1] / 1e6, graph.edge_count

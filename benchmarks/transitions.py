@@ -9,7 +9,7 @@ from scipy import optimize
 from eigenlens.core import load, scan, sweep
 
 RINGS = 233, 987
-CUBES, REPLICATES, FIRST_SEED = [5, 7, 10, 12], 20, 1000
+CUBES, REPLICATES, FIRST_SEED = [6, 9, 12], 80, 1000
 
 
 def ring():

@@ -190,7 +190,7 @@ class Scanner:
     def working_bytes(self) -> int:
         """About how much memory is held between the steps of an estimate."""
         entries = self.graph.within.nnz + self.graph.between.nnz
-        return 4 * self.windows * self.graph.n + 20 * entries
+        return 4 * self.windows * self.graph.n + 16 * entries
 
     @property
     def nbytes(self) -> int:

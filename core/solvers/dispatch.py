@@ -12,7 +12,7 @@ from .chebyshev import NEAR, refined
 from .dense import dense_pairs
 from .interpolation import History, Solve
 from .isolation import cancellable
-from .krylov import Krylov
+from .krylov import Krylov, scout
 from .lanczos import GUARDS, HINTED_BLOCK, WIDE_BLOCK, Hint, converged_ranks, top_by_lanczos
 from .matrix import Family, Matrix
 from .rayleigh_ritz import Pairs, Ritz, column_norms, has_cluster, rayleigh_ritz
@@ -23,6 +23,7 @@ FAMILIAR = 0.3  # a vector with less of its length in the span of the nearest so
 SLIVER = 5e-4  # the wanted share of the spectrum, under which preconditioning beats polynomials
 BAND_LENGTHS = 8  # widths for each wanted pair; a polynomial's degree grows with them
 DENSE_DEGREE = 50
+END_STEPS = 20  # of Lanczos, to tell a window inside the spectrum from one at its end
 # Past these sizes, one call that cannot be cancelled may take a second.
 LONG_DENSE = 1500  # rows
 LONG_FACTORIZATION = 2e9  # operations
@@ -56,11 +57,32 @@ class Dispatcher:
         if matrix.n <= min(500 + 5 * count, 250 + 15 * count):  # where LAPACK wins
             pairs = cancellable(matrix.n > LONG_DENSE, dense_pairs, matrix, count, near)
         elif near is not None:
-            pairs = cancellable(self._is_long_to_factor(matrix), window, matrix, count, near)
+            pairs = self._at_an_end(matrix, eps, near) or cancellable(
+                self._is_long_to_factor(matrix), window, matrix, count, near
+            )
         else:
             scaled = early and (lambda pairs: early((pairs[0] * unit, pairs[1])))
             pairs = self._top(matrix, eps, scaled)
         return pairs[0] * unit, pairs[1]
+
+    def _at_an_end(self, matrix: Matrix, eps: float, near: float) -> Pairs | None:
+        """A window at either end of a plain matrix: the top of it, or of its negative.
+
+        That needs no factors, and is often a hundred times as fast.
+        """
+        family = self.family
+        if not family.operator.takes_signs:
+            return None
+        outline = scout(matrix, END_STEPS).values
+        if outline[-1] < near < outline[0]:
+            return None
+        if (sign := 1 if near >= outline[0] else -1) < 0:
+            family = Family(-family.within, -family.between, family.operator)
+            matrix = replace(family.at(eps), exacting=matrix.exacting)
+        values, vectors = Dispatcher(family, self.count, None)._top(matrix, eps, None)
+        # All other eigenvalues lie beyond the last of these, which must itself be the farthest.
+        nearest = sign * near >= (values.max() + values.min()) / 2
+        return (sign * values, vectors) if nearest else None
 
     def _top(self, matrix: Matrix, eps: float, early: Early | None) -> Pairs:
         count = self.count

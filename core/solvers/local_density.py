@@ -25,7 +25,7 @@ SCOUTING_STEPS = 40
 MARGIN = 0.03  # of the spectrum's width, for eigenvalues beyond those that were scouted
 EXHAUSTED = 1e-6  # a Lanczos vector this short is rounding: there are no more distinct values
 MOST_BYTES = 1_800_000_000  # for the matrix, the density, and the terms of one block of probes
-ENTRY_BYTES = 28  # of the matrix, as it is and as it is shifted and cut
+ENTRY_BYTES = 24  # of the matrix, as it is and as it is shifted and cut
 WIDEST_BLOCK = 16  # probes; they fill a cache line in single precision
 CHUNK = 2048  # entries of each term that are combined at once, so that the sums stay in the cache
 
@@ -63,8 +63,11 @@ class LocalDensity:
     """
 
     def __init__(self, matrix: Matrix, linked: np.ndarray, windows: int, seed: int) -> None:
-        self.matrix, self.linked, self.seed = matrix, linked, seed
-        low, high = _extreme_values(matrix, linked)
+        # Only a copy in single precision is kept. A large constant on the diagonal would use up its
+        # digits, so the mean eigenvalue is taken out first.
+        self.origin = float(matrix.trace() / linked.sum())
+        self.matrix, self.linked, self.seed = matrix.shifted(self.origin, 1), linked, seed
+        low, high = (self.origin + end for end in _extreme_values(self.matrix, linked))
         if matrix.terms.trivial is not None:
             high = matrix.terms.top
         room = MARGIN * max(high - low, 1e-4)
@@ -125,7 +128,7 @@ class LocalDensity:
         series = fft.dct(np.sqrt(self.windows.weights(centre + radius * points))) / len(points)
         series[:, 0] /= 2
         self._series = series[:, :steps].astype(np.float32)
-        self._strips = strips_of(self.matrix.shifted(centre, 2 / radius))
+        self._strips = strips_of(self.matrix.shifted(centre - self.origin, 2 / radius))
 
     def _terms(self, signs: np.ndarray) -> np.ndarray | None:
         """`T_k(A) signs` for every k, (steps, n, probes); None if they grow."""
@@ -179,7 +182,7 @@ def _extreme_values(matrix: Matrix, linked: np.ndarray) -> tuple[float, float]:
 
     Without a basis to keep orthogonal, rounding makes copies of values, which do not move the ends.
     """
-    whole = whole_strip(matrix.shifted(0, 1))
+    whole = whole_strip(matrix)
     vector = (random_rows(1, matrix.n, np.float32) * linked).T
     vector /= np.linalg.norm(vector)
     before, spare = np.zeros_like(vector), np.empty_like(vector)

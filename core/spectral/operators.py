@@ -167,11 +167,6 @@ def mean_degree(degrees: np.ndarray) -> float:
     return float(degrees.sum() / max(np.count_nonzero(degrees), 1))
 
 
-def terms_of(degrees: np.ndarray, operator: Operator) -> Terms:
-    """`Definition.terms`, by the operator's name."""
-    return definition_of(operator).terms(degrees)
-
-
 def scaled(weights: sparse.csr_array, scale: np.ndarray) -> sparse.csr_array:
     """`diag(scale) @ weights @ diag(scale)`, sharing the index arrays of `weights`."""
     data = np.repeat(scale, np.diff(weights.indptr))
@@ -187,7 +182,7 @@ def symmetric_form(weights: sparse.csr_array, operator: Operator) -> Symmetric:
     >>> symmetric_form(edge, "laplacian").matrix.toarray().tolist()
     [[-2.0, 2.0], [2.0, -2.0]]
     """
-    terms = terms_of(degrees_of(weights), operator)
+    terms = definition_of(operator).terms(degrees_of(weights))
     matrix = scaled(weights, terms.scale)
     if terms.diagonal is not None:
         matrix = matrix + sparse.diags_array(terms.diagonal, format="csr")

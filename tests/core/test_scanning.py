@@ -161,3 +161,13 @@ def test_the_probes_do_not_repeat_the_draw_that_made_the_graph():
     place = np.argsort(order)
     seen = el.scan(el.Graph.from_matrix(path(900)[place][:, place]), probes=2)
     assert seen.counts[-1] == pytest.approx(by_dense_solve(seen)[0][-1], rel=0.5)
+
+
+def test_a_constant_on_the_diagonal_only_moves_the_scan():
+    cube = FAMILIES["signed"](0).weights()
+    plain, moved = (
+        el.scan(el.Graph.from_matrix(cube + offset * sparse.eye_array(343), signed=True), probes=8)
+        for offset in (0, -1000)
+    )
+    np.testing.assert_allclose(moved.values + 1000, plain.values, atol=1e-3)
+    np.testing.assert_allclose(moved.counts, plain.counts, rtol=0.02)

@@ -124,3 +124,11 @@ def test_kept_signs_that_are_all_positive_allow_a_walk():
     graph = el.Graph.from_matrix(np.abs(TRIANGLE), signed=True)
     assert el.spectrum(graph).operator == "adjacency"
     assert el.spectrum(graph, operator="walk").values[0] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("end", [0, -1])
+def test_a_window_just_inside_an_end_is_not_taken_for_the_end(end, monkeypatch):
+    monkeypatch.setattr("eigenlens.core.solvers.dispatch.END_STEPS", 3)
+    graph = signed_graph("random", 0, 1, 0, 1)
+    values = np.linalg.eigvalsh(graph.weights().toarray())
+    check(el.spectrum(graph, 2, near=values[-12 if end else 12]), 2)
