@@ -2,17 +2,26 @@
 
 import math
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from typing import Any, ParamSpec, Self, TypeVar
 
 import numpy as np
 
+from ..core.errors import InputError
 from ..core.explain import with_groups
 from ..core.findings.modes import Modes, suggested_band, unmix
 from ..core.findings.shapes import HIGH_IPR
+from ..core.findings.verdicts import Findings, best_first, judged
 from ..core.graph import Graph
 from ..core.lazy import cached_property
+from ..core.nulls import null_for
+from ..core.places import Place, Places
+from ..core.places.listing import untested_places
+from ..core.places.searching import search
+from ..core.places.survey import Asked
 from ..core.solving import Solver
 from ..core.sources.source import Source
 from ..core.spectral.eigenpairs import Spectrum
@@ -113,22 +122,81 @@ class Lens:
         if self.eps in self.preview_couplings():
             prepare(*self._problem, self.eps)
 
+    @property
+    def asked(self) -> Asked:
+        """How to test against chance."""
+        null = self.kept(null_for, self.graph, self.page.chance or None)
+        return Asked(null, draws=self.page.draws)
+
+    @property
+    def found(self) -> Findings | None:
+        """The verdicts, if they are in. They take seconds, so nothing here waits for them."""
+        if not self.has(search, self.spectrum):
+            return None
+        test = self.spectrum, self.kept(search, self.spectrum), self.asked
+        return self.kept(judged, *test) if self.has(judged, *test) else None
+
+    @property
+    def places(self) -> Places | None:
+        """The places with their verdicts or, until those are in, without. None before that."""
+        if (found := self.found) is not None:
+            return found.places
+        if not self.has(search, self.spectrum):
+            return None
+        return self.kept(untested_places, self.spectrum, self.kept(search, self.spectrum))
+
+    @property
+    def place(self) -> Place | None:
+        """The selected place. Choosing a rank that it is not seen in lets go of it."""
+        if not self.page.place or self.page.view != "explore" or self.page.unmix:
+            return None
+        place = place_named(self.places, self.page.place)
+        if place is None or self.page.rank is None or (self.exported and not place.ranks):
+            return place
+        return place if self.page.rank in place.ranks else None
+
+    @cached_property
+    def refusals(self) -> list[str]:
+        """Why this lens got no verdicts. It is not kept, since the next try may succeed."""
+        return []
+
+    @property
+    def transition(self) -> int | None:
+        """The spectrum's quick mark, until the verdicts confirm it or drop it."""
+        rank, found = self.spectrum.transition, self.found
+        return rank if found is None or found.confirms(rank) else None
+
     @cached_property
     def rank(self) -> int:
-        """Unless chosen, the transition or, failing that, the first rank that sits on a group."""
+        """Unless chosen, the selected place's; or a quick guess that the verdicts may overrule."""
         result = self.spectrum
-        last = len(result.values) - 1
         if self.page.rank is not None:
-            return min(self.page.rank, last)
+            return min(self.page.rank, len(result.values) - 1)
+        if (place := self.place) is not None and place.ranks:
+            return place.ranks[0]
         if result.near is not None:
             return int(np.abs(result.values - result.near).argmin())
+        guess, found = self._guessed_rank(), self.found
+        if found is None or found.confirms(guess):
+            return guess
+        beyond = (each.rank for each in best_first(found) if each.verdict.beyond_chance)
+        shown = (p.ranks[0] for p in found.places if p.ranks and p.evidence and p.evidence.beyond)
+        return next(chain(beyond, shown), self._first_rank)
+
+    def _guessed_rank(self) -> int:
+        """The transition or, failing that, the first rank that sits on a group."""
+        result = self.spectrum
         if result.transition is not None:
             return result.transition
         hosted = result.group_mass.max(axis=0, initial=0) >= MOSTLY_HOSTED
         hosted &= result.ipr * self.graph.n >= HIGH_IPR
-        first = int(not self.graph.signed)  # a signed matrix has no trivial vector to pass over
-        hosted[:first] = False
-        return int(hosted.argmax()) if hosted.any() else min(first, last)
+        hosted[: self._first_rank] = False
+        return int(hosted.argmax()) if hosted.any() else self._first_rank
+
+    @property
+    def _first_rank(self) -> int:
+        """A signed matrix has no trivial vector to pass over."""
+        return min(int(not self.graph.signed), len(self.spectrum.values) - 1)
 
     @cached_property
     def vector(self) -> np.ndarray:
@@ -177,6 +245,23 @@ class Lens:
     @cached_property
     def graph_call(self) -> partial[Graph]:
         return partial(_graph_of, self.source, self.storage, self.clustered, self.page.absolute)
+
+
+def place_key(graph: Graph, place: Place) -> str:
+    """What a link calls a place: its size and its leading member, which outlast small changes."""
+    return f"{len(place.members)}:{graph.ids[place.leaders[0]]}"
+
+
+def place_named(found: Places | None, key: str) -> Place | None:
+    """The place of that name; or of those that hold the key's node, the nearest in size."""
+    size, _, leader = key.partition(":")
+    if not found or not (size.isdecimal() and len(size) < 10 and leader):
+        return next((each for each in found or () if each.name.casefold() == key.casefold()), None)
+    with suppress(InputError):
+        node = found.graph.node(leader)
+        holding = (each for each in found if node in each.members)
+        return min(holding, key=lambda each: abs(len(each.members) - int(size)), default=None)
+    return None
 
 
 def _graph_of(source: Source, storage: Storage, clustered: bool, absolute: bool) -> Graph:

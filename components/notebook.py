@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 from ..core.community.region import node_indices
 from ..core.graph import Graph
 from ..core.loading import load
+from ..core.places import Place
 from ..core.sources import SOURCES
 from ..core.spectral.eigenpairs import Spectrum
 from .export.print_figures import paper_figure
@@ -104,6 +105,11 @@ class Dashboard:
     @property
     def spectrum(self) -> Spectrum:
         return self._lens.spectrum
+
+    @property
+    def place(self) -> Place | None:
+        """The place that is selected in the list, if one is."""
+        return self._lens.place
 
     @property
     def rank(self) -> int:

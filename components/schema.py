@@ -20,6 +20,7 @@ class Shown(TypedDict, total=False):
     prepare: dict[str, list[float]]
     rough: bool
     rank: int
+    place: str
     automatic: int
     flip: bool
     anchor: Anchor | None

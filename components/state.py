@@ -14,6 +14,7 @@ from ..core import limits
 from ..core.community.levels import MOST_LEVELS
 from ..core.community.search import CommunitySettings
 from ..core.errors import InputError
+from ..core.places.trials import FEWEST_DRAWS, MOST_DRAWS
 from ..core.settings import Settings, setting
 from ..core.sources import SOURCES, source_class, source_named
 from ..core.sources.source import Source
@@ -30,6 +31,7 @@ DEFAULT_SOURCE = "twolevel"
 WALK_STEPS = 200
 MOST_STAGE_PANELS = 4
 AUTO_BAND = "auto"
+SUCCESSORS = {"modes": "places"}  # of the panels that stored links and tours may still name
 
 PAGE_SOURCES: dict[str, type[Source]] = {**SOURCES, Upload.name: Upload, Given.name: Given}
 # The slider's stops: 40 a decade, from 0.001 to 10.
@@ -75,13 +77,21 @@ class Common(Settings):
 class Exploring(Settings):
     colour: Text | None = setting(None, "Colour by")
     drawing: Literal["trace", "map", "scatter", "graph"] | None = setting(None, "Draw as")
-    shows: Literal["vector", "csl", "ritz", "modes"] = setting("vector", "Show")
+    shows: Literal["vector", "csl", "ritz", "places"] = setting("vector", "Show")
     unmix: Text = setting("", "Band")
     tiles: Literal["map", "trace", "csl", "histogram"] | None = setting(None, "Tiles")
     norm: Literal["L2", "L1"] = setting("L2", "Mass")
-    sort: Text = setting("best", "Sort findings by")
+    sort: Text = setting("best", "Sort places by")
+    place: Text = setting("", "Place")
+    chance: Text | None = setting(None, "Chance is", clears=("draws",))
+    draws: int | None = setting(None, "Most draws", FEWEST_DRAWS, MOST_DRAWS, slider=None)
     about: Text = setting("", "Node or group")
     overview: bool | None = setting(None, "Whole spectrum")
+
+    @field_validator("shows", mode="before")
+    @classmethod
+    def _successor_is_shown(cls, shows: str) -> str:
+        return SUCCESSORS.get(shows, shows)
 
 
 # The choices within one search's result, which mean nothing in another's.

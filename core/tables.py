@@ -91,13 +91,13 @@ def places_table(found: Any, separated_by: Sequence[str]) -> Columns:
     return table | {"separated_by": list(separated_by)}
 
 
-def place_members_table(found: Any) -> Columns:
-    """A row for each member of each place, with the leading members first."""
-    rows = [(at, place) for at, place in enumerate(found, 1) for _ in place.members]
-    nodes = np.concatenate([np.zeros(0, int), *(place.leaders for place in found)])
+def place_members_table(found: Any, only: Any = None) -> Columns:
+    """A row for each member of each place, or `only` of one, with the leading members first."""
+    chosen = [(at, place) for at, place in enumerate(found, 1) if only in (None, place)]
+    nodes = np.concatenate([np.zeros(0, int), *(place.leaders for _, place in chosen)])
     return {
-        "place": [at for at, _ in rows],
-        "name": [place.name for _, place in rows],
+        "place": [at for at, place in chosen for _ in place.members],
+        "name": [place.name for _, place in chosen for _ in place.members],
         **node_table(found.graph, nodes),
     }
 

@@ -10,6 +10,8 @@ const REST_MS = 220;
 const PATIENCE_MS = 600; // a request older than this is dropped once the settings stand still
 const EARLY_MS = 1000; // between looks at a long solve
 const HEAD_START_MS = 1200; // of the coarse previews, over the verdicts
+const MOST_TRIES = 3, RETRY_MS = 1000; // for the panels and verdicts that come after a frame
+const UNANSWERED = "Some panels or verdicts could not be fetched. Change a setting, or reload, to try again.";
 const NEAR_STOPS = 4; // a frame this close is a safe guide to signs
 const quickPart = (/** @type {Frame} */ { shown, panels, texts }) => ({ shown, panels, texts });
 const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
@@ -203,17 +205,21 @@ export class Scheduler {
   async #rest() {
     this.#runAhead();
     const { turn } = this.wanted, paces = [...this.answer.later];
+    let failures = 0;
     while (paces.length && turn === this.wanted.turn) {
       if (paces[0] === JUDGED) await this.#preparePreviews().headStart;
       if (turn !== this.wanted.turn) break;
       const [pace] = paces;
       // Verdicts go under this page's name, so that a change of its settings stops them.
       const frame = await this.#fetchIdly({ query: this.state, paces: [pace], ...(pace !== JUDGED && { tab: "" }) });
-      if (frame.cancelled) await sleep(100);
+      const failed = !frame.cancelled && !frame.panels, retried = failed && ++failures < MOST_TRIES;
+      if (frame.cancelled || retried) await sleep(retried ? RETRY_MS : 100);
       else if (!frame.again) paces.shift();
       if (turn !== this.wanted.turn) continue;
-      if (pace === SHARPENED && frame.error) this.screen.showBanner(frame.error.message);
+      if (failed && !retried) this.screen.showBanner(frame.error?.message ?? UNANSWERED);
       if (!frame.panels) continue;
+      // The verdicts, or a place that the link names, may choose another rank. All panels follow.
+      if (frame.shown && ["rank", "place"].some((key) => frame.shown[key] !== this.shown[key])) return this.refresh();
       if (pace === SHARPENED) this.screen.showRegions({ ...frame, mode: this.answer.mode });
       this.screen.showPanels(frame.panels, turn);
       this.screen.showTexts(frame.texts);

@@ -2,7 +2,7 @@
 type Reading = { text?: string; hidden?: boolean; most?: number | null };
 type Shown = {
   eps?: number; reach?: number; prepare?: Record<string, Array<number>>; rough?: boolean;
-  rank?: number; automatic?: number; flip?: boolean; anchor?: [number, number, boolean] | null; last?: number
+  rank?: number; place?: string; automatic?: number; flip?: boolean; anchor?: [number, number, boolean] | null; last?: number
 };
 type Content = { figure?: any; plotly?: any; html?: string; instead?: string };
 type Stamped = { stamp: string; content?: Content };

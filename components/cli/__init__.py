@@ -13,13 +13,14 @@ from .community_command import community
 from .export_command import export
 from .fetch_command import fetch
 from .output import remark
+from .places_command import places
 from .scan_command import scan
 from .serve_command import serve
 from .spectrum_command import spectrum
 from .sweep_command import sweep
 from .unmix_command import unmix
 
-COMMANDS = (serve, spectrum, scan, unmix, community, export, fetch, sweep)
+COMMANDS = (serve, places, spectrum, scan, unmix, community, export, fetch, sweep)
 
 app = typer.Typer(
     help="See where a graph's eigenvectors localize. With no command, serve the dashboard.",
@@ -33,7 +34,9 @@ for command in COMMANDS:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Bad input ends with the exit status 2 and one line on stderr, then any readings that fit."""
-    warnings.filterwarnings("ignore", module="openpyxl")  # they concern styles, which are not read
+    warnings.filterwarnings(
+        "ignore", module="openpyxl|anndata"
+    )  # they concern styles, which are not read
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or words[0] not in ("--help", *(command.__name__ for command in COMMANDS)):
         words.insert(0, "serve")

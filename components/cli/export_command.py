@@ -9,6 +9,7 @@ from ...core.errors import InputError
 from ..storage import Storage
 from .arguments import Assignments, DataFolder, Eps, assigned
 from .output import remark, showing_progress, write
+from .solve_arguments import side_files
 
 
 def export(
@@ -53,5 +54,5 @@ def export(
                     warnings.append(f"Scene {number}: {warning}")
         else:
             content = html_file.view_file(query_for(source, settings, storage.uploads), storage)
-    write(output, content, source, assigned(assignments).get("nodes"))
+    write(output, content, source, *side_files(assignments))
     remark(*warnings, f"Wrote {output} ({len(content) / 1e6:.1f} MB).")

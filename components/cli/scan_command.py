@@ -8,9 +8,9 @@ import typer
 
 from ...core import scanning
 from ...core.errors import InputError
-from .arguments import AsJson, Assignments, DataFolder, Eps, SourceName, assigned, loaded
+from .arguments import AsJson, Assignments, DataFolder, Eps, SourceName, loaded
 from .output import print_table, remark, showing_progress, write
-from .solve_arguments import ChosenOperator
+from .solve_arguments import ChosenOperator, side_files
 
 
 def scan(
@@ -38,7 +38,7 @@ def scan(
         seen = scanning.scan(graph, eps, operator, windows=windows, probes=probes)
     table = seen.table()
     if output is not None:
-        write(output, export.csv_bytes(table), source, assigned(assignments).get("nodes"))
+        write(output, export.csv_bytes(table), source, *side_files(assignments))
     if as_json:
         arrays = {"values": seen.values.tolist(), "counts": seen.counts.tolist()}
         facts = {"n": graph.n, "eps": seen.eps, "operator": seen.operator, "exact": seen.exact}

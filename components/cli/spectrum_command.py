@@ -18,11 +18,10 @@ from .arguments import (
     Eps,
     LastRank,
     SourceName,
-    assigned,
     loaded,
 )
 from .output import print_table, remark, showing_progress, write
-from .solve_arguments import ChosenOperator
+from .solve_arguments import ChosenNull, ChosenOperator, Draws, side_files
 
 # A terminal has room for these; a CSV file has all.
 PRINTED_FINDINGS = (
@@ -53,6 +52,8 @@ def spectrum(
         Path | None,
         typer.Option("--output", "-o", help="Write the table as .csv, or everything as .npz."),
     ] = None,
+    null: ChosenNull = None,
+    draws: Draws = None,
     as_json: AsJson = False,
     assignments: Assignments = None,
     data: DataFolder = None,
@@ -67,7 +68,7 @@ def spectrum(
         result = solving.spectrum(graph, k, eps, operator, near)
     tables = {
         "spectrum": spectrum_table,
-        "findings": lambda result: findings_table(findings(result), graph),
+        "findings": lambda result: findings_table(findings(result, null=null, draws=draws), graph),
         "vectors": export.vectors_table,
         "mass": mass_table,
     }
@@ -76,7 +77,7 @@ def spectrum(
         columns = {} if whole or (as_json and output is None) else tables[table](result)
     if output is not None:
         content = export.npz_bytes(result) if whole else export.csv_bytes(columns)
-        write(output, content, source, assigned(assignments).get("nodes"))
+        write(output, content, source, *side_files(assignments))
     if as_json:
         arrays = {name: getattr(result, name).tolist() for name in ("values", "ipr", "repeated")}
         facts = {"n": graph.n, "eps": result.eps, "operator": result.operator, "notes": graph.notes}
@@ -85,5 +86,12 @@ def spectrum(
     if output is None:
         shown = PRINTED_FINDINGS if table == "findings" else columns
         print_table({name: columns[name] for name in shown})
-    transition = [] if result.transition is None else [f"Transition at rank {result.transition}."]
-    remark(*graph.notes, *transition)
+    if (rank := result.transition) is None:
+        remark(*graph.notes)
+    elif table != "findings":
+        remark(
+            *graph.notes, f"Transition at rank {rank}. --table findings tests it against chance."
+        )
+    else:
+        real = findings(result, null=null, draws=draws).confirms(rank)
+        remark(*graph.notes, *[f"Transition at rank {rank}."] * real)

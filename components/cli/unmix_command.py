@@ -15,11 +15,10 @@ from .arguments import (
     Eps,
     LastRank,
     SourceName,
-    assigned,
     loaded,
 )
 from .output import print_table, remark, showing_progress, write
-from .solve_arguments import ChosenOperator
+from .solve_arguments import ChosenOperator, side_files
 
 
 def unmix(
@@ -49,5 +48,5 @@ def unmix(
     if output is None:
         print_table(columns)
     else:
-        write(output, export.csv_bytes(columns), source, assigned(assignments).get("nodes"))
+        write(output, export.csv_bytes(columns), source, *side_files(assignments))
     remark(*graph.notes, modes.CAVEAT)

@@ -21,6 +21,7 @@ from ..results.seed_nodes import seeds_of
 from ..results.wording import settings_line
 from ..state import zoom_ranges
 from ..views import panel_named
+from ..views.explore import OF_A_RANK
 from ..widgets.seeds import described
 
 INK, SOFT, GRID = "#18212d", "#505c6c", "#e3e7ed"
@@ -55,9 +56,13 @@ def panel_figure(lens: Lens, name: str) -> Any:
         raise InputError(f"{panel.title} is a table, not a figure.")
     if not panel.applies(lens):
         raise InputError(f"{panel.title} does not apply to this graph.")
-    completed(panel, lens)
-    if panel.judged and lens.modes is None and not lens.exported:
+    # The verdicts choose the rank where none is chosen, so other panels may depend on them too.
+    shows_verdicts = (
+        panel.judged or lens.page.place or (lens.page.rank is None and panel in OF_A_RANK)
+    )
+    if shows_verdicts and lens.modes is None and not lens.exported:
         judge(lens)
+    completed(panel, lens)
     return made if is_of_marks(made := panel.draw(lens)) else ordinary_figure(made, panel.title)
 
 

@@ -7,7 +7,7 @@ from ..results.chosen_community import Search
 from ..results.seed_nodes import seeds_of
 from ..state import Presenting
 from ..storage.given import Given
-from ..storage.uploads import Upload
+from ..storage.uploads import FILE_ROLES, Upload
 from ..views.explore_scan import SCAN
 
 
@@ -45,7 +45,7 @@ def _source(lens: Lens) -> tuple[str, dict[str, object]]:
     """The expression for the data, and its settings."""
     own, uploads = lens.source.model_dump(exclude_defaults=True), lens.storage.uploads
     if isinstance(lens.source, Upload):
-        own |= {role: uploads.stored(own[role]).name for role in ("file", "nodes") if role in own}
+        own |= {role: uploads.stored(own[role]).name for role in FILE_ROLES if role in own}
         return repr(own.pop("file")), own
     return "graph" if isinstance(lens.source, Given) else repr(lens.source.name), own
 
@@ -58,6 +58,9 @@ def _spectra(lens: Lens) -> list[str]:
     if lens.modes is not None:
         first, last = lens.modes.ranks[[0, -1]]
         lines.append(f"modes = el.unmix(result, range({first}, {last + 1}))")
+    else:
+        test = {"null": lens.page.chance, "draws": lens.page.draws}
+        lines.append(f"print({_call('places', 'result', **{k: v for k, v in test.items() if v})})")
     if (pinned := lens.pinned) is not None:
         source, own = _source(pinned)
         graph = "graph" if pinned.source == lens.source else _call("load", source, **own)

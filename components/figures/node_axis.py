@@ -188,21 +188,23 @@ def seed_rings(x: np.ndarray, y: np.ndarray, nodes: np.ndarray, size: float = 13
     return marks.dots(x, y, marks.GREEN, size, ring=True, name="seed", **marks.on_nodes(nodes))
 
 
-def trace_figure(
-    vector: np.ndarray, along: NodeAxis, title: str, host: np.ndarray | None = None
-) -> Figure:
-    """A bar along the foot marks the `host`."""
+def with_host(made: Figure, along: NodeAxis, host: np.ndarray | None, name: str | None) -> Figure:
+    """A figure on the node axis, with a bar along its foot under the nodes of the `host`."""
+    if host is None:
+        return made
+    (low, high), places = made["layout"]["yaxis"]["range"], np.sort(along.place[host])
+    starts = np.flatnonzero(np.diff(places, prepend=-2) > 1)
+    runs = np.diff(starts, append=len(places))
+    centres, height = places[starts] + (runs - 1) / 2, np.full(len(runs), 0.03 * (high - low))
+    bar = marks.bars(centres, height, marks.AMBER, runs, low or -1e-12, name=name)
+    return made | {"data": [*made["data"], bar]}
+
+
+def trace_figure(vector: np.ndarray, along: NodeAxis, title: str) -> Figure:
     reach = 1.05 * marks.round_up(np.abs(vector).max())
-    marked = []
-    if host is not None:
-        places = np.sort(along.place[host])
-        starts = np.flatnonzero(np.diff(places, prepend=-2) > 1)
-        runs = np.diff(starts, append=len(places))
-        centres, height = places[starts] + (runs - 1) / 2, np.full(len(runs), 0.05 * reach)
-        marked = [marks.bars(centres, height, marks.AMBER, runs, -reach, name="host")]
     return marks.figure(
         title,
-        [*along.bands(-reach, reach), *marked, *along.dots(vector, legend=True)],
+        [*along.bands(-reach, reach), *along.dots(vector, legend=True)],
         along.axis(titled=True),
         marks.axis("entry", -reach, reach, fixedrange=True),
         zoom="nodes",

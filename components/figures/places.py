@@ -70,15 +70,15 @@ def county_marks(
     return [filled, borders]
 
 
-def host_marks(members: np.ndarray, places: Places) -> list[Trace]:
+def host_marks(members: np.ndarray, places: Places, name: str) -> list[Trace]:
     """Outlines around a host's nodes. A host of very many shows well enough by its colour."""
     if len(members) > MOST_OUTLINED:
         return []
     if (counties := places.counties) is None:
         x, y = places.positions[members].T
-        return [marks.dots(x, y, marks.AMBER, places.dot_size + 2, ring=True, name="host")]
+        return [marks.dots(x, y, marks.AMBER, places.dot_size + 2, ring=True, name=name)]
     strokes = border(counties.shapes[np.isin(counties.nodes, members)])
-    return [marks.segments(*strokes, marks.AMBER, 1.8, name="host")]
+    return [marks.segments(*strokes, marks.AMBER, 1.8, name=name)]
 
 
 def place_figure(

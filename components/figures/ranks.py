@@ -15,6 +15,7 @@ from .node_axis import tick_names
 
 GUTTER = 0.13  # of the width, for the labels of the guide lines
 MOST_HEAT_ROWS = 120
+PLACE_TINT = "rgba(219,164,0,0.3)"
 # A colour, and whether the mark is a ring, so that the verdicts differ without colour too.
 VERDICT_MARKS: dict[str, tuple[str, bool]] = {
     Verdict.REAL: (marks.BLUE, False),
@@ -82,9 +83,11 @@ def ipr_figure(
     rank: int,
     found: Sequence[Finding],
     status: str,
+    transition: int | None,
     other: np.ndarray | None = None,
+    of_place: Sequence[int] = (),
 ) -> Figure:
-    """`other` is the IPR of A, a result to compare with."""
+    """`other` is the IPR of A, a result to compare with. `of_place` are a place's ranks."""
     n, x = result.graph.n, rank_axis(result)
     both = result.ipr if other is None else np.append(result.ipr, other)
     y = ipr_axis(max(n, round(1 / both.min())), both.max())
@@ -98,13 +101,17 @@ def ipr_figure(
     ]
     if other is not None:
         guides.append(marks.line(np.arange(len(other)), other, marks.GREEN, 1.5, name="A"))
-    if (first := result.transition) is not None:
+    if (first := transition) is not None:
         ends, early = [10**end for end in y["range"]], first < 0.6 * len(result.values)
         guides.append(marks.line([first - 0.5] * 2, ends, marks.ORANGE, dash="dash"))
         # The ranks after it lie high and those before it low, which leaves two corners free.
         height, side = (1 / n, "top right") if early else (ends[1], "bottom left")
-        label = [f"transition at {first}"]
+        label = [f"transition at {first}" + "?" * (not found)]
         guides.append(marks.words([first - 0.5], [height], label, side, marks.ORANGE))
+    if of_place:
+        low, high = (10**end for end in y["range"])
+        heights, width = [high - low] * len(of_place), max(1, len(result.values) / 80)
+        guides.insert(0, marks.bars(of_place, heights, PLACE_TINT, width, low))
     return marks.figure(
         "IPR by rank",
         guides + ipr_marks(result, rank, found),

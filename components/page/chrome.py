@@ -49,6 +49,7 @@ GRAPH_BOUND = (
     "eps",
     "about",
     "unmix",
+    "place",
     *WITHIN_A_SEARCH,
 )
 

@@ -1,7 +1,7 @@
 """A frame: all that the browser needs to show one set of settings."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -92,10 +92,9 @@ class Board:
     def later(self) -> list[int]:
         """What to ask for, in this order, once the settings stand still."""
         resting = any(self.pace(panel) == Pace.AT_REST for panel in (*self.screen, *self.below))
-        sharpens = any(panel.sharpen for panel in self.screen)
         return [
             *[Pace.AT_REST] * resting,
-            *[Pace.SHARPENED] * sharpens,
+            *[Pace.SHARPENED] * bool(self._sharpeners),
             *[Pace.JUDGED] * self.has_verdicts,
         ]
 
@@ -129,7 +128,7 @@ class Board:
     def sharpen(self) -> bool:
         """Take a step for each panel that sharpens, and say whether any has more to take."""
         lenses = filter(None, (self.lens, self.pinned))
-        left = [each.sharpen(lens) for lens in lenses for each in self.screen if each.sharpen]
+        left = [each(lens) for lens in lenses for each in self._sharpeners]
         return any(left)
 
     @cached_property
@@ -197,11 +196,17 @@ class Board:
             shown |= {
                 "rank": lens.rank,
                 "automatic": lens.changed(rank=None).rank,
+                "place": place.name if (place := lens.place) else "",
                 "flip": lens.page.flip,
                 "anchor": lens.anchor,
                 "last": len(lens.spectrum.values) - 1,
             }
         return shown
+
+    @property
+    def _sharpeners(self) -> list[Callable[[Lens], bool]]:
+        """Panels may share their work, which then takes one step for all."""
+        return [*dict.fromkeys(p.sharpen for p in (*self.screen, *self.below) if p.sharpen)]
 
     def _applying(self, panels: Collection[Panel]) -> list[Panel]:
         return [panel for panel in panels if panel.applies(self.lens)]
@@ -259,11 +264,13 @@ def frame(
                 else chrome.source_controls(source, storage.given is not None)
             )
             made["controls"] = chrome.source_readings(source)
+        # Nothing is concluded from a preview, however hurried the request is.
+        hurried = hurried and not {Pace.JUDGED, Pace.SHARPENED} & {*paces}
         board = Board(lens := lens_for(query, storage, came_from, hurried))
+        if Pace.JUDGED in paces:  # first, since the verdicts may choose another rank
+            board.judge()
         if whole:
             made["again"] = board.advance()
-        if Pace.JUDGED in paces:
-            board.judge()
         if Pace.SHARPENED in paces:
             if board.sharpen():
                 made["again"] = made.get("again") or {}

@@ -9,7 +9,7 @@ from ...core.graph import Graph
 from ...core.spectral.eigenpairs import Spectrum
 from ..figures import arrangement, outlines
 from ..figures.marks import Figure
-from ..figures.node_axis import NodeAxis, colouring, trace_figure
+from ..figures.node_axis import NodeAxis, colouring, trace_figure, with_host
 from ..figures.places import Places, drawn_edges, host_marks, place_figure
 from ..lens import Lens
 from ..state import zoom_ranges
@@ -64,13 +64,13 @@ def places_of(lens: Lens, drawing: str) -> Places:
 
 
 def drawn_on_nodes(
-    lens: Lens, values: np.ndarray, title: str, host: np.ndarray | None = None
+    lens: Lens, values: np.ndarray, title: str, host: np.ndarray | None = None, name: str = "host"
 ) -> Figure:
     """Values, (n,), in the lens's own way of drawing, with any host marked."""
     if (drawing := drawing_of(lens)) == "trace":
-        return trace_figure(values, axis_of(lens), title, host)
+        return with_host(trace_figure(values, axis_of(lens), title), axis_of(lens), host, name)
     where = places_of(lens, drawing)
-    outlines = () if host is None else host_marks(host, where)
+    outlines = () if host is None else host_marks(host, where, name)
     return place_figure(values, where, chosen_seeds(lens), title, over=outlines)
 
 

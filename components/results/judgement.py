@@ -1,11 +1,15 @@
 """The verdicts on a lens's spectrum. They take seconds, so frames use them only once they exist."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...core.errors import InputError
-from ...core.findings import Finding, Shape, findings, shape
+from ...core.findings import Finding, Findings, Shape, shape
 from ...core.findings.sentences import description, extent, mode_description
-from ...core.spectral.eigenpairs import Preview, Spectrum
+from ...core.findings.verdicts import judged
+from ...core.places.searching import search
+from ...core.places.telling import place_headline
+from ...core.spectral.eigenpairs import Preview
 from ..lens import Lens
 
 PENDING = "verdicts pending"
@@ -15,22 +19,39 @@ PENDING = "verdicts pending"
 class Judgement:
     """`found` holds the localized ranks, or `status` says why there are none to show."""
 
-    found: tuple[Finding, ...] = ()
+    found: Sequence[Finding] = ()
     status: str = ""
 
     def of(self, rank: int) -> Finding | None:
         return next((each for each in self.found if each.rank == rank), None)
 
 
+def look_for_places(lens: Lens) -> bool:
+    """Find the places, which is far quicker than testing them. No work is then left."""
+    lens.kept(search, lens.spectrum)
+    return False
+
+
+def tested(lens: Lens) -> Findings:
+    """The findings with their places. This waits for the test, and raises what stops it."""
+    return lens.kept(judged, lens.spectrum, lens.kept(search, lens.spectrum), lens.asked)
+
+
 def judge(lens: Lens) -> Judgement:
-    """Test the findings, or wait for that."""
-    return lens.kept(_judgement, lens.spectrum)
+    """Test the findings, or wait for that. If that is refused, the status says why."""
+    try:
+        tested(lens)
+    except InputError as error:
+        lens.refusals.append(str(error))
+    return judgement(lens)
 
 
 def judgement(lens: Lens) -> Judgement:
     """What is known now."""
-    if lens.has(_judgement, lens.spectrum):
-        return judge(lens)
+    if (found := lens.found) is not None:
+        return Judgement(found)
+    if lens.refusals:
+        return Judgement(status=f"no verdicts: {lens.refusals[-1]}")
     return Judgement(status="not tested at this coupling" if lens.exported else PENDING)
 
 
@@ -48,11 +69,8 @@ def headline(lens: Lens) -> str:
         return mode_description(lens.modes, selected(lens))
     if isinstance(lens.spectrum, Preview):
         return extent(lens.spectrum, lens.rank)
-    return description(lens.spectrum, selected(lens), judged=not judgement(lens).status)
-
-
-def _judgement(result: Spectrum) -> Judgement:
-    try:
-        return Judgement(tuple(findings(result)))
-    except InputError as error:
-        return Judgement(status=f"no verdicts: {error}")
+    if (place := lens.place) is not None:
+        return place_headline(place)
+    if (found := lens.found) is None:
+        return description(lens.spectrum, selected(lens))
+    return description(lens.spectrum, selected(lens), judged=True, parts=found.parts[lens.rank])

@@ -3,7 +3,7 @@
 from ...core.spectral.operators import operator_for
 from ..lens import Lens
 from ..state import text_of
-from ..storage.uploads import Upload
+from ..storage.uploads import FILE_ROLES, Upload
 
 
 def source_title(lens: Lens) -> str:
@@ -18,7 +18,7 @@ def source_title(lens: Lens) -> str:
 def settings_line(lens: Lens, everything: bool = True) -> str:
     """The settings in words: all that apply, or only those that differ from the defaults."""
     source = lens.source
-    changed = source.model_dump(exclude_defaults=True, exclude={"file", "nodes"})
+    changed = source.model_dump(exclude_defaults=True, exclude={*FILE_ROLES})
     names = (
         changed if isinstance(source, Upload) else filter(source.applies, type(source).model_fields)
     )

@@ -18,7 +18,7 @@ from ...core.errors import InputError
 from ...core.progress import Cancelled
 from ...core.settings import Settings
 from ..assets import plotly_script
-from ..export import animation, html_file, print_figures
+from ..export import animation, html_file, places_report, print_figures
 from ..export.snippet import snippet
 from ..figures.outlines import rings_for_painting
 from ..page import frames
@@ -36,7 +36,7 @@ from .visitors import NOT_YOURS, admitted, owner, remember_owner, visitor
 MESSAGE_BYTES = 2**20
 NOT_CACHED = {"Cache-Control": "no-store"}
 A_DAY = 24 * 3600
-SOLVE_SETTINGS = ("view", "eps", "k", "operator", "near", "review")
+SOLVE_SETTINGS = ("view", "eps", "k", "operator", "near", "review", "chance", "draws")
 
 api = Blueprint("api", __name__, url_prefix="/api")
 api.after_request(remember_owner)
@@ -200,6 +200,8 @@ def download(what: str) -> Response:
         elif what == "tour.json":
             tour = tour_data.for_visitor(asked_tour(ask), storage(), visitor())
             content = tour_data.pack(tour, storage().uploads)
+        elif what == "report.html":
+            content = places_report.report_file(lens_for(ask.query, storage()))
         elif what in makers:
             content = makers[what](lens_for(ask.query, storage()))
         else:

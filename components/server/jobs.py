@@ -20,7 +20,7 @@ PAUSES, LONGEST_PAUSE_SECONDS = 6, 0.5
 LONG_SECONDS = 0.75
 # Each kind of patient work has lanes of its own, so that it holds up no other.
 Patient = Literal["verdicts", "previews"]
-LANES: dict[Patient | None, int] = {None: 2, "verdicts": 1, "previews": 2}
+LANES: dict[Patient | None, int] = {None: 2, "verdicts": 2, "previews": 2}
 QUEUED = "Waiting for other visitors' long work"
 
 

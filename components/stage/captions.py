@@ -11,6 +11,7 @@ from ...core.findings import group_phrase, mass_by_group, node_phrase
 from ...core.findings.fiedler import compare_with_host
 from ...core.findings.phrases import place
 from ...core.phrasing import class_phrase, percent
+from ...core.places.telling import summary
 from ...core.spacing import spacing_ratio
 from ...core.spectral.decay import decay
 from ..lens import Lens
@@ -60,7 +61,7 @@ FACTS: dict[str, Callable[[Lens], object]] = {
     "eps": lambda lens: f"{lens.eps:g}",
     "rank": lambda lens: lens.rank,
     "headline": headline,
-    "transition": lambda lens: lens.spectrum.transition or "none",
+    "transition": lambda lens: lens.transition or "none",
     "eigenvalue": lambda lens: f"{lens.spectrum.values[lens.rank]:.4g}",
     "ipr": lambda lens: f"{lens.basis.ipr[lens.rank]:.2g}",
     "n_ipr": lambda lens: f"{lens.graph.n * lens.basis.ipr[lens.rank]:.1f}",
@@ -70,6 +71,7 @@ FACTS: dict[str, Callable[[Lens], object]] = {
     "square": lambda lens: f"{lens.spectrum.square_spectrum[lens.rank]:.2%}",
     "host": lambda lens: _host(lens)[0],
     "place": lambda lens: place(lens.graph, selected(lens)),
+    "places": lambda lens: "" if (found := lens.places) is None else summary(found),
     "mass": lambda lens: percent(_host(lens)[1]),
     "l1_mass": lambda lens: percent(_host(lens, 1)[1]),
     "difference": lambda lens: (

@@ -13,6 +13,7 @@ from ...core import limits
 from ...core.errors import InputError
 from ..assets import ASSETS
 from ..state import MOST_STAGE_PANELS, Page, Query, Text, parse, text_of, unpacked
+from ..storage.uploads import FILE_ROLES
 from ..views import TOURS, panel_named, view_named
 from ..views.explore_comparison import COMPARING
 
@@ -20,7 +21,7 @@ FORMAT, VERSION = "eigenlens-tour", 2
 FOLDER = ASSETS / "tours"
 BUILT_IN = ("model", "data", "communities")
 SCENE_KEYS = ("present", "panels", "caption")  # a scene gives these itself
-FILE_SETTINGS = ("file", "nodes", "results")  # these hold the token of an upload
+FILE_SETTINGS = (*FILE_ROLES, "results")  # these hold the token of an upload
 HEAD_BYTES = 400
 BASE64 = f"{string.ascii_letters}{string.digits}+/=".encode()
 

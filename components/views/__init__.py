@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...core.errors import InputError
 from ..lens import Anchor, Lens
 from ..results.following import followed
-from ..state import Query
+from ..state import SUCCESSORS, Query
 from ..storage import Storage
 from . import signs
 from .communities import COMMUNITIES
@@ -47,6 +47,6 @@ def view_named(name: str) -> View:
 
 
 def panel_named(name: str) -> Panel:
-    if name not in PANELS:
+    if (name := SUCCESSORS.get(name, name)) not in PANELS:
         raise InputError(f"There is no panel {name!r:.40}. Choose {', '.join(PANELS)}.", "panels")
     return PANELS[name]

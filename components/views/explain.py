@@ -1,6 +1,6 @@
 """The Explain view: why the selected rank is where it is, and the models behind that answer."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -33,7 +33,7 @@ from ..results.judgement import headline as described
 from ..results.slices import Gradual, gradual
 from ..state import Page, query_of, text_of
 from ..widgets.controls import controls, section
-from ..widgets.markup import patch_button
+from ..widgets.markup import labelled, patch_button
 from .explore_findings import rank_row
 from .view import Panel, View
 
@@ -87,10 +87,6 @@ def reason(lens: Lens) -> Reason | None:
 
 def headline(lens: Lens) -> str:
     return known.headline if (known := reason(lens)) else described(lens)
-
-
-def labelled(said: Mapping[str, Any]) -> html.Dl:
-    return html.Dl([part for term, text in said.items() for part in (html.Dt(term), html.Dd(text))])
 
 
 def reason_facts(lens: Lens) -> Any:
@@ -239,7 +235,7 @@ EXPLAIN = View(
     sidebar=lambda lens: [
         section(
             "Explain",
-            controls(Page, ["operator", "k", "near", *["follow"] * lens.graph.coupled, "null"]),
+            controls(Page, ["operator", "k", *["follow"] * lens.graph.coupled, "null"]),
         )
     ],
     adjust=adjust,

@@ -19,13 +19,20 @@ from ..results.drawings import (
     places_of,
     uncoloured_axis,
 )
-from ..results.judgement import headline, judgement, selected_finding
+from ..results.judgement import headline, judgement, look_for_places, selected_finding
 from ..results.seed_nodes import chosen_seeds, seeds_of
 from ..state import AUTO_BAND, Page, Patch
 from ..widgets.controls import control, controls, reading, section
 from ..widgets.markup import action_button, patch_button, pressed
 from ..widgets.seeds import seed_section
-from . import explore_comparison, explore_details, explore_findings, explore_modes, explore_scan
+from . import (
+    explore_comparison,
+    explore_details,
+    explore_findings,
+    explore_modes,
+    explore_places,
+    explore_scan,
+)
 from .view import Options, Pace, Panel, View
 
 
@@ -38,21 +45,34 @@ def ritz_title(lens: Lens) -> str:
     return "Ritz scores" + ", on absolute values" * lens.graph.signed
 
 
+def marked(lens: Lens) -> tuple[np.ndarray | None, str]:
+    """The nodes to mark in amber, and what they are: the selected place, or the rank's host."""
+    if (place := lens.place) is not None:
+        return place.members, "place"
+    found = selected_finding(lens)
+    return None if found is None else found.members, "host"
+
+
+def with_place(lens: Lens, made: Figure) -> Figure:
+    """A figure on the node axis, with the selected place marked."""
+    if (place := lens.place) is None:
+        return made
+    return node_axis.with_host(made, uncoloured_axis(lens), place.members, None)
+
+
 def vector_figure(lens: Lens) -> Figure:
-    drawing, shows, found = drawing_of(lens), shown(lens), selected_finding(lens)
-    if shows == "modes":
-        return explore_modes.partition_figure(lens)
+    drawing, shows = drawing_of(lens), shown(lens)
+    if shows == "places":
+        return explore_places.all_places_figure(lens)
     if shows == "ritz":
         return places.place_figure(
             ritz(lens), places_of(lens, drawing), seeds_of(lens), ritz_title(lens)
         )
-    host = None if found is None else found.members
     is_mode = lens.modes is not None and lens.noun() == "mode"
     title = f"{'Mode' if is_mode else 'Eigenvector'} {lens.rank}"
     if shows == "csl":
-        made = drawn_on_nodes(lens, lens.vector**2, f"CSL of {lens.noun()} {lens.rank}", host)
-    else:
-        made = drawn_on_nodes(lens, lens.vector, title, host)
+        title = f"CSL of {lens.noun()} {lens.rank}"
+    made = drawn_on_nodes(lens, lens.vector ** (2 if shows == "csl" else 1), title, *marked(lens))
     value = f"λ = {lens.basis.values[lens.rank]:.5g}"
     value += ", repeated" * bool(lens.basis.repeated[lens.rank])
     meta = made["layout"]["meta"]
@@ -64,7 +84,11 @@ def vector_figure(lens: Lens) -> Figure:
 def showable(lens: Lens) -> dict[str, str]:
     """A trace has the CSL and the Ritz scores beneath it already."""
     placed = {} if drawing_of(lens) == "trace" else {"csl": "CSL", "ritz": "Ritz scores"}
-    return {"vector": "vector", **placed, **({"modes": "all modes"} if lens.modes else {})}
+    return {
+        "vector": "vector",
+        **placed,
+        "places": "timeline" if lens.graph.layers else "all places",
+    }
 
 
 def shown(lens: Lens) -> str:
@@ -75,9 +99,8 @@ def vector_options(lens: Lens) -> Options:
     options: dict[str, dict[str, str] | None] = {}
     if len(ways := drawings(lens.graph)) > 1:
         options["drawing"] = {way: way for way in ways}
-    if len(showable(lens)) > 1:
-        options["shows"] = showable(lens)
-    if drawing_of(lens) == "trace" and lens.graph.attributes:
+    options["shows"] = showable(lens)
+    if drawing_of(lens) == "trace" and lens.graph.attributes and shown(lens) != "places":
         options["colour"] = {name: name for name in (*lens.graph.attributes, "none")}
     return options
 
@@ -108,7 +131,7 @@ def ritz_figure(lens: Lens) -> Figure:
 
 def spectrum_section(lens: Lens) -> Any:
     names = ["operator", "k", *(["follow"] if lens.graph.coupled else [])]
-    return section("Spectrum", controls(Page, names))
+    return section("Spectrum", [*controls(Page, names), explore_places.null_control(lens)])
 
 
 def ipr_figure(lens: Lens) -> Figure:
@@ -116,7 +139,10 @@ def ipr_figure(lens: Lens) -> Figure:
     if lens.modes is not None:
         return ranks.modes_figure(lens.modes, lens.rank)
     other = explore_comparison.ipr_of_a(lens)
-    return ranks.ipr_figure(lens.spectrum, lens.rank, known.found, known.status, other)
+    of_place = place.ranks if (place := lens.place) else ()
+    return ranks.ipr_figure(
+        lens.spectrum, lens.rank, known.found, known.status, lens.transition, other, of_place
+    )
 
 
 def strip(lens: Lens) -> list[Any]:
@@ -146,21 +172,36 @@ EXPLORE = View(
     screen=(
         Panel("ipr", "IPR by rank", ipr_figure, Pace.AHEAD, judged=True),
         Panel(
-            "vector", "Eigenvector", vector_figure, Pace.AHEAD, options=vector_options, judged=True
+            "vector",
+            "Eigenvector",
+            vector_figure,
+            Pace.AHEAD,
+            options=vector_options,
+            judged=True,
+            sharpen=look_for_places,
         ),
         explore_findings.HOST,
         explore_comparison.MATCHED,
-        explore_findings.LIST,
+        explore_places.LIST,
         explore_comparison.SURVIVORS,
         explore_modes.MAKEUP,
-        Panel("csl", "Leverage (CSL)", csl_figure, Pace.AHEAD),
-        Panel("ritz", "Ritz scores", ritz_figure),
-        Panel("spy", "Spy plot", spy_figure),
+        Panel("csl", "Leverage (CSL)", lambda lens: with_place(lens, csl_figure(lens)), Pace.AHEAD),
+        Panel("ritz", "Ritz scores", lambda lens: with_place(lens, ritz_figure(lens))),
+        Panel("spy", "Spy plot", lambda lens: with_place(lens, spy_figure(lens))),
         explore_scan.SCAN,
     ),
-    below=(explore_modes.PARTITION, *explore_scan.OF_SIGNED, *explore_details.PANELS),
+    below=(explore_places.ALL, *explore_scan.OF_SIGNED, *explore_details.PANELS),
     strip=strip,
     sidebar=lambda lens: [seed_section(), spectrum_section(lens)],
-    readings=lambda lens: explore_details.readings(lens) | {"shows": reading(shown(lens))},
-    downloads=explore_details.DOWNLOADS | explore_modes.DOWNLOADS,
+    readings=lambda lens: (
+        explore_details.readings(lens)
+        | {"shows": reading(shown(lens)), "chance": reading(lens.asked.null.name)}
+    ),
+    downloads=explore_details.DOWNLOADS | explore_modes.DOWNLOADS | explore_places.DOWNLOADS,
 )
+# Those that depend on the selected rank.
+OF_A_RANK = [
+    each
+    for each in (*EXPLORE.screen, *EXPLORE.below)
+    if each.name not in ("ritz", "spy", "scan", "spacing")
+]

@@ -7,16 +7,18 @@ import numpy as np
 from dash import html
 
 from ...core.errors import InputError
-from ...core.findings import Finding, Verdict, best_first
 from ...core.findings.matching import SAME_VECTOR, Comparison, compare
-from ...core.findings.phrases import place
+from ...core.phrasing import capitalized
+from ...core.places import Fate
+from ...core.places import fates as place_fates
+from ...core.places.fates import SURVIVES
 from ..figures.marks import Figure
 from ..lens import Lens
 from ..results.drawings import drawn_on_nodes
 from ..results.judgement import judgement
 from ..results.wording import settings_line
-from ..widgets.markup import applying, attrs
-from .explore_findings import MOST_ROWS
+from ..widgets.markup import applying, attrs, labelled
+from .explore_places import MOST_ROWS, selecting
 from .view import Pace, Panel
 
 
@@ -36,20 +38,12 @@ def b_in_a(lens: Lens) -> Comparison:
     return lens.kept(compare, lens.spectrum, lens_a(lens).spectrum)
 
 
-def fates(lens: Lens) -> list[tuple[Finding, int, float, str]] | None:
-    """A's findings beyond chance, each with its match in B, their overlap, and its fate."""
-    a, b = judgement(lens_a(lens)), judgement(lens)
-    matches = lens.kept(compare, lens_a(lens).spectrum, lens.spectrum)
-    if a.status or b.status:
+def fates(lens: Lens) -> list[Fate] | None:
+    """What became of A's places in B; None until both have their verdicts."""
+    a, b = lens_a(lens).found, lens.found
+    if a is None or b is None:
         return None
-
-    def fate(found: Finding) -> tuple[Finding, int, float, str]:
-        rank, overlap = int(matches.matched_rank[found.rank]), float(matches.overlap[found.rank])
-        verdict = match.verdict if (match := b.of(rank)) else "spread out"
-        outcome = "survives" if verdict in (Verdict.REAL, Verdict.FRAGILE) else verdict
-        return found, rank, overlap, outcome if overlap >= SAME_VECTOR else "lost"
-
-    return [fate(each) for each in best_first(a.found) if each.verdict != Verdict.CHANCE]
+    return lens.kept(place_fates, a.places, b.places, lens.spectrum)
 
 
 def headline(lens: Lens) -> str:
@@ -60,8 +54,8 @@ def headline(lens: Lens) -> str:
         said = f"Rank {lens.rank} has no match in A; its best overlap is {overlap:.2f}"
     if not (known := fates(lens)):
         return said
-    kept = sum(outcome == "survives" for *_, outcome in known)
-    return f"{said}. Findings of A that survive: {kept} of {len(known)}."
+    kept = sum(each.outcome == SURVIVES for each in known)
+    return f"{said}. Places of A that survive: {kept} of {len(known)}."
 
 
 def matched_figure(lens: Lens) -> Figure:
@@ -77,29 +71,27 @@ def matched_figure(lens: Lens) -> Figure:
 
 def survivors(lens: Lens) -> list[Any]:
     a = lens_a(lens)
-    sides = html.Dl(
-        [
-            part
-            for name, side in (("A", a), ("B", lens))
-            for part in (html.Dt(name), html.Dd(settings_line(side, everything=False)))
-        ]
+    sides = labelled(
+        {"A": settings_line(a, everything=False), "B": settings_line(lens, everything=False)}
     )
     if not (known := fates(lens)):
         status = judgement(a).status or judgement(lens).status
-        return [sides, html.P(status or "A has no finding beyond chance.", className="hint")]
+        return [sides, html.P(status or "A has no place beyond chance.", className="hint")]
+    chosen = lens.place
     rows = [
         html.Tr(
             [
-                *map(html.Td, (str(found.rank), place(a.graph, found), outcome)),
-                html.Td(html.Button(rank, title=f"Select rank {rank}")),
-                html.Td(f"{overlap:.2f}"),
+                html.Td(html.Button(name) if each.match else name),
+                html.Td(each.outcome),
+                html.Td(f"{each.jaccard:.0%}" if each.match else ""),
             ],
-            **applying({"rank": str(rank), "flip": None}),
-            **attrs(aria_current="true" if rank == lens.rank else None),
+            **(applying(selecting(lens, each.match)) if each.match else {}),
+            **attrs(aria_current="true" if chosen is not None and each.match is chosen else None),
         )
-        for found, rank, overlap, outcome in known[:MOST_ROWS]
+        for each in known[:MOST_ROWS]
+        for name in [capitalized(each.place.name)]
     ]
-    heads = html.Tr([html.Th(head) for head in ("A", "Host", "In B", "Rank", "Overlap")])
+    heads = html.Tr([html.Th(head) for head in ("Place in A", "In B", "Same nodes")])
     return [sides, html.Table([html.Thead(heads), html.Tbody(rows)])]
 
 
@@ -116,6 +108,6 @@ def _comparing(lens: Lens) -> bool:
 
 MATCHED = Panel("matched", "Its match in A", matched_figure, Pace.AHEAD, applies=_comparing)
 SURVIVORS = Panel(
-    "survivors", "Which findings survive", survivors, text=True, judged=True, applies=_comparing
+    "survivors", "Which places survive", survivors, text=True, judged=True, applies=_comparing
 )
 COMPARING = {MATCHED.name, SURVIVORS.name}

@@ -145,7 +145,10 @@ DOWNLOADS: dict[str, Callable[[Lens], bytes]] = {
     "everything.npz": lambda lens: export.npz_bytes(lens.spectrum),
 }
 DOWNLOAD_NAMES = {
-    "findings.csv": "Findings (CSV)",
+    "report.html": "Report (HTML)",
+    "places.csv": "Places (CSV)",
+    "place-members.csv": "Their members (CSV)",
+    "findings.csv": "Localized ranks (CSV)",
     "host.csv": "This host (CSV)",
     "vector.csv": "This vector (CSV)",
     "vectors.csv": "All vectors (CSV)",

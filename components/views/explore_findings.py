@@ -1,50 +1,29 @@
-"""Explore's findings: their list, the selected one's host, and all that is known of it."""
+"""The selected rank or place in Explore: its nodes close up, and all that is known of the rank."""
 
-from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from dash import html
 
 from ...core import export
-from ...core.errors import InputError
-from ...core.findings import Cause, Finding, Verdict, best_first
+from ...core.findings import Finding
 from ...core.findings.phrases import place
 from ...core.findings.sentences import facts
+from ...core.graph import Graph
+from ...core.nulls.protocol import weights_among
+from ...core.places import Place
+from ...core.places.cuts import Ties
+from ...core.places.place import surroundings
 from ...core.tables import findings_table, vector_table
-from ..figures import entries
+from ..figures import entries, place_plots
 from ..figures.marks import Figure
 from ..lens import Lens
 from ..results.drawings import axis_of
-from ..results.judgement import judge, judgement, selected
-from ..state import WITHIN_A_SEARCH, seeds_text
-from ..widgets.markup import applying, attrs, download_button, patch_button
+from ..results.judgement import judgement, selected, tested
+from ..widgets.markup import applying, attrs, labelled
 from .view import Pace, Panel
 
-MOST_ROWS = 300
 EXPORTED_POINTS = 120  # of a host; a file holds thousands of frames
-SEEDS_A_POLE = 2
-CAUSES = {
-    Cause.SPLIT: "split",
-    Cause.AXIS: "axis",
-    Cause.SPOT: "place",
-    Cause.POCKET: "pocket",
-    Cause.HUB: "hub",
-    Cause.ODD_NODE: "odd node",
-    Cause.SYMMETRY: "symmetry",
-    Cause.COMPONENT: "component",
-    Cause.MIXTURE: "mixture",
-}
-HEADINGS = {"rank": "Rank", "best": "Verdict", "hosts": "Host", "kind": "Cause"}
-# By the `sort` setting. Any other value leaves the best first.
-SORT_KEYS: dict[str, Callable[[Finding], Any]] = {
-    "rank": lambda f: f.rank,
-    "value": lambda f: f.value,
-    "ipr": lambda f: f.ipr,
-    "nodes": lambda f: f.nodes,
-    "hosts": lambda f: f.hosts[0][0] if f.hosts else "",
-    "sign": lambda f: f.sign_follows or "",
-    "kind": lambda f: CAUSES[f.cause],
-}
 
 
 def rank_row(lens: Lens, rank: int, cells: list[Any]) -> html.Tr:
@@ -56,63 +35,19 @@ def rank_row(lens: Lens, rank: int, cells: list[Any]) -> html.Tr:
     )
 
 
-def findings_list(lens: Lens) -> list[Any]:
-    known, last = judgement(lens), len(lens.spectrum.values) - 1
-    if known.status:
-        return [html.P(f"{known.status[0].upper()}{known.status[1:]}", className="hint")]
-    by, rows = lens.page.sort.lstrip("-"), best_first(known.found)
-    rows = sorted(rows, key=SORT_KEYS[by]) if by in SORT_KEYS else rows
-    rows = rows[::-1] if lens.page.sort.startswith("-") else rows
-    chance = [each for each in rows if each.verdict == Verdict.CHANCE]
-    beyond = [each for each in rows if each.verdict != Verdict.CHANCE]
-    folded = html.Details(
-        [html.Summary(f"{len(chance):,} that chance gives too"), *_table(lens, chance)],
-        open=any(each.rank == lens.rank for each in chance),
-    )
-    none = html.P(f"No rank from 0 to {last} is localized beyond chance.")
-    return [_table(lens, beyond) if beyond else none, folded if chance else None]
-
-
-def _table(lens: Lens, found: list[Finding]) -> list[Any]:
-    def heading(key: str) -> html.Th:
-        order = {key: "ascending", f"-{key}": "descending"}.get(lens.page.sort)
-        button = patch_button(HEADINGS[key], {"sort": f"-{key}" if order == "ascending" else key})
-        return html.Th(button, **attrs(aria_sort=order))
-
-    rows = []
-    for each in found[:MOST_ROWS]:
-        verdict = html.Span(each.verdict, className=f"verdict {each.verdict}")
-        cause = html.Span(CAUSES[each.cause], title=each.cause)
-        rows.append(rank_row(lens, each.rank, [verdict, place(lens.graph, each), cause]))
-        if each.rank == lens.rank:
-            evidence = [facts(lens.graph, each)["Verdict"], _host_buttons(lens, each)]
-            rows.append(html.Tr(html.Td(evidence, colSpan=len(HEADINGS)), className="evidence"))
-    rest = len(found) - MOST_ROWS
-    return [
-        html.Table([html.Thead(html.Tr(list(map(heading, HEADINGS)))), html.Tbody(rows)]),
-        html.P(f"The download has {rest:,} more.") if rest > 0 else None,
-    ]
-
-
-def _host_buttons(lens: Lens, found: Finding) -> html.Div | None:
-    seeds = seeds_text(lens.graph.ids[node] for pole in found.poles for node in pole[:SEEDS_A_POLE])
-    onward = {"view": "communities", "seeds": seeds, **dict.fromkeys(WITHIN_A_SEARCH)}
-    buttons = [
-        download_button("Save host", "host.csv"),
-        patch_button("Send to Communities", onward),
-    ]
-    return None if lens.exported else html.Div(buttons, className="row")
-
-
 def finding_facts(lens: Lens) -> Any:
     known = judgement(lens)
     if (found := known.of(lens.rank)) is None:
         return html.P(f"Rank {lens.rank}: {known.status or 'not localized, so no finding'}.")
     said = {"Rank": f"{found.rank}, on {place(lens.graph, found)}.", **facts(lens.graph, found)}
-    return html.Dl([part for term, text in said.items() for part in (html.Dt(term), html.Dd(text))])
+    return labelled(said)
 
 
 def host_figure(lens: Lens) -> Figure:
+    most = EXPORTED_POINTS if lens.exported else entries.MOST_POINTS
+    if (chosen := lens.place) is not None:
+        nodes, ties = lens.kept(_surroundings, lens.graph, chosen, lens.eps)
+        return place_plots.close_up_figure(chosen, ties, nodes, axis_of(lens), most)
     seen = selected(lens)
     hosted = isinstance(seen, Finding) or seen.concentrated
     title = (
@@ -120,8 +55,12 @@ def host_figure(lens: Lens) -> Figure:
         if hosted
         else f"Where {lens.noun()} {lens.rank} is largest"
     )
-    most = EXPORTED_POINTS if lens.exported else entries.MOST_POINTS
     return entries.host_figure(lens.vector, seen, axis_of(lens), title, most)
+
+
+def _surroundings(graph: Graph, chosen: Place, eps: float) -> tuple[np.ndarray, Ties]:
+    nodes = surroundings(graph, chosen)
+    return nodes, Ties(weights_among(graph, nodes, eps))
 
 
 def side_by_side(lens: Lens) -> bool:
@@ -130,23 +69,13 @@ def side_by_side(lens: Lens) -> bool:
 
 
 def findings_csv(lens: Lens) -> bytes:
-    if (known := judge(lens)).status:
-        raise InputError(f"There are {known.status}")
-    return export.csv_bytes(findings_table(known.found, lens.graph))
+    return export.csv_bytes(findings_table(tested(lens), lens.graph))
 
 
 def host_csv(lens: Lens) -> bytes:
     return export.csv_bytes(vector_table(lens.graph, lens.vector, selected(lens).members))
 
 
-LIST = Panel(
-    "findings",
-    "Findings",
-    findings_list,
-    text=True,
-    judged=True,
-    applies=lambda lens: lens.modes is None and not side_by_side(lens),
-)
 HOST = Panel(
     "host",
     "The host, close up",
@@ -156,7 +85,7 @@ HOST = Panel(
 )
 FACTS = Panel(
     "finding",
-    "This finding",
+    "This rank",
     finding_facts,
     Pace.AT_REST,
     text=True,

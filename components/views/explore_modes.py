@@ -1,4 +1,4 @@
-"""Explore while it unmixes a band: what ranks and modes are made of, and all modes at once."""
+"""Explore while it unmixes a band: what ranks and modes are made of."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,13 +11,10 @@ from ...core.findings import shape
 from ...core.findings.modes import CAVEAT, Modes
 from ...core.findings.phrases import place, shares_text
 from ...core.tables import mode_nodes_table, modes_table
-from ..figures import mode_plots
-from ..figures.marks import Figure
 from ..lens import Lens
-from ..results.drawings import drawing_of, places_of, uncoloured_axis
 from ..widgets.markup import download_button, table
 from .explore_findings import rank_row
-from .view import Pace, Panel
+from .view import Panel
 
 LISTED_PARTS, LEAST_PART = 6, 0.01
 
@@ -32,11 +29,6 @@ def spread_text(lens: Lens) -> str:
     modes = modes_of(lens)
     at = modes.ranks.tolist().index(lens.rank)
     return f"λ ≈ {modes.values[at]:.4g} ± {modes.spread[at]:.2g}"
-
-
-def partition_figure(lens: Lens) -> Figure:
-    where = None if (drawing := drawing_of(lens)) == "trace" else places_of(lens, drawing)
-    return mode_plots.partition_figure(modes_of(lens), uncoloured_axis(lens), where)
 
 
 def makeup(lens: Lens) -> list[Any]:
@@ -79,4 +71,3 @@ TABLES = {
 }
 DOWNLOADS = {name: _download(columns) for name, (_, columns) in TABLES.items()}
 MAKEUP = Panel("makeup", "Ranks and modes", makeup, text=True, applies=_unmixing)
-PARTITION = Panel("modes", "All modes", partition_figure, Pace.AT_REST, applies=_unmixing)

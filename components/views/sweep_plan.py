@@ -14,7 +14,7 @@ from ...core.sweep.axes import Kind, Value
 from ...core.sweep.original import Original
 from ..lens import Lens
 from ..state import Patch, text_of
-from ..storage.uploads import Upload, Uploads
+from ..storage.uploads import FILE_ROLES, Upload, Uploads
 from ..widgets.controls import slider_stops
 
 DEFAULT_STEPS = 7
@@ -94,7 +94,7 @@ def planned(lens: Lens) -> Plan:
         "spacing": measure(lens) == "spacing",
     }
     if isinstance(source := lens.source, Upload) and vary.keys() & _offered(lens):
-        settings = source.model_dump(exclude_defaults=True, exclude={"file", "nodes"})
+        settings = source.model_dump(exclude_defaults=True, exclude={*FILE_ROLES})
         name = lens.storage.uploads.stored(source.file).name
         return lens.kept(sweep.plan_sweep, original(lens), vary, settings, name=name, **options)
     swept = source if source.name in SOURCES and not lens.page.absolute else lens.graph

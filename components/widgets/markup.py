@@ -5,7 +5,7 @@ render in the middle of a drag, and an exported file, which has no Dash, shows t
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache, wraps
 from html import escape
 from typing import Any, ParamSpec, cast
@@ -106,6 +106,11 @@ def icon_button(sign: str, action: str, words: str) -> html.Button:
 def download_button(text: str, what: str) -> html.Button:
     """Saves the view's download `what`, for the settings in force."""
     return action_button(text, "download", **attrs(data_file=what))
+
+
+def labelled(said: Mapping[str, Any]) -> html.Dl:
+    """Sentences, each after its label."""
+    return html.Dl([part for term, text in said.items() for part in (html.Dt(term), html.Dd(text))])
 
 
 def table(heads: list[Any], rows: list[list[Any]], numeric: int = 0) -> html.Table:

@@ -25,6 +25,7 @@ BAND_WIDTH = (
 
 class DealtByDistance(Null):
     name = "map"
+    title = "distance alone"
     drawn = "deals of the weights among pairs equally far apart"
     keeps = "how the weights fall with distance, and every node's total weight"
     strictness = 3

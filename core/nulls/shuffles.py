@@ -15,6 +15,7 @@ from .rewiring import rewired, with_degrees
 
 class Shuffles(Null):
     name = "shuffles"
+    title = "shuffled edges"
     drawn = "shuffles of the edges"
     keeps = "every node's number of edges and their total weight"
     knows_space = False

@@ -12,6 +12,7 @@ from .shuffles import Shuffles, shuffled
 
 class TwoModeShuffles(Shuffles):
     name = "two-mode"
+    title = "two-mode shuffles"
     drawn = "shuffles of the edges between the two kinds of node"
     strictness = 1
 

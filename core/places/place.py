@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..counting import counted
+from ..graph import Graph
 from .contrasts import Item
 from .evidence import Evidence, Verdict
 
@@ -43,3 +44,12 @@ class Place:
 def standing(place: Place) -> tuple[int, float]:
     """Sorts places best first: by verdict, and then by merit."""
     return list(Verdict).index(place.verdict or Verdict.REAL), -place.merit
+
+
+def surroundings(graph: Graph, place: Place) -> np.ndarray:
+    """The nodes that a place is told from, with its own: its parent's, its layer's, or all."""
+    if place.parent is not None:
+        return np.union1d(place.parent.members, place.members)
+    if graph.layers is not None:
+        return np.flatnonzero(graph.layers.codes == place.layer)
+    return np.arange(graph.n)

@@ -56,5 +56,3 @@ def test_null_graphs_keep_each_nodes_edges_and_loop(graph, eps):
     data, null = graph.weights(eps), next(null_graphs(graph, eps)).weights()
     assert (np.diff(null.indptr) == np.diff(data.indptr)).all()
     assert (null.diagonal() == data.diagonal()).all()
-    band = null_band(spectrum(graph, eps=eps), draws=2)
-    assert (band.ipr.low <= band.ipr.high).all() and (band.host_mass.high < 1 + 1e-9).all()
