@@ -22,9 +22,10 @@ from .places import host_marks, shaded_figure
 
 Key = Callable[[Place], str]  # what a link calls a place
 
-MOST_ROWS, MOST_THREADS = 30, 10
+MOST_ROWS, MOST_THREADS = 30, 7
+STANDS_OUT = 0.4  # of its parent's merit; a place with less is not given a colour of its own
 NAME_LETTERS, NAMED_LEADERS = 44, 3
-FADES = (0.38, 1.0)  # the opacity of a place that is not beyond chance, and of one that is
+FADES = (0.45, 1.0)  # the opacity of a place that is not beyond chance, and of one that is
 BORDER_COLOUR = "#2a3340"
 LAST_SHADE = 40  # a saved map has this many steps of colour, so each shade must fall on one
 SCALE: marks.Colourscale = [
@@ -45,10 +46,11 @@ def all_places_figure(
     chosen: Place | None,
     key: Key,
 ) -> Figure:
-    """Each node where it is drawn, in the colour of the best place that holds it."""
+    """Each node where it is drawn, in the colour of the smallest clear place that holds it."""
     graph, owner = found.graph, np.full(found.graph.n, len(found))
-    for number in np.argsort([each.merit for each in found], kind="stable"):
-        owner[found[number].members] = number
+    for number, place in enumerate(found):  # each comes after its parent, and is painted over it
+        if place.parent is None or place.merit >= STANDS_OUT * place.parent.merit:
+            owner[place.members] = number
     solid = np.array([_is_solid(each) for each in found], int)
     shades = np.append(len(FADES) * _hues(owner, len(found), weights) + solid, LAST_SHADE)[owner]
     names, keys = [*map(_hover, found), "in no place"], [*map(key, found), None]
@@ -100,7 +102,7 @@ def timeline_figure(found: Places, chosen: Place | None, key: Key) -> Figure:
         for colour in dict.fromkeys(colours.tolist()):
             same = colours == colour
             picking = _selecting(keys[same].tolist(), hover[same].tolist())
-            heights = 0.04 + 0.56 * sizes[same] / largest
+            heights = 0.04 + 0.5 * sizes[same] / largest
             traces.append(marks.bars(layers[same], heights, colour, 0.85, row or -1e-12, **picking))
         name = marks.short(capitalized(thread.name), 2 * NAME_LETTERS)
         traces.append(marks.words([-0.45], [row + 0.78], [name], "middle right", room=count - 0.2))
@@ -149,7 +151,7 @@ def close_up_figure(
                 [right] * len(names), heights, names, "middle left", room=0.97 * (right - left)
             ),
         ],
-        marks.axis("members; rings are the nearest others", left, right, ticks={}, zeroline=False),
+        marks.axis("rings: nearest others", left, right, ticks={}, zeroline=False),
         marks.axis(
             "% of ties to it", low, high + line * (len(names) + 0.4), nticks=6, showgrid=False
         ),

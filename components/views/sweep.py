@@ -251,7 +251,7 @@ def has_diagram(lens: Lens) -> bool:
 def unswept_figure(lens: Lens) -> Figure:
     varied = " and ".join(map(sweep_plots.symbol, planned(lens).names))
     note = f"at the present settings; Run varies {varied}"
-    return ranks.ipr_figure(lens.spectrum, lens.rank, (), note)
+    return ranks.ipr_figure(lens.spectrum, lens.rank, (), note, lens.transition)
 
 
 SWEEP = View(

@@ -12,6 +12,7 @@ from ..phrasing import (
     percent,
     shared_group,
 )
+from ..places import Place
 from ..places.telling import VERDICTS, chance_sentence
 from ..spectral.eigenpairs import Spectrum
 from .causes import minor_component
@@ -68,10 +69,17 @@ def made_of(parts: Sequence[Part]) -> str:
     """Such as: mostly Michigan, against Kentucky."""
     first, second = _named(parts)
     how_far = "mostly" if _share(parts) >= MOSTLY else "partly"
-    name = first.place.name.removeprefix("mostly ")
-    if name.startswith("part of "):
-        name = f"a {name}"
-    return f"{how_far} {name}" + (f", against {second.place.short_name}" if second else "")
+    layer = first.place.name.removeprefix(first.place.short_name)
+    against = f", against {_brief(second.place)}" if second else ""
+    return f"{how_far} {_brief(first.place)}{against}{',' * bool(against and layer)}{layer}"
+
+
+def _brief(place: Place) -> str:
+    """The sentence says "mostly" already, so a place that is roughly a class takes its name."""
+    if place.resembles and not place.known:
+        return place.resembles
+    is_part = place.short_name.startswith(("part of ", "mostly "))
+    return f"a place that is {place.short_name}" if is_part else place.short_name
 
 
 def _named(parts: Sequence[Part]) -> tuple[Part, Part | None]:

@@ -19,8 +19,8 @@ CHECKED_VOTERS = 20
 
 class DealtVotes(Null):
     name = "votes"
-    title = "dealt votes"
-    drawn = "deals of each item's votes among those present"
+    title = "shuffled votes"
+    drawn = "shuffles of each item's votes among those present"
     keeps = "every item's tally and every absence"
     resampled = "the items drawn again, with replacement"
     strictness = 4

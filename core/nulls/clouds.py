@@ -30,7 +30,7 @@ DROPPED_ROWS = 0.1
 
 class Clouds(Null):
     name = "clouds"
-    title = "one cloud"
+    title = "a single cloud"
     drawn = "single clouds of points"
     keeps = "the features' correlations, skew and tails"
     resampled = f"{DROPPED_ROWS:.0%} of the rows left out"

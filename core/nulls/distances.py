@@ -17,6 +17,7 @@ from .rewiring import with_degrees
 
 MAPPED = 0.9  # the least share of the nodes that must have coordinates
 NEAR_PAIRS = 1_000_000  # about so many are sorted by distance; all the others are just "far"
+FEWEST_PAIRS = 20  # in a band
 FEWEST_NEAR = 30  # for each node
 BAND_WIDTH = (
     1.05  # two pairs are equally far apart if their distances differ by at most this factor
@@ -26,7 +27,7 @@ BAND_WIDTH = (
 class DealtByDistance(Null):
     name = "map"
     title = "distance alone"
-    drawn = "deals of the weights among pairs equally far apart"
+    drawn = "shuffles of the weights among pairs equally far apart"
     keeps = "how the weights fall with distance, and every node's total weight"
     strictness = 3
     explains_regions = True
@@ -47,7 +48,7 @@ class DealtByDistance(Null):
         is_near = np.append(keys, -1)[at] == edge_keys
         values, far = np.zeros(len(keys)), upper.data[~is_near]
         values[at[is_near]] = upper.data[is_near]
-        bands = max(map(_bands, measures), key=lambda bands: _explained(values, bands))
+        bands = max((_bands(each, n) for each in measures), key=lambda bands: _explained(values, bands))
         order = np.argsort(bands, kind="stable")
         keys, values = keys[order], values[order]
         ends = np.append(0, np.cumsum(np.bincount(bands)))
@@ -93,11 +94,17 @@ def _near_pairs(positions: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
     return keys, [np.sqrt(there * back), np.minimum(there, back), apart]
 
 
-def _bands(distances: np.ndarray) -> np.ndarray:
-    """Each pair's band of distance, counted from 0. The nearest thousandth share the first."""
+def _bands(distances: np.ndarray, n: int) -> np.ndarray:
+    """Each pair's band of distance, counted from 0. The nearest thousandth share the first.
+
+    Bands with few pairs are joined, since a deal among so few would just give the data back.
+    """
     positive = distances[distances > 0]
     least = np.quantile(positive, 0.001) if len(positive) else 1.0
-    return (np.log(np.maximum(distances / least, 1)) / np.log(BAND_WIDTH)).astype(np.int16)
+    narrow = (np.log(np.maximum(distances / least, 1)) / np.log(BAND_WIDTH)).astype(np.int16)
+    counts = np.bincount(narrow)
+    joined = (np.cumsum(counts) - counts) // max(n // 4, FEWEST_PAIRS)
+    return np.unique(joined, return_inverse=True)[1].astype(np.int16)[narrow]
 
 
 def _explained(values: np.ndarray, bands: np.ndarray) -> float:

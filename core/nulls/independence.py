@@ -21,7 +21,7 @@ ROUNDING = 1e-3  # an eigenvalue of a correlation matrix that is smaller than th
 
 class Independence(Null):
     name = "correlations"
-    title = "independence"
+    title = "unrelated variables"
     drawn = "tables of independent variables"
     keeps = "the number of observations and the mean correlation"
     resampled = "the observations drawn again"

@@ -20,7 +20,7 @@ class Null:
     """
 
     name: ClassVar[str]  # what `null=` calls it
-    title: ClassVar[str] = "your own"  # what the page's menu calls it
+    title: ClassVar[str] = "your own null"  # completes "judged against ..."
     drawn: ClassVar[str]  # a plural noun for its surrogates, as in "19 shuffles"
     keeps: ClassVar[str]  # completes the sentence "Each of them keeps ..."
     resampled: ClassVar[str] = f"{DROPPED:.0%} of the edges dropped"  # completes "With ..."

@@ -11,8 +11,8 @@ from .protocol import Null
 
 class DealtWeights(Null):
     name = "weights"
-    title = "dealt weights"
-    drawn = "deals of the weights over the same edges"
+    title = "shuffled weights"
+    drawn = "shuffles of the weights over the same edges"
     keeps = "which nodes are joined, and the weights with their signs"
     strictness = 2
 

@@ -15,9 +15,9 @@ from ..lazy import cached_property
 from ..progress import report
 from ..spectral.clustering import quartimax
 
-RUNG_RATIO = 1.4
+RUNG_RATIO = 1.3
 UNMIXING_STEPS = 10
-LEAST_MASS, NEARLY_ALL_MASS = 0.6, 0.97  # of a mode's side; its set holds at least the first
+LEAST_MASS, NEARLY_ALL_MASS = 0.7, 0.97  # of a mode's side; its set holds at least the first
 OVERRUN = 1.15  # a sweep goes on this far past nearly all the mass, to reach the faintest members
 VANISHED = 1e-4  # of the peak; a sweep ends there, since smaller entries may be rounding error
 FIT_WEIGHT = 6
@@ -60,6 +60,8 @@ class Ties:
 
     def towards(self, members: np.ndarray) -> np.ndarray:
         """The weight that joins each node to the members, (n,)."""
+        if 10 * len(members) > self.n:  # a whole product is then quicker than picking rows
+            return self.weights @ np.bincount(members, minlength=self.n).astype(float)
         rows = self.weights[members]
         return np.bincount(rows.indices, rows.data, self.n)
 
@@ -148,7 +150,7 @@ def rungs(vectors: int, nodes: int) -> list[int]:
     """How many leading vectors each rung of the ladder unmixes.
 
     >>> rungs(20, 1000)
-    [2, 3, 4, 6, 8, 11, 15, 20]
+    [2, 3, 4, 5, 6, 8, 10, 13, 17, 20]
     """
     most, counts = min(vectors, max(2, nodes // NODES_FOR_A_MODE)), [2]
     while counts[-1] < most:

@@ -27,19 +27,21 @@ def known_classes(graph: Graph) -> Iterator[Partition]:
     """Partitions whose names read well in a sentence. An empty name stands for no class."""
     given = {**graph.attributes, **({graph.group_noun: graph.partition} if graph.partition else {})}
     states = parties = None
+    has_parties = any(noun.casefold().startswith("party") for noun in given)
     for noun, partition in reversed(given.items()):
         if graph.layers is not None and partition.names[:1] == graph.layers.names[:1]:
             continue
+        is_state = noun.casefold().startswith("state")
         if noun.casefold().startswith("party"):
             partition = parties = _renamed(partition, [_party(noun, n) for n in partition.names])
         else:
-            states = partition if noun.casefold().startswith("state") else states
-            noun = "state" if states is partition else noun
+            states, noun = (partition, "state") if is_state else (states, noun)
             names = [
                 class_phrase(noun, n) if n not in ("", UNKNOWN) else "" for n in partition.names
             ]
             partition = _renamed(partition, names)
-        yield partition
+        if not (is_state and has_parties):  # a few states' members are no name for a faction
+            yield partition
     if states is not None and parties is None:
         yield Partition(("", "New England"), _is_in(states, NEW_ENGLAND).astype(int))
     if states is not None and parties is not None and "Democrats" in parties.names:

@@ -39,7 +39,8 @@ def title_of(
     )
     if fit >= MATCHES:
         return Title(nearest, True, parts == 1, nearest)
-    nearest = nearest if fit >= RESEMBLES else ""
+    if fit >= RESEMBLES:
+        return Title(f"roughly {nearest}", False, nearest=nearest)
     # The smallest class that holds most of the set says the most about it.
     homes = [
         (counts.max() < PART_OF * size, each.sizes[counts.argmax()], each.names[counts.argmax()])
@@ -49,10 +50,10 @@ def title_of(
     ]
     leaders = [person(graph, node) for node in members[:NAMED_MEMBERS]]
     if not homes:
-        return Title(in_a_row(leaders, total=size), False, nearest=nearest)
+        return Title(in_a_row(leaders, total=size), False)
     partly, _, home = min(homes)
     return Title(
-        f"{'mostly' if partly else 'part of'} {home}, around {leaders[0]}", False, nearest=nearest
+        f"{'mostly' if partly else 'part of'} {home}, around {leaders[0]}", False
     )
 
 

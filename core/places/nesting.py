@@ -12,11 +12,12 @@ FEWEST_MEMBERS = 4
 LARGEST_SHARE = 0.8  # of its parent's nodes; a larger set is just the parent, or all that is left
 SAME_SET = 0.6  # a Jaccard index
 CLEARLY_TIGHTER, OUTDONE_MERIT = 1.05, 0.3
+SIZE_PENALTY = 0.3  # an exponent; where two sets cross, the larger is more often a mere union
 INSIDE, APART = 0.8, 0.2  # shares of the smaller of two sets that lie in the larger
 COVERED = 0.75  # of a union's nodes, by the sets inside it
 # A union is a place in its own right if its parts are tied this many times as closely to each
 # other as to any set outside, or if it lasts this many rungs.
-OWN_CONTRAST, OWN_RUNGS = 2.0, 4
+OWN_CONTRAST, OWN_RUNGS = 2.0, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,13 +57,15 @@ def _nested(ties: Ties, cuts: Sequence[tuple[int, Sweep]]) -> list[Candidate]:
     smaller, larger = np.minimum.outer(sizes, sizes), np.maximum.outer(sizes, sizes)
     nests = (shared >= INSIDE * smaller) & (smaller <= LARGEST_SHARE * larger)
     fits = (nests | (shared <= APART * smaller)) & (jaccard < LARGEST_SHARE)
+    # Nor does a small set that straddles a border keep the large one behind that border out.
+    fits |= (sizes[:, None] > sizes) & (shared <= APART * sizes[:, None])
     chosen: list[int] = []
     # A set that a like one beats clearly is a poor cut of the same place.
     tightness = -np.log(leaks)
     outdone = ((jaccard >= SAME_SET) & (tightness > CLEARLY_TIGHTER * tightness[:, None])).any(
         axis=1
     )
-    merit = lasting * tightness * np.where(outdone, OUTDONE_MERIT, 1)
+    merit = lasting * tightness / sizes**SIZE_PENALTY * np.where(outdone, OUTDONE_MERIT, 1)
     for each in np.argsort(-merit, kind="stable").tolist():
         if fits[each, chosen].all():
             chosen.append(each)

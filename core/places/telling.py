@@ -24,7 +24,7 @@ VERDICTS = {
     Verdict.UNDECIDED: "Undecided.",
     Verdict.CHANCE: "Chance gives this too.",
 }
-NAMED_MEMBERS, NAMED_MOVERS, TOLD_CHANGES, TOLD_ITEMS = 5, 6, 3, 3
+NAMED_MEMBERS, NAMED_MOVERS, TOLD_CHANGES, TOLD_ITEMS = 5, 6, 3, 2
 SMALLEST_P = 0.001  # a few dozen draws cannot vouch for a smaller figure
 
 
@@ -140,7 +140,7 @@ def summary(found: Places) -> str:
     """How the list stands against its null and, where there are groups, against those."""
     if found.asked is None:
         return ""
-    drawn, verdicts = found.asked.null.drawn, [each.verdict for each in found]
+    drawn, verdicts = found.asked.null.title, [each.verdict for each in found]
     beyond = sum(bool(each and each.beyond_chance) for each in verdicts)
     flat = [each for each in found if each.evidence and each.evidence.flat]
     if not beyond and flat:
@@ -165,7 +165,7 @@ def borders_sentence(found: Places) -> str:
         return ""
     noun = found.graph.group_noun
     own = f"{borders.matched:,} of the {counted(borders.groups, noun)}"
-    drawn = f"the same search in {len(borders.by_chance)} surrogates"
+    drawn = f"the same search in {len(borders.by_chance)} draws of chance"
     if borders.matched <= max(borders.by_chance):
         return f"Places match {own}, and {drawn} matches as many ({_range(borders.by_chance)})."
     matches = _range(borders.by_chance) if any(borders.by_chance) else "none"

@@ -1,5 +1,6 @@
 """The U.S. Senate: a node for each senator in each Congress, joined by agreement in roll calls."""
 
+import re
 from collections.abc import Mapping
 from datetime import date
 from typing import ClassVar, Literal, Self
@@ -112,7 +113,7 @@ class Senate(Source):
                 tuple(f"{ordinal(number)} Congress" for number in congresses),
                 "Congress",
                 congress - self.first,
-                tuple(f"{people[k][0]} ({people[k][1]})" for k in first_terms),
+                tuple(f"{surname(people[k][0])} ({people[k][1]})" for k in first_terms),
                 copy_of,
             ),
             default_eps=DEFAULT_EPS,
@@ -138,6 +139,15 @@ class Senate(Source):
             votes[seats],
             senate.numbers[contested],
         )
+
+
+def surname(name: str) -> str:
+    """From Voteview's form of a name.
+
+    >>> surname("McCARRAN, Patrick Anthony"), surname("O'MAHONEY, Joseph")
+    ('McCarran', "O'Mahoney")
+    """
+    return re.sub("(?<=[A-Z])[A-Z]+", lambda capitals: capitals[0].lower(), name.split(",")[0])
 
 
 def ordinal(number: int) -> str:
