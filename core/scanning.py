@@ -289,8 +289,8 @@ def scan(
 
     >>> chain = np.eye(200, k=1) + np.eye(200, k=-1) + np.diag(np.arange(200) == 70) * 3
     >>> seen = scan(Graph.from_matrix(chain, signed=True))
-    >>> [(round(low, 1), round(high, 1)) for low, high in seen.bands]
-    [(3.4, 3.6)]
+    >>> len(seen.bands), round(seen.bands[0][1] ** 2, 6)  # it ends at the root of 3^2 + 4
+    (1, 13.0)
     """
     scanner = Scanner(graph, eps, operator, windows, probes, seed)
     while not scanner.finished:

@@ -74,7 +74,7 @@ def test_a_file_torn_anywhere_keeps_its_whole_lines():
         (VERSION_1, b"point,plan\n", "'plan' is empty"),
         (VERSION_1, b"point,plan\n0," + b"[" * 50_000, "not JSON"),
         (VERSION_1, b"x" * 200_000, "not CSV"),
-        (b'sweep"":1', b'sweep"":3', "version 3"),
+        (b'sweep"":1', b'sweep"":4', "version 4"),
         (b"eigenlens_sweep", b"other", "names no version"),
         (b'""axes""', b'""axis""', "no 'axes'"),
         (b"twolevel", b"threelevel", "no data set 'threelevel'"),
