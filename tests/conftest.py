@@ -65,3 +65,18 @@ def migration(real_data):
 
     real_data("migration/adj.npz", "migration/counties.txt")
     return load("migration")
+
+
+@pytest.fixture(scope="session")
+def migration_spectrum(migration):
+    from eigenlens.core import spectrum
+
+    return spectrum(migration)
+
+
+@pytest.fixture(scope="session")
+def un(real_data):
+    from eigenlens.core import load
+
+    own = real_data("own/un_votes.csv.gz", "own/un_roll_calls.csv.gz") / "own"
+    return load(own / "un_votes.csv.gz", items=own / "un_roll_calls.csv.gz")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import pairwise
+from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -10,6 +11,9 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from eigenlens.core import Graph, load
+from eigenlens.core.findings import findings
+from eigenlens.core.places import trials
+from eigenlens.core.places.trials import STAGES, Claim, Trial
 from eigenlens.core.readers.readings.agreement import agreement
 
 
@@ -240,3 +244,85 @@ def nested_blocks(seed, degrees=(12, 4, 1), size=40):
 def recovered(found, truth, index):
     """How many of the true sets some place matches at this Jaccard index."""
     return sum(any(jaccard(each.members, nodes) >= index for each in found) for nodes in truth)
+
+
+def gene_module(seed, strength=0.57, negatives="drop"):
+    return correlations(150, 100, seed, 15, strength, negatives)
+
+
+def is_found(result, nodes, **asked):
+    """Whether some rank is beyond chance, and is made of a place that is like these nodes."""
+    found = findings(result, **asked)
+    return any(
+        each.verdict.beyond_chance
+        and any(jaccard(part.place.members, nodes) >= 0.5 for part in each.parts)
+        for each in found
+    )
+
+
+def share_beyond_chance(result):
+    return sum(each.verdict.beyond_chance for each in findings(result)) / len(result.values)
+
+
+# Each takes a seed, and a scale for its sizes.
+NOISE = {
+    "coin flips": lambda seed, s: coin_flips(int(110 * s), 70, seed),
+    "coin flips in sessions": lambda seed, s: coin_flips(int(45 * s), 90, seed, layers=7),
+    "contacts in layers": lambda seed, s: random_contacts(int(100 * s), 7, seed, int(450 * s)),
+    **{
+        f"{kind} cloud in {d}-D": lambda seed, s, kind=kind, d=d: observations(
+            points(kind, int(550 * s), d, seed)
+        )
+        for kind, d in (("Gaussian", 3), ("uniform", 2), ("log-normal", 4), ("counts", 4))
+    },
+    **{
+        f"{kind} cloud as AnnData": lambda seed, s, kind=kind: annotated(
+            points(kind, int(500 * s), 4, seed)
+        )
+        for kind in ("Gaussian", "uniform", "log-normal")
+    },
+    **{
+        f"points joined by {recipe}, {'with' if mapped else 'without'} coordinates": (
+            lambda seed, s, recipe=recipe, mapped=mapped: scattered(
+                int(650 * s), recipe, seed, mapped
+            )
+        )
+        for recipe in ("radius", "nearness")
+        for mapped in (True, False)
+    },
+    "correlations of few observations": lambda seed, s: correlations(int(170 * s), 35, seed),
+    "absolute correlations": lambda seed, s: correlations(
+        int(130 * s), 250, seed, negatives="absolute"
+    ),
+    "signed correlations": lambda seed, s: correlations(int(130 * s), 60, seed, negatives="keep"),
+    "two modes": lambda seed, s: two_mode(int(450 * s), int(140 * s), seed),
+}
+
+
+class DrawnTrial(Trial):
+    """A trial whose surrogates' tightness is just a number from `draw`."""
+
+    most_draws, nodes, flat = 39, np.arange(100), False
+    null = SimpleNamespace(drawn="numbers", keeps="", resampled="")
+
+    def __init__(self, draw):
+        self.draw, self.known = draw, []
+
+    def drawn(self, alternating=False):
+        return self.known
+
+    def draw_more(self, alternating):
+        wanted = next(stage for stage in STAGES if stage > len(self.known))
+        fresh = np.exp(-self.draw(wanted - len(self.known)))
+        self.known += [SimpleNamespace(least_leak=lambda size, leak=leak: leak) for leak in fresh]
+
+
+def false_alarms(family, alpha, runs, seed):
+    """How often a draw of the null itself passes the test, looks and all."""
+    draw = getattr(np.random.default_rng(seed), family)
+
+    def tightness(count):
+        return 10 + draw(size=count)
+
+    claims = (Claim(DrawnTrial(tightness), 10, np.exp(-tightness(1)[0])) for _ in range(runs))
+    return np.mean([trials.tested([each], alpha)[0].beyond for each in claims])

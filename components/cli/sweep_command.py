@@ -44,6 +44,9 @@ def sweep(
         str | None,
         typer.Option(metavar="FIRST-LAST", help="The ranks to average; for g groups, g to 2g - 1."),
     ] = None,
+    findings: Annotated[
+        bool, typer.Option("--findings", help="Also count the ranks of the band beyond chance.")
+    ] = False,
     f1: Annotated[bool, typer.Option("--f1", help="Also score seeded communities.")] = False,
     spacing: Annotated[
         bool, typer.Option("--spacing", help="Also find the spacing ratio.")
@@ -79,6 +82,7 @@ def sweep(
         k=k,
         band=sweeps.parse_band(band),
         operator=operator,
+        findings=findings,
         f1=f1,
         spacing=spacing,
     )

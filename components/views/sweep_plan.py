@@ -90,6 +90,7 @@ def planned(lens: Lens) -> Plan:
         "k": min(max([k, *(band or ())]), limits.EIGENPAIRS - 1),
         "band": band,
         "operator": lens.page.operator,
+        "findings": measure(lens) == "findings",
         "f1": measure(lens) == "f1",
         "spacing": measure(lens) == "spacing",
     }
@@ -131,7 +132,7 @@ def _stamp(lens: Lens) -> str:
         # Links hold this stamp, so a plan that earlier releases knew must read as it did there.
         plan = planned(lens)
         named = plan.model_copy(update={"operator": plan.operator or WALK.name})
-        text = named.model_dump_json(exclude=None if plan.spacing else {"spacing"})
+        text = named.model_dump_json(exclude=plan.unasked)
         return hashlib.blake2b(text.encode(), digest_size=4).hexdigest()
     return "faulty"
 

@@ -239,7 +239,8 @@ def _by_chance(result: Spectrum, found: Finding, subject: str) -> Reason:
             "coupled part holds any vector in place, noise included."
         )
     else:
-        noise = "is no more than chance gives"
+        on_hub = found.cause == Cause.HUB
+        noise = "is no more than the degrees give" if on_hub else "is no more than chance gives"
         held = f"The {evidence.drawn} keep only {evidence.keeps}, and give as much."
     said = {
         "Verdict": f"Chance. {chance_sentence(graph, evidence)}",

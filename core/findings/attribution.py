@@ -133,7 +133,7 @@ class _Tracer:
     def _own_claim(self, vector: np.ndarray, scope: Scope, component: np.ndarray | None) -> Claim:
         trial, ties = scope.trial, scope.trial.ties
         if component is not None and len(members := trial.local(component)):
-            return Claim(trial, len(members), ties.leak_of(members))
+            return trial.claim(members)
         part = vector[trial.nodes]
         if not self.result.graph.signed:
             part = part - ties.degrees @ part / (ties.total or 1)
@@ -141,7 +141,7 @@ class _Tracer:
             (cut,) = sweeps(ties, part[None], alternating=True)
             return Claim(trial, cut.size, cut.leak, alternating=True)
         (cut,) = sweeps(ties, part[None] if part @ (part * np.abs(part)) >= 0 else -part[None])
-        return Claim(trial, cut.size, max(cut.leak, self._rest(scope).leak_of(cut.members)))
+        return trial.claim(cut.members).at_least(self._rest(scope).leak_of(cut.members))
 
     def _rest(self, scope: Scope) -> Rest:
         if scope not in self.rests:

@@ -35,6 +35,7 @@ class Clouds(Null):
     keeps = "the features' correlations, skew and tails"
     resampled = f"{DROPPED_ROWS:.0%} of the rows left out"
     strictness = 4
+    fewest_nodes = 20
 
     @classmethod
     def applies(cls, graph: Graph) -> bool:

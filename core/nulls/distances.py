@@ -31,6 +31,7 @@ class DealtByDistance(Null):
     keeps = "how the weights fall with distance, and every node's total weight"
     strictness = 3
     explains_regions = True
+    fewest_nodes = 20
 
     @classmethod
     def applies(cls, graph: Graph) -> bool:
@@ -48,7 +49,9 @@ class DealtByDistance(Null):
         is_near = np.append(keys, -1)[at] == edge_keys
         values, far = np.zeros(len(keys)), upper.data[~is_near]
         values[at[is_near]] = upper.data[is_near]
-        bands = max((_bands(each, n) for each in measures), key=lambda bands: _explained(values, bands))
+        bands = max(
+            (_bands(each, n) for each in measures), key=lambda bands: _explained(values, bands)
+        )
         order = np.argsort(bands, kind="stable")
         keys, values = keys[order], values[order]
         ends = np.append(0, np.cumsum(np.bincount(bands)))

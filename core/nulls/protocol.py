@@ -27,6 +27,9 @@ class Null:
     strictness: ClassVar[int] = 0  # of the nulls that apply, the strictest is the default
     # A null that knows nothing of space is beaten by any graph that is flat like one.
     knows_space: ClassVar[bool] = True
+    # A real place with fewer nodes says too little about this null's shape to be drawn on alone.
+    # The sets inside it are tested where it was.
+    fewest_nodes: ClassVar[int] = 0
     # A tight set that this null gives too is still a region on a map, and is worth listing.
     explains_regions: ClassVar[bool] = False
 

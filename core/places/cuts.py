@@ -16,6 +16,8 @@ from ..progress import report
 from ..spectral.clustering import quartimax
 
 RUNG_RATIO = 1.3
+FULL_LADDER = 6  # up to here, every count has a rung
+GAP_RUNGS, WIDE_GAP = 2, 10  # the latter is times the median gap
 UNMIXING_STEPS = 10
 LEAST_MASS, NEARLY_ALL_MASS = 0.7, 0.97  # of a mode's side; its set holds at least the first
 OVERRUN = 1.15  # a sweep goes on this far past nearly all the mass, to reach the faintest members
@@ -64,6 +66,11 @@ class Ties:
             return self.weights @ np.bincount(members, minlength=self.n).astype(float)
         rows = self.weights[members]
         return np.bincount(rows.indices, rows.data, self.n)
+
+    def levels(self, vectors: np.ndarray) -> np.ndarray:
+        """Each column's Rayleigh quotient in the walk."""
+        lengths = np.maximum(self.degrees @ vectors**2, 1e-300)
+        return np.einsum("ij,ij->j", vectors, self.weights @ vectors) / lengths
 
     def leak_of(self, members: np.ndarray) -> float:
         return float(self.leak(self.degrees[members].sum(), self.towards(members)[members].sum()))
@@ -146,19 +153,27 @@ def _sweeps(ties: Ties, vectors: np.ndarray, alternating: bool) -> Iterator[Swee
         yield Sweep(order[:length].astype(np.int32), leak[:length], size)
 
 
-def rungs(vectors: int, nodes: int) -> list[int]:
-    """How many leading vectors each rung of the ladder unmixes.
+def rungs(levels: np.ndarray, nodes: int) -> list[int]:
+    """How many leading vectors each rung of the ladder unmixes, given their levels.
 
-    >>> rungs(20, 1000)
-    [2, 3, 4, 5, 6, 8, 10, 13, 17, 20]
+    A wide gap gets a rung of its own, since the vectors before it span their places exactly.
+
+    >>> rungs(np.append(np.linspace(1, 0.9, 7), np.linspace(0.4, 0.3, 13)), 1000)
+    [2, 3, 4, 5, 6, 7, 8, 10, 13, 17, 20]
     """
-    most, counts = min(vectors, max(2, nodes // NODES_FOR_A_MODE)), [2]
+    most, counts = min(len(levels), max(2, nodes // NODES_FOR_A_MODE)), [2]
     while counts[-1] < most:
         counts.append(round(RUNG_RATIO * counts[-1]))
-    return [*counts[:-1], most]
+    if most > FULL_LADDER:
+        gaps = -np.diff(levels[FULL_LADDER - 1 : most])
+        widest = np.argsort(-gaps)[:GAP_RUNGS]
+        counts += (FULL_LADDER + widest[gaps[widest] > WIDE_GAP * np.median(np.abs(gaps))]).tolist()
+    return sorted({min(count, most) for count in counts})
 
 
-def ladder(vectors: np.ndarray, metric: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def ladder(
+    levels: np.ndarray, vectors: np.ndarray, metric: np.ndarray
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Yield the modes of some rungs at a time, as rows, after the number of each one's rung.
 
     The columns of `vectors` are orthogonal under the node weights `metric`. Each mode is turned so
@@ -166,7 +181,7 @@ def ladder(vectors: np.ndarray, metric: np.ndarray) -> Iterator[tuple[np.ndarray
     """
     root = np.sqrt(metric / metric.max())[:, None]
     vectors = vectors / np.maximum(np.linalg.norm(vectors * root, axis=0), 1e-300)
-    counts = list(enumerate(rungs(vectors.shape[1], len(vectors))))
+    counts = list(enumerate(rungs(levels, len(vectors))))
     for some in [counts] if vectors.size < SMALL_LADDER else [[each] for each in counts]:
         report("Looking for places")
         bands = [vectors[:, :count] for _, count in some]

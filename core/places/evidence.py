@@ -8,7 +8,6 @@ import numpy as np
 # No null is the exact way in which the data arose. So its draws are taken to spread by at least
 # this share of their own size, however alike they are.
 LEAST_SPREAD = 0.03
-LOOKS = 2  # drawing on until the answer is clear raises the chance of a small p, by less than this
 NEAR_MISS = 2  # times alpha
 
 
@@ -60,7 +59,7 @@ def tail_probability(observed: float, draws: np.ndarray) -> float:
     exact for an exponential tail, and too large for a Gumbel or a normal one.
 
     >>> [round(tail_probability(x, np.arange(5.0)), 4) for x in (2.5, 10, 100)]
-    [0.5, 0.1042, 0.0001]
+    [0.5, 0.0521, 0.0001]
     """
     count, reached = len(draws), np.count_nonzero(draws >= observed)
     counted = (reached + 1) / (count + 1)
@@ -68,9 +67,10 @@ def tail_probability(observed: float, draws: np.ndarray) -> float:
         return float(counted)
     highest = np.sort(draws)[::-1][: 1 + min(count - 1, max(4, count // 2))]
     above, start = len(highest) - 1, highest[-1]
-    excess = max((highest - start).sum(), above * LEAST_SPREAD * abs(start), 1e-12)
+    size = max(abs(start), abs(observed) / 3)
+    excess = max((highest - start).sum(), above * LEAST_SPREAD * size, 1e-12)
     beyond = (above + 1) / (count + 1) * (1 + (observed - start) / excess) ** -above
-    return float(min(counted, LOOKS * beyond))
+    return float(min(counted, beyond))
 
 
 def adjusted(p: np.ndarray, tries: int) -> np.ndarray:

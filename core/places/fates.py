@@ -13,7 +13,7 @@ from .nesting import indicators
 from .place import Place, surroundings
 from .shares import cosines
 
-SAME_PLACE = 0.5  # a Jaccard index, over the nodes that both graphs have
+SAME_PLACE = 0.6  # a Jaccard index, over the nodes that both graphs have
 STILL_TIGHT = 0.8  # of its level
 WITHIN_RANKS = 0.5  # of its contrast
 SURVIVES, ABSENT, LOST = "survives", "not in B", "lost"

@@ -153,15 +153,16 @@ def _titles(graph: Graph, sites: Sequence[Site], layers: Sequence[np.ndarray]) -
 
 
 def _without_remainders(sites: list[Site], titles: dict[Site, Title], n: int) -> list[Site]:
-    """A set that is most of its parent is just that parent less a part, unless it has a name."""
+    """A set that is most of its parent is that parent less a part, unless it has its own name."""
     parents = _parents(sites, n)
-    return [
-        site
-        for site in sites
-        if (parent := parents[site]) is None
-        or titles[site].is_class
-        or len(site.members) < REMAINDER * len(parent.members)
-    ]
+
+    def stands_alone(site: Site) -> bool:
+        if (parent := parents[site]) is None or len(site.members) < REMAINDER * len(parent.members):
+            return True
+        own, outer = titles[site], titles[parent]
+        return own.is_class and (own.text != outer.text or own.fit > outer.fit)
+
+    return [*filter(stands_alone, sites)]
 
 
 def _described(

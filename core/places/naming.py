@@ -23,6 +23,7 @@ class Title:
     text: str
     fits: bool  # the set matches known classes; otherwise the name rests on its leading members
     is_class: bool = False  # it matches a single one
+    fit: float = 0.0  # its Jaccard index with those classes
     nearest: str = ""  # the known classes that it resembles, even if it does not match them
 
 
@@ -38,7 +39,7 @@ def title_of(
         default=(0.0, "", 0),
     )
     if fit >= MATCHES:
-        return Title(nearest, True, parts == 1, nearest)
+        return Title(nearest, True, parts == 1, fit, nearest)
     if fit >= RESEMBLES:
         return Title(f"roughly {nearest}", False, nearest=nearest)
     # The smallest class that holds most of the set says the most about it.
@@ -52,9 +53,7 @@ def title_of(
     if not homes:
         return Title(in_a_row(leaders, total=size), False)
     partly, _, home = min(homes)
-    return Title(
-        f"{'mostly' if partly else 'part of'} {home}, around {leaders[0]}", False
-    )
+    return Title(f"{'mostly' if partly else 'part of'} {home}, around {leaders[0]}", False)
 
 
 def person(graph: Graph, node: int) -> str:

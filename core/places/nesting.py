@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
@@ -11,10 +12,11 @@ from .cuts import Sweep, Ties, ladder, sweeps
 FEWEST_MEMBERS = 4
 LARGEST_SHARE = 0.8  # of its parent's nodes; a larger set is just the parent, or all that is left
 SAME_SET = 0.6  # a Jaccard index
-CLEARLY_TIGHTER, OUTDONE_MERIT = 1.05, 0.3
+CLEARLY_TIGHTER, OUTDONE_MERIT = 1.05, 0.1
 SIZE_PENALTY = 0.3  # an exponent; where two sets cross, the larger is more often a mere union
 INSIDE, APART = 0.8, 0.2  # shares of the smaller of two sets that lie in the larger
 COVERED = 0.75  # of a union's nodes, by the sets inside it
+LOOSE_LEAK, LOOSER = 0.5, 1.5  # a loose part leaks this much, and so many times what the whole does
 # A union is a place in its own right if its parts are tied this many times as closely to each
 # other as to any set outside, or if it lasts this many rungs.
 OWN_CONTRAST, OWN_RUNGS = 2.0, 5
@@ -33,10 +35,12 @@ def candidates(
     """The sets that these vectors single out, the largest first.
 
     A window of the spectrum lacks the ranks that set its hosts apart. So `with_hosts` also cuts
-    each mode along its magnitude, which gives both sides of a split together.
+    the vectors as they are, and everything along its magnitude, which gives a split's two sides
+    together.
     """
     cuts: list[tuple[int, Sweep]] = []
-    for rungs, modes in ladder(vectors, metric):
+    unturned = [(np.full(vectors.shape[1], -1), vectors.T)] if with_hosts else []
+    for rungs, modes in chain(unturned, ladder(ties.levels(vectors), vectors, metric)):
         for rows in (modes, -modes, np.abs(modes)) if with_hosts else (modes,):
             cuts += zip(rungs.tolist(), sweeps(ties, rows), strict=True)
     return _nested(ties, cuts)
@@ -109,7 +113,9 @@ def _without_unions(ties: Ties, family: list[Candidate]) -> list[Candidate]:
         if sizes[parts].sum() < COVERED * sizes[union] or family[union].rungs >= OWN_RUNGS:
             continue
         parts = parts[4 * sizes[parts] >= sizes[parts].max()]  # a speck's ties are mostly noise
-        if len(parts) < 2:
+        # Any block can be cut into loose halves, and that does not make it their union.
+        loose = max(LOOSE_LEAK, LOOSER * family[union].leak)
+        if len(parts) < 2 or min(family[each].leak for each in parts) > loose:
             continue
         others = kept & ~inside & ~holds[:, union] & (2 * sizes >= sizes[parts].min())
         others[union] = False

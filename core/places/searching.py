@@ -62,8 +62,7 @@ def _search_among(result: Spectrum, nodes: np.ndarray, ties: Ties) -> tuple[int,
         vectors, metric = result.vectors[nodes, :MOST_VECTORS], result.metric[nodes]
         if result.definition.subtracts_chance:  # the constant vector is not among its ranks
             vectors = np.column_stack([np.ones(len(nodes)), vectors])
-        levels = np.einsum("ij,ij->j", vectors, ties.weights @ vectors)
-        levels /= np.maximum(ties.degrees @ vectors**2, 1e-300)
+        levels = ties.levels(vectors)
     if not (in_window or graph.signed):
         vectors = vectors[
             :, : _leading(levels, LIKE_LEVEL if _has_votes(graph) else FAINTEST_LEVEL)

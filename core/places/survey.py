@@ -1,7 +1,7 @@
 """Test the sets that a search found, from the outside in."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -97,7 +97,9 @@ class Survey:
             self._test(scopes)
             for scope in scopes:
                 scope.inner = [
-                    self._inside(site, scope) for site in _outermost(scope.sites, self.graph.n)
+                    self._inside(site, scope)
+                    for site in _outermost(scope.sites, self.graph.n)
+                    if len(site.members) >= asked.null.fewest_nodes
                 ]
             scopes = [inner for scope in scopes for inner in scope.inner if inner.sites]
 
@@ -124,11 +126,9 @@ class Survey:
         claims: dict[Site, Claim] = {}
         for scope in scopes:
             report(TESTING)
-            trial = scope.trial
             for site in scope.sites:
-                members = trial.local(site.members)
                 site.scope = scope
-                claims[site] = Claim(trial, len(members), trial.ties.leak_of(members))
+                claims[site] = scope.trial.claim(scope.trial.local(site.members))
         self._settle(claims)
         for scope in scopes:
             outermost, trial = _outermost(scope.sites, self.graph.n), scope.trial
@@ -137,9 +137,7 @@ class Survey:
             rest = Rest(trial.ties)
             for site in sorted(outermost, key=lambda each: claims[each].leak):
                 members = trial.local(site.members)
-                claims[site] = replace(
-                    claims[site], leak=max(claims[site].leak, rest.leak_of(members))
-                )
+                claims[site] = claims[site].at_least(rest.leak_of(members))
                 rest.remove(members)
         self._settle(claims)
 

@@ -7,11 +7,12 @@ a place that has been found real, since half of any real place beats shuffles of
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse import csgraph
 
 from ..lazy import cached_property
 from ..nulls.protocol import Null, without_loops
@@ -23,6 +24,7 @@ from .yardsticks import Yardstick, yardstick
 TESTING = "Testing against chance"
 STAGES = (2, 4, 8, 19, 39, 99, 199, 499, 999)  # after so many draws, it is decided whether to go on
 FEWEST_DRAWS, USUAL_DRAWS, MOST_DRAWS = STAGES[1], STAGES[4], STAGES[-1]
+LOOKS = 2  # drawing on until the answer is clear raises the chance of a small p, by less than this
 AFFORDABLE = 7.5e8  # `work` times draws, unless more draws are asked for
 PARALLEL_WORK = 2e6  # below this, threads only wait for each other
 
@@ -53,6 +55,19 @@ class Trial:
         """The positions here of those of the graph's nodes that are here, in their order."""
         at = np.searchsorted(self.nodes, nodes).clip(max=len(self.nodes) - 1)
         return at[self.nodes[at] == nodes]
+
+    def claim(self, members: np.ndarray) -> "Claim":
+        """That these nodes, by their positions here, keep to themselves.
+
+        Only those in one component count, since a union of components is tight in any graph.
+        """
+        component = self._components[members]
+        members = members[component == np.bincount(component, minlength=1).argmax()]
+        return Claim(self, len(members), self.ties.leak_of(members))
+
+    @cached_property
+    def _components(self) -> np.ndarray:
+        return csgraph.connected_components(self.ties.weights, connection="strong")[1]
 
     def drawn(self, alternating: bool = False) -> list[Yardstick]:
         return self._drawn[alternating]
@@ -114,6 +129,9 @@ class Claim:
     leak: float
     alternating: bool = False
 
+    def at_least(self, leak: float) -> "Claim":
+        return replace(self, leak=max(self.leak, leak))
+
     @property
     def smaller_side(self) -> int:
         """A set leaks just as much as the rest does, so it is the smaller one that counts."""
@@ -131,10 +149,10 @@ class Claim:
 
     @property
     def p(self) -> float:
-        """Before any adjustment. Leaks are compared on a logarithmic scale, which has no end."""
+        """Not yet adjusted for other claims. Leaks are compared on a logarithmic scale."""
         if len(leaks := self.null_leaks) < FEWEST_DRAWS or self.leak >= 1:
             return 1.0
-        return tail_probability(-np.log(self.leak * (1 + 1e-9)), -np.log(leaks))
+        return min(LOOKS * tail_probability(-np.log(self.leak * (1 + 1e-9)), -np.log(leaks)), 1.0)
 
 
 def tested(claims: Sequence[Claim], alpha: float) -> list[Evidence]:

@@ -13,6 +13,7 @@ from ..progress import report
 from ..solving import spectrum
 from ..spectral.operators import scaled
 from .cuts import Ties, ladder, sweeps
+from .nesting import LARGEST_SHARE
 
 LIKE_SIZE = 1.25  # two sets are of like size if neither has more than this times the other's nodes
 DENSE_NODES = 300
@@ -45,36 +46,29 @@ def yardstick(weights: sparse.csr_array, vectors: int, alternating: bool, rough:
     if not ties.weights.nnz:
         return Yardstick(least, [])
 
-    def note(sizes: np.ndarray, leaks: np.ndarray) -> None:
-        np.minimum.at(least, sizes if alternating else np.minimum(sizes, ties.n - sizes), leaks)
+    def note(sizes: np.ndarray, leaks: np.ndarray, among: int) -> None:
+        np.minimum.at(least, sizes if alternating else np.minimum(sizes, among - sizes), leaks)
 
     # Each stray component would take one of the leading vectors, so they are measured apart.
     count, component = csgraph.connected_components(ties.weights, connection="strong")
     sizes = np.bincount(component)
-    if count > 1 and not alternating and ties.weights.data.min() > 0:
-        volumes = np.bincount(component, ties.degrees)
-        note(sizes, ties.leak(volumes, volumes))
     main = np.flatnonzero(component == sizes.argmax())
-    leading = np.zeros((ties.n, min(vectors, len(main))))
-    block = ties.weights if count == 1 else ties.weights[main][:, main]
-    leading[main] = walk_vectors(Ties(-block if alternating else block), vectors, rough)[1]
+    if count > 1:
+        volumes, counts = np.bincount(component, ties.degrees), sizes <= LARGEST_SHARE * ties.n
+        if not alternating and ties.weights.data.min() > 0:
+            note(sizes[counts], ties.leak(volumes, volumes)[counts], ties.n)
+        ties = Ties(ties.weights[main][:, main])
+    leading = walk_vectors(Ties(-ties.weights) if alternating else ties, vectors, rough)
     cuts = [
         cut
-        for _, modes in ladder(leading, ties.degrees)
+        for _, modes in ladder(*leading, ties.degrees)
         for cut in sweeps(ties, modes, alternating)
     ]
-    note(
-        np.concatenate([np.arange(1, len(cut.order) + 1) for cut in cuts]),
-        np.concatenate([cut.leaks for cut in cuts]),
-    )
-    reached = _short_walks(ties, alternating)
-    orders = np.argsort(-np.abs(reached), axis=1)[:, :WALK_REACH]
-    lengths, signs = (
-        np.full(len(orders), orders.shape[1]),
-        np.sign(reached) if alternating else None,
-    )
-    note(np.arange(1, lengths[0] + 1), ties.prefix_leaks(orders, lengths, signs).min(axis=0))
-    return Yardstick(least, [cut.members for cut in cuts])
+    steps = np.concatenate([np.arange(1, len(cut.order) + 1) for cut in cuts])
+    note(steps, np.concatenate([cut.leaks for cut in cuts]), ties.n)
+    leaks = _short_walk_leaks(ties, alternating)
+    note(np.arange(1, len(leaks) + 1), leaks, ties.n)
+    return Yardstick(least, [main[cut.members].astype(np.int32) for cut in cuts])
 
 
 def walk_vectors(ties: Ties, count: int, rough: bool = False) -> tuple[np.ndarray, np.ndarray]:
@@ -111,8 +105,8 @@ def _pruned(ties: Ties) -> sparse.csr_array:
     return weights
 
 
-def _short_walks(ties: Ties, alternating: bool) -> np.ndarray:
-    """Lazy walks from the nodes that a walk most often returns to; shape (walks, n)."""
+def _short_walk_leaks(ties: Ties, alternating: bool) -> np.ndarray:
+    """The least leak at each small size, around the nodes that a walk most often returns to."""
     inverse = 1 / np.where(ties.degrees > 0, ties.degrees, np.inf)
     weights = ties.weights
     returning = inverse * (weights.power(2) @ inverse)
@@ -121,4 +115,6 @@ def _short_walks(ties: Ties, alternating: bool) -> np.ndarray:
     reached[starts, np.arange(len(starts))] = 1
     for _ in range(WALK_STEPS):
         reached += (-2 if alternating else 2) * inverse[:, None] * (weights @ reached)
-    return np.ascontiguousarray(reached.T)
+    orders = np.argsort(-np.abs(reached.T), axis=1)[:, :WALK_REACH]
+    signs = np.ascontiguousarray(np.sign(reached.T)) if alternating else None
+    return ties.prefix_leaks(orders, np.full(len(orders), orders.shape[1]), signs).min(axis=0)

@@ -14,9 +14,11 @@ import numpy as np
 from ..community.measures import accuracy
 from ..community.search import find_community
 from ..errors import InputError, MissingDataError
+from ..findings import findings
 from ..graph import Graph
 from ..solving import spectrum
 from ..spacing import spacing_ratio
+from ..spectral.eigenpairs import Spectrum
 from .axes import Value
 from .plan import Plan
 
@@ -25,6 +27,7 @@ MEASURES = {
     "ipr": "Mean IPR of the band",
     "host_mass": "Mean mass on the host group",
     "transition": "Transition rank",
+    "findings": "Ranks of the band beyond chance",
     "f1": "Community F1",
     "spacing": "Spacing ratio",
 }
@@ -50,6 +53,7 @@ class Row:
     repeated: int | None = None  # ranks in it whose IPR depends on the basis
     error: str | None = None
     spacing: float | None = None
+    findings: int | None = None
 
 
 def row_at(plan: Plan, point: int, **results: Any) -> Row:
@@ -93,6 +97,7 @@ def _measures(plan: Plan, graph: Graph, point: int) -> dict[str, Any]:
     spacing = spacing_ratio(graph, result.eps, result.operator) if plan.spacing else None
     return {
         "spacing": spacing and _rounded(spacing),
+        "findings": _count_beyond_chance(result, band) if plan.findings else None,
         "ipr": _rounded(ipr),
         "n_ipr": _rounded(ipr * graph.n),
         "host_mass": _rounded(result.group_mass[:, band].max(axis=0).mean()) if groups else None,
@@ -102,6 +107,12 @@ def _measures(plan: Plan, graph: Graph, point: int) -> dict[str, Any]:
         "last_rank": min(last, top),
         "repeated": int(result.repeated[band].sum()),
     }
+
+
+def _count_beyond_chance(result: Spectrum, band: slice) -> int:
+    """Noise can have any IPR or host mass, so this is the measure that says whether it is noise."""
+    found = findings(result, range(len(result.values))[band])
+    return sum(each.verdict.beyond_chance for each in found)
 
 
 def _mean_f1(graph: Graph, eps: float) -> float | None:

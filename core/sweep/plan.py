@@ -22,6 +22,7 @@ from ..spectral.operators import WALK, Operator
 from .axes import OF_THE_SOLVE, Value, checked_axis, variable_settings
 from .original import Original
 
+LATER_MEASURES = {"spacing", "findings"}  # costly ones, which the first release lacked
 POINTS_TRIED = 1000  # in search of one that is possible
 
 
@@ -41,6 +42,7 @@ class Plan(Settings):
     band: tuple[int, int] | None = setting(None, "The band of ranks")
     f1: bool = setting(False, "Community F1")
     spacing: bool = setting(False, "The spacing ratio")
+    findings: bool = setting(False, "The count of findings")
     operator: Operator | None = setting(None, "The operator")
     graph: InstanceOf[Graph] | None = Field(None, title="The graph", exclude=True, repr=False)
     original: InstanceOf[Original] | None = Field(None, title="The file", exclude=True, repr=False)
@@ -53,8 +55,14 @@ class Plan(Settings):
 
     def stored(self) -> dict[str, Any]:
         """What a table records. What the first release lacked is left out, unless it is used."""
-        unused = {"operator": self.operator in (None, WALK.name), "spacing": not self.spacing}
-        return self.model_dump(exclude={name for name in unused if unused[name]})
+        return self.model_dump(
+            exclude={*self.unasked, *["operator"] * (self.operator in (None, WALK.name))}
+        )
+
+    @property
+    def unasked(self) -> set[str]:
+        """Of the `LATER_MEASURES`, those that its table has no column for."""
+        return {name for name in LATER_MEASURES if not getattr(self, name)}
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -166,8 +174,8 @@ def plan_sweep(
 
     `vary` may name eps, `operator`, and any setting of a data set or option of a reading.
     `settings` are as for `load`, and `name` is what the table calls a graph. `options` are `eps`
-    and `operator` where they are not varied, `replicates`, `k`, `band` (two ranks), and `f1` and
-    `spacing`, which ask for those measures.
+    and `operator` where they are not varied, `replicates`, `k`, `band` (two ranks), and
+    `findings`, `f1` and `spacing`, which ask for those measures.
 
     >>> plan = plan_sweep("twolevel", {"p2": [0.1, 0.3], "eps": [0.1, 1, 10]}, replicates=4)
     >>> plan.size, plan.values_at(5), plan.source_at(5).seed

@@ -17,10 +17,10 @@ from ..errors import InputError
 from ..export import csv_bytes
 from .axes import Value
 from .measurements import Row, row_at
-from .plan import Plan
+from .plan import LATER_MEASURES, Plan
 
 VERSION_KEY = "eigenlens_sweep"
-VERSIONS = (1, 2, 3)  # 2 added words as values, and reading options; 3, the spacing ratio
+VERSIONS = (1, 2, 3)  # 2 added words as values, and reading options; 3, `LATER_MEASURES`
 RESULTS = {field.name: get_args(field.type)[0] for field in fields(Row)[3:]}  # name: type
 NOT_A_SWEEP = "This is not a sweep table"
 
@@ -33,7 +33,7 @@ def table_bytes(plan: Plan, rows: Iterable[Row]) -> bytes:
     # A table that needs nothing new is written as the first release wrote it, and opens there.
     settings = plan.stored()
     worded = any(isinstance(values[0], str) for _, values in plan.axes)
-    version = 3 if plan.spacing else 2 if worded or plan.rereads else 1
+    version = 3 if plan.unasked != LATER_MEASURES else 2 if worded or plan.rereads else 1
     stored = json.dumps({VERSION_KEY: version, **settings}, separators=(",", ":"))
     # JSON's own escape keeps the guard against spreadsheet formulas out of a file's name.
     plans = [stored.replace(";", "\\u003b"), *[None] * (len(ordered) - 1)]
@@ -85,7 +85,7 @@ def read_table(data: bytes) -> tuple[Plan, list[Row]]:
 
 
 def _results(plan: Plan) -> dict[str, type]:
-    return {name: kind for name, kind in RESULTS.items() if name != "spacing" or plan.spacing}
+    return {name: kind for name, kind in RESULTS.items() if name not in plan.unasked}
 
 
 def _cells(plan: Plan, rows: list[Row]) -> dict[str, list[Any]]:

@@ -17,8 +17,8 @@ def test_a_spectrum_s_frame_has_numbers_and_truth_values():
 
 
 def test_findings_are_a_list_with_a_frame_even_when_empty(result):
-    found, none = el.findings(result, [5, 6]), el.findings(result, [0])
-    assert found.to_frame()[["rank", "verdict"]].values.tolist() == [[5, "real"], [6, "real"]]
+    found, none = el.findings(result, [5, 8]), el.findings(result, [0])
+    assert found.to_frame()[["rank", "verdict"]].values.tolist() == [[5, "real"], [8, "real"]]
     assert f"rank 5: real, {found[0].cause}; on bead" in repr(found)
     assert none == [] and list(none.to_frame()) == list(found.to_frame())
 

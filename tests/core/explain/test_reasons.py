@@ -3,7 +3,7 @@ import pytest
 from planted import anonymous, attachment, gnp, permuted_within_groups, planted
 
 from eigenlens.core import Graph, load, spectrum
-from eigenlens.core.explain import EffectiveModel, null_band, why, with_groups
+from eigenlens.core.explain import EffectiveModel, why, with_groups
 from eigenlens.core.explain.reasons import reason_for
 from eigenlens.core.findings import findings, shape
 
@@ -63,17 +63,11 @@ def test_the_senate_without_parties_is_noise_though_the_model_reproduces_it(sena
     assert prediction.verdict == "holds" and "none is localized beyond" in prediction.sentence
 
 
-def test_the_null_band_is_no_test_of_a_vector():
-    result = spectrum(load("twolevel", beads="EEEEE"), 9, 0.1)
-    assert null_band(result, draws=9).ipr.above[5:].all()
-    assert {each.kind for each in reasons(result, range(5, 10))} == {"chance"}
-
-
 @pytest.mark.parametrize(
     ("graph", "eps", "ranks"),
     [
         (lambda: load("twolevel"), 1, range(10, 21)),
-        (lambda: load("twolevel"), 10, range(21)),
+        (lambda: load("twolevel"), 10, [0, 1, 2, *range(5, 21)]),
         (lambda: load("twolevel", beads="EEEEE", seed=8), 1, range(5, 21)),
         (lambda: gnp(600, 6, 2), None, range(21)),
     ],
@@ -82,6 +76,11 @@ def test_the_null_band_is_no_test_of_a_vector():
 def test_nothing_is_explained_where_there_is_nothing(graph, eps, ranks):
     for each in reasons(spectrum(graph(), 20, eps), ranks):
         assert each.kind in ("spread", "chance") and "cannot spread" not in words(each)
+
+
+def test_the_end_beads_keep_a_split_under_strong_coupling_but_it_is_not_said_to_stay():
+    for each in reasons(spectrum(load("twolevel"), 20, 10), [3, 4]):
+        assert each.finding.sign_follows == "module" and "cannot spread" not in words(each)
 
 
 def test_weak_coupling_is_not_blamed_for_a_hub():

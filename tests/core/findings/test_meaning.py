@@ -7,7 +7,8 @@ from scipy import sparse
 
 from eigenlens.core import load, spectrum
 from eigenlens.core.findings import findings, headline, shape
-from eigenlens.core.graph import Features, Partition
+from eigenlens.core.graph import Partition
+from eigenlens.core.origins import Features
 
 
 def labelled(graph, **attributes):

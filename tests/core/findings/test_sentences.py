@@ -26,7 +26,9 @@ def test_noise_on_a_bead_is_called_chance():
     result = spectrum(load("twolevel", preset="random-beads"), k=9, eps=0.1)
     assert all(headline(result, rank).endswith("Chance gives this too.") for rank in range(5, 10))
     said = facts(result.graph, findings(result, [7])[0])["Verdict"]
-    assert said.startswith("Chance. ") and "shuffles of the 100 nodes around it" in said
+    assert (
+        said.startswith("Chance. ") and "shuffles of the edges, on the 100 nodes around it" in said
+    )
 
 
 def test_a_random_graph_s_vectors_are_spread_out():

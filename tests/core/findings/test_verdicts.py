@@ -8,22 +8,25 @@ from planted import (
     attachment,
     cloud,
     gnp,
+    jaccard,
     log_normal,
     of_network,
     permuted_within_groups,
     planted,
     regular,
+    two_mode,
 )
 from scipy import sparse
 
-from eigenlens.core import Graph, load, spectrum
+from eigenlens.core import Graph, InputError, limits, load, spectrum
 from eigenlens.core.findings import best_first, findings
 from eigenlens.core.findings.sentences import description, facts
+from eigenlens.core.solving import Solver
 from eigenlens.core.spectral.operators import OPERATORS
 
 
 def beyond_chance(result, ranks=None):
-    return [each.rank for each in findings(result, ranks) if each.verdict != "chance"]
+    return [each.rank for each in findings(result, ranks) if each.verdict.beyond_chance]
 
 
 @pytest.mark.parametrize("operator", ["walk", "adjacency"])
@@ -51,7 +54,7 @@ def test_of_several_clouds_only_one_with_two_halves_is_split(apart, expected):
     points[:300:2, 1] += apart * 0.85
     found = findings(spectrum(load(points, standardize="no"), 20), range(3, 21))
     assert [each.rank for each in found if each.verdict != "chance"] == expected
-    assert len(found) > 5 and {each.evidence.drawn for each in found} == {"Gaussian clouds"}
+    assert len(found) > 5 and {each.evidence.drawn for each in found} == {"single clouds of points"}
 
 
 @pytest.mark.parametrize("eps", [0, 0.05, 1])
@@ -136,9 +139,79 @@ def test_the_level_is_that_of_a_dense_solve():
     result = spectrum(load("twolevel"), 5, eps=0)
     (found,) = findings(result, [5])
     block = result.graph.within[found.members][:, found.members].toarray()
-    level = np.sort(np.linalg.eigvals(block / block.sum(axis=1)[:, None]).real)[-2]
-    assert (found.evidence.observed, found.host_overlap) == pytest.approx((level, 1))
-    assert found.evidence.null == pytest.approx(0.2, abs=0.03)  # the semicircle's edge at p = 1/2
+    degrees, module = block.sum(axis=1), np.isin(found.members, found.parts[0].place.members)
+    contrast = module - np.average(module, weights=degrees)
+    level = contrast @ block @ contrast / (degrees @ contrast**2)
+    assert found.evidence.observed == pytest.approx(level, abs=1e-3)  # half an edge is added
+    assert found.host_overlap == pytest.approx(1)
+    # No set can pass the semicircle's edge, which is 0.2 at p = 1/2, and the best comes near it.
+    assert 0.1 < found.evidence.null < 0.2
+
+
+def test_the_low_end_is_judged_against_the_low_end():
+    """Two sides that are joined only to each other, and noise that leans the same way."""
+    weights = gnp(500, 12, 3).within.toarray()
+    weights[:12, 12:24] = weights[12:24, :12] = 1
+    window = spectrum(Graph.from_matrix(weights), 2, near=-1)
+    (found,) = findings(window, [2])
+    assert found.verdict == "real" and jaccard(found.members, range(24)) > 0.9
+    # Two-mode noise alternates perfectly, and so do its surrogates, but only at their low end.
+    mirrored = findings(spectrum(two_mode(300, 200, 1, degree=3), 25, near=-1))
+    assert len(mirrored) > 3 and not any(each.verdict.beyond_chance for each in mirrored)
+
+
+@pytest.mark.parametrize(("kept", "verdict"), [(0.79, "fragile"), (0.81, "real")])
+def test_a_vector_must_keep_four_fifths(monkeypatch, kept, verdict):
+    monkeypatch.setattr("eigenlens.core.findings.verdicts.stability", lambda *_: kept)
+    assert findings(spectrum(load("twolevel", beads="E2", size=50), 2), [2])[0].verdict == verdict
+
+
+def test_identical_shuffles_are_no_evidence():
+    pairs = Graph.from_matrix(np.kron(np.eye(10), [[0, 1], [1, 0]]))
+    found = findings(spectrum(pairs, operator="modularity"))
+    assert found and {(each.verdict, each.evidence.p) for each in found} == {("chance", 1)}
+
+
+def test_a_star_s_first_vector_is_on_its_hub():
+    (found,) = findings(spectrum(of_network(nx.star_graph(30)), operator="adjacency"), [0])
+    assert (found.cause.name, found.verdict) == ("HUB", "chance")
+
+
+def test_ranks_that_only_tell_layers_apart_are_no_findings(senate):
+    assert min(each.rank for each in findings(spectrum(senate, 45))) == 41
+
+
+def test_an_anderson_ground_state_is_one_place_that_its_disorder_explains():
+    (found,) = findings(spectrum(load("anderson", lattice="chain"), 5), [0])
+    assert (found.cause.name, found.verdict) == ("SPOT", "chance")
+
+
+def test_a_preview_is_not_judged():
+    solver = Solver(load("twolevel"), 9)
+    solver.prepare(0.1), solver.prepare(1.0)
+    with pytest.raises(InputError, match="preview"):
+        findings(solver.preview(0.5))
+
+
+def test_a_graph_past_the_limit_is_not_shuffled(monkeypatch):
+    monkeypatch.setattr(limits, "NULL_EDGES", 1000)
+    with pytest.raises(InputError, match="limit is 1,000"):
+        findings(spectrum(load("twolevel"), 6))
+
+
+@pytest.mark.parametrize(
+    "bad", [{"seed": -1}, {"ranks": [5.0]}, {"alpha": 5}, {"draws": 1}, {"null": "votes"}]
+)
+def test_bad_arguments_are_input_errors(bad):
+    with pytest.raises(InputError):
+        findings(spectrum(load("karate"), 6), **bad)
+
+
+def test_findings_are_frozen_and_keep_their_frame_when_sorted():
+    found = best_first(findings(spectrum(load("twolevel", size=40), 7, 0.1)))
+    assert found.to_frame()["rank"].tolist() == [each.rank for each in found]
+    with pytest.raises(ValueError, match="read-only"):
+        found[0].members[0] = 0
 
 
 @settings(max_examples=40)
@@ -169,7 +242,7 @@ def test_a_planted_host_is_the_best_finding_and_the_only_one():
 
 def test_the_senate_keeps_its_band_and_loses_it_without_parties(senate):
     found = findings(spectrum(senate, 70), range(41, 71))
-    assert [each.rank for each in found if each.verdict != "chance"] == list(range(41, 71))
+    assert [each.rank for each in found if each.verdict.beyond_chance] == list(range(41, 71))
     first = best_first(found)[0]
     assert (first.rank, first.verdict, first.sign_follows) == (41, "real", "party")
     assert {round(abs(item.positive - item.negative)) for item in first.items} == {1}
@@ -177,14 +250,17 @@ def test_the_senate_keeps_its_band_and_loses_it_without_parties(senate):
     assert len(beyond_chance(spectrum(permuted_within_groups(senate, 1)), range(41, 101))) <= 1
 
 
-def test_migration_keeps_its_states(migration):
-    found = findings(spectrum(migration), [7, 24, 98])
+def test_migration_keeps_its_states(migration_spectrum):
+    found = findings(result := migration_spectrum, [7, 24, 98])
     assert [(f.hosts[0][0], f.evidence.beyond) for f in found] == [
         ("Michigan", True),
         ("Maine", True),
         ("New York", True),
     ]
-    assert found[0].cause.name == "MIXTURE"
+    assert (
+        description(result, found[0])
+        == "Rank 7 is mostly Michigan, against Kentucky. Beyond chance."
+    )
 
 
 @pytest.mark.parametrize("operator", ["walk", "normalized"])
