@@ -41,7 +41,7 @@ def large_blocks(queries: int, random_seed: int) -> None:
         ):
             start = time.process_time()
             found = find_community(graph, seeds)
-            spent, searched = time.process_time() - start, len(found.rounds[-1].region.nodes)
+            spent, searched = time.process_time() - start, len(found.region.nodes)
             results.append((accuracy(found.members, truth).f1, bool(found.notes), searched, spent))
         f1, noted, *costs = np.array(results).T
         searched, spent = np.median(costs, axis=1)

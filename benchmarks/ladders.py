@@ -1,14 +1,17 @@
 """How true the levels, the firmness and the word on seeds in different communities are."""
 
 import argparse
+import time
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
-from community_graphs import draw_queries, joined_grids, nearest, row
+from community_graphs import EGOS, draw_queries, joined_grids, nearest, read_ego, row
 from sklearn.datasets import load_digits
 from sklearn.metrics import roc_auc_score
 
-from eigenlens.core import Graph, accuracy, find_community, load
+from eigenlens.core import Graph, accuracy, find_community, load, spectrum
+from eigenlens.core.places import places
 from eigenlens.core.sources.networks import unweighted
 
 MODELS = (  # the size of a block at each scale, the last being the graph's; edges a node in each
@@ -23,6 +26,8 @@ MODELS = (  # the size of a block at each scale, the last being the graph's; edg
     ((1000,), (3,)),
     ((1000,), (20,)),
 )
+PARTIES = {"Democrats": "Democrat", "Republicans": "Republican"}  # as a place, and as an attribute
+MODERN = 100  # the Congress from which the parties are counted apart
 
 
 def nested(sizes: tuple[int, ...], degrees: tuple[float, ...], rng: np.random.Generator) -> Graph:
@@ -45,6 +50,59 @@ def levels(queries: int, rng: np.random.Generator) -> None:
             whole += all(max(accuracy(each, t).f1 for each in found) >= 0.9 for t in truths)
             extra += len(found) > max(len(truths), 1)
         row(", ".join(map(str, sizes)), " + ".join(map(str, degrees)), whole, extra)
+
+
+def timed_levels(graph: Graph, seeds: np.ndarray) -> tuple[tuple[np.ndarray, ...], float, float]:
+    """The levels, and the CPU time of the search and of the levels."""
+    start = time.process_time()
+    found = find_community(graph, seeds)
+    searched = time.process_time()
+    return found.levels, searched - start, time.process_time() - searched
+
+
+def parties(queries: int, rng: np.random.Generator) -> None:
+    """Random senators of a random Congress that has a party among its real places."""
+    graph = load("senate")
+    assert graph.layers is not None
+    real = (each for each in places(spectrum(graph)) if each.verdict == "real")
+    split = np.unique([each.layer for each in real if each.short_name in PARTIES])
+    party = np.array(graph.attributes["party"].names)[graph.attributes["party"].codes]
+    results = []
+    for number, layer in enumerate(rng.choice(split, queries)):
+        congress = np.flatnonzero(graph.layers.codes == layer)
+        own, other = (congress[party[congress] == n] for n in rng.permutation([*PARTIES.values()]))
+        opposed = number % 4 == 3
+        seeds = rng.choice(own, 2, replace=False)
+        seeds[1] = rng.choice(other) if opposed else seeds[1]
+        found, *times = timed_levels(graph, seeds)
+        # A large majority is much like its whole Congress, which must not count as its level.
+        inner = [level for level in found if len(level) <= 0.85 * len(congress)]
+        known = (own, other) if opposed else (own,)
+        f1 = max((accuracy(level, each).f1 for level in inner for each in known), default=0)
+        results.append((int(graph.layers.names[layer].split()[0][:-2]), opposed, f1, *times))
+    number, opposed, f1, searching, climbing = np.array(results).T
+    row("Congresses", "Senators", "Pairs", "A party level at F1 0.8", "At F1 0.7")
+    row(*["---"] * 5)
+    eras = {"all": number > 0, "before the 100th": number < MODERN, "from it": number >= MODERN}
+    for kind, senators in enumerate(("of one party", "one of each")):
+        for era, during in eras.items():
+            own = f1[during & (opposed == kind)]
+            row(era, senators, len(own), *(f"{np.mean(own >= least):.0%}" for least in (0.8, 0.7)))
+    print(f"\nThe levels take {climbing.sum() / searching.sum():.1f} times as long as the search.")
+
+
+def circles(folder: Path, queries: int, rng: np.random.Generator) -> None:
+    results = []
+    for ego in EGOS:
+        graph = read_ego(folder / str(ego))
+        for seeds, circle in draw_queries(graph, queries, 2, int(rng.integers(2, 1000))):
+            found, *times = timed_levels(graph, seeds)
+            best = max(accuracy(level, circle).f1 for level in found)
+            results.append((len(circle), len(found[0]), best, *times))
+    sizes, smallest, best, searching, climbing = np.array(results).T
+    print(f"Median sizes: circle {np.median(sizes):g}, smallest level {np.median(smallest):g}.")
+    print(f"The best level has a mean F1 of {best.mean():.3f}.")
+    print(f"The levels take {climbing.sum() / searching.sum():.1f} times as long as the search.")
 
 
 def labelled_graphs(rng: np.random.Generator) -> Iterator[tuple[str, Graph]]:
@@ -74,10 +132,19 @@ def words(queries: int, rng: np.random.Generator) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--queries", type=int, default=20, help="for each model, each a new draw")
-    queries, rng = parser.parse_args().queries, np.random.default_rng(2012)
-    levels(queries, rng)
-    print()
-    words(queries, rng)
+    parser.add_argument("--parties", action="store_true", help="only pairs of senators, in all")
+    parser.add_argument("--ego", type=Path, help="only the circles in a folder of SNAP's files")
+    parser.add_argument("--random-seed", type=int, default=2012)
+    options = parser.parse_args()
+    queries, rng = options.queries, np.random.default_rng(options.random_seed)
+    if options.parties:
+        parties(queries, rng)
+    elif options.ego:
+        circles(options.ego, queries, rng)
+    else:
+        levels(queries, rng)
+        print()
+        words(queries, rng)
 
 
 if __name__ == "__main__":

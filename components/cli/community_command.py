@@ -30,6 +30,9 @@ def community(
     level: Annotated[
         int | None, typer.Option(min=0, help="Another of the nested levels; 0 is the smallest.")
     ] = None,
+    cut: Annotated[
+        int | None, typer.Option(min=1, help="Take this many nodes, from the smallest level out.")
+    ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write the members as CSV.")
     ] = None,
@@ -53,10 +56,11 @@ def community(
     with showing_progress():
         found = found if level is None else found.at_level(level)
         levels = found.levels
-        columns = members_table(graph, found.members, found.scores, found.firmness)
+        members = found.members if cut is None else found.sweep.cut(cut)
+        columns = members_table(graph, members, found.scores, found.firmness)
     truth = known_community(graph, chosen, found.members)
-    judged = {} if truth is None else asdict(accuracy(found.members, truth))
-    measures = {"conductance": quotients(graph, found.members, eps).conductance, **judged}
+    judged = {} if truth is None else asdict(accuracy(members, truth))
+    measures = {"conductance": quotients(graph, members, eps).conductance, **judged}
     if output is not None:
         write(output, export.csv_bytes(columns), source, assigned(assignments).get("nodes"))
     if as_json:
@@ -74,7 +78,8 @@ def community(
     if output is None:
         print_table(columns)
     said = ", ".join(f"{name} {value:.3g}" for name, value in measures.items())
-    remark(*graph.notes, *found.notes, f"{counted(len(found.members), 'member')}; {said}.")
+    remark(*graph.notes, *found.notes, f"{counted(len(members), 'member')}; {said}.")
     if len(levels) > 1:
         sizes = "; ".join(f"--level {at} has {len(nodes):,}" for at, nodes in enumerate(levels))
-        remark(f"This is level {found.level} of {len(levels)} nested communities: {sizes}.")
+        this = f"This is level {found.level} of" if cut is None else "The cut follows"
+        remark(f"{this} {len(levels)} nested communities: {sizes}.")

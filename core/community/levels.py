@@ -1,7 +1,8 @@
 """The communities inside a community, and those around it.
 
 A set is a level if the walk has two speeds there: it mixes inside faster than it leaves. Two of
-many equal blocks fail that test, and so does a part of a grid or of a random graph.
+many equal blocks fail that test, and so does a part of a grid or of a random graph. The places
+that hold the seeds are levels too, if they fit among those.
 """
 
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ import numpy as np
 
 from ..graph import Graph
 from ..lazy import frozen
+from ..places.nesting import INSIDE
 from .candidates import (
     SHARE,
     candidates,
@@ -22,6 +24,7 @@ from .candidates import (
     settled,
     walk_scores,
 )
+from .inner_places import MOST_SEARCHED, places_inside
 from .merit import CLEAR_SHARPNESS, firmness, inner_mode, is_accidental, outline
 from .region import Region, region_around
 
@@ -45,6 +48,7 @@ REGION_SIZES = (6_000, 96_000)  # the least and the most for that
 class Ladder:
     region: Region  # it holds every level
     levels: tuple[np.ndarray, ...]  # node indices of the graph, smallest set first
+    loose: tuple[int, ...] = ()  # the sizes of the levels that took in a seed from just outside
 
 
 def ladder(graph: Graph, eps: float | None, region: Region, members: np.ndarray) -> Ladder:
@@ -60,8 +64,14 @@ def ladder(graph: Graph, eps: float | None, region: Region, members: np.ndarray)
         if (above := _next_above(region, levels[-1])) is None:
             break
         levels.append(above)
-    first = np.clip(len(below) - MOST_LEVELS // 2, 0, max(len(levels) - MOST_LEVELS, 0))
-    return Ladder(region, tuple(map(frozen, levels[first : first + MOST_LEVELS])))
+    loose = []
+    for place in places_inside(graph, eps, _searched(graph, levels), region.nodes[region.seeds]):
+        if (level := _fitted(place.nodes, levels)) is not None:
+            levels = sorted([*levels, level], key=len)
+            loose += [len(level)] if place.loose else []
+    own = [len(level) for level in levels].index(len(nodes))
+    first = np.clip(own - MOST_LEVELS // 2, 0, max(len(levels) - MOST_LEVELS, 0))
+    return Ladder(region, tuple(map(frozen, levels[first : first + MOST_LEVELS])), tuple(loose))
 
 
 def firmness_of(region: Region, level: np.ndarray, walked: np.ndarray) -> np.ndarray:
@@ -77,6 +87,35 @@ def firmness_of(region: Region, level: np.ndarray, walked: np.ndarray) -> np.nda
 def form_a_level(region: Region, one: np.ndarray, other: np.ndarray) -> bool:
     """Whether two disjoint sets, (m,) bools, are one level together."""
     return _are_kin(region, one, other) and _best_level(region, (one | other)[:, None]) is not None
+
+
+def _searched(graph: Graph, levels: list[np.ndarray]) -> np.ndarray:
+    """The level to search for places: the smallest, but among voters the largest in one layer.
+
+    Any camp of voters has an axis of its own. Only beside the whole chamber's axis does it show
+    whether that is worth a level.
+    """
+    if graph.features is None or not graph.features.votes:
+        return levels[0]
+    layers = graph.layers
+    chambers = [
+        level
+        for level in levels
+        if len(level) <= MOST_SEARCHED and (layers is None or not np.ptp(layers.codes[level]))
+    ]
+    return chambers[-1] if chambers else levels[0]
+
+
+def _fitted(place: np.ndarray, levels: list[np.ndarray]) -> np.ndarray | None:
+    """The place, trimmed to nest between two levels; None if it repeats one, or cuts across one."""
+    at = sum(len(level) < len(place) for level in levels)
+    lower, upper = levels[at - 1] if at else place[:0], levels[at]
+    fitted = np.union1d(lower, np.intersect1d(place, upper))
+    nests = np.isin(place, upper).mean() >= INSIDE and (
+        np.isin(lower, place).sum() >= INSIDE * len(lower)
+    )
+    differs = SMALLEST_STEP * len(lower) <= len(fitted) <= len(upper) / SMALLEST_STEP
+    return fitted if nests and differs else None
 
 
 def _below(region: Region, nodes: np.ndarray) -> list[np.ndarray]:

@@ -64,7 +64,7 @@ def find_communities(
     counts if it keeps every seed on merit and is mostly new.
     """
     found = [find_community(graph, seeds, eps)]
-    region, given = found[0].rounds[-1].region, found[0].seeds
+    region, given = found[0].region, found[0].seeds
     near = region.weights[region.seeds].sum(axis=0) / region.degrees
     near[np.isin(region.nodes, found[0].members)] = 0
     misses = 0

@@ -26,7 +26,7 @@ from .homes import Home, are_one, separate_homes
 from .levels import ladder
 from .merit import CLEAR_SHARPNESS, Verdict, best_of, firmness, is_accidental
 from .region import Region, region_around
-from .rounds import Community, refining_rounds
+from .rounds import LOOSE, Community, refining_rounds
 
 REGION_SIZES = (1_500, 6_000, 24_000, 96_000, 384_000)
 CLOSE_SIZE = 6_000  # up to here, a set that only lacks room is sought as closely as at first
@@ -44,7 +44,6 @@ NO_BOUNDARY = "No set around the seeds stands out, so this is all that their wal
 FAINT = "The boundary is faint: the seeds may have no clear community."
 ACROSS = "The seeds lie in different communities, which are given together: {}."
 SCATTERED = "No edge joins the parts of this set that hold the seeds."
-LOOSE = "Some seeds are tied only loosely to this community."
 CRAMPED = "The community fills much of the {:,} nodes that were searched, and may go on beyond."
 
 

@@ -1,0 +1,143 @@
+"""The places inside a community that hold its seeds, by the search and the test of `places`.
+
+They need no closed boundary, only one that chance does not give. So they reach a party in its
+Congress, which keeps little more than half of its weight, and a circle inside a crowd.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from ..graph import Graph
+from ..nulls import null_for
+from ..nulls.protocol import without_loops
+from ..places.nesting import FEWEST_MEMBERS, INSIDE, LARGEST_SHARE, containment
+from ..places.searching import MOST_OWN_VECTORS, Search, search
+from ..places.survey import Asked, Survey
+from ..solving import spectrum
+from ..spectral.eigenpairs import Spectrum
+from ..spectral.operators import scaled
+
+MOST_SEARCHED = 600  # nodes; the surrogates of a larger community would take seconds
+DRAWS = 8
+BULK_EDGE = 2  # a random graph's eigenvalues end at this many times their standard deviation
+# A node's *lean* to a place is 1 if it is tied to it like a member, and 0 if like an outsider.
+# A place that holds half the seeds takes in the rest if they lean this far, as a moderate does.
+SEED_LEAN = 0.25
+MEMBER_LEAN = 0.5  # for a node that the search leaves out, such as a senator of a few weeks
+
+
+@dataclass(frozen=True, eq=False)
+class InnerPlace:
+    nodes: np.ndarray  # indices in the graph, ascending, with all the seeds
+    loose: bool  # some seed lies just outside the place itself
+
+
+def places_inside(
+    graph: Graph, eps: float | None, nodes: np.ndarray, seeds: np.ndarray
+) -> list[InnerPlace]:
+    """Each lies inside the one before. `nodes` are ascending indices, and hold the `seeds`."""
+    if not 2 * FEWEST_MEMBERS <= len(nodes) <= MOST_SEARCHED:
+        return []
+    alone, own = _subgraph(graph, nodes), np.searchsorted(nodes, seeds)
+    if not _has_slow_mode(weights := without_loops(alone.weights(eps))):
+        return []
+    result = spectrum(alone, min(MOST_OWN_VECTORS, len(nodes) // 3), eps)
+    found = search(result)
+    unplaced = ~np.isin(np.arange(alone.n), found.nodes[0])
+    chain, around = [], np.ones(alone.n, bool)
+    untested = [np.isin(np.arange(alone.n), each.members) for each in found.sets[0]]
+    if _next_inside(weights, untested, around, own, unplaced) is None:
+        return []
+    places = _beyond_chance(result, found, own, unplaced)
+    while (inner := _next_inside(weights, places, around, own, unplaced)) is not None:
+        around = inner.copy()
+        around[own] = True
+        chain.append(InnerPlace(nodes[around], loose=not inner[own].all()))
+    return chain
+
+
+def _has_slow_mode(weights: sparse.csr_array) -> bool:
+    """Whether the walk's second eigenvalue lies beyond the bulk of the others.
+
+    This spares most communities the surrogates, which cost more than the rest of a query. It also
+    turns away a patch of a grid, which is too thin to have such a mode and yet beats its shuffles.
+    """
+    linked = np.flatnonzero(degrees := weights.sum(axis=1))
+    if len(linked) < 2 * FEWEST_MEMBERS:
+        return False
+    walk = scaled(weights[linked][:, linked], degrees[linked] ** -0.5).toarray()
+    values = np.linalg.eigvalsh(walk)[:-1]
+    return bool(values[-1] > values.mean() + BULK_EDGE * values.std() + 1e-9)
+
+
+def _beyond_chance(
+    result: Spectrum, found: Search, seeds: np.ndarray, unplaced: np.ndarray
+) -> list[np.ndarray]:
+    """The sets that pass the test, as (m,) bools. Sets far from the seeds are spared it."""
+    graph, sets = result.graph, found.sets[0]
+    near = np.array([(np.isin(seeds, s.members) | unplaced[seeds]).mean() >= 1 / 2 for s in sets])
+    # The test needs the other outermost sets too: half of what they leave over is no place.
+    outermost = ~containment([each.members for each in sets], graph.n).any(axis=0)
+    kept = [each for each, keep in zip(sets, near | outermost, strict=True) if keep]
+    survey = Survey(result, replace(found, sets=[kept]), Asked(null_for(graph), draws=DRAWS))
+    return [np.isin(np.arange(graph.n), site.members) for site in survey.sites if site.beyond]
+
+
+def _next_inside(
+    weights: sparse.csr_array,
+    places: list[np.ndarray],
+    around: np.ndarray,
+    seeds: np.ndarray,
+    unplaced: np.ndarray,
+) -> np.ndarray | None:
+    """Of the outermost places inside `around` that suit the seeds, the one that suits them best."""
+    placed, suited, merits = around & ~unplaced, [], []
+    for place in places:
+        members = place & around
+        if not INSIDE * place.sum() <= members.sum() <= LARGEST_SHARE * placed.sum():
+            continue
+        lean = _lean(weights, members, placed)
+        members |= around & unplaced & (lean > MEMBER_LEAN)
+        held = members[seeds]
+        grows = np.count_nonzero(~held) + members.sum() >= around.sum()
+        if held.mean() >= 1 / 2 and (lean[seeds[~held]] > SEED_LEAN).all() and not grows:
+            suited.append(members)
+            merits.append((held.all(), lean[seeds].mean()))
+    if not suited:
+        return None
+    inner = containment([np.flatnonzero(each) for each in suited], len(around)).any(axis=0)
+    return suited[max(np.flatnonzero(~inner), key=lambda at: merits[at])]
+
+
+def _lean(weights: sparse.csr_array, members: np.ndarray, around: np.ndarray) -> np.ndarray:
+    """Of each node, (m,), by the share of its weight in `around` that goes to the members."""
+    total = weights @ around
+    share = np.divide(weights @ members, total, out=np.zeros(len(total)), where=total > 0)
+    # A member has no edge to itself, so it is measured against one member fewer.
+    share[members] *= members.sum() / (members.sum() - 1)
+    low, high = share[around & ~members].mean(), share[members].mean()
+    return (share - low) / max(high - low, 1e-12)
+
+
+def _subgraph(graph: Graph, nodes: np.ndarray) -> Graph:
+    """The nodes as a graph without layers, with all that its null is drawn from."""
+    features, correlations = graph.features, graph.correlations
+    if correlations is not None:
+        samples = None if correlations.samples is None else correlations.samples[:, nodes]
+        matrix = correlations.matrix[np.ix_(nodes, nodes)]
+        correlations = replace(correlations, matrix=matrix, samples=samples)
+    names = tuple(graph.ids[node] for node in nodes)
+    return Graph(
+        graph.within[nodes][:, nodes],
+        graph.between[nodes][:, nodes],
+        names,
+        names,
+        coordinates=None if graph.coordinates is None else graph.coordinates[nodes],
+        counties=graph.counties,
+        default_eps=graph.default_eps,
+        features=features and replace(features, values=features.values[nodes]),
+        correlations=correlations,
+        layout=graph.layout,
+    )
