@@ -19,13 +19,14 @@ def matches(graph: Graph, text: str, most: int, groups: bool = False) -> list[Ma
     """Up to `most` of the things that `text` names best; more than one means it is ambiguous.
 
     Best is an id or a whole name, then a name without its layer or its brackets, or a group's
-    short name, and last a name that holds each word. Case counts only in ids.
+    short name, then a node that has each of several words, and last one that has them as parts of
+    words. The name of a node's group counts among its words. Case and commas count only in ids.
 
     >>> graph = Graph.from_matrix([[0, 1], [1, 0]], labels=["Anna", "Ann"])
     >>> [[match.name for match in matches(graph, text, 9)] for text in ("ann", "an")]
     [['Ann'], ['Anna', 'Ann']]
     """
-    if not (words := text.casefold().split()):
+    if not (words := _words(text)):
         return []
     wanted, key = " ".join(words), text.strip().removeprefix("node ")
     names = graph.partition.names if groups and graph.partition else ()
@@ -35,7 +36,13 @@ def matches(graph: Graph, text: str, most: int, groups: bool = False) -> list[Ma
         return all(word in name.casefold() for word in words)
 
     def is_wanted(*aliases: str) -> bool:
-        return any(alias.casefold().split() == words for alias in aliases)
+        return any(_words(alias) == words for alias in aliases)
+
+    def with_group(node: int) -> str:
+        return f"{graph.labels[node]} {graph.groups[node]}" if graph.groups else graph.labels[node]
+
+    def has_whole_words(node: int) -> bool:
+        return set(words) <= set(_words(with_group(node)))
 
     def found(codes: Iterable[int], nodes: Iterable[int]) -> list[Match]:
         whole = graph.partition
@@ -56,12 +63,17 @@ def matches(graph: Graph, text: str, most: int, groups: bool = False) -> list[Ma
             (code for code in codes if ticks[code].casefold() == wanted),
             (node for node in starting if is_wanted(*_owner(graph, node)[1:])),
         )
+        or found((), filter(has_whole_words, holding) if words[1:] and not partly else ())
         # Where a layer matches, its name in each of its nodes' labels does not count again.
         or found(
             partly,
-            (n for n in holding if holds_words(_owner(graph, n)[2] if partly else graph.labels[n])),
+            (n for n in holding if holds_words(_owner(graph, n)[2] if partly else with_group(n))),
         )
     )
+
+
+def _words(text: str) -> list[str]:
+    return text.casefold().replace(",", " ").split()
 
 
 def _owner(graph: Graph, node: int) -> tuple[str, str, str]:

@@ -31,6 +31,14 @@ def toggled(lens: Lens, node: int) -> Patch:
     return {"seeds": text or None, "search": None, **dict.fromkeys(WITHIN_A_SEARCH)}
 
 
+def _offered(lens: Lens, node: int, **marks: Any) -> Any:
+    """A match of the search. Taking one that is a seed already leaves it so."""
+    name = described(lens.graph, node)
+    if node in chosen_seeds(lens):
+        return patch_button(f"{name} (a seed)", {"search": None}, **marks)
+    return patch_button(name, toggled(lens, node), **marks)
+
+
 def described(graph: Graph, node: int, with_group: bool = True) -> str:
     """A node's name, with whatever else is known of it that the name does not say."""
     name = node_phrase(graph, node) if graph.counties else own_name(graph, node)
@@ -46,7 +54,9 @@ def seed_buttons(lens: Lens, nodes: np.ndarray) -> tuple[html.P | None, list[Any
     group = shared_group(lens.graph, nodes) if len(nodes) > 1 else None
     buttons = [
         patch_button(
-            described(lens.graph, node, not group), toggled(lens, node), title="Seed this node"
+            described(lens.graph, node, not group),
+            toggled(lens, node),
+            title="Remove this seed" if node in chosen_seeds(lens) else "Seed this node",
         )
         for node in nodes
     ]
@@ -65,10 +75,7 @@ def seed_regions(lens: Lens) -> dict[str, Any]:
         found = [match.nodes[0] for match in named]
     # Enter takes the first button, if it answers the text in the box and nothing else does.
     sole = attrs(data_answers=lens.page.search if len(named) == 1 else None)
-    listed: list[Any] = [
-        patch_button(described(graph, node), toggled(lens, node), **sole)
-        for node in found[:MOST_MATCHES]
-    ]
+    listed: list[Any] = [_offered(lens, node, **sole) for node in found[:MOST_MATCHES]]
     if sum(len(match.nodes) for match in named) > len(listed):
         listed.append(html.P("More match; add a word.", className="hint"))
     elif lens.page.search.strip() and not found:

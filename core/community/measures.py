@@ -83,21 +83,26 @@ def accuracy(found: np.ndarray, truth: np.ndarray) -> Accuracy:
 def known_community(
     graph: Graph, seeds: Iterable[int | str], found: np.ndarray | None = None
 ) -> np.ndarray | None:
-    """The one of `graph.communities` that holds most seeds, or None if none holds any.
+    """The one of `graph.communities` that holds the seeds, or None if none holds any.
 
-    Among equals it is the one most like `found`, and then the smallest.
+    Among equals it is the one most like `found`, and then the smallest. If no one holds all the
+    seeds, it is the one that holds most, together with the known community of the others.
     """
     if not graph.communities:
         return None
-    is_seed = np.zeros(graph.n, bool)
-    is_seed[node_indices(graph, seeds)] = True
-    held = np.array([np.count_nonzero(is_seed[known]) for known in graph.communities])
-    if held.max() == 0:
-        return None
-    return max(
-        (graph.communities[i] for i in np.flatnonzero(held == held.max())),
-        key=lambda known: (0 if found is None else accuracy(found, known).f1, -len(known)),
-    )
+    left, truth = np.zeros(graph.n, bool), None
+    left[node_indices(graph, seeds)] = True
+    while left.any():
+        held = np.array([np.count_nonzero(left[known]) for known in graph.communities])
+        if held.max() == 0:
+            break
+        best = max(
+            (graph.communities[i] for i in np.flatnonzero(held == held.max())),
+            key=lambda known: (0 if found is None else accuracy(found, known).f1, -len(known)),
+        )
+        truth = best if truth is None else np.union1d(truth, best)
+        left[best] = False
+    return truth
 
 
 def resident_ranks(vectors: np.ndarray, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

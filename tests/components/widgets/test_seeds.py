@@ -23,6 +23,10 @@ def residents(asked, **query):
     [
         ("migration", "Jefferson County, CO", "08059"),
         ("migration", " jefferson  county, co", "08059"),
+        ("migration", "Cook, IL", "17031"),
+        ("migration", "Cook County, Illinois", "17031"),
+        ("migration", "cook,illin", "17031"),
+        ("migration", "Lake, IN", "18089"),
         ("migration", "MA", "25...$"),
         ("migration", "Washington", "53...$"),
         ("migration", "massach", "25...$"),

@@ -41,3 +41,10 @@ def test_the_known_community_fits_the_seeds_and_then_the_answer():
     assert known_community(graph, [both], found=second[5:]) is second
     assert known_community(graph, [both, second[-1]], found=first) is second
     assert known_community(awkward("path"), [0]) is None
+
+
+def test_seeds_of_different_known_communities_have_them_all():
+    graph = load("lfr")
+    first, second, third = graph.communities[:3]
+    truth = known_community(graph, [first[0], first[1], second[0], third[0]])
+    assert set(truth) == {*first, *second, *third}
