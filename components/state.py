@@ -20,7 +20,7 @@ from ..core.sources import SOURCES, source_class, source_named
 from ..core.sources.source import Source
 from ..core.spectral.operators import DEFINITIONS, Operator
 from .storage.given import Given
-from .storage.uploads import Upload, Uploads
+from .storage.uploads import FILE_ROLES, Upload, Uploads
 
 Query = Mapping[str, str]
 # A change to a query. None removes a key; the key "*" first removes all but the view and the pin.
@@ -176,8 +176,8 @@ def query_for(source: str, settings: Mapping[str, object], uploads: Uploads) -> 
     own: dict[str, Any] = {k: value for k, value in settings.items() if k not in Page.model_fields}
     if source in SOURCES:
         return query_of(source_named(source, **own), page)
-    for role, name in (("file", source), ("nodes", own.get("nodes"))):
-        if name is not None:
+    for role in FILE_ROLES:
+        if (name := source if role == "file" else own.get(role)) is not None:
             own[role] = uploads.store_permanently(Path(name).expanduser())
     return query_of(Upload.checked(own), page)
 

@@ -34,7 +34,8 @@ def class_phrase(noun: str, name: str) -> str:
     """A class as it reads in a sentence: the 108th Congress, bead 2, Maine, class 4B."""
     if noun.lower() in name.lower():
         return f"the {name}" if name[0].isdigit() else name
-    return name if noun == "state" or _WORDY.search(name) else f"{noun} {name}"
+    is_heading = "_" in noun and any(map(str.isalpha, name))  # such as cell_type, which is no word
+    return name if noun == "state" or is_heading or _WORDY.search(name) else f"{noun} {name}"
 
 
 def group_phrase(graph: Graph, name: str) -> str:

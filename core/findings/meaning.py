@@ -51,7 +51,10 @@ def mass_table(result: Spectrum, norm: Literal[1, 2] = 2) -> Columns:
 def names_of(graph: Graph, mass: np.ndarray) -> tuple[Name, ...]:
     """The name that fits the mass best and, if it adds something, the second best."""
     named = (_name(noun, partition, mass) for noun, partition in _partitions(graph).items())
-    best = sorted(filter(None, named), key=lambda name: -round(name.fit, 9))[:2]
+    # Of two attributes that say the same, such as a party and its code, the one in words is kept.
+    ordered = sorted(filter(None, named), key=lambda name: name.classes[0][0].isdigit())
+    distinct = {round(name.fit, 9): name for name in reversed(ordered)}
+    best = [distinct[fit] for fit in sorted(distinct, reverse=True)[:2]]
     return tuple(name for name in best if name is best[0] or name.fit >= CLEAR_NAME)
 
 

@@ -23,7 +23,7 @@ from .shapes import Shape, shape
 from .verdicts import Finding, Part, findings
 
 HOST_SUFFICES = 0.8  # a squared cosine; noise seldom passes it
-SAME_SPLIT = 0.05  # the relative difference between the shares of a set and of all the rest
+SAME_SPLIT = 0.1  # the relative difference between the shares of a set and of all the rest
 MOSTLY = 0.5  # of a rank, for the places that name it
 
 
@@ -76,17 +76,37 @@ def made_of(parts: Sequence[Part]) -> str:
 
 def _brief(place: Place) -> str:
     """The sentence says "mostly" already, so a place that is roughly a class takes its name."""
-    if place.resembles and not place.known:
+    if place.resembles and place.short_name.startswith("roughly "):
         return place.resembles
-    is_part = place.short_name.startswith(("part of ", "mostly "))
-    return f"a place that is {place.short_name}" if is_part else place.short_name
+    name = place.short_name.replace(", around ", " around ")
+    if name.startswith("mostly ") and " around " in name:
+        return f"the nodes around {name.partition(' around ')[2]}"
+    return f"a {name}" if name.startswith("part of ") else name
 
 
 def _named(parts: Sequence[Part]) -> tuple[Part, Part | None]:
-    """The largest part, and the largest on the other side of it in the same layer."""
+    """The largest part, and the largest on the other side of it in the same layer.
+
+    Of the two sides of one split, the smaller is named first, since it is what stands out.
+    """
     first = parts[0]
     against = (p for p in parts if p.sign != first.sign and p.place.layer == first.place.layer)
-    return first, next(against, None)
+    second = next((p for p in against if not _nest(p.place, first.place)), None)
+    if (
+        second
+        and _is_one_split(first, second)
+        and len(second.place.members) < len(first.place.members)
+    ):
+        return second, first
+    return first, second
+
+
+def _nest(one: Place, other: Place) -> bool:
+    return one.parent is other or other.parent is one
+
+
+def _is_one_split(first: Part, second: Part) -> bool:
+    return abs(first.share - second.share) < SAME_SPLIT * first.share
 
 
 def _share(parts: Sequence[Part]) -> float:
@@ -94,7 +114,7 @@ def _share(parts: Sequence[Part]) -> float:
     if not parts:
         return 0.0
     first, second = _named(parts)
-    if second is None or abs(first.share - second.share) < SAME_SPLIT * first.share:
+    if second is None or _is_one_split(first, second):
         return first.share
     return first.share + second.share
 

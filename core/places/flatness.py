@@ -18,21 +18,16 @@ SOFT = 0.63  # smoothing leaves 0.25 to 0.6 of a region's leak in a space, and o
 LONG_PATHS = 2.0  # times the mean path of a random graph of the same degree
 # In a space, an edge across a border closes triangles nearly as often as one inside does, and both
 # do so far more often than in a random graph.
-ACROSS_BORDERS, BEYOND_RANDOM = 0.15, 3.0
+ACROSS_BORDERS, BEYOND_RANDOM = 0.25, 3.0
 EXAMINED_SETS, EXAMINED_MEMBERS = 12, 200
 
 
 def is_flat(ties: Ties, sets: Sequence[np.ndarray]) -> bool:
     """Judged by the largest of these sets, of which none lies inside another."""
     sets = sorted(sets, key=len, reverse=True)[:EXAMINED_SETS]
-    sizes = np.array([len(each) for each in sets])
-
-    def typical(values: np.ndarray) -> np.ndarray:
-        return np.quantile(values, 0.5, axis=0, weights=sizes, method="inverted_cdf")
-
-    if not sets or typical(_sharpness(ties, sets)) >= SOFT:
+    if not sets or np.median(_sharpness(ties, sets)) >= SOFT:
         return False
-    across, beyond_random = typical(np.array([_triangles(ties, each) for each in sets]))
+    across, beyond_random = np.median([_triangles(ties, each) for each in sets], axis=0)
     return bool(across >= ACROSS_BORDERS and beyond_random >= BEYOND_RANDOM) or _is_long(ties)
 
 

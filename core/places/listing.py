@@ -1,6 +1,5 @@
 """The short, nested list of the places in a graph."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -20,10 +19,10 @@ from .contrasts import has_gap, items_text, separating_items
 from .evidence import NEAR_MISS
 from .known_classes import known_classes
 from .naming import Title, person, title_of
-from .nesting import containment
 from .place import Place, standing
 from .searching import Search, search
 from .shares import cosines
+from .shortlist import parents_of, shortlist
 from .survey import Asked, Site, Survey, sites_of
 from .survival import SURVIVES, attachment, members_kept
 from .timeline import Thread, threads
@@ -33,7 +32,7 @@ if TYPE_CHECKING:
 
 LISTED = 20  # in a repr
 MOST_RANKS, LEAST_SHARE = 5, 0.03  # of those that a place is said to hide in
-REMAINDER = 0.65
+OTHER_CHAMBER = 0.01  # of the closest outsider's attachment to a place
 SMALL_PLACE = 12  # nodes; a place of this size has half the merit of a large one that is as tight
 FEWEST_UNTESTED_RUNGS = 2  # a set that lasts fewer is not shown before it has been tested
 
@@ -127,7 +126,7 @@ def tested_places(result: Spectrum, survey: Survey) -> tuple[Places, dict[Site, 
         is_region = asked.null.explains_regions and site.evidence.observed > 1 / 2
         return site.evidence.p <= NEAR_MISS * asked.alpha or titles[site].is_class or is_region
 
-    sites = _without_remainders([*filter(is_listed, survey.sites)], titles, graph.n)
+    sites = shortlist(result, [*filter(is_listed, survey.sites)], titles)
     made = _described(result, sites, titles, survey.layer_nodes)
     compared = None
     if graph.partition is not None and graph.layers is None and survey.roots:
@@ -141,9 +140,7 @@ def untested_places(result: Spectrum, found: Search) -> Places:
     sites = sites_of(found)
     titles = _titles(result.graph, sites, found.nodes)
     shown = [each for each in sites if each.rungs >= FEWEST_UNTESTED_RUNGS or titles[each].is_class]
-    made = _described(
-        result, _without_remainders(shown, titles, result.graph.n), titles, found.nodes
-    )
+    made = _described(result, shortlist(result, shown, titles), titles, found.nodes)
     return Places(_in_order(list(made.values())), result.graph, None, None)
 
 
@@ -152,34 +149,18 @@ def _titles(graph: Graph, sites: Sequence[Site], layers: Sequence[np.ndarray]) -
     return {each: title_of(graph, classes, each.members, layers[each.layer]) for each in sites}
 
 
-def _without_remainders(sites: list[Site], titles: dict[Site, Title], n: int) -> list[Site]:
-    """A set that is most of its parent is that parent less a part, unless it has its own name."""
-    parents = _parents(sites, n)
-
-    def stands_alone(site: Site) -> bool:
-        if (parent := parents[site]) is None or len(site.members) < REMAINDER * len(parent.members):
-            return True
-        own, outer = titles[site], titles[parent]
-        return own.is_class and (own.text != outer.text or own.fit > outer.fit)
-
-    return [*filter(stands_alone, sites)]
-
-
 def _described(
     result: Spectrum, sites: list[Site], titles: dict[Site, Title], layers: Sequence[np.ndarray]
 ) -> dict[Site, Place]:
     """A place for each site. Within a layer, the sites come with the largest first."""
-    graph, parents = result.graph, _parents(sites, result.graph.n)
+    graph, parents = result.graph, parents_of(sites, result.graph.n)
     around = [held.members if (held := parents[s]) else layers[s.layer] for s in sites]
     shares = cosines(result, [each.members for each in sites], around) ** 2
-    uses = Counter((each.layer, titles[each].text) for each in sites)
+    names = _distinct_names(graph, sites, titles)
     made: dict[Site, Place] = {}
     for site, surroundings, share in zip(sites, around, shares, strict=True):
         report("Describing the places")
-        name, size = titles[site].text, len(site.members)
-        if uses[site.layer, name] > 1:
-            leader = person(graph, site.members[0])
-            name += f" ({size:,} nodes)" if leader in name else f" ({size:,} around {leader})"
+        name, size = names[site], len(site.members)
         rest, parent = surroundings[~np.isin(surroundings, site.members)], parents[site]
         ranks = np.argsort(-share, kind="stable")[:MOST_RANKS]
         place = Place(
@@ -187,7 +168,7 @@ def _described(
             leaders=frozen(site.members),
             name=name if graph.layers is None else f"{name} in {layer_phrase(graph, site.layer)}",
             short_name=name,
-            known=titles[site].fits,
+            known=titles[site].fits and name == titles[site].text,
             resembles=titles[site].nearest,
             parent=None if parent is None else made[parent],
             layer=None if graph.layers is None else site.layer,
@@ -201,43 +182,48 @@ def _described(
     return made
 
 
+def _distinct_names(graph: Graph, sites: list[Site], titles: dict[Site, Title]) -> dict[Site, str]:
+    """Of sites with one title, the best match keeps it."""
+    names: dict[Site, str] = {}
+    taken = set()
+    for site in sorted(sites, key=lambda each: -titles[each].fit):
+        title, leader = titles[site], person(graph, site.members[0])
+        loosely = f"roughly {title.text}" if title.fits else title.text
+        around = "nodes" if leader in loosely else f"around {leader}"
+        offers = title.text, loosely, f"{loosely} ({len(site.members):,} {around})"
+        names[site] = next((each for each in offers if (site.layer, each) not in taken), offers[-1])
+        taken.add((site.layer, names[site]))
+    return names
+
+
 def _with_verdict(graph: Graph, place: Place, site: Site, rest: np.ndarray) -> Place:
     assert site.evidence is not None and site.scope is not None
     trial, evidence = site.scope.trial, site.evidence
     kept = members_kept(trial, site.members) if evidence.beyond else None
     position = attachment(trial.ties, members := trial.local(site.members))
     position[members] *= len(members) / max(len(members) - 1, 1)
+    others = trial.local(rest)
+    if graph.features is not None and graph.features.votes:
+        # Another chamber votes on other items, so it is nothing to be told from.
+        others = others[position[others] > OTHER_CHAMBER * position[others].max(initial=0)]
     return replace(
         place,
-        distinct=has_gap(position[members], position[trial.local(rest)]),
-        items=separating_items(graph, site.members, rest),
+        distinct=has_gap(position[members], position[others]),
+        items=separating_items(graph, site.members, trial.nodes[others]),
         verdict=evidence.verdict(survives=kept is None or kept >= SURVIVES),
         evidence=evidence,
         stability=kept,
     )
 
 
-def _parents(sites: list[Site], n: int) -> dict[Site, Site | None]:
-    parents: dict[Site, Site | None] = {}
-    for layer in {each.layer for each in sites}:
-        own = [each for each in sites if each.layer == layer]
-        for site, holders in zip(own, containment([s.members for s in own], n).T, strict=True):
-            parents[site] = own[np.flatnonzero(holders)[-1]] if holders.any() else None
-    return parents
-
-
 def _in_order(found: list[Place]) -> Iterator[Place]:
-    """Depth first. A place stands as high as the best one inside it."""
+    """Depth first, and best first among the places that have one parent."""
     children: dict[Place | None, list[Place]] = {}
-    best = {each: standing(each) for each in found}
-    for each in found:
+    for each in sorted(found, key=standing):
         children.setdefault(each.parent, []).append(each)
-    for each in reversed(found):
-        if each.parent is not None:
-            best[each.parent] = min(best[each.parent], best[each])
 
     def below(parent: Place | None) -> Iterator[Place]:
-        for each in sorted(children.get(parent, []), key=best.__getitem__):
+        for each in children.get(parent, ()):
             yield each
             yield from below(each)
 

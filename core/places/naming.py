@@ -14,6 +14,7 @@ RESEMBLES = 0.5
 MOSTLY = 0.6  # of a set's members
 PART_OF = 0.85  # of a set's members
 COMPOUND = 0.08  # what a name of several classes must gain in Jaccard index over a simpler one
+NUMBERED = 0.15  # the same, for a name that ends in a number over one that does not
 MOST_CLASSES, NAMED_CLASSES = 6, 3
 NAMED_MEMBERS = 3
 
@@ -35,13 +36,11 @@ def title_of(
     offers = list(_offers(classes, held, members, among))
     fit, nearest, parts = max(
         offers,
-        key=lambda offer: (offer[0] >= MATCHES, offer[0] - COMPOUND * (offer[2] > 1)),
+        key=lambda offer: (offer[0] >= MATCHES, offer[0] - _awkwardness(*offer[1:])),
         default=(0.0, "", 0),
     )
     if fit >= MATCHES:
         return Title(nearest, True, parts == 1, fit, nearest)
-    if fit >= RESEMBLES:
-        return Title(f"roughly {nearest}", False, nearest=nearest)
     # The smallest class that holds most of the set says the most about it.
     homes = [
         (counts.max() < PART_OF * size, each.sizes[counts.argmax()], each.names[counts.argmax()])
@@ -50,10 +49,20 @@ def title_of(
         and 2 * _counts(each, among)[counts.argmax()] < 1.5 * len(among)
     ]
     leaders = [person(graph, node) for node in members[:NAMED_MEMBERS]]
-    if not homes:
-        return Title(in_a_row(leaders, total=size), False)
-    partly, _, home = min(homes)
-    return Title(f"{'mostly' if partly else 'part of'} {home}, around {leaders[0]}", False)
+    mixed, _, home = min(homes, default=(True, 0, ""))
+    nearest = nearest if fit >= RESEMBLES else ""
+    if not mixed and not (nearest and fit >= MOSTLY):
+        text = f"part of {home}, around {leaders[0]}"
+    elif nearest:
+        text = f"roughly {nearest}"
+    else:
+        text = f"mostly {home}, around {leaders[0]}" if home else in_a_row(leaders, total=size)
+    return Title(text, False, False, fit, nearest)
+
+
+def _awkwardness(name: str, classes: int) -> float:
+    """A list of classes says less than one does, and a numbered cluster less than a cell type."""
+    return COMPOUND * (classes > 1) + NUMBERED * name[-1:].isdigit()
 
 
 def person(graph: Graph, node: int) -> str:

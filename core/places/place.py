@@ -9,6 +9,13 @@ from ..graph import Graph
 from .contrasts import Item
 from .evidence import Evidence, Verdict
 
+VERDICT_WEIGHTS = {
+    Verdict.REAL: 1,
+    Verdict.FRAGILE: 0.8,
+    Verdict.UNDECIDED: 0.5,
+    Verdict.CHANCE: 0.35,
+}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Place:
@@ -41,9 +48,9 @@ class Place:
         return f"<Place: {self.name}, {size}, {self.verdict or 'untested'}>"
 
 
-def standing(place: Place) -> tuple[int, float]:
-    """Sorts places best first: by verdict, and then by merit."""
-    return list(Verdict).index(place.verdict or Verdict.REAL), -place.merit
+def standing(place: Place) -> float:
+    """Sorts places best first. A large, clear region still comes before a real speck."""
+    return -place.merit * VERDICT_WEIGHTS[place.verdict or Verdict.REAL]
 
 
 def surroundings(graph: Graph, place: Place) -> np.ndarray:

@@ -148,14 +148,14 @@ def summary(found: Places) -> str:
             "The graph is flat like a space, where any region beats shuffled edges, so no place is "
             "decided. Give its coordinates, or the observations that it was made from."
         )
-    if not beyond:
-        said = f"No place is beyond chance, judged against {drawn}."
-    else:
-        all_of = "All" if beyond == len(found) > 1 else f"{beyond:,} of"
-        said = f"{all_of} {counted(len(found), 'place')} {'is' if beyond == 1 else 'are'} beyond"
-        said += f" chance, judged against {drawn}."
+    count = f"{beyond:,} of {counted(len(found), 'place')} {'is' if beyond == 1 else 'are'}"
+    if beyond in (0, len(found)):
+        count = {0: "No place is", 1: "One place is", 2: "Both places are"}.get(
+            beyond, f"All {beyond:,} places are"
+        )
+    said = f"{count} beyond chance, judged against {drawn}."
     if found.asked.null.explains_regions and (chance := verdicts.count(Verdict.CHANCE)):
-        said += f" Distance alone makes regions as tight as {chance:,} of them."
+        said += f" Distance makes regions as tight as {chance:,} of those listed."
     return f"{said} {borders_sentence(found)}".rstrip()
 
 

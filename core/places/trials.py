@@ -25,7 +25,8 @@ TESTING = "Testing against chance"
 STAGES = (2, 4, 8, 19, 39, 99, 199, 499, 999)  # after so many draws, it is decided whether to go on
 FEWEST_DRAWS, USUAL_DRAWS, MOST_DRAWS = STAGES[1], STAGES[4], STAGES[-1]
 LOOKS = 2  # drawing on until the answer is clear raises the chance of a small p, by less than this
-AFFORDABLE = 7.5e8  # `work` times draws, unless more draws are asked for
+# Unless more are asked for, a trial with more `work` than this draws fewer, by this power of it.
+USUAL_WORK, THRIFT = 1.2e6, 0.4
 PARALLEL_WORK = 2e6  # below this, threads only wait for each other
 
 
@@ -48,7 +49,7 @@ class Trial:
 
     @property
     def most_draws(self) -> int:
-        affordable = AFFORDABLE // max(self.work, 1)
+        affordable = USUAL_DRAWS * (USUAL_WORK / max(self.work, 1)) ** THRIFT
         return self._asked_draws or int(np.clip(affordable, FEWEST_DRAWS, USUAL_DRAWS))
 
     def local(self, nodes: np.ndarray) -> np.ndarray:

@@ -119,7 +119,7 @@ def test_distance_explains_tightness_but_not_the_borders(migration_spectrum):
     assert next(each for each in found if each.name == "Maine").parent.name == "New England"
     assert found.borders.matched > 3 * max(found.borders.by_chance)
     said = telling.summary(found)
-    assert "Distance alone makes regions as tight" in said and "Yet places follow" in said
+    assert "Distance makes regions as tight" in said and "Yet places follow" in said
 
 
 def test_a_place_outside_b_s_ranks_is_not_lost():
