@@ -3,8 +3,6 @@
 import csv
 import io
 
-from eigenlens.core import load
-
 
 def test_enter_adds_a_seed_and_never_removes_one(app, migration):
     app.open("source=migration&k=5")
@@ -22,9 +20,10 @@ def test_both_communities_of_two_seeds_are_true(app):
 
 
 def test_a_hand_cut_of_two_democrats_gives_their_party(app, senate):
-    graph = load("senate")
-    app.open("view=communities&source=senate&seeds=1366-108,4812-108&cut=48")
+    app.open("view=communities&source=senate&seeds=40104-108,15704-108&cut=48")
+    assert "has 48 members" in app.headline
     rows = csv.DictReader(io.StringIO(app.download("Save CSV").decode("utf-8-sig")))
-    parties = graph.attributes["party"]
-    saved = [parties.names[parties.codes[graph.node(row["id"])]] for row in rows]
+    parties = senate.attributes["party"]
+    saved = [parties.names[parties.codes[senate.node(row["id"])]] for row in rows]
     assert len(saved) == 48 and "Republican" not in saved
+    assert "has 100 members" in app.click("Automatic cut").headline

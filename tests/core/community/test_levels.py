@@ -52,17 +52,15 @@ def senators(graph, *names):
     [("KENNEDY 96th", "CRANSTON 96th"), ("DOLE 98th", "HELMS 98th"), ("TAFT 79th", "WHERRY 79th")],
 )
 def test_a_party_that_keeps_little_of_its_weight_is_a_level(senate, names):
-    graph = load("senate")
-    seeds = senators(graph, *names)
-    *inner, congress = find_community(graph, seeds).levels
+    seeds = senators(senate, *names)
+    *inner, congress = find_community(senate, seeds).levels
     assert len(congress) > 95
-    assert max(accuracy(level, party_of(graph, seeds[0])).f1 for level in inner) >= 0.85
+    assert max(accuracy(level, party_of(senate, seeds[0])).f1 for level in inner) >= 0.85
 
 
 def test_senators_of_opposite_camps_share_no_party(senate):
-    graph = load("senate")
     for names in (("KENNEDY 96th", "HELMS 96th"), ("KENNEDY 108th", "FRIST 108th")):
-        assert len(find_community(graph, senators(graph, *names)).levels) == 1
+        assert len(find_community(senate, senators(senate, *names)).levels) == 1
 
 
 def voters(positions, items=300):
@@ -83,9 +81,8 @@ def test_a_camp_takes_in_a_moderate_seed_but_no_opponent():
 
 
 def test_a_level_that_took_in_a_seed_says_so(senate):
-    graph = load("senate")
     for names, notes in ((("DOLE 96th", "HEINZ 96th"), (LOOSE,)), (("DOLE 96th", "GARN 96th"), ())):
-        party = find_community(graph, senators(graph, *names)).at_level(-2)
+        party = find_community(senate, senators(senate, *names)).at_level(-2)
         assert party.notes == notes
 
 
@@ -108,9 +105,9 @@ def test_a_small_circle_in_a_crowd_is_a_level():
 
 
 def test_a_cut_follows_the_ladder(senate):
-    graph = load("senate")
-    found = find_community(graph, ["1366-108", "4812-108"])
-    assert np.isin(found.sweep.cut(48), party_of(graph, found.seeds[0])).sum() >= 47
+    found = find_community(senate, senators(senate, "CORZINE 108th", "LIEBERMAN 108th"))
+    assert len(found.members) == 100
+    assert np.isin(found.sweep.cut(48), party_of(senate, found.seeds[0])).sum() >= 47
 
 
 @pytest.mark.parametrize(
