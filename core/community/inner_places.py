@@ -12,15 +12,20 @@ from scipy import sparse
 from ..graph import Graph
 from ..nulls import null_for
 from ..nulls.protocol import without_loops
+from ..places.cuts import Ties
+from ..places.flatness import is_flat
 from ..places.nesting import FEWEST_MEMBERS, INSIDE, LARGEST_SHARE, containment
-from ..places.searching import MOST_OWN_VECTORS, Search, search
+from ..places.searching import MOST_OWN_VECTORS, SMALLEST_SEARCHED, Search, search
 from ..places.survey import Asked, Survey
 from ..solving import spectrum
 from ..spectral.eigenpairs import Spectrum
 from ..spectral.operators import scaled
+from .region import Region
 
 MOST_SEARCHED = 600  # nodes; the surrogates of a larger community would take seconds
 DRAWS = 8
+SHUFFLE_ALPHA = 0.01  # shuffles are the easiest null to beat, so a place must beat them clearly
+EVEN_DEGREES = 0.35  # the standard deviation of the nodes' numbers of edges, over their mean
 BULK_EDGE = 2  # a random graph's eigenvalues end at this many times their standard deviation
 # A node's *lean* to a place is 1 if it is tied to it like a member, and 0 if like an outsider.
 # A place that holds half the seeds takes in the rest if they lean this far, as a moderate does.
@@ -34,14 +39,15 @@ class InnerPlace:
     loose: bool  # some seed lies just outside the place itself
 
 
-def places_inside(
-    graph: Graph, eps: float | None, nodes: np.ndarray, seeds: np.ndarray
-) -> list[InnerPlace]:
-    """Each lies inside the one before. `nodes` are ascending indices, and hold the `seeds`."""
-    if not 2 * FEWEST_MEMBERS <= len(nodes) <= MOST_SEARCHED:
+def places_inside(region: Region, eps: float | None, nodes: np.ndarray) -> list[InnerPlace]:
+    """Each lies inside the one before. `nodes` are ascending, and hold the region's seeds."""
+    if not SMALLEST_SEARCHED <= len(nodes) <= MOST_SEARCHED:
         return []
-    alone, own = _subgraph(graph, nodes), np.searchsorted(nodes, seeds)
+    alone, own = _subgraph(region.graph, nodes), np.searchsorted(nodes, region.nodes[region.seeds])
     if not _has_slow_mode(weights := without_loops(alone.weights(eps))):
+        return []
+    null = null_for(alone)
+    if not null.knows_space and _is_patch(region, nodes):
         return []
     result = spectrum(alone, min(MOST_OWN_VECTORS, len(nodes) // 3), eps)
     found = search(result)
@@ -50,7 +56,8 @@ def places_inside(
     untested = [np.isin(np.arange(alone.n), each.members) for each in found.sets[0]]
     if _next_inside(weights, untested, around, own, unplaced) is None:
         return []
-    places = _beyond_chance(result, found, own, unplaced)
+    asked = Asked(null, Asked.alpha if null.knows_space else SHUFFLE_ALPHA, draws=DRAWS)
+    places = _beyond_chance(result, found, asked, own, unplaced)
     while (inner := _next_inside(weights, places, around, own, unplaced)) is not None:
         around = inner.copy()
         around[own] = True
@@ -72,8 +79,20 @@ def _has_slow_mode(weights: sparse.csr_array) -> bool:
     return bool(values[-1] > values.mean() + BULK_EDGE * values.std() + 1e-9)
 
 
+def _is_patch(region: Region, nodes: np.ndarray) -> bool:
+    """Whether the nodes are a patch of a space, where any half beats the shuffles.
+
+    A patch is too small to look flat from inside, so it is judged in its region. A crowd of friends
+    has soft borders too, but its members differ widely in their numbers of edges.
+    """
+    members = np.flatnonzero(region.holding(nodes))
+    counts = np.diff(region.weights.indptr)[members]
+    even = counts.std() < EVEN_DEGREES * counts.mean()
+    return even and is_flat(Ties(without_loops(region.weights)), [members])
+
+
 def _beyond_chance(
-    result: Spectrum, found: Search, seeds: np.ndarray, unplaced: np.ndarray
+    result: Spectrum, found: Search, asked: Asked, seeds: np.ndarray, unplaced: np.ndarray
 ) -> list[np.ndarray]:
     """The sets that pass the test, as (m,) bools. Sets far from the seeds are spared it."""
     graph, sets = result.graph, found.sets[0]
@@ -81,7 +100,7 @@ def _beyond_chance(
     # The test needs the other outermost sets too: half of what they leave over is no place.
     outermost = ~containment([each.members for each in sets], graph.n).any(axis=0)
     kept = [each for each, keep in zip(sets, near | outermost, strict=True) if keep]
-    survey = Survey(result, replace(found, sets=[kept]), Asked(null_for(graph), draws=DRAWS))
+    survey = Survey(result, replace(found, sets=[kept]), asked)
     return [np.isin(np.arange(graph.n), site.members) for site in survey.sites if site.beyond]
 
 

@@ -65,7 +65,7 @@ def ladder(graph: Graph, eps: float | None, region: Region, members: np.ndarray)
             break
         levels.append(above)
     loose = []
-    for place in places_inside(graph, eps, _searched(graph, levels), region.nodes[region.seeds]):
+    for place in places_inside(region, eps, _searched(graph, levels)):
         if (level := _fitted(place.nodes, levels)) is not None:
             levels = sorted([*levels, level], key=len)
             loose += [len(level)] if place.loose else []

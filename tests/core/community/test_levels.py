@@ -11,6 +11,7 @@ from eigenlens.core.community.levels import ladder
 from eigenlens.core.community.measures import resident_ranks
 from eigenlens.core.community.region import region_around
 from eigenlens.core.community.rounds import LOOSE
+from eigenlens.core.neighbours import joined
 from eigenlens.core.origins import Features
 from eigenlens.core.readers.readings.agreement import agreement
 
@@ -72,12 +73,16 @@ def voters(positions, items=300):
     return Graph.from_matrix(agreement(votes), features=features)
 
 
+def inner_places(graph, nodes, seeds):
+    return places_inside(region_around(graph, seeds, None, graph.n), None, nodes)
+
+
 def test_a_camp_takes_in_a_moderate_seed_but_no_opponent():
     graph, chamber = voters([*[1] * 30, -0.25, *[-1] * 30]), np.arange(61)
-    (camp,) = places_inside(graph, None, chamber, np.array([0, 30]))
+    (camp,) = inner_places(graph, chamber, [0, 30])
     assert camp.loose and camp.nodes.tolist() == list(range(31))
-    assert not places_inside(graph, None, chamber, np.array([0, 1]))[0].loose
-    assert not places_inside(graph, None, chamber, np.array([0, 40]))
+    assert not inner_places(graph, chamber, [0, 1])[0].loose
+    assert not inner_places(graph, chamber, [0, 40])
 
 
 def test_a_level_that_took_in_a_seed_says_so(senate):
@@ -89,7 +94,15 @@ def test_a_level_that_took_in_a_seed_says_so(senate):
 def test_a_slow_mode_that_the_null_gives_too_is_no_level():
     # On a few items, even coin flips agree in camps.
     graph = voters(np.zeros(80), items=12)
-    assert not any(places_inside(graph, None, np.arange(80), np.array([i])) for i in range(6))
+    assert not any(inner_places(graph, np.arange(80), [i]) for i in range(6))
+
+
+def test_a_patch_of_a_cloud_has_no_inner_level():
+    points = np.random.default_rng(0).normal(size=(600, 2))
+    graph = Graph.from_matrix(joined(points, 25, len(points)))
+    for seed in range(6):
+        patch = np.sort(np.argsort(np.linalg.norm(points - points[seed], axis=1))[:30])
+        assert not inner_places(graph, patch, [seed])
 
 
 def test_a_small_circle_in_a_crowd_is_a_level():
@@ -99,7 +112,7 @@ def test_a_small_circle_in_a_crowd_is_a_level():
     chance[:10, 10:60], chance[:10, :10] = 0.1, 1
     edges = np.triu(rng.random(chance.shape) < chance, 1)
     graph = Graph.from_matrix(edges + edges.T)
-    (circle,) = places_inside(graph, None, np.arange(60), np.array([2, 7]))
+    (circle,) = inner_places(graph, np.arange(60), [2, 7])
     assert circle.nodes.tolist() == list(range(10))
     assert_ladder(find_community(graph, [2, 7]), range(10), range(60))
 
