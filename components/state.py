@@ -29,6 +29,7 @@ Text = Annotated[str, StringConstraints(max_length=8_000)]
 
 DEFAULT_SOURCE = "twolevel"
 WALK_STEPS = 200
+MOST_DIMENSIONS = 200
 MOST_STAGE_PANELS = 4
 AUTO_BAND = "auto"
 SUCCESSORS = {"modes": "places"}  # of the panels that stored links and tours may still name
@@ -107,8 +108,14 @@ class Seeking(CommunitySettings):
         "none", "Beside", choices={"pagerank": "PageRank", "heat": "heat kernel"}
     )
     step: int = setting(5, "Step", 0, WALK_STEPS)
-    dimensions: int | None = setting(None, "Eigenvectors", 2, 200, slider=None)
     whole: bool = setting(False, "Also solve the whole graph")
+
+
+class Embedded(Settings):
+    dimensions: int | None = setting(None, "Dimensions", 2, MOST_DIMENSIONS, slider=(2, 60, 1))
+    remedy: Literal["auto", "skip", "regularize", "none"] = setting(
+        "auto", "Remedy", choices={"auto": "the best"}
+    )
 
 
 class Explaining(Settings):
@@ -137,7 +144,7 @@ class Presenting(Settings):
     review: Text = setting("", "File under review")
 
 
-class Page(Common, Exploring, Seeking, Explaining, Sweeping, Presenting):
+class Page(Common, Exploring, Seeking, Embedded, Explaining, Sweeping, Presenting):
     """The settings that are not a data set's own."""
 
     @property

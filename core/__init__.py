@@ -6,6 +6,7 @@ from .community.rounds import Community
 from .community.search import CommunitySettings, find_communities, find_community
 from .community.short_walks import ritz_scores
 from .community.walks import heat_scores, lazy_walk, pagerank_scores
+from .embedding import Audit, Embedding, audit, embed
 from .errors import ConvergenceError, InputError
 from .findings.matching import Comparison, compare
 from .findings.modes import Modes, unmix
@@ -18,19 +19,23 @@ from .spectral.decay import decay
 from .spectral.eigenpairs import Spectrum
 
 __all__ = [
+    "Audit",
     "Community",
     "CommunitySettings",
     "Comparison",
     "ConvergenceError",
+    "Embedding",
     "Graph",
     "InputError",
     "Modes",
     "Spectrum",
     "SpectrumScan",
     "accuracy",
+    "audit",
     "bisection",
     "compare",
     "decay",
+    "embed",
     "find_communities",
     "find_community",
     "heat_scores",

@@ -10,6 +10,7 @@ import typer
 
 from ...core.errors import InputError, PossibleReading
 from .community_command import community
+from .embed_command import audit, embed
 from .export_command import export
 from .fetch_command import fetch
 from .output import remark
@@ -20,7 +21,7 @@ from .spectrum_command import spectrum
 from .sweep_command import sweep
 from .unmix_command import unmix
 
-COMMANDS = (serve, places, spectrum, scan, unmix, community, export, fetch, sweep)
+COMMANDS = (serve, places, spectrum, scan, unmix, community, audit, embed, export, fetch, sweep)
 
 app = typer.Typer(
     help="See where a graph's eigenvectors localize. With no command, serve the dashboard.",

@@ -4,6 +4,7 @@ from ...core.community.search import CommunitySettings
 from ...core.errors import InputError
 from ..lens import Lens
 from ..results.chosen_community import Search
+from ..results.embeddings import asked_remedy, embedded_dimensions
 from ..results.seed_nodes import seeds_of
 from ..state import Presenting
 from ..storage.given import Given
@@ -29,6 +30,8 @@ def snippet(lens: Lens, panel: str) -> str:
         loading.append("graph = with_groups(graph)")
     if lens.page.view == "communities":
         numbers = _community(lens, page)
+    elif lens.page.view == "embedding":
+        numbers = _embedding(lens)
     else:
         page["rank"] = lens.rank
         numbers = _spectra(lens)
@@ -66,6 +69,16 @@ def _spectra(lens: Lens) -> list[str]:
         graph = "graph" if pinned.source == lens.source else _call("load", source, **own)
         lines.append(f"comparison = el.compare({_solve(pinned, graph)}, result)")
     return lines
+
+
+def _embedding(lens: Lens) -> list[str]:
+    count, remedy = embedded_dimensions(lens), asked_remedy(lens)
+    asked = {"remedy": remedy} if remedy else {}
+    return [
+        f"report = el.audit({_solve(lens, 'graph')}, dimensions={count})",
+        f"embedding = {_call('embed', 'graph', dimensions=count, eps=lens.eps, **asked)}",
+        "print(report.sentence, embedding.reason)",
+    ]
 
 
 def _solve(lens: Lens, graph: str) -> str:

@@ -9,15 +9,16 @@ from ..state import SUCCESSORS, Query
 from ..storage import Storage
 from . import signs
 from .communities import COMMUNITIES
+from .embedding_view import EMBEDDING
 from .explain import EXPLAIN
 from .explore import EXPLORE
 from .sweep import SWEEP
 from .view import Panel, View
 
-VIEWS = {view.name: view for view in (EXPLORE, COMMUNITIES, EXPLAIN, SWEEP)}
+VIEWS = {view.name: view for view in (EXPLORE, COMMUNITIES, EXPLAIN, EMBEDDING, SWEEP)}
 PANELS = {panel.name: panel for view in VIEWS.values() for panel in (*view.screen, *view.below)}
 PANELS[signs.WAY_ON.name] = signs.WAY_ON
-NEED_A_WALK = (COMMUNITIES, EXPLAIN)
+NEED_A_WALK = (COMMUNITIES, EXPLAIN, EMBEDDING)
 TOURS = "tours"  # has no panels of its own; Explore waits behind it
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ...core.community.partitions import bisection, spectral_clusters, subspace_scores
+from ...core.community.partitions import bisection, subspace_scores
 from ...core.community.short_walks import RitzSettings, ritz_scores
 from ...core.community.walks import Walk, lazy_walk
 from ...core.counting import counted
@@ -10,11 +10,10 @@ from ..figures import community_plots, node_axis
 from ..figures.marks import Figure
 from ..lens import LARGE_GRAPH, Lens
 from ..results.chosen_community import Search
+from ..results.embeddings import dimensions
 from ..results.seed_nodes import seeds_of
 from ..state import WALK_STEPS
 from .view import Pace, Panel
-
-MOST_DIMENSIONS = 60
 
 
 def is_small(lens: Lens) -> bool:
@@ -24,13 +23,6 @@ def is_small(lens: Lens) -> bool:
 def solvable(lens: Lens) -> bool:
     """The search is local, so a large graph is worked on whole only on request."""
     return is_small(lens) or lens.page.whole
-
-
-def dimensions(lens: Lens) -> int:
-    """Unless chosen, one eigenvector for each known community or group."""
-    graph = lens.graph
-    known = len(graph.communities) or (len(graph.partition.names) if graph.partition else 3)
-    return lens.page.dimensions or max(2, min(known, MOST_DIMENSIONS if is_small(lens) else 10))
 
 
 def walk(lens: Lens) -> Walk:
@@ -69,11 +61,6 @@ def bisection_figure(lens: Lens) -> Figure:
     return community_plots.bisection_figure(halves, Search(lens).along.colours)
 
 
-def embedding_figure(lens: Lens) -> Figure:
-    clusters = lens.kept(spectral_clusters, lens.graph, dimensions(lens), lens.eps)
-    return community_plots.embedding_figure(clusters)
-
-
 def _panel(name: str, title: str, draw: Callable[[Lens], Figure], *options: str) -> Panel:
     menus = dict.fromkeys(options)
     return Panel(name, title, draw, Pace.AT_REST, applies=solvable, options=lambda lens: menus)
@@ -89,5 +76,4 @@ PANELS = (
     _panel("subspace", "Indicator from eigenvectors", subspace_figure, "dimensions"),
     _panel("indicator", "Indicator from Ritz vectors", ritz_figure),
     _panel("bisection", "Spectral bisection", bisection_figure),
-    _panel("embedding", "Latent coordinates", embedding_figure, "dimensions"),
 )

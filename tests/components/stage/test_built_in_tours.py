@@ -8,12 +8,14 @@ import pytest
 from eigenlens.components.figures.gallery import gallery_ranks
 from eigenlens.components.page.frames import Board
 from eigenlens.components.results.chosen_community import Search
+from eigenlens.components.results.embeddings import embedding_of
 from eigenlens.components.results.judgement import judge
 from eigenlens.components.stage.tours import built_in_tours
 from eigenlens.components.storage import Storage
 from eigenlens.components.views import community_walks, explain, lens_for
 from eigenlens.components.views.view import Pace
-from eigenlens.core import decay, scan
+from eigenlens.core import decay, embed, scan
+from eigenlens.core.embedding.clusters import agreements
 from eigenlens.core.findings import shape
 from eigenlens.core.findings.fiedler import compare_with_host
 
@@ -440,3 +442,15 @@ def _(shown):
     module, bead = shown.search.answer.levels
     assert (sorted(module), sorted(bead)) == ([*range(200, 250)], [*range(200, 300)])
     assert "has 50 members" in shown.caption
+
+
+@claim("When the eigenvectors are wasted")
+def _(shown):
+    graph, found = shown.lens.graph, embedding_of(shown.lens)
+    assert found.remedy == "regularize" and "of 8 dimensions are wasted" in shown.caption
+    plain = embed(graph, 8, remedy="none").coordinates
+    before, after = (
+        agreements(each, graph.partition, graph.degrees() > 0)
+        for each in (plain, found.coordinates)
+    )
+    assert min(after) > 0.4 > 0.25 > max(before)

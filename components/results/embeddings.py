@@ -1,0 +1,55 @@
+"""A lens's embedding, and the audit of its spectrum."""
+
+import numpy as np
+
+from ...core.embedding import Audit, Embedding, embed
+from ...core.embedding.auditing import auditable
+from ...core.embedding.losses import known_attributes, separations
+from ...core.embedding.waste import usable_ranks, waste_in
+from ...core.graph import Partition
+from ..lens import LARGE_GRAPH, Lens
+from .drawings import colour_of
+
+MOST_UNASKED = 60  # dimensions
+
+
+def dimensions(lens: Lens) -> int:
+    """Unless chosen, one for each known community or group."""
+    graph = lens.graph
+    known = len(graph.communities) or (len(graph.partition.names) if graph.partition else 3)
+    usual = max(2, min(known, MOST_UNASKED if graph.n <= LARGE_GRAPH else 10))
+    return lens.page.dimensions or usual
+
+
+def embedded_dimensions(lens: Lens) -> int:
+    """A small graph has fewer than a link may ask for."""
+    return max(min(dimensions(lens), int(np.count_nonzero(lens.graph.degrees(lens.eps))) - 1), 1)
+
+
+def audited(lens: Lens) -> Audit:
+    """What is lost is in it only once the verdicts are in."""
+    result, found = lens.spectrum, lens.found
+    count = auditable(result, min(embedded_dimensions(lens), max(len(usable_ranks(result)), 1)))
+    known = None if found is None else lens.kept(separations, result, tuple(found.places))
+    return Audit(result, count, lens.kept(waste_in, result, count), known)
+
+
+def embedding_of(lens: Lens) -> Embedding:
+    return lens.kept(embed, lens.graph, embedded_dimensions(lens), lens.eps, asked_remedy(lens))
+
+
+def embedding_so_far(lens: Lens) -> Embedding | None:
+    """The embedding, if it has been worked out."""
+    problem = lens.graph, embedded_dimensions(lens), lens.eps, asked_remedy(lens)
+    return embedding_of(lens) if lens.has(embed, *problem) else None
+
+
+def asked_remedy(lens: Lens) -> str | None:
+    return None if lens.page.remedy == "auto" else lens.page.remedy
+
+
+def shown_classes(lens: Lens) -> tuple[str, Partition] | None:
+    """The known attribute that colours the scatters, and that the clusters are compared with."""
+    known = lens.kept(known_attributes, lens.graph)
+    name = next((each for each in (lens.page.colour, colour_of(lens), *known) if each in known), "")
+    return (name, known[name]) if name else None
