@@ -10,7 +10,7 @@ seeds. The last three columns force each remedy, which is what the rule was chos
 import sys
 import time
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import families
@@ -70,16 +70,21 @@ def _forced(graph: Graph, count: int, remedy: Remedy, classes: np.ndarray) -> fl
 
 
 def speed() -> None:
-    """Flat graphs, on which scikit-learn's factorization is at its best."""
-    row("Graph", "Nodes", "Remedy", "embed, CPU s", "scikit-learn, CPU s", "Ratio")
-    for family in (families.neighbours_in_2, families.mesh):
+    """scikit-learn factors the matrix, which is practical at this size only on flat graphs."""
+    row("Graph", "Remedy", "embed, CPU s", "scikit-learn, CPU s", "Ratio")
+    for family in (*families.FLAT, families.blocks):
         weights = family(NODES, np.random.default_rng(0))
-        start = time.process_time()
-        found = embed(weights, DIMENSIONS)
-        ours = time.process_time() - start
-        by_scikit_learn(weights, DIMENSIONS)
-        theirs = time.process_time() - start - ours
-        row(family.__name__, weights.shape[0], found.remedy, ours, theirs, theirs / ours)
+        methods = (embed, by_scikit_learn) if family in families.FLAT else (embed,)
+        rounds = [[_seconds(each, weights) for each in methods] for _ in range(SEEDS)]
+        ours, *theirs = np.median(rounds, axis=0).tolist()
+        compared = (theirs[0], theirs[0] / ours) if theirs else ("not run", "")
+        row(family.__name__, embed(weights, DIMENSIONS).remedy, ours, *compared)
+
+
+def _seconds(method: Callable[..., object], weights: sparse.csr_array) -> float:
+    start = time.process_time()
+    method(weights, DIMENSIONS)
+    return time.process_time() - start
 
 
 if __name__ == "__main__":

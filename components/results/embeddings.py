@@ -38,12 +38,6 @@ def embedding_of(lens: Lens) -> Embedding:
     return lens.kept(embed, lens.graph, embedded_dimensions(lens), lens.eps, asked_remedy(lens))
 
 
-def embedding_so_far(lens: Lens) -> Embedding | None:
-    """The embedding, if it has been worked out."""
-    problem = lens.graph, embedded_dimensions(lens), lens.eps, asked_remedy(lens)
-    return embedding_of(lens) if lens.has(embed, *problem) else None
-
-
 def asked_remedy(lens: Lens) -> str | None:
     return None if lens.page.remedy == "auto" else lens.page.remedy
 

@@ -16,7 +16,7 @@ from ...core.spacing import spacing_ratio
 from ...core.spectral.decay import decay
 from ..lens import Lens
 from ..results.chosen_community import Search
-from ..results.embeddings import audited, dimensions
+from ..results.embeddings import dimensions
 from ..results.judgement import headline, selected
 from ..results.seed_nodes import seeds_of
 from ..state import text_of
@@ -82,7 +82,6 @@ FACTS: dict[str, Callable[[Lens], object]] = {
     "f1": _f1,
     "communities": lambda lens: len(lens.graph.communities),
     "dimensions": dimensions,
-    "audit": lambda lens: audited(lens).sentence,
 }
 
 

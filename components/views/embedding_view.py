@@ -21,20 +21,21 @@ from ..figures.marks import Figure
 from ..figures.node_axis import Colouring
 from ..lens import Lens
 from ..results.embeddings import (
+    asked_remedy,
     audited,
     embedded_dimensions,
     embedding_of,
-    embedding_so_far,
     shown_classes,
 )
 from ..results.judgement import judgement
 from ..state import MOST_DIMENSIONS, Page
 from ..widgets.controls import control, controls, reading, section
 from ..widgets.markup import download_button, table
-from .view import Pace, Panel, View
+from .view import Panel, View
 
+MORE_RANKS = 50  # at a time, so that the places are not tested anew for each dimension
 ADVICE = {
-    Remedy.SKIP: "skip the wasted vectors",
+    Remedy.SKIP: "skip the waste",
     Remedy.REGULARIZE: "regularize",
     Remedy.NONE: "change nothing",
 }
@@ -47,11 +48,11 @@ AFTER = {
 
 
 def headline(lens: Lens) -> str:
-    report, found = audited(lens), embedding_so_far(lens)
+    report = audited(lens)
     said = report.sentence.removesuffix(".")
     if report.separations is None:
         return f"{said} ({judgement(lens).status})"
-    if found is None or not (report.waste and found.modularities):
+    if asked_remedy(lens) or not report.waste or not (found := embedding_of(lens)).waste:
         return f"{said}."
     return f"{said}; remedy: {ADVICE[found.remedy]}."
 
@@ -141,10 +142,15 @@ def readings(lens: Lens) -> dict[str, Any]:
 
 
 def adjust(lens: Lens) -> Lens:
-    """An embedding uses the first ranks, exact, and at least as many as it has dimensions."""
+    """An embedding uses the first ranks, exact. Later ones are needed to show what it loses."""
     lens = replace(lens.changed(near=None), hurried=False)
     count = embedded_dimensions(lens)
-    return lens if count <= lens.k else lens.changed(k=count)
+    return lens if count <= lens.k else lens.changed(k=MORE_RANKS * (count // MORE_RANKS + 1))
+
+
+def _work_out(lens: Lens) -> None:
+    """As long work, the remedy is not repeated for every stop of an exported file's slider."""
+    embedding_of(lens)
 
 
 def _judged(lens: Lens) -> Audit:
@@ -191,9 +197,9 @@ EMBEDDING = View(
             applies=lambda lens: shown_classes(lens) is not None,
         ),
         Panel("wasted", "Wasted", wasted_list, text=True),
-        Panel("remedy", "Remedy", remedy_text, Pace.AT_REST, text=True, judged=True),
-        Panel("before", "Before", before_figure, Pace.AT_REST),
-        Panel("embedding", "After", after_figure, Pace.AT_REST),
+        Panel("remedy", "Remedy", remedy_text, text=True, judged=True, advance=_work_out),
+        Panel("before", "Before", before_figure),
+        Panel("embedding", "After", after_figure),
     ),
     sidebar=sidebar,
     strip=lambda lens: [control(Page, "dimensions")],

@@ -69,17 +69,21 @@ class Audit:
         one, losses = self.dimensions == 1, self._losses()
         size = counted(self.dimensions, "dimension")
         loses = "loses" if one else "lose"
+        sees_further = len(usable_ranks(self.spectrum)) > self.dimensions or _is_whole(
+            self.spectrum
+        )
+        nothing = "nothing" if sees_further else "nothing that these ranks show"
         if self.waste:
             count = len(self.waste)
             share = "The one dimension is" if one else f"{count} of {size} {_are(count)}"
             said = f"{share} wasted on {_takers(self.waste)}"
             if self.separations is None:
                 return f"{said}."
-            return f"{said}, and the embedding loses {losses or 'nothing'}."
+            return f"{said}, and the embedding loses {losses or nothing}."
         said = f"{size} {'wastes' if one else 'waste'} nothing"
         if self.separations is None:
             return f"{said}."
-        return f"{said}, but {loses} {losses}." if losses else f"{said} and {loses} nothing."
+        return f"{said}, but {loses} {losses}." if losses else f"{said} and {loses} {nothing}."
 
     def columns(self) -> Columns:
         """A row for each wasted dimension, each real place and each known attribute."""
@@ -108,7 +112,11 @@ class Audit:
 
     def _losses(self) -> str:
         late = [(at, name) for name, at in self.needs.items() if at and at > self.dimensions]
-        parts = [f"{name} (which needs {at} dimensions)" for at, name in sorted(late)[:2]]
+        # With waste to tell of too, the sentence has room for less.
+        parts = [
+            name if self.waste else f"{name} (which needs {at} dimensions)"
+            for at, name in sorted(late)[:2]
+        ]
         lost, real = self.lost, len(self.appears)
         if len(lost) == 1:
             parts.append("one real place" + ("" if parts or self.waste else f", {lost[0].name}"))
@@ -160,9 +168,12 @@ def auditable(result: Spectrum, dimensions: int) -> int:
     require_exact(result, "audited")
     if result.near is not None:
         raise InputError("An embedding uses the first ranks, so solve without `near`.", "near")
-    whole = len(result.values) >= np.count_nonzero(result.graph.degrees(result.eps))
-    remedy = "Ask for fewer." if whole else "Solve for more ranks, with a larger k."
+    remedy = "Ask for fewer." if _is_whole(result) else "Solve for more ranks, with a larger k."
     return checked_dimensions(dimensions, len(usable_ranks(result)), remedy)
+
+
+def _is_whole(result: Spectrum) -> bool:
+    return len(result.values) >= int(np.count_nonzero(result.graph.degrees(result.eps)))
 
 
 def _are(count: int) -> str:
@@ -175,4 +186,5 @@ def _takers(waste: Sequence[Waste]) -> str:
         return str(taker) if taker == Taker.HUB else f"{taker} of {size}"
     kinds = Counter(SEVERAL[each.taker] for each in waste)
     alone = {SEVERAL[each.taker]: str(each.taker) for each in waste}
-    return in_a_row([kind if count > 1 else alone[kind] for kind, count in kinds.most_common()])
+    named = [kind if count > 1 else alone[kind] for kind, count in kinds.most_common()]
+    return in_a_row(named if len(named) <= 2 else [named[0], "the like"])

@@ -19,6 +19,8 @@ def test_more_dimensions_bring_back_what_is_lost(app):
     app.press("ArrowRight").judged()
     assert app.headline == "3 dimensions waste nothing and lose nothing."
 
+    assert app.painted_share("before") > 0 and app.painted_share("embedding") > 0
+
     app.choose("remedy", "regularize").judged()
     assert "regularized" in app.page.inner_text("[data-panel=embedding] h2")
     saved = pd.read_csv(io.BytesIO(app.download("Save coordinates"))).filter(like="dimension")

@@ -447,7 +447,7 @@ def _(shown):
 @claim("When the eigenvectors are wasted")
 def _(shown):
     graph, found = shown.lens.graph, embedding_of(shown.lens)
-    assert found.remedy == "regularize" and "of 8 dimensions are wasted" in shown.caption
+    assert found.remedy == "regularize" and len(found.waste) == 8 and "first 8 " in shown.caption
     plain = embed(graph, 8, remedy="none").coordinates
     before, after = (
         agreements(each, graph.partition, graph.degrees() > 0)

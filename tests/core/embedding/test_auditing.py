@@ -53,7 +53,7 @@ def test_the_faint_tail_of_a_speck_does_not_count_as_telling_the_sides_apart():
     result = spectrum(two_sides([*CLIQUE, (0, 300)]), 10)
     report = audit(result, 1, places=())
     assert report.needs == {"side": 2}
-    assert report.sentence.endswith("loses side (which needs 2 dimensions).")
+    assert report.sentence.endswith("loses side.")
     assert audit(result, 2, places=()).sentence.endswith("loses nothing.")
 
 
@@ -64,6 +64,9 @@ def test_the_modules_are_lost_until_their_ranks_come():
     assert len(few.lost) == 10 and all(each.name.startswith("module") for each in few.lost)
     assert all(5 <= few.appears[each] <= 9 for each in few.lost)
     assert enough.sentence == "9 dimensions waste nothing and lose nothing."
+    assert "lose module (which needs" in few.sentence
+    blind = audit(spectrum(result.graph, 4), 4, places=())
+    assert blind.sentence.endswith("lose nothing that these ranks show.")
     table = few.to_frame()
     assert list(table[table.what == "lost place"].name) == [each.name for each in few.lost]
 
