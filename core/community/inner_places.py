@@ -68,8 +68,7 @@ def places_inside(region: Region, eps: float | None, nodes: np.ndarray) -> list[
 def _has_slow_mode(weights: sparse.csr_array) -> bool:
     """Whether the walk's second eigenvalue lies beyond the bulk of the others.
 
-    This spares most communities the surrogates, which cost more than the rest of a query. It also
-    turns away a patch of a grid, which is too thin to have such a mode and yet beats its shuffles.
+    This spares most communities the surrogates, which cost more than the rest of a query.
     """
     linked = np.flatnonzero(degrees := weights.sum(axis=1))
     if len(linked) < 2 * FEWEST_MEMBERS:

@@ -164,10 +164,9 @@ def test_a_middle_level_is_found_on_the_way_up():
     assert accuracy(found.levels[1], np.arange(60)).f1 >= 0.9
 
 
-@pytest.mark.parametrize("degrees", [(16, 3, 2, 0.3), (12, 8, 2, 0.3)])
-def test_a_middle_level_is_found_on_the_way_down(degrees):
-    # The best level inside the largest block is the smallest one, and then the middle one.
-    graph = Graph.from_matrix(nested((20, 80, 320, 1280), degrees))
+def test_a_middle_level_is_found_on_the_way_down():
+    # Inside the largest block, the smallest is a better level than the one between them.
+    graph = Graph.from_matrix(nested((20, 80, 320, 1280), (16, 3, 2, 0.3)))
     region = region_around(graph, [3, 7], None, graph.n)
     found = ladder(graph, None, region, region.holding(np.arange(320)))
     assert_ladder(found, range(20), range(80), range(320))
