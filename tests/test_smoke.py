@@ -15,6 +15,7 @@ LINES = {
     "spectrum senate -s first=110 -k 3 --table findings": 0,
     "spectrum karate --operator nonsense": 2,
     "spectrum football -k 3 -o football.csv": 0,
+    "places karate -o report.html": 0,
     "unmix karate --ranks 0-3 -o modes.csv": 0,
     "community karate --seeds 1 2": 0,
     "sweep twolevel --vary eps=0.1,1 -k 10 --workers 1 -o sweep.csv": 0,

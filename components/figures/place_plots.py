@@ -16,12 +16,13 @@ from ...core.places.survival import attachment
 from ...core.places.telling import change_text, layer_tick
 from . import marks
 from .marks import CLASS_COLOURS, Figure
-from .node_axis import MOST_POINTS, NodeAxis, thinned
+from .node_axis import NodeAxis, thinned
 from .places import Places as Layout
 from .places import host_marks, shaded_figure
 
 Key = Callable[[Place], str]  # what a link calls a place
 
+ROW_POINTS = 1_500  # in all rows; each point carries its place's name
 MOST_ROWS, MOST_THREADS = 30, 7
 STANDS_OUT = 0.4  # of its parent's merit; a place with less is not given a colour of its own
 NAME_LETTERS, NAMED_LEADERS = 44, 3
@@ -74,11 +75,11 @@ def rows_figure(found: Places, along: NodeAxis, chosen: Place | None, key: Key) 
     shown, traces = found[:MOST_ROWS], []
     for row, place in enumerate(shown):
         at = np.sort(along.place[place.members])[
-            :: 1 + len(place.members) * len(shown) // MOST_POINTS
+            :: 1 + len(place.members) * len(shown) // ROW_POINTS
         ]
         picking = _selecting([key(place)] * len(at), [_hover(place)] * len(at))
         traces.append(marks.dots(at, np.full(len(at), row), _colour(place, chosen), 5, **picking))
-    rows = marks.named_axis("", [each.name for each in shown] or [""], MOST_ROWS, 24)
+    rows = marks.named_axis("place", [each.name for each in shown], MOST_ROWS, 24)
     return marks.figure(
         _title(found) if len(shown) == len(found) else f"The first {len(shown)} places",
         [*along.bands(-0.5, len(shown) - 0.5), *traces],
@@ -173,7 +174,7 @@ def _title(found: Places) -> str:
 
 def _note(found: Places) -> str:
     if found.asked is None:
-        return "not tested yet"
+        return "not tested against chance"
     return "" if all(map(_is_solid, found)) else "pale ones are not beyond chance"
 
 

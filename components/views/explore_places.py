@@ -190,6 +190,8 @@ def null_control(lens: Lens) -> Rendered | None:
 def _known(lens: Lens) -> Places:
     if (found := lens.places) is None:
         raise InputError("Not found at this coupling." if lens.exported else "Looking for places…")
+    if not found:
+        raise InputError("No place stands out." if found.asked else "No place so far.")
     return found
 
 

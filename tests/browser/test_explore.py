@@ -69,18 +69,18 @@ def test_play_sweeps_eps_until_it_is_stopped(app):
     assert app.shown["eps"] == stopped
 
 
-def test_a_rank_is_picked_by_click_by_key_and_from_the_findings(app):
+def test_a_rank_is_picked_by_click_by_key_and_from_the_places(app):
     graph = load("twolevel")
     app.open().pick("ipr", 2, spectrum(graph, k=2).ipr[2])
     assert app.judged().headline.startswith("Rank 2 is spread out")
     assert_shows(app, graph, 1, 2)
     app.press("ArrowRight", "ArrowRight", "ArrowLeft")
     assert_shows(app, graph, 1, 3)
-    app.click("Rank").click("Rank")
+    app.judged().click("Place").click("Place")
     rows = app.page.locator("[data-panel=findings] tr[data-patch]")
-    assert rows.locator("td:first-child").all_inner_texts() == ["9", "8", "7", "6", "5"]
+    assert rows.locator("button").all_inner_texts() == [f"Bead {b}" for b in (5, 4, 3, 2, 1)]
     rows.nth(2).click()
-    assert_shows(app.settled(), graph, 1, 7)
+    assert_shows(app.settled(), graph, 1, 4)
 
 
 def test_seeds_are_picked_by_click_and_by_search(app):

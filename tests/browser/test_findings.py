@@ -5,25 +5,61 @@ import numpy as np
 from planted import planted
 
 from eigenlens.core import load, spectrum
-from eigenlens.core.findings import best_first, findings, headline
+from eigenlens.core.findings import findings, headline
+from eigenlens.core.places.telling import place_headline
 
 LIST = "[data-panel=findings]"
 
 
 def listed(app):
-    rows = app.page.locator(f"{LIST} tr[data-patch]").locator("visible=true").all_inner_texts()
-    return [(int(row.split()[0]), row.split()[1]) for row in rows]
+    """Each row's name and verdict."""
+    rows = app.page.locator(f"{LIST} tr[data-patch]")
+    names, verdicts = (rows.locator(part).all_inner_texts() for part in ("button", ".verdict"))
+    return [(name.lower(), verdict) for name, verdict in zip(names, verdicts, strict=True)]
 
 
-def test_the_page_gives_python_s_findings_with_chance_folded_away(app):
+def test_a_click_on_a_place_selects_it_everywhere_and_in_the_link(app):
     result = spectrum(load("twolevel", beads="EE2E2"), 30, 0.1)
-    found = best_first(findings(result))
+    found = findings(result).places
     app.open("beads=EE2E2&eps=0.1").judged()
     assert app.headline == headline(result, 5)
-    assert listed(app) == [(f.rank, f.verdict) for f in found if f.verdict != "chance"]
-    app.page.click(f"{LIST} summary")
-    assert listed(app) == [(f.rank, f.verdict) for f in found]
+    assert listed(app) == [(p.name, p.verdict) for p in found if p.parent is None]
     assert app.page.inner_text("[data-panel=ipr] .legend").split() == ["real", "chance"]
+
+    module = next(each for each in found if each.name == "module 2 of bead 3")
+    app.click("Bead 3").judged().click("Module 2 of bead 3").judged()
+    for _ in range(2):
+        assert (app.headline, app.shown["rank"]) == (place_headline(module), module.ranks[0])
+        assert app.page.inner_text("[data-panel=host] h2") == "Module 2 of bead 3"
+        for panel in ("vector", "csl", "ritz", "spy"):
+            foot = app.plot(panel).evaluate("plot => [...plot.figure.data.at(-1).width]")
+            assert foot == [50], panel
+        marked = app.plot("ipr").evaluate("plot => [...plot.figure.data[0].x]")
+        assert marked == list(module.ranks)
+        assert "place" in app.query
+        app.page.reload()
+        app.settled().judged()
+    assert app.press("ArrowRight", "ArrowRight").judged().headline.startswith("Rank ")
+
+    report = app.download("Save a report").decode()
+    assert all(each.name[1:] in report for each in found) and "shuffles of the edges" in report
+
+
+def test_noise_loses_its_transition_and_a_failed_request_is_tried_again(app):
+    failed = []
+
+    def fail_once(route):
+        if route.request.post_data_json["paces"] == [3] and not failed:
+            failed.append(route.fulfill(body="no frame"))
+        else:
+            route.continue_()
+
+    app.page.route("**/api/frame", fail_once)
+    assert app.open("beads=EEEEE&eps=0.1&seed=12").shown["rank"] == 5
+    assert app.judged().shown["rank"] < 5 and failed and "rank" not in app.query
+    app.page.unroute("**/api/frame")
+    assert app.page.inner_text("[data-panel=vector] h2") == f"Eigenvector {app.shown['rank']}"
+    assert "transition" not in app.plot("ipr").evaluate("plot => JSON.stringify(plot.figure.data)")
 
 
 def test_verdicts_are_pending_in_a_drag_and_come_at_rest(app):
@@ -41,15 +77,19 @@ def test_verdicts_are_pending_in_a_drag_and_come_at_rest(app):
     assert app.page.inner_text("[data-panel=ipr] .note") == ""
 
 
-def test_the_senate_s_host_is_shown_close_up_saved_and_sent_on(app, senate):
+def test_the_senate_s_host_is_shown_close_up_and_a_party_is_saved_and_sent_on(app, senate):
     app.open("source=senate&first=105").judged()
     assert app.page.inner_text("[data-panel=host] h2") == "Host: the 108th Congress"
     entries = app.values("host")
     names = app.plot("host").evaluate("plot => plot.figure.data.flatMap(t => t.text ?? [])")
     assert (len(entries), len(names)) == (100, 6)
     assert {"Democrat", "Republican"} == {name.split("(")[1].split(",")[0] for name in names}
-    rows = list(csv.DictReader(io.StringIO(app.download("Save host").decode("utf-8-sig"))))
-    assert ({row["group"] for row in rows}, len(rows)) == ({"108th Congress"}, 100)
+    app.choose("shows", "places").click("Democrats").judged()
+    assert app.page.inner_text("[data-panel=vector] h2") == "Places through time"
+    assert "in favour against" in app.page.inner_text(f"{LIST} .evidence")
+    rows = list(csv.DictReader(io.StringIO(app.download("Save members").decode("utf-8-sig"))))
+    assert len({row["group"] for row in rows}) == 1
+    assert np.mean(["(Democrat" in row["label"] for row in rows]) > 0.9
     seeds = app.click("Send to Communities").query["seeds"].split(",")
     assert app.query["view"] == "communities" and set(seeds) <= {row["id"] for row in rows}
 
@@ -65,7 +105,7 @@ def test_an_ungrouped_graph_s_trace_brings_the_host_together(app):
 
 
 def test_a_small_window_shows_the_evidence_and_whole_menus(visit, server):
-    app = visit(server.address, width=1280, height=720).open("rank=8").judged()
+    app = visit(server.address, width=1280, height=720).open("place=bead+3").judged()
     card, evidence = (
         app.page.locator(f"{LIST} {p}").bounding_box() for p in (".body", ".evidence")
     )

@@ -43,7 +43,7 @@ def test_a_result_is_kept_and_compared_across_settings_data_and_a_reload(app):
     assert curve == pytest.approx(a.ipr, rel=2e-3)
 
     app.choose("preset", "gnp").page.reload()
-    assert app.settled().judged().headline.endswith("Findings of A that survive: 0 of 5.")
+    assert app.settled().judged().headline.endswith("Places of A that survive: 0 of 15.")
     assert "pin" in app.choose("source", "karate").query
     assert "pin" not in app.click("Compare").query
 

@@ -155,11 +155,11 @@ def test_a_scene_keeps_what_was_on_screen_and_can_be_edited(app):
     app.click("Tours")
     assert app.page.is_hidden(".top [data-action=addScene]")
     app.page.get_by_label("Title of scene 2").fill("<i>Tiles")
-    app.page.get_by_label("Panel 2 of scene 2").select_option("modes")
+    app.page.get_by_label("Panel 2 of scene 2").select_option("places")
     app.page.get_by_label("Caption of scene 2").fill("{n} nodes\ntwo\nthree")
     app.page.wait_for_selector(".reads:has-text('100 nodes'):has-text('“All modes” does not')")
     scenes = json.loads(app.download("Save as JSON"))["scenes"]
-    assert [scene["panels"] for scene in scenes] == [["phase"], ["gallery", "modes", "fiedler"]]
+    assert [scene["panels"] for scene in scenes] == [["phase"], ["gallery", "places", "fiedler"]]
     assert scenes[1]["title"] == "<i>Tiles"
     assert app.click("Show").painted_share("phase") > 0.1
     assert app.press("PageDown").page.inner_text("#caption") == "100 nodes\ntwo\nthree"

@@ -145,6 +145,19 @@ test("verdicts come last, and are not shown on settings that have changed since"
   assert.deepEqual([panels, scheduler.complete()], [["gallery"], false]);
 });
 
+test("a request for verdicts that fails is tried again, and then reported", async (t) => {
+  const { scheduler, open, pass, reply } = await opened(t, { later: [JUDGED] });
+  const banners = [];
+  scheduler.screen.showBanner = (text) => banners.push(text);
+  await pass(230);
+  for (let tries = 0; tries < 3; tries++) {
+    assert.deepEqual([open[0].paces, banners], [[JUDGED], []]);
+    await reply({});
+    await pass(1010);
+  }
+  assert.deepEqual([open.length, banners.length, scheduler.complete()], [0, 1, true]);
+});
+
 test("gradual work is asked for until it is done", async (t) => {
   const { scheduler, open, answer } = await opened(t, { again: { run: null } });
   assert.equal(scheduler.settled(), false);

@@ -9,6 +9,7 @@ import pytest
 from eigenlens.components.cli import main
 from eigenlens.components.views import EXPLORE, lens_for
 from eigenlens.core import find_community, load, spectrum
+from eigenlens.core.places import places
 
 
 @pytest.fixture
@@ -33,6 +34,36 @@ def test_spectrum_prints_json_that_matches_the_library(run):
         pytest.approx(exact.values),
         pytest.approx(exact.ipr),
     )
+
+
+def test_places_are_printed_nested_and_saved_as_the_library_gives_them(run, tmp_path):
+    line = "places twolevel -k 4 --eps 0.2 --set beads=E2 -s size=50"
+    found = places(spectrum(load("twolevel", beads="E2", size=50), 4, 0.2))
+    _, out, remarks = run(line)
+    assert [row.split("  real")[0].rstrip(" 0123456789") for row in out.splitlines()[1:]] == [
+        ("  " * each.depth + each.name).rstrip(" 0123456789") for each in found
+    ]
+    assert "All 4 places are beyond chance, judged against shuffled edges." in remarks
+    run(f"{line} -o places.csv")
+    rows = list(csv.DictReader((tmp_path / "places.csv").open(encoding="utf-8-sig")))
+    assert [(row["name"], float(row["p"])) for row in rows] == [
+        (each.name, pytest.approx(each.evidence.p)) for each in found
+    ]
+    assert "Choose 'shuffles'" in run(f"{line} --null votes")[2]
+
+
+def test_a_report_keeps_names_as_text(run, tmp_path):
+    cliques = [f"<b>{g}{i},<b>{g}{j}" for g in "xyz" for i in range(7) for j in range(i)]
+    (tmp_path / "named.csv").write_text("\n".join(["source,target", *cliques, "<b>x0,<b>y0"]))
+    assert run("places named.csv -o report.html")[0] == 0
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "&lt;b&gt;z" in report and "<b>z" not in report
+
+
+def test_noise_is_given_no_transition_once_it_is_tested(run):
+    line = "spectrum twolevel -k 10 --eps 0.1 -s beads=EEEEE"
+    assert "Transition at rank 5. --table findings tests it" in run(line)[2]
+    assert "Transition" not in run(f"{line} --table findings")[2]
 
 
 def test_spectrum_prints_a_table_of_a_file_and_keeps_names_as_text(run):

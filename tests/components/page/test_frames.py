@@ -228,9 +228,46 @@ def test_work_that_panels_share_waits_for_the_second_frame(view, work):
     assert work(lens_for(query, STORAGE)).latest is not None
 
 
-def test_all_modes_are_drawn_where_some_nodes_are_on_none():
+def test_a_link_to_all_modes_opens_on_all_places():
     made = frame({"eps": "0", "unmix": "1-2", "shows": "modes"}, list(Pace), Storage())
-    assert "figure" in made["panels"]["modes"]
+    assert made["panels"]["vector"]["figure"]["layout"]["meta"]["title"].endswith(" places")
+    staged = frame({"unmix": "0-9", "present": "1", "panels": "modes"}, list(Pace), STORAGE)
+    assert list(staged["panels"]) == ["places"] and "figure" in staged["panels"]["places"]
+
+
+def test_the_verdicts_overrule_the_opening_rank_and_the_transition_but_not_the_user():
+    def opened(paces, **settings):
+        made = frame({"beads": "EEEEE", "eps": "0.1", "k": "12", **settings}, paces, storage)
+        labels = [
+            t for trace in made["panels"]["ipr"]["figure"]["data"] for t in trace.get("text", ())
+        ]
+        return made["shown"]["rank"], [each for each in labels if "transition" in each]
+
+    storage = Storage()
+    assert opened([Pace.AHEAD]) == (5, ["transition at 5?"])
+    rank, transition = opened([Pace.JUDGED])
+    assert rank in range(1, 5) and not transition
+    assert opened([Pace.JUDGED], rank="7") == (7, [])
+    assert opened([Pace.JUDGED], beads="22222") == (5, ["transition at 5"])
+
+
+def test_places_come_before_their_verdicts_and_never_from_a_preview():
+    storage, query = Storage(), {"size": "400", "beads": "22", "eps": "0.3", "k": "60"}
+    for eps in ("0.1", "1"):
+        lens_for(query | {"eps": eps}, storage).prepare()
+    assert frame(query, [Pace.LIVE], storage, hurried=True)["shown"]["rough"]
+    early = frame(query, [Pace.SHARPENED], storage, hurried=True)
+    listed = early["panels"]["findings"]["html"]
+    assert not early["shown"]["rough"] and "Bead 1" in listed and "verdict real" not in listed
+
+
+def test_a_refusal_of_verdicts_is_told_and_not_kept(monkeypatch):
+    storage, query = Storage(), {"size": "30", "k": "6"}
+    with monkeypatch.context() as patch:
+        patch.setattr("eigenlens.core.limits.NULL_EDGES", 10)
+        refused = frame(query, [Pace.JUDGED], storage)["panels"]["findings"]["html"]
+    assert "No verdicts: That needs" in refused and "Bead 1" in refused
+    assert "verdict real" in frame(query, [Pace.JUDGED], storage)["panels"]["findings"]["html"]
 
 
 def test_a_long_solve_shows_its_verified_ranks_meanwhile(monkeypatch):

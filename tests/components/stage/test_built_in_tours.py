@@ -139,6 +139,7 @@ def _(shown):
 
 @claim("The transition")
 def _(shown):
+    judge(shown.lens)
     assert "transition at 5" in shown.words("ipr")
     assert shown.ranks("real") == [5, 6, 7, 8, 9]
     assert len(set(shown.hosts[5:10])) == 5
@@ -238,6 +239,7 @@ def _(shown):
 
 @claim("A transition deep in the spectrum")
 def _(shown):
+    judge(shown.lens)
     assert "transition at 41" in shown.words("ipr")
     assert len(shown.lens.graph.partition.names) == 41
     assert shown.n_ipr[41] > 2 * shown.n_ipr[40]
@@ -286,6 +288,14 @@ def _(shown):
     assert np.corrcoef(apart, dots["y"])[0, 1] > 0.9
 
 
+@claim("Two parties, and a third camp")
+def _(shown):
+    threads = {each.name: each.places for each in judge(shown.lens).found.places.timeline}
+    assert all({0, 40} <= {p.layer for p in threads[name]} for name in ("Democrats", "Republicans"))
+    assert shown.lens.place in threads["Southern Democrats"] and shown.lens.place.distinct
+    assert {"Democrats", "Republicans", "Southern Democrats"} <= set(shown.words("places"))
+
+
 @claim("Stronger coupling blurs it")
 def _(shown):
     weak = Shown(Board(shown.lens).pinned)
@@ -299,7 +309,7 @@ def _(shown):
     sizes = shown.lens.graph.partition.sizes
     assert sizes[-10:].min() > 2 * sizes[:10].max()
     assert shown.caption.endswith("With 110 Congresses, the transition moves to rank 110.")
-    assert "transition at 110" in shown.words("ipr")
+    assert "transition at 110?" in shown.words("ipr")  # until the verdicts are in
 
 
 @claim("Migration between counties")
@@ -313,18 +323,10 @@ def _(shown):
 @claim("State lines appear")
 def _(shown):
     assert shown.masses[24] > 0.5
-    later = [Shown.of("State lines appear", rank=rank) for rank in range(24, 35)]
-    assert all(f"on {each.words('csl')[0]}." in each.caption for each in later)
-    assert np.median(shown.masses[25:35]) < 0.5
-
-
-@claim("A gallery of regions")
-def _(shown):
-    tiles = gallery_ranks(shown.lens.spectrum, shown.lens.rank)
-    nodes = 1 / shown.lens.spectrum.ipr[tiles]
-    assert nodes[-6:].max() < nodes[:3].min()
-    assert (np.diff(nodes[3:]) > 0).any()
-    assert np.median(shown.masses[tiles]) < 0.5
+    judge(shown.lens)
+    maine = shown.lens.place
+    assert (maine.name, maine.parent.name, shown.hosts[24]) == ("Maine", "New England", "Maine")
+    assert (maine.verdict, maine.parent.verdict) == ("real", "real")
 
 
 @claim("Unmixing the ranks")
@@ -341,9 +343,9 @@ def _(shown):
 
 @claim("The states, from the flows alone")
 def _(shown):
-    groups, modes = shown.lens.graph.partition, shown.lens.modes
-    states = np.array(groups.names)[groups.codes]
-    assert np.mean(shown.hosts[modes.ranks[modes.strongest]] == states) > 2 / 3
+    found = judge(shown.lens).found.places
+    assert found.borders.matched >= 30 and max(found.borders.by_chance) < 10
+    assert shown.figure("places")["layout"]["meta"]["note"].startswith("pale ones")
 
 
 @claim("Spectral bisection")

@@ -41,7 +41,10 @@ def test_explain_has_the_spectrum_and_the_verdicts_of_explore(ungrouped, query):
     storage, query = Storage(), {"k": "12", **query}
     explored, explained = lens_for(query, storage), lens_for(query | {"view": "explain"}, storage)
     assert judge(explored).found
-    assert explained.spectrum is explored.spectrum and judgement(explained) is judge(explored)
+    assert (
+        explained.spectrum is explored.spectrum
+        and judgement(explained).found is judge(explored).found
+    )
     panels = frame(query | {"view": "explain"}, set(Pace), storage)["panels"]
     assert "figure" in panels["null"] and "Verdict" in panels["why"]["html"]
     for name in ("levels", "prediction", "fit", "methods"):
@@ -55,7 +58,10 @@ def test_a_link_with_an_eps_still_couples_the_found_groups(ungrouped):
 
 
 def test_nothing_is_explained_before_the_verdicts_and_noise_is_not_after():
-    storage, query = Storage(), {"view": "explain", "beads": "EEEEE", "eps": "0.1", "k": "8"}
+    storage, query = (
+        Storage(),
+        {"view": "explain", "beads": "EEEEE", "eps": "0.1", "k": "8", "rank": "5"},
+    )
     moving = frame(query, {Pace.LIVE}, storage)
     assert "pending" in moving["panels"]["why"]["html"]
     assert "spread" not in moving["texts"]["headline"]

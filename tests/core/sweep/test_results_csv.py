@@ -146,3 +146,11 @@ def test_a_table_from_a_spreadsheet_opens_but_is_not_resumed(separator, decimal,
     with pytest.raises(InputError, match="has been edited"):
         list(sweep_to_file(read_table(saved)[0], tmp_path / "out.csv"))
     assert (tmp_path / "out.csv").read_bytes() == saved
+
+
+def test_a_count_of_findings_tells_noise_from_structure_where_host_mass_cannot():
+    settings = {"beads": "222", "size": 60, "p1": 0.5}
+    plan = plan_sweep("twolevel", {"p2": [0.1, 0.5]}, settings, eps=0.01, k=8, findings=True)
+    again, rows = read_table(table_bytes(plan, run_sweep(plan, workers=1)))
+    assert again == plan and [row.findings for row in rows] == [3, 0]
+    assert min(row.host_mass for row in rows) > 0.9
