@@ -54,6 +54,8 @@ def headline(lens: Lens) -> str:
         return f"{said} ({judgement(lens).status})"
     if asked_remedy(lens) or not report.waste or not (found := embedding_of(lens)).waste:
         return f"{said}."
+    if found.is_uncured:
+        return f"{said}; no remedy helps."
     return f"{said}; remedy: {ADVICE[found.remedy]}."
 
 

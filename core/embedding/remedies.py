@@ -56,13 +56,18 @@ class Embedding:
         return unit_rows(self.coordinates)
 
     @property
+    def is_uncured(self) -> bool:
+        """Whether dimensions are wasted, and both remedies were ruled out."""
+        return set(self.modularities) == {Remedy.NONE}
+
+    @property
     def reason(self) -> str:
         """Why this remedy was taken."""
         if not self.modularities:
             return "It was asked for." if self.waste or self.remedy != Remedy.NONE else NO_WASTE
         ruled_out = [why for each, why in RULED_OUT.items() if each not in self.modularities]
         if len(self.modularities) == 1:
-            return " ".join(ruled_out)
+            return " ".join(["No remedy helps here."] * self.is_uncured + ruled_out)
         scores = in_a_row([f"{q:.3f} {HOW[each]}" for each, q in self.modularities.items()])
         kept = "The share of edges that k-means clusters keep inside, beyond chance (modularity),"
         best = max(self.modularities.values()) == self.modularities[self.remedy]

@@ -77,7 +77,12 @@ def test_sparse_blocks_with_uneven_degrees_are_regularized():
 def test_a_remedy_that_wastes_as_much_is_ruled_out():
     found = embed(with_cliques(planted.regular(600, 4, 0), [12, 14, 16, 18]), 2)
     assert len(found.waste) == 2 and "regularize" not in found.modularities
-    assert "Regularizing wastes as many" in found.reason
+    assert "Regularizing wastes as many" in found.reason and "No remedy" not in found.reason
+
+
+def test_it_says_so_if_no_remedy_helps():
+    found = embed(with_cliques(planted.regular(30_000, 6, 0), range(10, 30)), 2)
+    assert found.remedy == "none" and found.reason.startswith("No remedy helps here.")
 
 
 def test_mostly_wasted_dimensions_are_not_kept_for_giving_few_clusters():
