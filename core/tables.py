@@ -19,6 +19,7 @@ _EVIDENCE: dict[str, Callable[[Any], Any]] = {
     "p": lambda tested: tested.evidence.p,
     "observed": lambda tested: tested.evidence.observed,
     "null": lambda tested: tested.evidence.null,
+    "deviations": lambda tested: tested.evidence.deviations,
     "draws": lambda tested: tested.evidence.draws,
     "drawn": lambda tested: tested.evidence.drawn,
     "shuffled_nodes": lambda tested: tested.evidence.nodes,

@@ -12,8 +12,9 @@ from ...core.community.search import find_communities, find_community
 from ...core.counting import counted
 from ...core.errors import InputError
 from ...core.tables import members_table
-from .arguments import AsJson, Assignments, DataFolder, Eps, SourceName, assigned, loaded
+from .arguments import AsJson, Assignments, DataFolder, Eps, SourceName, loaded
 from .output import print_table, remark, showing_progress, write
+from .solve_arguments import side_files
 
 
 def community(
@@ -62,7 +63,7 @@ def community(
     judged = {} if truth is None else asdict(accuracy(members, truth))
     measures = {"conductance": quotients(graph, members, eps).conductance, **judged}
     if output is not None:
-        write(output, export.csv_bytes(columns), source, assigned(assignments).get("nodes"))
+        write(output, export.csv_bytes(columns), source, *side_files(assignments))
     if as_json:
         listed = {
             "members": columns["id"],

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...core.community.conductance import SweepCut
-from ...core.community.partitions import Bisection, Clusters
+from ...core.community.partitions import Bisection
 from ...core.community.walks import Walk
 from ...core.counting import counted
 from ...core.graph import Partition
 from . import marks
+from .layouts import Layout, layout_figure
 from .marks import Figure, Trace
 from .node_axis import MOST_POINTS, Colouring, NodeAxis, thinned
-from .places import Places, place_figure
 
 CURVE_POINTS = 1_500
 MOST_GROUP_CURVES = 5
@@ -60,15 +60,15 @@ def sweep_figure(curve: SweepCut, size: int, truth: np.ndarray | None) -> Figure
 
 
 def set_figure(
-    members: np.ndarray, truth: np.ndarray | None, places: Places, seeds: Sequence[int], title: str
+    members: np.ndarray, truth: np.ndarray | None, layout: Layout, seeds: Sequence[int], title: str
 ) -> Figure:
-    inside = np.zeros(len(places.positions))
+    inside = np.zeros(len(layout.positions))
     inside[members] = -1  # the blue end of the scale
     keys = [marks.bars([], [], marks.BLUE, name="found")]
     if truth is not None:
-        x, y = places.positions[truth[:MOST_POINTS]].T
-        keys.append(marks.dots(x, y, marks.RED, places.dot_size + 4, ring=True, name="true"))
-    return place_figure(inside, places, seeds, title, keyed=False, over=keys)
+        x, y = layout.positions[truth[:MOST_POINTS]].T
+        keys.append(marks.dots(x, y, marks.RED, layout.dot_size + 4, ring=True, name="true"))
+    return layout_figure(inside, layout, seeds, title, keyed=False, over=keys)
 
 
 def mixing_figure(walk: Walk, step: int, groups: Partition | None) -> Figure:
@@ -128,21 +128,4 @@ def bisection_figure(halves: Bisection, colours: Colouring) -> Figure:
         if halves.value
         else DISCONNECTED,
         zoom="bisection",
-    )
-
-
-def embedding_figure(clusters: Clusters) -> Figure:
-    placed = np.flatnonzero(clusters.codes >= 0)
-    nodes = placed[np.unique(np.linspace(0, len(placed) - 1, MOST_POINTS).astype(int))]
-    count = clusters.embedding.shape[1]
-    across, up = (1, 2) if count > 2 else (count - 1, 0)
-    x, y = clusters.embedding[nodes, across], clusters.embedding[nodes, up]
-    palette = tuple((colour, None) for colour in marks.CLASS_COLOURS)
-    colours = Colouring(palette, clusters.codes % len(palette))
-    return marks.figure(
-        f"{clusters.codes.max() + 1} clusters on {count} latent coordinates",
-        colours.dots(nodes, x, y, 6),
-        marks.axis(f"eigenvector {across}", *marks.padded(x)),
-        marks.axis(f"eigenvector {up}", *marks.padded(y, 0.06) if up else (0, 2 * y.max())),
-        zoom="embedding",
     )

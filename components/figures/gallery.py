@@ -8,10 +8,10 @@ from ...core.findings.phrases import taking_part
 from ...core.spectral.eigenpairs import Spectrum
 from . import marks
 from .entries import entry_counts
+from .layouts import county_marks, shading
 from .marks import Figure, Trace
 from .node_axis import NodeAxis
 from .outlines import HEIGHT, WIDTH, CountyShapes
-from .places import county_marks, shading
 
 COLUMNS, TILES = 4, 12
 TILE_POINTS = 700

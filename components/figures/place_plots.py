@@ -15,10 +15,9 @@ from ...core.places.nesting import indicators
 from ...core.places.survival import attachment
 from ...core.places.telling import change_text, layer_tick
 from . import marks
+from .layouts import Layout, host_marks, shaded_figure
 from .marks import CLASS_COLOURS, Figure
 from .node_axis import NodeAxis, thinned
-from .places import Places as Layout
-from .places import host_marks, shaded_figure
 
 Key = Callable[[Place], str]  # what a link calls a place
 

@@ -8,9 +8,9 @@ import numpy as np
 from ...core.graph import Graph
 from ...core.spectral.eigenpairs import Spectrum
 from ..figures import arrangement, outlines
+from ..figures.layouts import Layout, drawn_edges, host_marks, layout_figure
 from ..figures.marks import Figure
 from ..figures.node_axis import NodeAxis, colouring, trace_figure, with_host
-from ..figures.places import Places, drawn_edges, host_marks, place_figure
 from ..lens import Lens
 from ..state import zoom_ranges
 from .seed_nodes import chosen_seeds
@@ -59,8 +59,8 @@ def drawing_of(lens: Lens) -> str:
     return lens.page.drawing if lens.page.drawing in ways else ways[0]
 
 
-def places_of(lens: Lens, drawing: str) -> Places:
-    return lens.kept(_places, lens.graph, drawing)
+def layout_of(lens: Lens, drawing: str) -> Layout:
+    return lens.kept(_layout, lens.graph, drawing)
 
 
 def drawn_on_nodes(
@@ -69,9 +69,9 @@ def drawn_on_nodes(
     """Values, (n,), in the lens's own way of drawing, with any host marked."""
     if (drawing := drawing_of(lens)) == "trace":
         return with_host(trace_figure(values, axis_of(lens), title), axis_of(lens), host, name)
-    where = places_of(lens, drawing)
+    where = layout_of(lens, drawing)
     outlines = () if host is None else host_marks(host, where, name)
-    return place_figure(values, where, chosen_seeds(lens), title, over=outlines)
+    return layout_figure(values, where, chosen_seeds(lens), title, over=outlines)
 
 
 def _whole_axis(graph: Graph) -> NodeAxis:
@@ -82,12 +82,12 @@ def _gathered(axis: NodeAxis, result: Spectrum) -> NodeAxis:
     return replace(axis, order=arrangement.with_hosts_together(axis.order, result))
 
 
-def _places(graph: Graph, drawing: str) -> Places:
+def _layout(graph: Graph, drawing: str) -> Layout:
     if drawing == "map":
         counties = outlines.county_shapes(graph)
-        return Places(counties.centres, counties)
+        return Layout(counties.centres, counties)
     if drawing == "scatter" and graph.coordinates is not None:
-        return Places(graph.coordinates)
+        return Layout(graph.coordinates)
     weights = graph.absolute.weights(DRAWING_EPS * (graph.default_eps or 1))
     positions = arrangement.node_link_positions(weights)
-    return Places(positions, edges=drawn_edges(weights, positions))
+    return Layout(positions, edges=drawn_edges(weights, positions))

@@ -16,11 +16,11 @@ from ...core.counting import counted
 from ...core.findings import node_phrase
 from ...core.graph import Graph
 from ...core.tables import members_table
-from ..figures import arrangement, community_plots, node_axis, places
+from ..figures import arrangement, community_plots, layouts, node_axis
 from ..figures.marks import Figure
 from ..lens import Lens
 from ..results.chosen_community import Search
-from ..results.drawings import drawings, places_of
+from ..results.drawings import drawings, layout_of
 from ..results.seed_nodes import seeds_of
 from ..state import Page
 from ..widgets.controls import control, controls, reading, section
@@ -70,19 +70,19 @@ def scores_figure(lens: Lens) -> Figure:
     return node_axis.values_figure(scores, seeds, along, title, "score", note, over)
 
 
-def neighbourhood(graph: Graph, community: Community, eps: float) -> places.Places:
+def neighbourhood(graph: Graph, community: Community, eps: float) -> layouts.Layout:
     near = community.sweep.order[: min(max(40, 3 * community.sweep.size), NEIGHBOURHOOD)]
     weights = rows_of(graph, near, eps)[:, near]
     positions = np.full((graph.n, 2), np.nan, np.float32)
     positions[near] = arrangement.node_link_positions(weights)
-    return places.Places(positions, edges=places.drawn_edges(weights, positions[near]))
+    return layouts.Layout(positions, edges=layouts.drawn_edges(weights, positions[near]))
 
 
 def set_figure(lens: Lens) -> Figure:
     search, graph = Search(lens), lens.graph
     unsuited = ("trace",) if graph.n <= WHOLE_NODES else ("trace", "graph")
     if drawing := next((way for way in drawings(graph) if way not in unsuited), None):
-        where, title = places_of(lens, drawing), "The community"
+        where, title = layout_of(lens, drawing), "The community"
     else:
         where = lens.kept(neighbourhood, graph, search.community, lens.eps)
         title = "Its neighbourhood"

@@ -8,7 +8,7 @@ import numpy as np
 from ...core.community.short_walks import ritz_scores
 from ...core.errors import InputError
 from ...core.solving import leverage
-from ..figures import node_axis, places, ranks
+from ..figures import layouts, node_axis, ranks
 from ..figures.marks import Figure
 from ..lens import Lens
 from ..results.drawings import (
@@ -16,7 +16,7 @@ from ..results.drawings import (
     drawing_of,
     drawings,
     drawn_on_nodes,
-    places_of,
+    layout_of,
     uncoloured_axis,
 )
 from ..results.judgement import headline, judgement, look_for_places, selected_finding
@@ -65,8 +65,8 @@ def vector_figure(lens: Lens) -> Figure:
     if shows == "places":
         return explore_places.all_places_figure(lens)
     if shows == "ritz":
-        return places.place_figure(
-            ritz(lens), places_of(lens, drawing), seeds_of(lens), ritz_title(lens)
+        return layouts.layout_figure(
+            ritz(lens), layout_of(lens, drawing), seeds_of(lens), ritz_title(lens)
         )
     is_mode = lens.modes is not None and lens.noun() == "mode"
     title = f"{'Mode' if is_mode else 'Eigenvector'} {lens.rank}"

@@ -16,7 +16,7 @@ from ...core.tables import spectrum_table, vector_table
 from ..figures import entries, gallery, ranks
 from ..figures.marks import Figure
 from ..lens import Lens
-from ..results.drawings import axis_of, colour_of, drawing_of, places_of
+from ..results.drawings import axis_of, colour_of, drawing_of, layout_of
 from ..results.seed_nodes import chosen_seeds
 from ..widgets.controls import reading
 from ..widgets.markup import download_button, table
@@ -55,7 +55,7 @@ def tile_style(lens: Lens) -> str:
 
 def gallery_figure(lens: Lens) -> Figure:
     style = tile_style(lens)
-    counties = places_of(lens, "map").counties if style == "map" else None
+    counties = layout_of(lens, "map").counties if style == "map" else None
     return gallery.gallery_figure(
         lens.basis,
         lens.rank,

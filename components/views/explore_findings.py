@@ -60,7 +60,7 @@ def host_figure(lens: Lens) -> Figure:
 
 def _surroundings(graph: Graph, chosen: Place, eps: float) -> tuple[np.ndarray, Ties]:
     nodes = surroundings(graph, chosen)
-    return nodes, Ties(weights_among(graph, nodes, eps))
+    return nodes, Ties.of(weights_among(graph, nodes, eps))
 
 
 def side_by_side(lens: Lens) -> bool:

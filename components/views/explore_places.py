@@ -17,7 +17,7 @@ from ...core.tables import place_members_table
 from ..figures import place_plots
 from ..figures.marks import Figure
 from ..lens import Lens, place_key
-from ..results.drawings import drawing_of, places_of, uncoloured_axis
+from ..results.drawings import drawing_of, layout_of, uncoloured_axis
 from ..results.judgement import judgement, look_for_places, tested
 from ..state import WITHIN_A_SEARCH, Page, Patch, seeds_text
 from ..widgets.controls import control
@@ -202,7 +202,7 @@ def all_places_figure(lens: Lens) -> Figure:
     if (drawing := drawing_of(lens)) == "trace":
         return place_plots.rows_figure(found, uncoloured_axis(lens), lens.place, key)
     weights = lens.graph.absolute.weights(lens.eps)
-    return place_plots.all_places_figure(found, places_of(lens, drawing), weights, lens.place, key)
+    return place_plots.all_places_figure(found, layout_of(lens, drawing), weights, lens.place, key)
 
 
 def members_csv(lens: Lens) -> bytes:

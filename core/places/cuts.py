@@ -6,12 +6,14 @@ edges ignored it. That is its normalized cut: 0 for a separate component, and 1 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 
 from ..graph import degrees_of
 from ..lazy import cached_property
+from ..nulls.protocol import without_loops
 from ..progress import report
 from ..spectral.clustering import quartimax
 
@@ -22,7 +24,8 @@ UNMIXING_STEPS = 10
 LEAST_MASS, NEARLY_ALL_MASS = 0.7, 0.97  # of a mode's side; its set holds at least the first
 OVERRUN = 1.15  # a sweep goes on this far past nearly all the mass, to reach the faintest members
 VANISHED = 1e-4  # of the peak; a sweep ends there, since smaller entries may be rounding error
-FIT_WEIGHT = 6
+FIT_WEIGHT = 6  # an exponent, times the square of the leak
+SAFE_SCALE = 1e15
 BATCH_ENTRIES, SMALL_LADDER = 8_000_000, 50_000  # small work is done in one batch
 NODES_FOR_A_MODE = 3  # a ladder ends where its modes would have fewer nodes each
 
@@ -32,6 +35,13 @@ class Ties:
     """Weights without self-loops, and what a leak needs of them. Degrees ignore signs."""
 
     weights: sparse.csr_array
+
+    @classmethod
+    def of(cls, weights: Any) -> Self:
+        """From any symmetric matrix. Leaks ignore the scale, so one near overflow is brought to 1."""
+        weights = without_loops(sparse.csr_array(weights))
+        largest = np.abs(weights.data).max(initial=0) or 1
+        return cls(weights if 1 / SAFE_SCALE < largest < SAFE_SCALE else weights / largest)
 
     @property
     def n(self) -> int:

@@ -33,6 +33,7 @@ class Evidence:
     p: float  # adjusted for all that was tested with it, so that it can be read against alpha
     observed: float  # the set's level
     null: float  # the highest level of like size in any draw
+    deviations: float  # from the draws' mean, in their spread, on the scale that p is taken on
     reached: int  # how many draws had a set of like size with that level or more
     draws: int
     size: int  # of the set
@@ -67,10 +68,19 @@ def tail_probability(observed: float, draws: np.ndarray) -> float:
         return float(counted)
     highest = np.sort(draws)[::-1][: 1 + min(count - 1, max(4, count // 2))]
     above, start = len(highest) - 1, highest[-1]
-    size = max(abs(start), abs(observed) / 3)
-    excess = max((highest - start).sum(), above * LEAST_SPREAD * size, 1e-12)
+    excess = max((highest - start).sum(), above * _least_spread(observed, start))
     beyond = (above + 1) / (count + 1) * (1 + (observed - start) / excess) ** -above
     return float(min(counted, beyond))
+
+
+def deviations(observed: float, draws: np.ndarray) -> float:
+    mean = float(draws.mean())
+    return (observed - mean) / max(float(draws.std(ddof=1)), _least_spread(observed, mean))
+
+
+def _least_spread(observed: float, typical: float) -> float:
+    """Draws that are all zero have no size of their own, so the data's counts a little too."""
+    return max(LEAST_SPREAD * max(abs(typical), abs(observed) / 3), 1e-12)
 
 
 def adjusted(p: np.ndarray, tries: int) -> np.ndarray:

@@ -65,7 +65,7 @@ def _unmatched(a: Places, place: Place, in_b: np.ndarray, result: Spectrum) -> s
     assert place.evidence is not None
     around = surroundings(a.graph, place)
     nodes, members = (np.sort(in_b[each][in_b[each] >= 0]) for each in (around, place.members))
-    ties = Ties(weights_among(result.graph, nodes, result.eps))
+    ties = Ties.of(weights_among(result.graph, nodes, result.eps))
     if 1 - ties.leak_of(np.searchsorted(nodes, members)) < STILL_TIGHT * place.evidence.observed:
         return LOST
     held = (cosines(result, [members], [nodes]) ** 2).sum()

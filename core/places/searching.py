@@ -95,7 +95,7 @@ def _in_graph(sets: list[Candidate], nodes: np.ndarray) -> list[Candidate]:
 
 def _linked(graph: Graph, nodes: np.ndarray, eps: float) -> tuple[np.ndarray, Ties]:
     """Those of the nodes that have an edge to another of them, and their weights."""
-    ties = Ties(weights_among(graph, nodes, eps))
+    ties = Ties.of(weights_among(graph, nodes, eps))
     if (linked := ties.degrees > 0).all():
         return nodes, ties
     return nodes[linked], Ties(ties.weights[linked][:, linked])

@@ -14,15 +14,17 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
+from .. import limits
 from ..lazy import cached_property
-from ..nulls.protocol import Null, without_loops
+from ..nulls.protocol import Null
 from ..progress import report
 from .cuts import Ties
-from .evidence import NEAR_MISS, Evidence, adjusted, tail_probability
+from .evidence import NEAR_MISS, Evidence, adjusted, deviations, tail_probability
 from .yardsticks import Yardstick, yardstick
 
 TESTING = "Testing against chance"
-STAGES = (2, 4, 8, 19, 39, 99, 199, 499, 999)  # after so many draws, it is decided whether to go on
+# After each of these numbers of draws, it is decided whether to go on.
+STAGES = (2, 4, 8, 19, 39, 99, 199, 499, limits.NULL_GRAPHS)
 FEWEST_DRAWS, USUAL_DRAWS, MOST_DRAWS = STAGES[1], STAGES[4], STAGES[-1]
 LOOKS = 2  # drawing on until the answer is clear raises the chance of a small p, by less than this
 # Unless more are asked for, a trial with more `work` than this draws fewer, by this power of it.
@@ -40,7 +42,7 @@ class Trial:
 
     @cached_property
     def ties(self) -> Ties:
-        return Ties(without_loops(sparse.csr_array(self.null.weights)))
+        return Ties.of(self.null.weights)
 
     @property
     def work(self) -> int:
@@ -101,7 +103,7 @@ class Trial:
 
     @cached_property
     def _surrogates(self) -> Iterator[sparse.csr_array]:
-        return map(sparse.csr_array, self.null.surrogates(self.random(0)))
+        return self.null.surrogates(self.random(0))
 
 
 @dataclass
@@ -115,9 +117,7 @@ class Resamples:
     def __getitem__(self, number: int) -> Ties:
         while len(self.known) <= number:
             report("Resampling")
-            self.known.append(
-                Ties(without_loops(sparse.csr_array(self.null.resample(self.random))))
-            )
+            self.known.append(Ties.of(self.null.resample(self.random)))
         return self.known[number]
 
 
@@ -188,6 +188,7 @@ def _evidence(claim: Claim, p: float, alpha: float) -> Evidence:
         p=p,
         observed=1 - claim.leak,
         null=1 - float(leaks.min()),
+        deviations=deviations(-np.log(claim.leak), -np.log(leaks)),
         reached=claim.reached,
         draws=len(leaks),
         size=claim.size,

@@ -8,7 +8,6 @@ from scipy.sparse import csgraph
 from scipy.sparse.linalg import eigsh
 
 from ..graph import Graph
-from ..nulls.protocol import without_loops
 from ..progress import report
 from ..solving import spectrum
 from ..spectral.operators import scaled
@@ -41,7 +40,7 @@ def yardstick(weights: sparse.csr_array, vectors: int, alternating: bool, rough:
     Every prefix of every sweep counts, and short walks look for small sets that the leading
     vectors may have missed. With `alternating`, the sets are those of the spectrum's low end.
     """
-    ties = Ties(without_loops(weights))
+    ties = Ties.of(weights)
     least = np.ones(ties.n + 1)
     if not ties.weights.nnz:
         return Yardstick(least, [])

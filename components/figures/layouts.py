@@ -19,7 +19,7 @@ EDGE_COLOUR = "rgba(139,148,161,0.28)"
 
 
 @dataclass(frozen=True, eq=False)
-class Places:
+class Layout:
     """Where nodes are drawn: `positions` is (n, 2), NaN for a node that is not."""
 
     positions: np.ndarray
@@ -70,20 +70,20 @@ def county_marks(
     return [filled, borders]
 
 
-def host_marks(members: np.ndarray, places: Places, name: str) -> list[Trace]:
+def host_marks(members: np.ndarray, layout: Layout, name: str) -> list[Trace]:
     """Outlines around a host's nodes. A host of very many shows well enough by its colour."""
     if len(members) > MOST_OUTLINED:
         return []
-    if (counties := places.counties) is None:
-        x, y = places.positions[members].T
-        return [marks.dots(x, y, marks.AMBER, places.dot_size + 2, ring=True, name=name)]
+    if (counties := layout.counties) is None:
+        x, y = layout.positions[members].T
+        return [marks.dots(x, y, marks.AMBER, layout.dot_size + 2, ring=True, name=name)]
     strokes = border(counties.shapes[np.isin(counties.nodes, members)])
     return [marks.segments(*strokes, marks.AMBER, 1.8, name=name)]
 
 
-def place_figure(
+def layout_figure(
     values: np.ndarray,
-    places: Places,
+    layout: Layout,
     seeds: Sequence[int],
     title: str,
     *,
@@ -93,8 +93,8 @@ def place_figure(
     low, high, scale = shading(values)
     ramp = [f"{low:g}", f"{high:g}"] if keyed else None
     chosen = np.array(seeds, dtype=np.int64)
-    east, north = places.positions[chosen].T
-    rings = [seed_rings(east, north, chosen, places.dot_size + 10)] if len(chosen) else []
+    east, north = layout.positions[chosen].T
+    rings = [seed_rings(east, north, chosen, layout.dot_size + 10)] if len(chosen) else []
 
     def colours(nodes: np.ndarray) -> tuple[dict[str, Any], dict[str, Any]]:
         return marks.scaled(values[nodes], low, high, scale), {
@@ -102,30 +102,30 @@ def place_figure(
             **marks.on_nodes(nodes),
         }
 
-    return shaded_figure(values, colours, places, title, [*over, *rings])
+    return shaded_figure(values, colours, layout, title, [*over, *rings])
 
 
 def shaded_figure(
     strengths: np.ndarray,
     colours: Callable[[np.ndarray], tuple[dict[str, Any], dict[str, Any]]],
-    places: Places,
+    layout: Layout,
     title: str,
     over: Sequence[Trace] = (),
     note: str = "",
 ) -> Figure:
     """`colours(nodes)` gives their `scaled` colours and their mark's keywords."""
-    positions = places.positions
+    positions = layout.positions
     placed = np.flatnonzero(np.isfinite(positions).all(axis=1))
-    nodes = places.counties.nodes if places.counties else _strongest_last(strengths, placed)
+    nodes = layout.counties.nodes if layout.counties else _strongest_last(strengths, placed)
     scaled, keywords = colours(nodes)
-    if places.counties is not None:
-        traces = county_marks(scaled, places.counties, **keywords)
-        across, down = (marks.padded(side, 0.02) for side in places.counties.bounds.T)
+    if layout.counties is not None:
+        traces = county_marks(scaled, layout.counties, **keywords)
+        across, down = (marks.padded(side, 0.02) for side in layout.counties.bounds.T)
         x, y = marks.hidden_axis(*across), marks.hidden_axis(*down[::-1])
     else:
-        (east, north), size = positions[nodes].T, places.dot_size
+        (east, north), size = positions[nodes].T, layout.dot_size
         traces = [
-            *([places.edges] if places.edges else []),
+            *([layout.edges] if layout.edges else []),
             marks.dots(east, north, "rgba(139,148,161,0.3)", size),
             marks.dots(east, north, scaled, size, **keywords),
         ]
@@ -137,8 +137,8 @@ def shaded_figure(
         x,
         y,
         note=f"{counted(missing, 'node')} not drawn" if missing else note,
-        zoom="map" if places.counties else "drawing" if places.edges else "scatter",
-        equal=places.edges is None,
+        zoom="map" if layout.counties else "drawing" if layout.edges else "scatter",
+        equal=layout.edges is None,
     )
 
 
