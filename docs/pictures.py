@@ -10,9 +10,10 @@ sys.path.append(str(HERE.parent / "tests"))
 from driving import Driver, chromium, running_server  # noqa: E402
 
 with sync_playwright() as playwright, running_server() as server:
-    app = Driver(chromium(playwright), server.address).open().judged()
+    app = Driver(chromium(playwright), server.address)
+    app.open("source=migration&shows=places").judged()
     app.page.screenshot(path=HERE / "explore.png")
-    app.click("Save Eigenvector")
+    app.open().judged().click("Save Eigenvector")
     app.page.fill("#export-width", "1000")
     app.page.fill("#export-height", "440")
     (HERE / "transition.gif").write_bytes(app.download("The same, beside the IPR plot"))

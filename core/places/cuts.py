@@ -38,7 +38,7 @@ class Ties:
 
     @classmethod
     def of(cls, weights: Any) -> Self:
-        """From any symmetric matrix. Leaks ignore the scale, so one near overflow is brought to 1."""
+        """From any symmetric matrix. Leaks ignore its scale, so an extreme one is brought to 1."""
         weights = without_loops(sparse.csr_array(weights))
         largest = np.abs(weights.data).max(initial=0) or 1
         return cls(weights if 1 / SAFE_SCALE < largest < SAFE_SCALE else weights / largest)
