@@ -53,7 +53,7 @@ def noise(seeds: range, scale: float) -> None:
         # The beads of `EEEEE` are real, and so are the waves along them.
         first, depth = (5, 1) if title == "`EEEEE`" else (0, 0)
         shares, with_places, count = [], [], 0
-        for operator in ("walk", "adjacency")[: 1 + both]:
+        for operator in (None, "adjacency")[: 1 + both]:
             for seed in seeds:
                 result = spectrum(make(seed, scale), operator=operator)
                 found, ranks = findings(result), len(result.values) - first

@@ -47,10 +47,12 @@ class DealtVotes(Null):
         present = by_item != 0
         # The votes take the two low bits of a key and the item the high ones, with random bits
         # between. One sort then shuffles every item's votes, far sooner than a loop would.
-        keys = (np.nonzero(present)[0].astype(np.int64) << 34) | (by_item[present] + 1)
+        items = np.repeat(np.arange(len(by_item), dtype=np.int64), present.sum(axis=1))
+        keys = (items << 34) | (by_item[present] + 1)
         while True:
-            noise = random.integers(2**32, size=len(keys)) << 2
-            by_item[present] = (np.sort(keys | noise) & 3) - 1
+            shuffled = random.integers(2**32, size=len(keys)) << 2 | keys
+            shuffled.sort()
+            by_item[present] = (shuffled.astype(np.int8) & 3) - 1
             yield agreement(by_item.T)
 
     def resample(self, random: np.random.Generator) -> sparse.csr_array:

@@ -32,18 +32,22 @@ def separating_items(graph: Graph, one: np.ndarray, other: np.ndarray) -> tuple[
     """The roll calls or features on which two sets of nodes differ most."""
     if (features := graph.features) is None or not len(one) or not len(other):
         return ()
-    width, means, variances = features.values.shape[1], [], []
-    told = np.ones(width, bool)
-    for side in (one, other):
-        rows = features.values[side]
+    # In data with layers, these nodes have values in only a short stretch of the columns.
+    sides = features.values[one], features.values[other]
+    used = np.concatenate([rows.indices for rows in sides])
+    if not len(used):
+        return ()
+    first, width = int(used.min()), int(np.ptp(used)) + 1
+    told, means, variances = np.ones(width, bool), [], []
+    for side, rows in zip((one, other), sides, strict=True):
+        columns = rows.indices - first
         values, counts = rows.data.astype(float), np.full(width, len(side))
         if features.votes:
             values = (values == YEA) + (values == ABSTAINED) / 2
-            counts = np.bincount(rows.indices, minlength=width)
+            counts = np.bincount(columns, minlength=width)
             told &= counts >= LEAST_PRESENT * len(side)
         mean, square = (
-            np.bincount(rows.indices, values**power, width) / np.maximum(counts, 1)
-            for power in (1, 2)
+            np.bincount(columns, values**power, width) / np.maximum(counts, 1) for power in (1, 2)
         )
         means.append(mean)
         variances.append(np.maximum(square - mean**2, 0))
@@ -51,9 +55,14 @@ def separating_items(graph: Graph, one: np.ndarray, other: np.ndarray) -> tuple[
     differing = np.flatnonzero(told & (apart > 1e-9 * size))
     spread = np.ones(width) if features.votes else np.sqrt(sum(variances)) + 1e-6 * size
     best = differing[np.argsort(-(apart[differing] / spread[differing]).round(9), kind="stable")]
-    about = features.descriptions or [""] * width
+    names, about = features.names, features.descriptions
     return tuple(
-        Item(features.names[j], float(means[0][j]), float(means[1][j]), about[j])
+        Item(
+            names[first + j],
+            float(means[0][j]),
+            float(means[1][j]),
+            about[first + j] if about else "",
+        )
         for j in best[:MOST_ITEMS]
     )
 

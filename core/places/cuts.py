@@ -59,8 +59,8 @@ class Ties:
     def half_edge(self) -> float:
         """Added to every cut, so that a set with no way out is only a little tighter than one
         with a single edge out. Otherwise its leak would be zero, and beyond any null."""
-        sample = self.weights.data[:: 1 + self.weights.nnz // 2000]
-        return float(np.median(np.abs(sample))) / 2 if len(sample) else 1.0
+        sample = np.sort(np.abs(self.weights.data[:: 1 + self.weights.nnz // 1000]))
+        return float(sample[len(sample) // 2]) / 2 if len(sample) else 1.0
 
     def leak(
         self, volume: np.ndarray, inside: np.ndarray, total: float | None = None

@@ -88,7 +88,7 @@ def indicators(sets: Sequence[np.ndarray], n: int) -> sparse.csr_array:
 def overlaps(sets: Sequence[np.ndarray], n: int) -> np.ndarray:
     """How many nodes each two sets share."""
     rows = indicators(sets, n)
-    if n > 20_000:
+    if n > 20_000 or 20 * rows.nnz < len(sets) * n:
         return (rows @ rows.T).toarray()
     dense = rows.astype(np.float32).toarray()
     return (dense @ dense.T).astype(float)

@@ -109,6 +109,8 @@ def _short_walk_leaks(ties: Ties, alternating: bool) -> np.ndarray:
     inverse = 1 / np.where(ties.degrees > 0, ties.degrees, np.inf)
     weights = ties.weights
     returning = inverse * (weights.power(2) @ inverse)
+    if returning.max() < 2 / ties.n:  # one step mixes nearly everything, so no small set is tight
+        return np.ones(1)
     starts = np.argsort(-returning)[: min(WALKS, 1 + ties.n // 25)]
     reached = np.zeros((ties.n, len(starts)))
     reached[starts, np.arange(len(starts))] = 1
