@@ -30,6 +30,7 @@ export class Scheduler {
   rested = -1; // the last turn whose later panels have all come
   #flight = null;
   #timer;
+  #refreshedFor = "";
 
   connect(/** @type {Feed} */ feed, /** @type {Display} */ screen) {
     this.feed = feed;
@@ -219,7 +220,11 @@ export class Scheduler {
       if (failed && !retried) this.screen.showBanner(frame.error?.message ?? UNANSWERED);
       if (!frame.panels) continue;
       // The verdicts, or a place that the link names, may choose another rank. All panels follow.
-      if (frame.shown && ["rank", "place"].some((key) => frame.shown[key] !== this.shown[key])) return this.refresh();
+      const overruled = frame.shown && ["rank", "place"].some((key) => frame.shown[key] !== this.shown[key]);
+      if (overruled && this.#refreshedFor !== `${turn} ${pace}`) {
+        this.#refreshedFor = `${turn + 1} ${pace}`; // only once, lest a server that keeps no verdicts is asked for ever
+        return this.refresh();
+      }
       if (pace === SHARPENED) this.screen.showRegions({ ...frame, mode: this.answer.mode });
       this.screen.showPanels(frame.panels, turn);
       this.screen.showTexts(frame.texts);

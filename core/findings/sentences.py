@@ -23,7 +23,7 @@ from .shapes import Shape, shape
 from .verdicts import Finding, Part, findings
 
 HOST_SUFFICES = 0.8  # a squared cosine; noise seldom passes it
-SAME_SPLIT = 0.1  # the relative difference between the shares of a set and of all the rest
+WHOLE_SPLIT = 0.8  # of the nodes around two places
 MOSTLY = 0.5  # of a rank, for the places that name it
 
 
@@ -32,7 +32,7 @@ def headline(result: Spectrum, rank: int) -> str:
 
     >>> from eigenlens.core import load, spectrum
     >>> headline(spectrum(load("twolevel"), k=10), 1)
-    'Rank 1 is spread out: about 330 of 500 nodes take part'
+    'Rank 1 is spread out, and sets bead 1 against bead 5'
     """
     found = findings(result, [rank])
     seen = found[0] if found else shape(result, rank)
@@ -61,7 +61,9 @@ def description(
     if verdict or (not judged and seen.concentrated):
         return f"{subject} has {whereabouts(graph, seen)}{verdict}"
     if judged and _share(parts) >= MOSTLY:
-        return f"{subject} is spread out: {made_of(parts)}"
+        first, second = _named(parts)
+        ending = f"against {_brief(second.place)}" if second else "apart"
+        return f"{subject} is spread out, and sets {_brief(first.place)} {ending}"
     return _extent(result, seen.rank, seen.names, spread_out=judged)
 
 
@@ -106,7 +108,10 @@ def _nest(one: Place, other: Place) -> bool:
 
 
 def _is_one_split(first: Part, second: Part) -> bool:
-    return abs(first.share - second.share) < SAME_SPLIT * first.share
+    """Whether each of the two places is nearly all that surrounds the other."""
+    assert first.place.evidence is not None
+    together = len(first.place.members) + len(second.place.members)
+    return together >= WHOLE_SPLIT * first.place.evidence.nodes
 
 
 def _share(parts: Sequence[Part]) -> float:
@@ -115,7 +120,7 @@ def _share(parts: Sequence[Part]) -> float:
         return 0.0
     first, second = _named(parts)
     if second is None or _is_one_split(first, second):
-        return first.share
+        return max(first.share, second.share if second else 0)
     return first.share + second.share
 
 

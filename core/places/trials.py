@@ -83,7 +83,8 @@ class Trial:
         search = partial(yardstick, vectors=self.vectors, alternating=alternating, rough=rough)
         helpers = ((os.cpu_count() or 1) - 1) * (self.work > PARALLEL_WORK)
         # This thread takes a share too, so that its watcher can still pause or cancel the work.
-        with ThreadPoolExecutor(max(helpers, 1)) as pool:
+        pool = ThreadPoolExecutor(max(helpers, 1))
+        try:
             while (missing := wanted - len(drawn)) > 0:
                 report(TESTING)
                 elsewhere = [
@@ -92,6 +93,8 @@ class Trial:
                 ]
                 own = search(next(self._surrogates))
                 drawn += [*(each.result() for each in elsewhere), own]
+        finally:
+            pool.shutdown(wait=False)  # a cancelled caller need not wait for the others' draws
 
     def random(self, purpose: int) -> np.random.Generator:
         """Each trial has streams of its own, so that no result depends on the order of the work."""

@@ -244,7 +244,7 @@ test("coarse couplings are solved at once and before the verdicts, and fine ones
   for (const { done } of solving.splice(0)) done();
   await pass(500);
   assert.deepEqual(asked(), [["0.3"], [[JUDGED]]]);
-  await reply({});
+  await reply({ panels: {} });
   await pass(105);
   assert.deepEqual(asked(), [["0.3", "0.2"], []]);
 });
