@@ -110,7 +110,7 @@ def places(
     >>> from eigenlens.core import load, spectrum
     >>> found = places(spectrum(load("twolevel", beads="E2E"), k=5))
     >>> sorted(each.name for each in found if each.parent)
-    ['module 1 of bead 2', 'module 2 of bead 2']
+    ['module 1', 'module 2']
     """
     asked = Asked.checked(result.graph, null, alpha, seed, draws)
     return tested_places(result, Survey(result, search(result), asked))[0]

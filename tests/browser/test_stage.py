@@ -40,9 +40,12 @@ def test_each_tour_can_be_walked_by_keyboard(visit, server, real_data, name):
         caption = app.page.inner_text("#caption")
         assert caption.startswith(scene.caption.split("{")[0].strip())
         assert not set("{}?") & set(caption)
-        assert app.page.locator(".instead:visible, #banner:visible").count() == 0
-        if scene.settings.get("view") == "explain":
+        # These come once the settings stand still.
+        if scene.settings.get("view") == "explain" or any(
+            PANELS[p].sharpen for p in scene.panels if p != "vector"
+        ):
             app.judged()
+        assert app.page.locator(".instead:visible, #banner:visible").count() == 0
         for panel in scene.panels:
             if PANELS[panel].text:
                 assert app.page.inner_text(f"[data-panel={panel}] :is(dl, table)")
@@ -155,11 +158,13 @@ def test_a_scene_keeps_what_was_on_screen_and_can_be_edited(app):
     app.click("Tours")
     assert app.page.is_hidden(".top [data-action=addScene]")
     app.page.get_by_label("Title of scene 2").fill("<i>Tiles")
-    app.page.get_by_label("Panel 2 of scene 2").select_option("places")
+    app.page.get_by_label("Panel 2 of scene 2").select_option("makeup")
     app.page.get_by_label("Caption of scene 2").fill("{n} nodes\ntwo\nthree")
-    app.page.wait_for_selector(".reads:has-text('100 nodes'):has-text('“All modes” does not')")
+    app.page.wait_for_selector(
+        ".reads:has-text('100 nodes'):has-text('“Ranks and modes” does not')"
+    )
     scenes = json.loads(app.download("Save as JSON"))["scenes"]
-    assert [scene["panels"] for scene in scenes] == [["phase"], ["gallery", "places", "fiedler"]]
+    assert [scene["panels"] for scene in scenes] == [["phase"], ["gallery", "makeup", "fiedler"]]
     assert scenes[1]["title"] == "<i>Tiles"
     assert app.click("Show").painted_share("phase") > 0.1
     assert app.press("PageDown").page.inner_text("#caption") == "100 nodes\ntwo\nthree"

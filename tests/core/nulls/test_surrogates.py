@@ -129,7 +129,7 @@ def test_small_structure_that_a_null_must_not_swallow(seed):
 def test_the_cd34_cells_are_found_as_observations(real_data):
     path = real_data("own/pbmc68k_reduced.h5ad") / "own/pbmc68k_reduced.h5ad"
     graph = el.load(path, kind="observations")
-    cells = [each for each in el.places(el.spectrum(graph, 8)) if "CD34" in each.name]
+    cells = [each for each in el.places(el.spectrum(graph, 8)) if each.name == "CD34+"]
     assert [(each.verdict, each.known) for each in cells] == [("real", True)]
 
 
