@@ -56,15 +56,15 @@ def separating_items(graph: Graph, one: np.ndarray, other: np.ndarray) -> tuple[
     spread = np.ones(width) if features.votes else np.sqrt(sum(variances)) + 1e-6 * size
     best = differing[np.argsort(-(apart[differing] / spread[differing]).round(9), kind="stable")]
     names, about = features.names, features.descriptions
-    return tuple(
-        Item(
-            names[first + j],
-            float(means[0][j]),
-            float(means[1][j]),
-            about[first + j] if about else "",
-        )
-        for j in best[:MOST_ITEMS]
-    )
+    # The amendments to one bill often share a date and a description, and would read as repeats.
+    items: dict[str, Item] = {}
+    for j in best:
+        name, subject = names[first + j], about[first + j] if about else ""
+        item = Item(name, float(means[0][j]), float(means[1][j]), subject)
+        items.setdefault(subject or name, item)
+        if len(items) == MOST_ITEMS:
+            break
+    return tuple(items.values())
 
 
 def item_text(graph: Graph, item: Item) -> str:

@@ -104,6 +104,18 @@ def test_items_are_those_that_both_sides_voted_on_and_that_differ():
     assert (item.name, item.positive, item.negative) == ("a", 1, 0)
 
 
+def test_roll_calls_that_read_alike_are_told_once():
+    features = replace(
+        planted.coin_flips(4, 30, 0).features,
+        names="abcde",
+        descriptions=("a bill", "a bill", "", "", "a treaty"),
+        values=planted.sparse.csr_array(np.outer([1, 1, -1, -1], np.ones(5))),
+    )
+    graph = el.Graph.from_matrix(1 - np.eye(4), features=features)
+    items = separating_items(graph, np.array([0, 1]), np.array([2, 3]))
+    assert [item.name for item in items] == ["a", "c", "d", "e"]
+
+
 def test_groups_that_mean_nothing_name_nothing():
     graph, _ = planted.nested_blocks(1)
     random = tuple(map(str, np.random.default_rng(0).integers(24, size=graph.n)))
