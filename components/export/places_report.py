@@ -26,6 +26,8 @@ def report_file(lens: Lens) -> bytes:
     lens = lens.changed(place="", unmix="", zoom="")
     found, title = tested(lens).places, f"Places in {source_title(lens)}"
     heads, rows = _threads(found) if found.graph.layers else _places(found)
+    if not any(row[-1] for row in rows):  # only votes and features can set a place apart
+        heads, rows = heads[:-1], [row[:-1] for row in rows]
     body = [
         html.H1(title),
         html.P(settings_line(lens)),

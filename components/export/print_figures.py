@@ -74,7 +74,8 @@ def printed(made: Any, lens: Lens, paper: Paper) -> Any:
     if (zoom := zoom_ranges(lens.page.zoom).get(meta["zoom"])) and min(zoom[:2]) < max(x["range"]):
         x["range"] = zoom[:2]
         y["range"] = zoom[1::-1] if meta.get("mirrored") else zoom[2:] or y["range"]
-    left = 6 * size if y["visible"] else size
+    longest_tick = max(map(len, y.get("ticktext", ())), default=0)
+    left = max(6, 2.5 + LETTER_WIDTH * longest_tick) * size if y["visible"] else size
     right = 1.5 * size + COLOUR_BAR_PIXELS * any("ramp" in each["meta"] for each in made["data"])
     across, small = paper.width - left - right, max(9, size - 2)
     title = _wrapped(meta["title"], paper.width - left, size + 4) if paper.title else []

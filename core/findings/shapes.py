@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..lazy import frozen
-from ..places.searching import turnout
+from ..places.searching import LEADING_TURNOUT, turnout
 from ..spectral.eigenpairs import Spectrum
 from .hosts import envelope_order, host_of, is_concentrated
 from .meaning import Name, names_of, poles, sign_follows
 
-POLE_TURNOUT = 0.5
 HIGH_IPR = 4.5  # times 1/n: half as much again as a Gaussian vector. It is only a quick screen.
 
 
@@ -52,8 +51,7 @@ def shape(result: Spectrum, rank: int) -> Shape:
     mass, order = vector**2, envelope_order(result, rank)
     host = host_of(result, rank, order)
     names, splitting = names_of(graph, mass), sign_follows(graph, vector, host.members)
-    # Whoever hardly voted agrees with everybody or nobody, and would stand at a pole for that.
-    placed = host.members[turnout(graph, host.members) >= POLE_TURNOUT]
+    placed = host.members[turnout(graph, host.members) >= LEADING_TURNOUT]
     return Shape(
         rank=int(rank),
         value=float(result.values[rank]),

@@ -20,7 +20,7 @@ from .evidence import NEAR_MISS
 from .known_classes import known_classes
 from .naming import Title, person, title_of
 from .place import Place, standing
-from .searching import Search, search
+from .searching import LEADING_TURNOUT, Search, search, turnout
 from .shares import cosines
 from .shortlist import parents_of, shortlist
 from .survey import Asked, Site, Survey, sites_of
@@ -144,9 +144,15 @@ def untested_places(result: Spectrum, found: Search) -> Places:
     return Places(_in_order(list(made.values())), result.graph, None, None)
 
 
+def _leaders(graph: Graph, sites: Sequence[Site]) -> dict[Site, np.ndarray]:
+    """Each site's members, with the most central first and those who seldom voted last."""
+    seldom = turnout(graph, np.arange(graph.n)) < LEADING_TURNOUT
+    return {each: each.members[np.argsort(seldom[each.members], kind="stable")] for each in sites}
+
+
 def _titles(graph: Graph, sites: Sequence[Site], layers: Sequence[np.ndarray]) -> dict[Site, Title]:
-    classes = list(known_classes(graph))
-    return {each: title_of(graph, classes, each.members, layers[each.layer]) for each in sites}
+    classes, leaders = list(known_classes(graph)), _leaders(graph, sites)
+    return {each: title_of(graph, classes, leaders[each], layers[each.layer]) for each in sites}
 
 
 def _described(
@@ -156,7 +162,8 @@ def _described(
     graph, parents = result.graph, parents_of(sites, result.graph.n)
     around = [held.members if (held := parents[s]) else layers[s.layer] for s in sites]
     shares = cosines(result, [each.members for each in sites], around) ** 2
-    names = _distinct_names(graph, sites, titles)
+    leaders = _leaders(graph, sites)
+    names = _distinct_names(graph, leaders, titles)
     made: dict[Site, Place] = {}
     for site, surroundings, share in zip(sites, around, shares, strict=True):
         report("Describing the places")
@@ -165,7 +172,7 @@ def _described(
         ranks = np.argsort(-share, kind="stable")[:MOST_RANKS]
         place = Place(
             members=frozen(np.sort(site.members)),
-            leaders=frozen(site.members),
+            leaders=frozen(leaders[site]),
             name=name if graph.layers is None else f"{name} in {layer_phrase(graph, site.layer)}",
             short_name=name,
             known=titles[site].fits and name == titles[site].text,
@@ -182,12 +189,14 @@ def _described(
     return made
 
 
-def _distinct_names(graph: Graph, sites: list[Site], titles: dict[Site, Title]) -> dict[Site, str]:
+def _distinct_names(
+    graph: Graph, leaders: dict[Site, np.ndarray], titles: dict[Site, Title]
+) -> dict[Site, str]:
     """Of sites with one title, the best match keeps it."""
     names: dict[Site, str] = {}
     taken = set()
-    for site in sorted(sites, key=lambda each: -titles[each].fit):
-        title, leader = titles[site], person(graph, site.members[0])
+    for site in sorted(leaders, key=lambda each: -titles[each].fit):
+        title, leader = titles[site], person(graph, leaders[site][0])
         loosely = f"roughly {title.text}" if title.fits else title.text
         around = "nodes" if leader in loosely else f"around {leader}"
         offers = title.text, loosely, f"{loosely} ({len(site.members):,} {around})"

@@ -23,6 +23,8 @@ LIKE_LEVEL = 0.5
 SMALLEST_SEARCHED = 20  # voters in a camp
 MOST_VECTORS, MOST_OWN_VECTORS = 150, 24  # of the given spectrum, and of a layer's or a camp's own
 FEWEST_VECTORS = 3
+# Whoever voted less agrees with everybody or nobody, and would lead a side only for that.
+LEADING_TURNOUT = 0.5
 
 
 @dataclass(frozen=True, eq=False)

@@ -58,6 +58,7 @@ def test_a_report_keeps_names_as_text(run, tmp_path):
     assert run("places named.csv -o report.html")[0] == 0
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "&lt;b&gt;z" in report and "<b>z" not in report
+    assert "Set apart by" not in report
 
 
 def test_noise_is_given_no_transition_once_it_is_tested(run):

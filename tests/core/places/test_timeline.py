@@ -32,6 +32,8 @@ def test_each_session_keeps_its_split_and_no_pole_is_an_absentee(un, un_findings
     assert {part.place.layer for each in beyond for part in each.parts} == set(range(20))
     poles = np.array([node for each in beyond for pole in each.poles for node in pole])
     assert turnout(un, poles).min() >= 0.5
+    leaders = np.array([each.leaders[0] for each in un_findings.places])
+    assert turnout(un, leaders).min() >= 0.5
 
 
 def test_the_senate_shows_its_parties_and_the_southern_democrats(senate):
