@@ -55,7 +55,9 @@ def headline(lens: Lens) -> str:
     if not (known := fates(lens)):
         return said
     kept = sum(each.outcome == SURVIVES for each in known)
-    return f"{said}. Places of A that survive: {kept} of {len(known)}."
+    weaker = sum(each.match is not None for each in known) - kept
+    also = f" Found, but not beyond chance: {weaker}." if weaker else ""
+    return f"{said}. Places of A that survive: {kept} of {len(known)}.{also}"
 
 
 def matched_figure(lens: Lens) -> Figure:
