@@ -229,7 +229,7 @@ export class Scheduler {
       this.screen.showPanels(frame.panels, turn);
       this.screen.showTexts(frame.texts);
     }
-    this.rested = turn;
+    this.rested = Math.max(this.rested, turn); // an older turn's verdicts may come last
   }
 
   // The nearest stop without a frame, and the frame next to it; the way of the drag comes first.

@@ -261,3 +261,16 @@ test("a scan is sharpened at rest until it is done, and a change neither waits f
   await reply({ again: {}, panels: { scan: {} }, texts: {} });
   assert.deepEqual([open.length, panels], [1, ["scan"]]);
 });
+
+test("verdicts for older settings that come last leave the page complete", async (t) => {
+  const { scheduler, open, pass, answer, reply } = await opened(t, { later: [JUDGED] });
+  await pass(300);
+  const older = open.shift();
+  scheduler.change({ rank: "6" });
+  await answer({ later: [JUDGED] });
+  await pass(300);
+  await reply({ panels: {} });
+  older.resolve({ panels: {} });
+  await pass();
+  assert.equal(scheduler.complete(), true);
+});
