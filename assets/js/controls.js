@@ -174,6 +174,10 @@ listen("keydown", (event) => {
     entered = target.value;
     return takeEntered();
   }
+  // Entering the rank on show changes no text, but it is a choice, which the verdicts must leave alone.
+  if (key === "Enter" && target.closest("[data-setting=rank]") && !session.wanted.rankChosen && target.value === String(session.shown?.rank)) {
+    target.dispatchEvent(new Event("change", { bubbles: true }));
+  }
   // Keys that mean something to the focused control are left to it, except on stage.
   const typing = target.matches("input:not([type=range]), textarea, select");
   const sliding = target.matches("[type=range]") && !presenting;

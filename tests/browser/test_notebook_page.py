@@ -15,7 +15,8 @@ import eigenlens as el
 
 def test_a_shown_graph_hands_back_what_was_chosen_on_its_page(visit):
     with el.show(nx.barbell_graph(8, 2), drawing="trace") as view:
-        app = visit(view.url).open().type("rank", "1").press("Tab")
+        app = visit(view.url).open().type("rank", "1").press("Tab").judged()
+        assert app.query["rank"] == "1"
         vector = app.values("vector")
         assert vector == pytest.approx(view.spectrum.vectors[:, 1], abs=1e-5)
         app.pick("vector", 3, vector[3]).click("Next rank")
