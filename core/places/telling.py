@@ -1,7 +1,6 @@
 """Places and their evidence in words. Each sentence says only what its argument holds."""
 
 from collections.abc import Sequence
-from importlib.metadata import version
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from ..counting import counted
 from ..graph import Graph
 from ..phrasing import capitalized, in_a_row, layer_phrase
 from ..spectral.eigenpairs import Spectrum
+from ..version import VERSION
 from .borders import MATCHES_CLOSELY
 from .contrasts import item_text
 from .evidence import Evidence, Verdict
@@ -188,7 +188,7 @@ def methods(found: Places, result: Spectrum) -> str:
         searched += f", at a coupling of {result.eps:g},"
     draws = _range([each.evidence.draws for each in found if each.evidence] or [0])
     sentences = [
-        f"Places were found with Eigenlens {version('eigenlens')} in a graph of "
+        f"Places were found with Eigenlens {VERSION} in a graph of "
         f"{counted(graph.n, 'node')} and {counted(graph.edge_count, 'edge')}.",
         f"{searched} were rotated to their most localized basis (quartimax), in nested bands of "
         "growing width, and each rotated vector was cut into a set by its normalized cut.",
