@@ -30,7 +30,8 @@ export function colourAt({ color, cmin, cmax, colorscale }) {
 
 // Values as pixels of a colour scale; NaN is clear.
 export function shaded(values, low, high, scale) {
-  const { pixels } = palette(scale), shaded = new Uint32Array(values.length);
+  const { pixels } = palette(scale),
+    shaded = new Uint32Array(values.length);
   for (let i = 0; i < values.length; i++) shaded[i] = pixels[shade(values[i], low, high)] ?? 0;
   return shaded;
 }

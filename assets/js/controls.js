@@ -7,20 +7,29 @@ import { actions, ladder, session } from "./session.js";
 
 const PLAY_STEP_MS = 45;
 const controlsOf = (name) => document.querySelectorAll(`[data-setting="${CSS.escape(name)}"]`);
-let playing = null, entered = null, edited = "";
+let playing = null,
+  entered = null,
+  edited = "";
 
 function set(control, text, sliding = false) {
   const cleared = control.dataset.clears?.split(" ") ?? [];
-  if (!session.wanted.rankChosen && control.closest("#source-controls")) cleared.push("rank", "flip");
+  if (!session.wanted.rankChosen && control.closest("#source-controls"))
+    cleared.push("rank", "flip");
   edited = control.dataset.sets ?? control.dataset.setting;
-  session.change({ ...Object.fromEntries(cleared.map((name) => [name, null])), [edited]: text || null }, true, sliding);
+  session.change(
+    { ...Object.fromEntries(cleared.map((name) => [name, null])), [edited]: text || null },
+    true,
+    sliding,
+  );
 }
 
 // The fields of a range are the parts of FROM:TO:COUNT:log.
 const isRange = (control) => control.classList.contains("range");
 function rangeIn(control) {
   const [from, to, count, log] = control.querySelectorAll("input");
-  return [from, to, count].map((field) => field.value.trim()).join(":") + (log.checked ? ":log" : "");
+  return (
+    [from, to, count].map((field) => field.value.trim()).join(":") + (log.checked ? ":log" : "")
+  );
 }
 
 function showValue(control, whole, except) {
@@ -88,7 +97,8 @@ listen("input", ({ target: field, isTrusted }) => {
 });
 
 listen("change", ({ target: field }) => {
-  const control = field.closest?.("[data-setting]"), patch = field.selectedOptions?.[0]?.dataset.patch;
+  const control = field.closest?.("[data-setting]"),
+    patch = field.selectedOptions?.[0]?.dataset.patch;
   if (!control || field.type === "range" || "live" in field.dataset) return;
   field.typing = false;
   if (patch) stopPlaying();
@@ -110,14 +120,16 @@ actions.showAbout = showAbout;
 
 function stepRank(by) {
   if (session.shown?.rank === undefined) return;
-  const { last, rank } = session.shown, now = Math.min(last, Number(session.state.rank ?? rank));
+  const { last, rank } = session.shown,
+    now = Math.min(last, Number(session.state.rank ?? rank));
   const next = Math.max(0, Math.min(last, (Number.isInteger(now) ? now : rank) + by));
   if (next !== now) session.change({ rank: String(next), flip: null });
 }
 
 // Whether the slider could move.
 function stepEps(by) {
-  const slider = byId("eps"), before = slider?.value;
+  const slider = byId("eps"),
+    before = slider?.value;
   slider?.stepUp(by);
   if (slider?.value === before) return false;
   slider.dispatchEvent(new Event("input", { bubbles: true }));
@@ -168,14 +180,21 @@ Object.assign(actions, {
 });
 
 listen("keydown", (event) => {
-  const { key, target } = event, presenting = session.state.present;
-  if (event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]")) return;
+  const { key, target } = event,
+    presenting = session.state.present;
+  if (event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]"))
+    return;
   if (key === "Enter" && target.id === "set-search") {
     entered = target.value;
     return takeEntered();
   }
   // Entering the rank on show changes no text, but it is a choice, which the verdicts must leave alone.
-  if (key === "Enter" && target.closest("[data-setting=rank]") && !session.wanted.rankChosen && target.value === String(session.shown?.rank)) {
+  if (
+    key === "Enter" &&
+    target.closest("[data-setting=rank]") &&
+    !session.wanted.rankChosen &&
+    target.value === String(session.shown?.rank)
+  ) {
     target.dispatchEvent(new Event("change", { bubbles: true }));
   }
   // Keys that mean something to the focused control are left to it, except on stage.

@@ -14,7 +14,10 @@ export const storage = (() => {
     return localStorage;
   } catch {
     const items = new Map();
-    return { getItem: (key) => items.get(key) ?? null, setItem: (key, text) => items.set(key, text) };
+    return {
+      getItem: (key) => items.get(key) ?? null,
+      setItem: (key, text) => items.set(key, text),
+    };
   }
 })();
 
@@ -27,11 +30,14 @@ export function setFittedText(element, text) {
   if (!element) return;
   setText(element, text);
   element.style.fontSize = "";
-  const spills = () => element.scrollWidth > element.clientWidth || element.scrollHeight > element.clientHeight + 2;
+  const spills = () =>
+    element.scrollWidth > element.clientWidth || element.scrollHeight > element.clientHeight + 2;
   if (!spills()) return;
   const size = parseFloat(getComputedStyle(element).fontSize);
-  for (let share = 0.95; share >= SMALLEST_TEXT && spills(); share -= 0.05) element.style.fontSize = `${share * size}px`;
+  for (let share = 0.95; share >= SMALLEST_TEXT && spills(); share -= 0.05)
+    element.style.fontSize = `${share * size}px`;
 }
 addEventListener("resize", () => {
-  for (const element of document.querySelectorAll("#headline, #caption")) setFittedText(element, element.textContent);
+  for (const element of document.querySelectorAll("#headline, #caption"))
+    setFittedText(element, element.textContent);
 });

@@ -10,11 +10,13 @@ export const STORED = "eigenlens-tour";
 const HISTORY = "eigenlens-tour-history";
 const UNDO_STEPS = 20;
 const read = (key) => JSON.parse(storage.getItem(key));
-let empty, exchanges = Promise.resolve({ sent: false, lost: {} });
+let empty,
+  exchanges = Promise.resolve({ sent: false, lost: {} });
 
 export const startDraft = (start) => (empty = start.emptyTour);
 export const draft = () => ({ ...structuredClone(empty), ...read(STORED), version: empty.version });
-export const showsFiles = () => /\b(file|nodes|items|results)["=]/.test(JSON.stringify(draft().scenes));
+export const showsFiles = () =>
+  /\b(file|nodes|items|results)["=]/.test(JSON.stringify(draft().scenes));
 
 // `change` edits the tour, or returns another.
 export function revise(change, undoable = true) {
@@ -43,26 +45,38 @@ export async function supply(token, content, name, undoable) {
   const renewed = (pairs) => pairs.map(([key, text]) => [key, text === token ? fresh : text]);
   revise(({ scenes }) => {
     for (const scene of scenes) {
-      const { pin } = (scene.settings = Object.fromEntries(renewed(Object.entries(scene.settings))));
-      if (pin) scene.settings.pin = String(new URLSearchParams(renewed([...new URLSearchParams(pin)])));
+      const { pin } = (scene.settings = Object.fromEntries(
+        renewed(Object.entries(scene.settings)),
+      ));
+      if (pin)
+        scene.settings.pin = String(new URLSearchParams(renewed([...new URLSearchParams(pin)])));
     }
   }, undoable);
 }
 
 async function exchange() {
-  const report = () => (showsFiles() ? introduce(JSON.stringify(draft())) : { tour: empty, lost: {} });
-  let known = await report(), sent = false;
+  const report = () =>
+    showsFiles() ? introduce(JSON.stringify(draft())) : { tour: empty, lost: {} };
+  let known = await report(),
+    sent = false;
   for (const token of Object.keys(known.lost)) {
     const content = await shelved(token).catch(() => null);
     if (content) await supply(token, content, known.tour.files[token].name, false);
     sent ||= Boolean(content);
   }
   if (sent) known = await report();
-  const { lost, tour: { files } } = known, onHand = Object.keys(files).filter((token) => !lost[token]);
-  if (JSON.stringify(files) !== JSON.stringify(draft().files)) revise((tour) => ({ ...tour, files }), false);
+  const {
+      lost,
+      tour: { files },
+    } = known,
+    onHand = Object.keys(files).filter((token) => !lost[token]);
+  if (JSON.stringify(files) !== JSON.stringify(draft().files))
+    revise((tour) => ({ ...tour, files }), false);
   const wanted = (token) => [STORED, HISTORY].some((key) => storage.getItem(key)?.includes(token));
   await shelve(wanted, onHand).catch(
-    () => onHand.length && toast("This browser cannot keep the tour's files. Save the tour as JSON, which holds them."),
+    () =>
+      onHand.length &&
+      toast("This browser cannot keep the tour's files. Save the tour as JSON, which holds them."),
   );
   return { sent, lost };
 }
@@ -70,4 +84,5 @@ async function exchange() {
 // Sends the server the tour's files that it lacks, and keeps a copy of the rest. Resolves to whether any
 // were `sent`, and by token to a sentence about each that is `lost` to both. Exchanges take turns, since
 // each may rename tokens. A failure shows where the tour is next used.
-export const exchangeFiles = () => (exchanges = exchanges.then(exchange).catch(() => ({ sent: false, lost: {} })));
+export const exchangeFiles = () =>
+  (exchanges = exchanges.then(exchange).catch(() => ({ sent: false, lost: {} })));

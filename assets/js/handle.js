@@ -2,8 +2,12 @@
 import { actions, ladder, session } from "./session.js";
 
 export const handle = (window.eigenlens = {
-  get state() { return session.state; },
-  get shown() { return session.shown; },
+  get state() {
+    return session.state;
+  },
+  get shown() {
+    return session.shown;
+  },
   change: (patch) => session.change(patch),
   go: (query) => session.go(query),
   settled: () => session.settled(),

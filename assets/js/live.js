@@ -10,7 +10,10 @@ import { startUploads } from "./uploads.js";
 async function connect(start) {
   session.connect(feed, screen);
   startUploads(start);
-  session.go(await startTours(start, location.search ? unpacked(location.search) : start.query), false);
+  session.go(
+    await startTours(start, location.search ? unpacked(location.search) : start.query),
+    false,
+  );
   addEventListener("popstate", () => session.go(unpacked(location.search), false));
 }
 

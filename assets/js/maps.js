@@ -12,12 +12,24 @@ export const lacksShapes = (figure) => !shapes && figure.data.some((trace) => tr
 
 // The part of the plot that a trace's shapes cover, in device pixels, and how they map into it.
 function frameOf({ placed: [dx, dy, size], extent }, { X, Y, box }) {
-  const ratio = devicePixelRatio, unit = ratio * size * (X(1) - X(0));
+  const ratio = devicePixelRatio,
+    unit = ratio * size * (X(1) - X(0));
   const [x, y] = [X(dx), Y(dy)].map((at) => Math.round(ratio * at));
-  const [left, top] = [Math.max(x, Math.floor(ratio * box[0])), Math.max(y, Math.floor(ratio * box[1]))];
+  const [left, top] = [
+    Math.max(x, Math.floor(ratio * box[0])),
+    Math.max(y, Math.floor(ratio * box[1])),
+  ];
   const width = Math.ceil(Math.min(x + unit * extent[0], ratio * (box[0] + box[2])) - left);
   const height = Math.ceil(Math.min(y + unit * extent[1], ratio * (box[1] + box[3])) - top);
-  return { left, top, width: Math.max(1, width), height: Math.max(1, height), unit, x: x - left, y: y - top };
+  return {
+    left,
+    top,
+    width: Math.max(1, width),
+    height: Math.max(1, height),
+    unit,
+    x: x - left,
+    y: y - top,
+  };
 }
 
 function kept(key, make) {
@@ -27,12 +39,14 @@ function kept(key, make) {
   if (rasters.size > KEPT_RASTERS) rasters.delete(rasters.keys().next().value);
   return raster;
 }
-const keyOf = ({ width, height, unit, x, y }, chosen) => [width, height, unit.toFixed(4), x, y, chosen].join();
+const keyOf = ({ width, height, unit, x, y }, chosen) =>
+  [width, height, unit.toFixed(4), x, y, chosen].join();
 
 // For each pixel, the shape's place in `chosen`, or -1. A canvas would blend numbers at the edges.
 function numbered(frame, chosen) {
   return kept(keyOf(frame, chosen), () => {
-    const { width, height, unit, x, y } = frame, raster = new Int16Array(width * height).fill(-1);
+    const { width, height, unit, x, y } = frame,
+      raster = new Int16Array(width * height).fill(-1);
     const specks = [];
     chosen.forEach((shape, place) => {
       const crossings = new Map(); // by row
@@ -49,7 +63,9 @@ function numbered(frame, chosen) {
         }
       }
       for (const [row, along] of crossings) {
-        const ends = along.sort((a, b) => a - b).map((at) => Math.max(0, Math.min(width, Math.round(at))));
+        const ends = along
+          .sort((a, b) => a - b)
+          .map((at) => Math.max(0, Math.min(width, Math.round(at))));
         for (let i = 1; i < ends.length; i += 2) {
           raster.fill(place, row * width + ends[i - 1], row * width + ends[i]);
           filled += ends[i] - ends[i - 1];
@@ -60,7 +76,8 @@ function numbered(frame, chosen) {
     });
     // A shape smaller than a pixel still gets one.
     for (const [place, column, row] of specks) {
-      if (column >= 0 && column < width && row >= 0 && row < height) raster[row * width + column] = place;
+      if (column >= 0 && column < width && row >= 0 && row < height)
+        raster[row * width + column] = place;
     }
     return raster;
   });
@@ -70,7 +87,11 @@ function stroked(frame, chosen, { color, width }, scale) {
   return kept(keyOf(frame, [color, width * scale, ...chosen]), () => {
     const ctx = new OffscreenCanvas(frame.width, frame.height).getContext("2d");
     ctx.setTransform(frame.unit, 0, 0, frame.unit, frame.x, frame.y);
-    Object.assign(ctx, { strokeStyle: color, lineJoin: "round", lineWidth: (width * scale * devicePixelRatio) / frame.unit });
+    Object.assign(ctx, {
+      strokeStyle: color,
+      lineJoin: "round",
+      lineWidth: (width * scale * devicePixelRatio) / frame.unit,
+    });
     for (const ring of [...chosen].flatMap((shape) => shapes[shape])) {
       ctx.beginPath();
       for (let i = 0; i < ring.length; i += 2) ctx.lineTo(ring[i], ring[i + 1]);
@@ -83,15 +104,21 @@ function stroked(frame, chosen, { color, width }, scale) {
 export function paintShapes(ctx, { meta, marker, line }, view) {
   const frame = frameOf(meta, view);
   ctx.resetTransform();
-  if (line) return ctx.drawImage(stroked(frame, meta.shapes, line, view.scale), frame.left, frame.top);
+  if (line)
+    return ctx.drawImage(stroked(frame, meta.shapes, line, view.scale), frame.left, frame.top);
   const colours = shaded(marker.color, marker.cmin, marker.cmax, marker.colorscale);
-  const raster = numbered(frame, meta.shapes), pixels = new Uint32Array(raster.length);
+  const raster = numbered(frame, meta.shapes),
+    pixels = new Uint32Array(raster.length);
   for (let i = 0; i < raster.length; i++) if (raster[i] >= 0) pixels[i] = colours[raster[i]];
   ctx.drawImage(picture(pixels, frame.width), frame.left, frame.top);
 }
 
 export function shapeAt({ meta }, view, px, py) {
   const frame = frameOf(meta, view);
-  const [column, row] = [px * devicePixelRatio - frame.left, py * devicePixelRatio - frame.top].map(Math.floor);
-  return column >= 0 && column < frame.width ? (numbered(frame, meta.shapes)[row * frame.width + column] ?? -1) : -1;
+  const [column, row] = [px * devicePixelRatio - frame.left, py * devicePixelRatio - frame.top].map(
+    Math.floor,
+  );
+  return column >= 0 && column < frame.width
+    ? (numbered(frame, meta.shapes)[row * frame.width + column] ?? -1)
+    : -1;
 }

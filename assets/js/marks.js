@@ -9,7 +9,9 @@ export const asTyped = (text) =>
   text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
 
 function dots(ctx, { x, y, marker }, { X, Y, scale }) {
-  const size = marker.size * scale, radius = size / 2, colour = colourAt(marker);
+  const size = marker.size * scale,
+    radius = size / 2,
+    colour = colourAt(marker);
   ctx.lineWidth = (marker.line?.width ?? 1) * scale;
   for (let i = 0, last; i < x.length; i++) {
     if (!colour(i)) continue;
@@ -61,18 +63,23 @@ function words(ctx, { x, y, text, textposition, textfont, meta }, { X, Y, scale,
   ctx.fillStyle = textfont?.color ?? ink;
   ctx.textAlign = { left: "right", right: "left", center: "center" }[side];
   ctx.textBaseline = { top: "bottom", bottom: "top", middle: "middle" }[upright];
-  const dx = { left: -gap, right: gap }[side] ?? 0, dy = { top: -gap, bottom: gap }[upright] ?? 0;
+  const dx = { left: -gap, right: gap }[side] ?? 0,
+    dy = { top: -gap, bottom: gap }[upright] ?? 0;
   text.forEach((each, i) => ctx.fillText(asTyped(each), X(x[i]) + dx, Y(y[i]) + dy));
 }
 
 function cellBox({ z, x0, y0, dx, dy }, { X, Y }) {
-  const rows = z.length / z.columns, left = X(x0 - dx / 2), top = Y(y0 - dy / 2);
-  const width = X(x0 + (z.columns - 0.5) * dx) - left, height = Y(y0 + (rows - 0.5) * dy) - top;
+  const rows = z.length / z.columns,
+    left = X(x0 - dx / 2),
+    top = Y(y0 - dy / 2);
+  const width = X(x0 + (z.columns - 0.5) * dx) - left,
+    height = Y(y0 + (rows - 0.5) * dy) - top;
   return { rows, left, top, width, height };
 }
 
 function cells(ctx, trace, view) {
-  const { z, zmin, zmax, colorscale } = trace, { left, top, width, height } = cellBox(trace, view);
+  const { z, zmin, zmax, colorscale } = trace,
+    { left, top, width, height } = cellBox(trace, view);
   ctx.imageSmoothingEnabled = Math.abs(width) < 2 * z.columns;
   ctx.transform(width, 0, 0, height, left, top);
   ctx.drawImage(picture(shaded(z, zmin, zmax, colorscale), z.columns), 0, 0, 1, 1);
@@ -92,7 +99,8 @@ export function paintMarks(ctx, traces, view) {
 // The index of the cell at a pixel, or -1.
 function cellAt(trace, view, px, py) {
   const { rows, left, top, width, height } = cellBox(trace, view);
-  const across = (px - left) / width, down = (py - top) / height;
+  const across = (px - left) / width,
+    down = (py - top) / height;
   if (across < 0 || across >= 1 || down < 0 || down >= 1) return -1;
   return Math.floor(down * rows) * trace.z.columns + Math.floor(across * trace.z.columns);
 }
@@ -100,7 +108,8 @@ function cellAt(trace, view, px, py) {
 // The mark under the pointer that has something to say: { trace, index }, or null.
 export function markAt({ data, layout }, view, px, py) {
   const { nearest } = layout.meta;
-  let best = null, least = nearest ? Infinity : REACH * view.scale;
+  let best = null,
+    least = nearest ? Infinity : REACH * view.scale;
   for (const trace of data.filter((each) => each.customdata || each.hovertext)) {
     if (trace.meta.shapes || trace.z) {
       const index = (trace.z ? cellAt : shapeAt)(trace, view, px, py);
@@ -113,7 +122,8 @@ export function markAt({ data, layout }, view, px, py) {
       else if (trace.type === "bar") dy = Math.max(0, dy);
       const distance = Math.hypot(view.X(trace.x[index]) - px, dy);
       // Later marks lie on top, and a ring is meant to be hit.
-      if (distance - (trace.marker?.symbol ? 2 : 0) <= least) [best, least] = [{ trace, index }, distance];
+      if (distance - (trace.marker?.symbol ? 2 : 0) <= least)
+        [best, least] = [{ trace, index }, distance];
     }
   }
   return best;

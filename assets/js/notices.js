@@ -17,10 +17,14 @@ export function toast(message) {
 
 export function showAbout(button) {
   const about = Object.assign(byId("about"), { textContent: button.dataset.about, hidden: false });
-  const { left, top, bottom } = button.getBoundingClientRect(), { offsetWidth, offsetHeight } = about;
+  const { left, top, bottom } = button.getBoundingClientRect(),
+    { offsetWidth, offsetHeight } = about;
   about.style.left = `${Math.max(8, Math.min(left, innerWidth - offsetWidth - 8))}px`;
   about.style.top = `${bottom + offsetHeight + 8 < innerHeight ? bottom + 4 : top - offsetHeight - 4}px`;
 }
 for (const type of ["pointerdown", "keydown", "wheel"]) {
-  listen(type, ({ target }) => byId("about") && target !== byId("about") && (byId("about").hidden = true));
+  listen(
+    type,
+    ({ target }) => byId("about") && target !== byId("about") && (byId("about").hidden = true),
+  );
 }

@@ -19,7 +19,8 @@ function showLegend(legend, traces) {
   if (legend.key === (legend.key = JSON.stringify(keys))) return;
   legend.replaceChildren(
     ...keys.map(([before, className, paint, after]) => {
-      const entry = make("span"), swatch = make("i", { className });
+      const entry = make("span"),
+        swatch = make("i", { className });
       swatch.style.setProperty("--paint", paint);
       entry.append(before, swatch, after);
       return entry;
@@ -33,7 +34,10 @@ export function setMarkup(element, markup) {
   const stops = () => [...element.querySelectorAll("button, input, select, summary")];
   const focused = stops().indexOf(document.activeElement);
   element.innerHTML = element.markup = markup;
-  if (focused >= 0) stops().at(Math.min(focused, stops().length - 1))?.focus({ preventScroll: true });
+  if (focused >= 0)
+    stops()
+      .at(Math.min(focused, stops().length - 1))
+      ?.focus({ preventScroll: true });
   releaseRemovedPlots();
   return true;
 }
@@ -42,7 +46,9 @@ export function setMarkup(element, markup) {
 function reveal(body) {
   const current = body.querySelector("[aria-current]");
   if (!current) return;
-  const [row, end, box] = [current, body.querySelector(".evidence") ?? current, body].map((each) => each.getBoundingClientRect());
+  const [row, end, box] = [current, body.querySelector(".evidence") ?? current, body].map((each) =>
+    each.getBoundingClientRect(),
+  );
   if (row.top >= box.top + row.height && end.bottom <= box.bottom) return;
   const room = Math.max(row.height, (box.height - end.bottom + row.top) / 2);
   body.scrollTop += row.top - box.top - room;
@@ -54,7 +60,8 @@ export function showPanel(card, /** @type {Content} */ { figure, plotly, html, i
   setText(part(".instead"), instead ?? "");
   if (html !== undefined && setMarkup(part(".body"), html)) reveal(part(".body"));
   if (!figure && !plotly) return;
-  const plot = part(".plot"), { title, note: remark, hint } = figure?.layout.meta ?? headingOf(plotly);
+  const plot = part(".plot"),
+    { title, note: remark, hint } = figure?.layout.meta ?? headingOf(plotly);
   const note = [remark, hint].filter(Boolean).join("; ");
   setText(part("h2"), title);
   setText(part(".note"), note);

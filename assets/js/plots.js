@@ -14,11 +14,13 @@ const CONFIG = {
   showAxisDragHandles: false,
   showAxisRangeEntryBoxes: false,
 };
-const FONT_PIXELS = 12, TICK_PIXELS = 11;
+const FONT_PIXELS = 12,
+  TICK_PIXELS = 11;
 const resizing = new ResizeObserver((entries) => {
   for (const { target } of entries) {
     const { width, height } = target.look ?? {};
-    if (target.isConnected && (width !== target.clientWidth || height !== target.clientHeight)) restyle(target);
+    if (target.isConnected && (width !== target.clientWidth || height !== target.clientHeight))
+      restyle(target);
   }
 });
 const plots = new Set();
@@ -31,13 +33,15 @@ function setZoom(name, ranges) {
 
 // The axes as zoomed. A zoom that misses the plot, left over from a larger graph, is ignored.
 function zoomed({ xaxis, yaxis, meta }) {
-  const [x0, x1, y0, y1] = zooms()[meta.zoom] ?? [], y = meta.mirrored ? [x1, x0] : [y0, y1];
+  const [x0, x1, y0, y1] = zooms()[meta.zoom] ?? [],
+    y = meta.mirrored ? [x1, x0] : [y0, y1];
   if (x1 === undefined || Math.min(x0, x1) >= Math.max(...xaxis.range)) return [xaxis, yaxis];
   return [{ ...xaxis, range: [x0, x1] }, y[0] === undefined ? yaxis : { ...yaxis, range: y }];
 }
 
 function axesLayout(figure, /** @type {Look} */ { width, height, scale, ink, grid, family }) {
-  const [xaxis, { scaleanchor, ...yaxis }] = zoomed(figure.layout), { margin, meta } = figure.layout;
+  const [xaxis, { scaleanchor, ...yaxis }] = zoomed(figure.layout),
+    { margin, meta } = figure.layout;
   let [l, r, t, b] = ["l", "r", "t", "b"].map((side) => Math.round(margin[side] * scale));
   if (scaleanchor) {
     const span = ({ range }) => Math.abs(range[1] - range[0]);
@@ -49,13 +53,21 @@ function axesLayout(figure, /** @type {Look} */ { width, height, scale, ink, gri
   // Of ticks that Python chose, as many as there is room for.
   const spaced = ({ tickvals, ticktext, range }, pixels, level) => {
     if (!tickvals?.length) return {};
-    const need = scale * (level ? 0.6 * TICK_PIXELS * (Math.max(...ticktext.map((text) => text.length)) + 1) : 1.2 * FONT_PIXELS);
+    const need =
+      scale *
+      (level
+        ? 0.6 * TICK_PIXELS * (Math.max(...ticktext.map((text) => text.length)) + 1)
+        : 1.2 * FONT_PIXELS);
     const at = (value) => (pixels * value) / Math.abs(range[1] - range[0]);
     const kept = [];
     for (const [i, value] of tickvals.entries()) {
       if (!kept.length || Math.abs(at(value - tickvals[kept.at(-1)])) >= need) kept.push(i);
     }
-    return { tickvals: kept.map((i) => tickvals[i]), ticktext: kept.map((i) => ticktext[i]), tickangle: 0 };
+    return {
+      tickvals: kept.map((i) => tickvals[i]),
+      ticktext: kept.map((i) => ticktext[i]),
+      tickangle: 0,
+    };
   };
   const styled = (axis, pixels, level) => ({
     gridcolor: grid,
@@ -102,21 +114,28 @@ function restyle(plot) {
 export const restyleAll = () => plots.forEach(restyle);
 
 function draw(/** @type {Part} */ plot) {
-  const { figure, look } = plot, axes = plot.querySelector("div"), canvas = plot.querySelector(":scope > canvas");
+  const { figure, look } = plot,
+    axes = plot.querySelector("div"),
+    canvas = plot.querySelector(":scope > canvas");
   if (look.width < 40 || look.height < 40) return;
   if (!figure) {
     plot.axesKey &&= "";
     canvas.width = 0;
-    return void Plotly.react(axes, { ...fitted(plot.ordinary, look), config: { ...CONFIG, doubleClick: "reset+autosize" } });
+    return void Plotly.react(axes, {
+      ...fitted(plot.ordinary, look),
+      config: { ...CONFIG, doubleClick: "reset+autosize" },
+    });
   }
   if (lacksShapes(figure)) return void loadShapes().then(() => draw(plot));
-  const layout = axesLayout(figure, look), key = JSON.stringify(layout);
+  const layout = axesLayout(figure, look),
+    key = JSON.stringify(layout);
   if (key !== plot.axesKey) {
     Plotly.react(axes, [], JSON.parse(key), CONFIG);
     if (plot.axesKey === undefined) axes.on("plotly_relayout", (edit) => zoomTo(plot, edit));
     plot.axesKey = key;
   }
-  const { l, r, t, b } = layout.margin, { width, height, scale, ink, family } = look;
+  const { l, r, t, b } = layout.margin,
+    { width, height, scale, ink, family } = look;
   plot.view = {
     X: toPixels(layout.xaxis, l, width - r),
     Y: toPixels(layout.yaxis, height - b, t),
@@ -126,9 +145,11 @@ function draw(/** @type {Part} */ plot) {
     scale,
     ink,
   };
-  const ratio = devicePixelRatio, ctx = canvas.getContext("2d");
+  const ratio = devicePixelRatio,
+    ctx = canvas.getContext("2d");
   const [wide, high] = [Math.round(width * ratio), Math.round(height * ratio)];
-  if (canvas.width !== wide || canvas.height !== high) Object.assign(canvas, { width: wide, height: high });
+  if (canvas.width !== wide || canvas.height !== high)
+    Object.assign(canvas, { width: wide, height: high });
   ctx.reset();
   ctx.scale(ratio, ratio);
   ctx.rect(...plot.view.box);
@@ -140,17 +161,24 @@ function draw(/** @type {Part} */ plot) {
 
 function zoomTo(plot, edit) {
   if (!plot.figure || !Object.keys(edit).some((key) => key.includes("range"))) return;
-  const { xaxis, yaxis } = plot.firstChild.layout, { meta } = plot.figure.layout;
+  const { xaxis, yaxis } = plot.firstChild.layout,
+    { meta } = plot.figure.layout;
   const xAlone = meta.mirrored || yaxis.fixedrange;
   const ranges = [...xaxis.range, ...(xAlone ? [] : yaxis.range)];
   plot.axesKey = "";
   if (meta.band) {
-    const [first, last] = [Math.max(0, Math.ceil(ranges[0])), Math.min(session.shown.last, Math.floor(ranges[1]))];
+    const [first, last] = [
+      Math.max(0, Math.ceil(ranges[0])),
+      Math.min(session.shown.last, Math.floor(ranges[1])),
+    ];
     const rank = Math.max(first, Math.min(last, session.shown.rank));
     if (first < last) session.change({ unmix: `${first}-${last}`, rank: String(rank), flip: null });
     return draw(plot);
   }
-  setZoom(meta.zoom, ranges.map((end) => Number(end.toPrecision(8))));
+  setZoom(
+    meta.zoom,
+    ranges.map((end) => Number(end.toPrecision(8))),
+  );
 }
 
 export function showPlot(plot, figure, ordinary) {

@@ -7,7 +7,12 @@ import { actions, session, zooms } from "./session.js";
 const DOUBLE_CLICK_MS = 280;
 const CLICK_PIXELS = 8; // Plotly starts a zoom beyond this
 const REST_MS = 40; // a node's name is asked for once the pointer has stood still this long
-let pointing = 0, clickTimer, pressed = null, dragged = null, hovering = null, due = false;
+let pointing = 0,
+  clickTimer,
+  pressed = null,
+  dragged = null,
+  hovering = null,
+  due = false;
 
 function inside(plot, event) {
   const { left, top } = plot.getBoundingClientRect();
@@ -17,18 +22,25 @@ function inside(plot, event) {
 // What the mark under the pointer says, and what a click on it changes.
 async function meaning(plot, event, stillWanted = async () => true) {
   if (!plot?.view) return null;
-  const [px, py] = inside(plot, event), [left, top, width, height] = plot.view.box;
+  const [px, py] = inside(plot, event),
+    [left, top, width, height] = plot.view.box;
   if (px < left || px > left + width || py < top || py > top + height) return null;
   const mark = markAt(plot.figure, plot.view, px, py);
   if (!mark) return null;
-  const { trace: { meta, customdata, hovertext, y, marker }, index } = mark;
+  const {
+    trace: { meta, customdata, hovertext, y, marker },
+    index,
+  } = mark;
   const pinned = plot.parentNode.dataset.panel.startsWith("pinned-");
   if (meta.node) {
     if (!(await stillWanted())) return null;
     const query = pinned ? unpacked(session.state.pin) : session.state;
     const { text, patch, rounded } = await session.feed.node(query, customdata[index]);
     const value = Number((marker.colorscale ? marker.color : y)[index].toPrecision(3));
-    return { text: marker.symbol || rounded ? text : `${text}: ${value}`, patch: pinned ? null : patch };
+    return {
+      text: marker.symbol || rounded ? text : `${text}: ${value}`,
+      patch: pinned ? null : patch,
+    };
   }
   const values = [customdata?.[index]].flat();
   const settings = meta.sets?.map((name, i) => [name, values[i]?.toString() ?? null]);
@@ -37,10 +49,19 @@ async function meaning(plot, event, stillWanted = async () => true) {
 }
 
 function drag(event) {
-  const [px] = inside(dragged, event), { box: [left, , width], xRange: [low, high] } = dragged.view;
-  const { figure: { layout } } = dragged, along = Math.max(0, Math.min(1, (px - left) / width));
+  const [px] = inside(dragged, event),
+    {
+      box: [left, , width],
+      xRange: [low, high],
+    } = dragged.view;
+  const {
+      figure: { layout },
+    } = dragged,
+    along = Math.max(0, Math.min(1, (px - left) / width));
   const x = low + along * (high - low);
-  session.change({ [layout.meta.drag]: String(Math.max(1, Math.round(layout.xaxis.type === "log" ? 10 ** x : x))) });
+  session.change({
+    [layout.meta.drag]: String(Math.max(1, Math.round(layout.xaxis.type === "log" ? 10 ** x : x))),
+  });
 }
 
 // Clicks are told from presses, since Plotly swallows the browser's on some screens and not on others.
@@ -55,7 +76,8 @@ listen("pointerdown", (event) => {
 });
 listen("pointerup", ({ clientX, clientY }) => {
   const { plot, event } = pressed ?? {};
-  if (plot && Math.hypot(clientX - event.clientX, clientY - event.clientY) < CLICK_PIXELS) click(plot, event);
+  if (plot && Math.hypot(clientX - event.clientX, clientY - event.clientY) < CLICK_PIXELS)
+    click(plot, event);
 });
 for (const type of ["pointerup", "pointercancel"]) listen(type, () => (pressed = dragged = null));
 
@@ -75,12 +97,16 @@ export function refreshTip() {
 }
 
 async function showTip(event, target) {
-  const plot = event.buttons ? null : target?.closest?.(".plot"), mine = ++pointing;
+  const plot = event.buttons ? null : target?.closest?.(".plot"),
+    mine = ++pointing;
   hovering = plot && event;
-  const rested = () => new Promise((answer) => setTimeout(() => answer(mine === pointing), REST_MS));
-  const found = await meaning(plot, event, rested).catch(() => null), tip = byId("tip");
+  const rested = () =>
+    new Promise((answer) => setTimeout(() => answer(mine === pointing), REST_MS));
+  const found = await meaning(plot, event, rested).catch(() => null),
+    tip = byId("tip");
   if (mine !== pointing || !tip) return;
-  if (plot) plot.dataset.cursor = plot.figure?.layout.meta.drag ? "drag" : found?.patch ? "pick" : "";
+  if (plot)
+    plot.dataset.cursor = plot.figure?.layout.meta.drag ? "drag" : found?.patch ? "pick" : "";
   tip.hidden = !found?.text;
   if (tip.hidden) return;
   tip.textContent = found.text;

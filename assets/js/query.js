@@ -3,7 +3,9 @@
 /** With `*`, a patch starts afresh but for the view and the pin. @type {(query: Query, patch: Patch) => Query} */
 export function patched(query, patch) {
   const kept = "*" in patch ? { view: query.view, pin: query.pin } : query;
-  return Object.fromEntries(Object.entries({ ...kept, ...patch }).filter(([, value]) => value != null));
+  return Object.fromEntries(
+    Object.entries({ ...kept, ...patch }).filter(([, value]) => value != null),
+  );
 }
 export const differing = (a, b) => Object.keys({ ...a, ...b }).filter((key) => a[key] !== b[key]);
 export const unpacked = (search) => Object.fromEntries(new URLSearchParams(search));

@@ -11,9 +11,14 @@ export function save(blob, name) {
   anchor.click();
   setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
 }
-const say = (message) => (byId("export").open ? setText(byId("export-status"), message) : message && toast(message));
+const say = (message) =>
+  byId("export").open ? setText(byId("export-status"), message) : message && toast(message);
 const named = (what) => `${session.state.source ?? "twolevel"}-${what}`;
-const copied = async (text) => navigator.clipboard?.writeText(text).then(() => true, () => false);
+const copied = async (text) =>
+  navigator.clipboard?.writeText(text).then(
+    () => true,
+    () => false,
+  );
 
 // An action whose failure is shown in words.
 export const reporting = (action) => async (button) => {
@@ -34,7 +39,9 @@ function chosenPaper() {
   if (![width, height].every((side) => Number.isInteger(side) && side >= 200 && side <= 8000)) {
     throw new Error("The width and height must be whole numbers from 200 to 8000.");
   }
-  const [title, caption] = [...byId("export-parts").querySelectorAll("button")].map((part) => part.ariaPressed === "true");
+  const [title, caption] = [...byId("export-parts").querySelectorAll("button")].map(
+    (part) => part.ariaPressed === "true",
+  );
   return { width, height, title, caption };
 }
 
@@ -45,7 +52,9 @@ async function picture(figure, { width, height }, format, scale = 1) {
   // A canvas past the browser's limit gives no error, only an empty picture.
   if (url !== "data:,") return (await fetch(url)).blob();
   const [wide, high] = [width, height].map((side) => Math.round(side * scale));
-  throw new Error(`${wide} by ${high} pixels is too large for this browser. Enlarge it less, or save an SVG.`);
+  throw new Error(
+    `${wide} by ${high} pixels is too large for this browser. Enlarge it less, or save an SVG.`,
+  );
 }
 
 async function saveFigure(format) {
@@ -59,8 +68,13 @@ async function saveFigure(format) {
 async function saveAnimation({ dataset: { beside } }) {
   const [panel, whole, frames] = [byId("export-panel").value, chosenPaper(), new FormData()];
   const columns = beside && beside !== panel ? 2 : 1;
-  const paper = { ...whole, width: Math.floor(whole.width / columns), height: whole.height - HEADLINE_PIXELS };
-  const canvas = new OffscreenCanvas(paper.width * columns, whole.height), ctx = canvas.getContext("2d");
+  const paper = {
+    ...whole,
+    width: Math.floor(whole.width / columns),
+    height: whole.height - HEADLINE_PIXELS,
+  };
+  const canvas = new OffscreenCanvas(paper.width * columns, whole.height),
+    ctx = canvas.getContext("2d");
   const size = Math.min(19, whole.width / 36);
   say("Computing the frames…");
   const stills = await (await ask("stills", { panel, beside, ...paper })).json();
@@ -68,11 +82,18 @@ async function saveAnimation({ dataset: { beside } }) {
     if (!byId("export").open) return;
     say(`Drawing frame ${at + 1} of ${stills.length}…`);
     Object.assign(ctx, { fillStyle: "white" }).fillRect(0, 0, canvas.width, canvas.height);
-    Object.assign(ctx, { fillStyle: "#18212d", font: `bold ${size}px Helvetica, Arial, sans-serif` });
+    Object.assign(ctx, {
+      fillStyle: "#18212d",
+      font: `bold ${size}px Helvetica, Arial, sans-serif`,
+    });
     ctx.fillText(`ε = ${eps}`, 16, 30);
     if (whole.title) ctx.fillText(headline, 16 + 6.5 * size, 30, canvas.width - 32 - 6.5 * size);
     for (const [column, figure] of figures.entries()) {
-      ctx.drawImage(await createImageBitmap(await picture(figure, paper, "png")), column * paper.width, HEADLINE_PIXELS);
+      ctx.drawImage(
+        await createImageBitmap(await picture(figure, paper, "png")),
+        column * paper.width,
+        HEADLINE_PIXELS,
+      );
     }
     frames.append("frame", await canvas.convertToBlob());
   }
@@ -88,7 +109,8 @@ export async function download(what, name, body) {
   say("");
 }
 
-const showsUpload = () => ["upload", "python"].includes(session.state.source) || session.state.results;
+const showsUpload = () =>
+  ["upload", "python"].includes(session.state.source) || session.state.results;
 
 Object.assign(actions, {
   saveSvg: reporting(() => saveFigure("svg")),
@@ -109,6 +131,10 @@ Object.assign(actions, {
   },
   async share() {
     const reach = showsUpload() ? " It works only on this server, while that holds your data." : "";
-    toast((await copied(link())) ? `Link copied.${reach}` : `Copy the address bar: it holds this view.${reach}`);
+    toast(
+      (await copied(link()))
+        ? `Link copied.${reach}`
+        : `Copy the address bar: it holds this view.${reach}`,
+    );
   },
 });

@@ -10,8 +10,10 @@ const REST_MS = 220;
 const PATIENCE_MS = 600; // a request older than this is dropped once the settings stand still
 const EARLY_MS = 1000; // between looks at a long solve
 const HEAD_START_MS = 1200; // of the coarse previews, over the verdicts
-const MOST_TRIES = 3, RETRY_MS = 1000; // for the panels and verdicts that come after a frame
-const UNANSWERED = "Some panels or verdicts could not be fetched. Change a setting, or reload, to try again.";
+const MOST_TRIES = 3,
+  RETRY_MS = 1000; // for the panels and verdicts that come after a frame
+const UNANSWERED =
+  "Some panels or verdicts could not be fetched. Change a setting, or reload, to try again.";
 const NEAR_STOPS = 4; // a frame this close is a safe guide to signs
 const quickPart = (/** @type {Frame} */ { shown, panels, texts }) => ({ shown, panels, texts });
 const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
@@ -22,7 +24,15 @@ export class Scheduler {
   /** @type {Shown} */ shown;
   // `turn` counts changes, and `epoch` those other than of eps. One made `below` the fold hurries those panels.
   // A rank that was not chosen, but followed through a drag, lasts only as long as its graph.
-  wanted = { turn: 0, epoch: 0, epsMoved: false, direction: 1, below: false, rankChosen: false, slidAt: -Infinity };
+  wanted = {
+    turn: 0,
+    epoch: 0,
+    epsMoved: false,
+    direction: 1,
+    below: false,
+    rankChosen: false,
+    slidAt: -Infinity,
+  };
   painted = { turn: -1, epoch: -1 };
   answer = { turn: -1, at: 0, failed: "", later: [], again: null, mode: null }; // of the last whole frame
   /** @type {{ frames: Map<number, Frame>, runner: number, prepared?: { query: Query, frame: Frame }, previews?: { epoch: number, headStart: Promise<unknown>, fine: Promise<unknown> } }} */
@@ -43,8 +53,13 @@ export class Scheduler {
   go = (query, remember) => this.change({ "*": null, view: null, pin: null, ...query }, remember);
 
   change(/** @type {Patch} */ patch, remember = true, sliding = false) {
-    const { wanted, answer, ahead: { frames, prepared } } = this;
-    const next = patched(this.state, this.feed.allowed?.(patch) ?? patch), keys = differing(this.state, next);
+    const {
+      wanted,
+      answer,
+      ahead: { frames, prepared },
+    } = this;
+    const next = patched(this.state, this.feed.allowed?.(patch) ?? patch),
+      keys = differing(this.state, next);
     if (!keys.length && answer.turn >= 0 && !answer.failed) return;
     this.state = next;
     wanted.turn++;
@@ -93,19 +108,24 @@ export class Scheduler {
   #fetchIdly = (request) => this.feed.frame({ ...request, ahead: true }).catch(() => ({}));
 
   #hurried = () => performance.now() - this.wanted.slidAt < LIVE_GAP_MS;
-  #serves = (eps) => this.ahead.frames.has(eps) && (this.#hurried() || !this.ahead.frames.get(eps).shown.rough);
+  #serves = (eps) =>
+    this.ahead.frames.has(eps) && (this.#hurried() || !this.ahead.frames.get(eps).shown.rough);
 
   #guideFor(eps) {
-    const ladder = this.screen.ladder(), stop = stopOf(eps, ladder), { frames } = this.ahead;
+    const ladder = this.screen.ladder(),
+      stop = stopOf(eps, ladder),
+      { frames } = this.ahead;
     for (let away = 0; away <= NEAR_STOPS; away++) {
-      const step = this.wanted.direction * away, frame = frames.get(ladder[stop - step]) ?? frames.get(ladder[stop + step]);
+      const step = this.wanted.direction * away,
+        frame = frames.get(ladder[stop - step]) ?? frames.get(ladder[stop + step]);
       if (frame) return frame.shown;
     }
     return null;
   }
 
   #pump() {
-    const { turn } = this.wanted, send = () => this.#send();
+    const { turn } = this.wanted,
+      send = () => this.#send();
     clearTimeout(this.#timer);
     if (this.#flight) {
       const wait = Math.max(LIVE_GAP_MS, this.#flight.started + PATIENCE_MS - performance.now());
@@ -113,25 +133,47 @@ export class Scheduler {
     } else if (this.answer.turn === turn) {
       this.#timer = setTimeout(() => this.#rest(), REST_MS);
     } else {
-      const wait = this.painted.turn === turn ? this.answer.at + LIVE_GAP_MS - performance.now() : 0;
+      const wait =
+        this.painted.turn === turn ? this.answer.at + LIVE_GAP_MS - performance.now() : 0;
       if (wait > 0) this.#timer = setTimeout(send, wait);
       else send();
     }
   }
 
   async #send() {
-    const { state, shown, wanted, painted, answer, ahead: { frames } } = this, { turn, epoch } = wanted;
-    const eps = Number(state.eps), carried = painted.turn === turn && this.#serves(eps), hurried = this.#hurried();
+    const {
+        state,
+        shown,
+        wanted,
+        painted,
+        answer,
+        ahead: { frames },
+      } = this,
+      { turn, epoch } = wanted;
+    const eps = Number(state.eps),
+      carried = painted.turn === turn && this.#serves(eps),
+      hurried = this.#hurried();
     this.#flight?.stop.abort();
-    const mine = (this.#flight = { turn, epoch, urgent: !carried, started: performance.now(), stop: new AbortController() });
+    const mine = (this.#flight = {
+      turn,
+      epoch,
+      urgent: !carried,
+      started: performance.now(),
+      stop: new AbortController(),
+    });
     const follows = wanted.epsMoved && !carried && painted.epoch === epoch && eps >= 0;
     const guide = follows && this.#guideFor(eps);
     const request = follows ? continuing(state, guide || shown, state.eps) : { query: state };
     // In a drag that has outrun the frames fetched ahead, the quick panels come first.
-    const partial = follows && shown.reach > 0 && !answer.failed && mine.started - answer.at < 2 * LIVE_GAP_MS;
-    const paces = partial ? [AHEAD] : [...(carried ? [] : [AHEAD]), LIVE, ...(wanted.below ? [AT_REST] : [])];
+    const partial =
+      follows && shown.reach > 0 && !answer.failed && mine.started - answer.at < 2 * LIVE_GAP_MS;
+    const paces = partial
+      ? [AHEAD]
+      : [...(carried ? [] : [AHEAD]), LIVE, ...(wanted.below ? [AT_REST] : [])];
     const looking = setTimeout(() => this.#showEarly(mine), EARLY_MS);
-    let frame = await this.feed.frame({ ...request, paces, hurried, first: !shown }, mine.stop.signal).catch(() => {});
+    let frame = await this.feed
+      .frame({ ...request, paces, hurried, first: !shown }, mine.stop.signal)
+      .catch(() => {});
     clearTimeout(looking);
     if (!frame && this.#flight === mine) {
       this.screen.showBanner("The server does not answer. Trying again…");
@@ -141,7 +183,8 @@ export class Scheduler {
     this.#flight = null;
     if (!frame || frame.cancelled) return this.#pump();
     if (partial && frame.shown) frame = quickPart(frame);
-    else if (frame.shown?.rough || (carried && frames.get(eps)?.shown.rough)) answer.at = performance.now();
+    else if (frame.shown?.rough || (carried && frames.get(eps)?.shown.rough))
+      answer.at = performance.now();
     else Object.assign(answer, frame.again ? { at: 0 } : { turn, at: performance.now() });
     if (frame.shown && !carried && epoch === wanted.epoch) {
       // After a jump, the old frames' signs need not agree with the new ones.
@@ -149,7 +192,8 @@ export class Scheduler {
       frames.set(frame.shown.eps, quickPart(frame));
     }
     // People drag as soon as the plots appear, and painting the first ones leaves the server idle.
-    if (!shown && frame.shown && turn === wanted.turn) this.#preparePreviews(frame.shown, patched(state, frame.patch ?? {}));
+    if (!shown && frame.shown && turn === wanted.turn)
+      this.#preparePreviews(frame.shown, patched(state, frame.patch ?? {}));
     // The server starts on newer settings while this frame is painted.
     if (turn !== wanted.turn && this.shown) this.#pump();
     try {
@@ -161,7 +205,8 @@ export class Scheduler {
 
   // Draws the ranks that a long solve has verified so far. Nothing is taken over from them.
   async #showEarly(flight) {
-    const { screen, state: query } = this, current = () => this.#flight === flight && flight.turn === this.wanted.turn;
+    const { screen, state: query } = this,
+      current = () => this.#flight === flight && flight.turn === this.wanted.turn;
     for (let beyond = 0; current(); await sleep(EARLY_MS)) {
       const frame = await this.#fetchIdly({ query, beyond, tab: "" });
       if (!frame.shown || !current()) continue;
@@ -174,7 +219,8 @@ export class Scheduler {
   }
 
   #show(/** @type {Frame} */ frame, { turn, epoch }) {
-    const { screen, wanted } = this, latest = turn === wanted.turn;
+    const { screen, wanted } = this,
+      latest = turn === wanted.turn;
     const rebuilt = frame.regions && (frame.shown || latest) && screen.showRegions(frame);
     if (frame.controls && (latest || rebuilt)) screen.showReadings(frame.controls, !latest);
     screen.showPanels(frame.panels ?? {}, turn);
@@ -182,14 +228,22 @@ export class Scheduler {
       const { rank, automatic, flip } = (this.shown = frame.shown);
       Object.assign(this.painted, { turn, epoch });
       if (wanted.epsMoved && epoch === wanted.epoch && rank !== undefined) {
-        this.#adopt({ rank: wanted.rankChosen || rank !== automatic ? String(rank) : null, flip: flip ? "1" : null });
+        this.#adopt({
+          rank: wanted.rankChosen || rank !== automatic ? String(rank) : null,
+          flip: flip ? "1" : null,
+        });
         screen.showReadings({ rank: { text: String(rank) } });
       }
       screen.painted(frame);
     }
     if (latest && frame.regions) {
       this.#adopt(frame.patch);
-      Object.assign(this.answer, { failed: frame.error?.message, later: frame.later ?? [], again: frame.again, mode: frame.mode });
+      Object.assign(this.answer, {
+        failed: frame.error?.message,
+        later: frame.later ?? [],
+        again: frame.again,
+        mode: frame.mode,
+      });
       screen.showFault(frame.error, frame.notice);
     }
     if (latest && frame.shown) this.lastGood = this.state;
@@ -205,22 +259,29 @@ export class Scheduler {
 
   async #rest() {
     this.#runAhead();
-    const { turn } = this.wanted, paces = [...this.answer.later];
+    const { turn } = this.wanted,
+      paces = [...this.answer.later];
     let failures = 0;
     while (paces.length && turn === this.wanted.turn) {
       if (paces[0] === JUDGED) await this.#preparePreviews().headStart;
       if (turn !== this.wanted.turn) break;
       const [pace] = paces;
       // Verdicts go under this page's name, so that a change of its settings stops them.
-      const frame = await this.#fetchIdly({ query: this.state, paces: [pace], ...(pace !== JUDGED && { tab: "" }) });
-      const failed = !frame.cancelled && !frame.panels, retried = failed && ++failures < MOST_TRIES;
+      const frame = await this.#fetchIdly({
+        query: this.state,
+        paces: [pace],
+        ...(pace !== JUDGED && { tab: "" }),
+      });
+      const failed = !frame.cancelled && !frame.panels,
+        retried = failed && ++failures < MOST_TRIES;
       if (frame.cancelled || retried) await sleep(retried ? RETRY_MS : 100);
       else if (!frame.again) paces.shift();
       if (turn !== this.wanted.turn) continue;
       if (failed && !retried) this.screen.showBanner(frame.error?.message ?? UNANSWERED);
       if (!frame.panels) continue;
       // The verdicts, or a place that the link names, may choose another rank. All panels follow.
-      const overruled = frame.shown && ["rank", "place"].some((key) => frame.shown[key] !== this.shown[key]);
+      const overruled =
+        frame.shown && ["rank", "place"].some((key) => frame.shown[key] !== this.shown[key]);
       if (overruled && this.#refreshedFor !== `${turn} ${pace}`) {
         this.#refreshedFor = `${turn + 1} ${pace}`; // only once, lest a server that keeps no verdicts is asked for ever
         return this.refresh();
@@ -234,10 +295,19 @@ export class Scheduler {
 
   // The nearest stop without a frame, and the frame next to it; the way of the drag comes first.
   #nextAhead() {
-    const { shown, wanted: { direction }, ahead: { frames } } = this;
-    const ladder = this.screen.ladder(), here = stopOf(shown.eps, ladder);
+    const {
+      shown,
+      wanted: { direction },
+      ahead: { frames },
+    } = this;
+    const ladder = this.screen.ladder(),
+      here = stopOf(shown.eps, ladder);
     const gaps = [direction, -direction].map((way, rank) => {
-      for (let away = 0, guide = shown; away <= shown.reach && here + way * away in ladder; away++) {
+      for (
+        let away = 0, guide = shown;
+        away <= shown.reach && here + way * away in ladder;
+        away++
+      ) {
         const eps = ladder[here + way * away];
         if (!frames.has(eps)) return { eps, guide, cost: away * (rank + 1) };
         guide = frames.get(eps).shown;
@@ -248,39 +318,66 @@ export class Scheduler {
 
   // Once for each epoch, from coarse to fine. Previews from before the last of these are too rough to keep.
   #preparePreviews(shown = this.shown, state = this.state) {
-    const { wanted, ahead } = this, { epoch } = wanted;
+    const { wanted, ahead } = this,
+      { epoch } = wanted;
     if (ahead.previews?.epoch === epoch) return ahead.previews;
     const solveAll = (couplings, spare) => {
       const left = this.feed.prepare ? [...(couplings ?? [])] : [];
       const work = async (may) => {
         while (left.length && epoch === wanted.epoch) {
-          await (may() ? this.feed.prepare({ ...state, eps: String(left.shift()) }).catch(() => {}) : sleep(100));
+          await (may()
+            ? this.feed.prepare({ ...state, eps: String(left.shift()) }).catch(() => {})
+            : sleep(100));
         }
       };
       return Promise.all([work(() => true), work(spare)]);
     };
-    const forget = () => ahead.frames.forEach(({ shown }, eps) => shown.rough && ahead.frames.delete(eps));
+    const forget = () =>
+      ahead.frames.forEach(({ shown }, eps) => shown.rough && ahead.frames.delete(eps));
     // After their head start, they leave a core to a drag or to the verdicts.
     const alone = performance.now() + HEAD_START_MS;
-    const coarse = solveAll(shown?.prepare?.coarse, () => performance.now() < alone || this.complete());
+    const coarse = solveAll(
+      shown?.prepare?.coarse,
+      () => performance.now() < alone || this.complete(),
+    );
     const fine = coarse.then(() => solveAll(shown?.prepare?.fine, this.complete)).then(forget);
-    return (ahead.previews = { epoch, fine, headStart: Promise.race([coarse, sleep(HEAD_START_MS)]) });
+    return (ahead.previews = {
+      epoch,
+      fine,
+      headStart: Promise.race([coarse, sleep(HEAD_START_MS)]),
+    });
   }
 
   async #runAhead() {
-    const { wanted, painted, answer, ahead } = this, { epoch } = wanted, mine = ++ahead.runner;
+    const { wanted, painted, answer, ahead } = this,
+      { epoch } = wanted,
+      mine = ++ahead.runner;
     await this.#preparePreviews().fine;
-    while (mine === ahead.runner && epoch === wanted.epoch && painted.epoch === epoch && this.shown.reach && !answer.failed) {
+    while (
+      mine === ahead.runner &&
+      epoch === wanted.epoch &&
+      painted.epoch === epoch &&
+      this.shown.reach &&
+      !answer.failed
+    ) {
       if (this.#flight?.urgent || painted.turn < wanted.turn) {
         await sleep(15);
         continue;
       }
       const next = this.#nextAhead();
       if (!next) return;
-      const frame = await this.#fetchIdly({ ...continuing(this.state, next.guide, next.eps), paces: [AHEAD], hurried: true });
+      const frame = await this.#fetchIdly({
+        ...continuing(this.state, next.guide, next.eps),
+        paces: [AHEAD],
+        hurried: true,
+      });
       if (frame.cancelled) await sleep(40);
       else if (!frame.shown) return;
-      else if (epoch === wanted.epoch && ahead.frames.has(next.guide.eps) && !ahead.frames.has(next.eps)) {
+      else if (
+        epoch === wanted.epoch &&
+        ahead.frames.has(next.guide.eps) &&
+        !ahead.frames.has(next.eps)
+      ) {
         ahead.frames.set(next.eps, quickPart(frame));
       }
     }

@@ -15,7 +15,9 @@ export const screen = {
   belowFold: () => Boolean(/** @type {Part} */ (window.event?.target)?.closest?.(".below")),
   showRegions(/** @type {Frame} */ { mode, regions }) {
     if (mode || document.body.className === "tours") document.body.className = mode ?? "";
-    return Object.entries(regions).map(([id, markup]) => setMarkup(byId(id), markup)).includes(true);
+    return Object.entries(regions)
+      .map(([id, markup]) => setMarkup(byId(id), markup))
+      .includes(true);
   },
   showPanels(/** @type {Frame["panels"]} */ panels, turn) {
     for (const [name, { stamp, content }] of Object.entries(panels)) {

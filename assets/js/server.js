@@ -7,7 +7,10 @@ const GESTURE_MS = 700; // changes to the same settings this close together are 
 const URL_MS = 150; // browsers refuse to rewrite the URL at the rate of a drag
 const tab = crypto.getRandomValues(new Uint32Array(4)).join("-");
 const received = {}; // the last of each panel, which the server need not send again
-let gesture = { keys: "", at: 0, link: "" }, urlTimer, waiting = 0, watchTimer;
+let gesture = { keys: "", at: 0, link: "" },
+  urlTimer,
+  waiting = 0,
+  watchTimer;
 
 const post = (path, body, signal) =>
   fetch(`api/${path}`, {
@@ -23,7 +26,9 @@ export async function failure(response) {
 }
 
 async function watch() {
-  const job = await fetch(`api/progress/${tab}`).then((reply) => reply.json()).catch(() => null);
+  const job = await fetch(`api/progress/${tab}`)
+    .then((reply) => reply.json())
+    .catch(() => null);
   if (!waiting) return;
   const [bar, words] = byId("progress").querySelectorAll("progress, span");
   byId("progress").hidden = !job;
@@ -63,7 +68,8 @@ export function link() {
 /** @type {Feed} */
 export const feed = {
   async frame(ask, signal) {
-    const had = { ...received }, known = Object.fromEntries(Object.entries(had).map(([name, { stamp }]) => [name, stamp]));
+    const had = { ...received },
+      known = Object.fromEntries(Object.entries(had).map(([name, { stamp }]) => [name, stamp]));
     const request = post("frame", { ...ask, known }, signal);
     const response = await (ask.ahead ? request : withProgress(request));
     if (response.status === 204) return { cancelled: true };
@@ -79,12 +85,17 @@ export const feed = {
   prepare: (query) => post("prepare", { query }),
   outlines: () => fetch("api/outlines").then((reply) => reply.json()),
   changed(keys, remember) {
-    const now = performance.now(), fresh = keys.join() !== gesture.keys || now - gesture.at > GESTURE_MS;
+    const now = performance.now(),
+      fresh = keys.join() !== gesture.keys || now - gesture.at > GESTURE_MS;
     if (remember && fresh) {
       if (urlTimer) history.replaceState(null, "", gesture.link);
       history.pushState(null, "", link());
     }
-    gesture = { ...gesture, link: link(), ...(keys.length && { keys: remember ? keys.join() : "", at: now }) };
+    gesture = {
+      ...gesture,
+      link: link(),
+      ...(keys.length && { keys: remember ? keys.join() : "", at: now }),
+    };
     urlTimer ??= setTimeout(() => {
       urlTimer = null;
       history.replaceState(null, "", link());

@@ -4,10 +4,19 @@ const STORE = "files";
 let database;
 
 const done = (request) =>
-  new Promise((resolve, reject) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror: () => reject(request.error) }));
+  new Promise((resolve, reject) =>
+    Object.assign(request, {
+      onsuccess: () => resolve(request.result),
+      onerror: () => reject(request.error),
+    }),
+  );
 
 async function store() {
-  database ??= done(Object.assign(indexedDB.open("eigenlens"), { onupgradeneeded: ({ target }) => target.result.createObjectStore(STORE) }));
+  database ??= done(
+    Object.assign(indexedDB.open("eigenlens"), {
+      onupgradeneeded: ({ target }) => target.result.createObjectStore(STORE),
+    }),
+  );
   return (await database).transaction(STORE, "readwrite").objectStore(STORE);
 }
 
@@ -17,9 +26,11 @@ export const shelved = async (token) => done((await store()).get(token));
 // server gives it only what this browser uploaded.
 export async function shelve(wanted, onHand) {
   const held = await done((await store()).getAllKeys());
-  for (const token of held.filter((each) => !wanted(each))) await done((await store()).delete(token));
+  for (const token of held.filter((each) => !wanted(each)))
+    await done((await store()).delete(token));
   for (const token of onHand.filter((each) => !held.includes(each))) {
-    const response = await fetch(`api/upload/${token}`), content = await response.blob();
+    const response = await fetch(`api/upload/${token}`),
+      content = await response.blob();
     if (response.ok) await done((await store()).put(content, token));
   }
 }

@@ -1,6 +1,16 @@
 // The Tours view, and the buttons that add to the visitor's own tour.
 import { byId, listen, make, setText } from "./dom.js";
-import { STORED, draft, exchangeFiles, introduce, revise, showsFiles, startDraft, supply, undo } from "./draft.js";
+import {
+  STORED,
+  draft,
+  exchangeFiles,
+  introduce,
+  revise,
+  showsFiles,
+  startDraft,
+  supply,
+  undo,
+} from "./draft.js";
 import { toast } from "./notices.js";
 import { download, reporting, save } from "./saving.js";
 import { ask } from "./server.js";
@@ -9,7 +19,10 @@ import { openScene, panelsInView, sceneQuery, snapshot, tours } from "./stage.js
 
 const REHEARSAL_MS = 400;
 const place = (element) => Number(element.closest("li").dataset.at);
-let shipped, typingIn = null, rehearsalTimer, choosing;
+let shipped,
+  typingIn = null,
+  rehearsalTimer,
+  choosing;
 
 const tourNamed = (name) => (name === "own" ? draft() : shipped[name]);
 
@@ -23,25 +36,47 @@ function edit(change, box = null) {
 function row({ title, settings, panels, caption }, at, files) {
   const item = /** @type {Part} */ (byId("scene-template").firstChild.cloneNode(true));
   item.dataset.at = at;
-  item.querySelector(".scene").prepend(make("input", { type: "text", value: title, placeholder: "Title", ariaLabel: "Title of", maxLength: 200 }));
+  item
+    .querySelector(".scene")
+    .prepend(
+      make("input", {
+        type: "text",
+        value: title,
+        placeholder: "Title",
+        ariaLabel: "Title of",
+        maxLength: 200,
+      }),
+    );
   item.querySelector("textarea").value = caption;
   item.querySelector("[data-tour]").dataset.scene = at + 1;
   item.querySelectorAll("select").forEach((menu, slot) => (menu.value = panels[slot] ?? ""));
-  const facts = Object.entries(settings).map(([name, text]) => (name === "pin" ? "with a pinned view" : `${name} = ${files[text]?.name ?? text}`));
+  const facts = Object.entries(settings).map(([name, text]) =>
+    name === "pin" ? "with a pinned view" : `${name} = ${files[text]?.name ?? text}`,
+  );
   item.querySelector(".hint").textContent = facts.join(", ");
   for (const part of item.querySelectorAll("[aria-label]")) part.ariaLabel += ` scene ${at + 1}`;
   return item;
 }
 
 function showFiles(lost) {
-  const held = Object.entries(draft().files).filter(([token]) => !lost[token]).map(([, { name }]) => name);
+  const held = Object.entries(draft().files)
+    .filter(([token]) => !lost[token])
+    .map(([, { name }]) => name);
   const items = Object.entries(lost).map(([token, said]) => {
-    const [item, button] = [make("li", { className: "lost", textContent: `${said} ` }), make("button", { textContent: "Find it…" })];
+    const [item, button] = [
+      make("li", { className: "lost", textContent: `${said} ` }),
+      make("button", { textContent: "Find it…" }),
+    ];
     Object.assign(button.dataset, { action: "findFile", token });
     item.append(button);
     return item;
   });
-  if (held.length) items.unshift(make("li", { textContent: `Save as JSON includes ${held.join(", ")}, so the tour opens on any machine.` }));
+  if (held.length)
+    items.unshift(
+      make("li", {
+        textContent: `Save as JSON includes ${held.join(", ")}, so the tour opens on any machine.`,
+      }),
+    );
   byId("tour-files").replaceChildren(...items);
   byId("save-bare").hidden = !items.length;
 }
@@ -62,14 +97,16 @@ function show(boxesToo = true) {
 
 // Whether the server lacked files, and has them now.
 async function syncFiles() {
-  const before = JSON.stringify(draft().files), { sent, lost } = await exchangeFiles();
+  const before = JSON.stringify(draft().files),
+    { sent, lost } = await exchangeFiles();
   if (sent || JSON.stringify(draft().files) !== before) show();
   showFiles(lost);
   return sent;
 }
 
 async function restoreScene() {
-  if (session.state.tour === "own" && (await syncFiles())) openScene("own", Number(session.state.scene));
+  if (session.state.tour === "own" && (await syncFiles()))
+    openScene("own", Number(session.state.scene));
 }
 listen("eigenlens:scene", restoreScene);
 
@@ -79,7 +116,9 @@ export async function startTours(start, query) {
   startDraft(start);
   addEventListener("storage", ({ key }) => key === STORED && show());
   const chooser = make("input", { type: "file" });
-  chooser.addEventListener("change", () => take(chooser.files[0], choosing).finally(() => (chooser.value = "")));
+  chooser.addEventListener("change", () =>
+    take(chooser.files[0], choosing).finally(() => (chooser.value = "")),
+  );
   byId("open-tour").append(chooser);
   show();
   return ((await syncFiles()) && query.tour === "own" && sceneQuery("own", query.scene)) || query;
@@ -117,10 +156,17 @@ listen("eigenlens:tour-file", (event) => {
 
 // Shows how a scene's caption will read, and what in it cannot be shown.
 async function rehearse(item) {
-  const query = sceneQuery("own", place(item) + 1), line = item.querySelector(".reads");
+  const query = sceneQuery("own", place(item) + 1),
+    line = item.querySelector(".reads");
   const asked = ask("rehearsal", { tour: "own", query });
-  const { caption = "", warning = "" } = await asked.then((reply) => reply.json(), () => ({}));
-  line.replaceChildren(caption === query.caption ? "" : caption, make("strong", { textContent: warning }));
+  const { caption = "", warning = "" } = await asked.then(
+    (reply) => reply.json(),
+    () => ({}),
+  );
+  line.replaceChildren(
+    caption === query.caption ? "" : caption,
+    make("strong", { textContent: warning }),
+  );
 }
 
 listen("input", ({ target: box }) => {
@@ -128,10 +174,13 @@ listen("input", ({ target: box }) => {
   const item = box.closest("#own-scenes li");
   if (!item) return;
   const [title, caption] = ["input", "textarea"].map((kind) => item.querySelector(kind).value);
-  const panels = [...new Set([...item.querySelectorAll("select")].map((menu) => menu.value).filter(Boolean))];
+  const panels = [
+    ...new Set([...item.querySelectorAll("select")].map((menu) => menu.value).filter(Boolean)),
+  ];
   edit(({ scenes }) => void Object.assign(scenes[place(item)], { title, caption, panels }), box);
   clearTimeout(rehearsalTimer);
-  if (box.type !== "text") rehearsalTimer = setTimeout(() => item.isConnected && rehearse(item), REHEARSAL_MS);
+  if (box.type !== "text")
+    rehearsalTimer = setTimeout(() => item.isConnected && rehearse(item), REHEARSAL_MS);
 });
 
 async function sceneInView() {
@@ -142,14 +191,18 @@ async function sceneInView() {
 
 function append(scenes) {
   const most = Number(byId("own-scenes").dataset.most);
-  if (tours.own.length + scenes.length > most) throw new Error(`A tour has at most ${most} scenes.`);
+  if (tours.own.length + scenes.length > most)
+    throw new Error(`A tour has at most ${most} scenes.`);
   edit((tour) => void tour.scenes.push(...scenes));
 }
 
 function move(button, by) {
-  const [from, { action }] = [place(button), button.dataset], to = Math.max(0, from + by);
+  const [from, { action }] = [place(button), button.dataset],
+    to = Math.max(0, from + by);
   edit(({ scenes }) => void scenes.splice(to, 0, ...scenes.splice(from, 1)));
-  (byId("own-scenes").children[to] ?? byId("own-scenes").lastElementChild).querySelector(`[data-action=${action}]`).focus();
+  (byId("own-scenes").children[to] ?? byId("own-scenes").lastElementChild)
+    .querySelector(`[data-action=${action}]`)
+    .focus();
 }
 
 Object.assign(actions, {
@@ -167,8 +220,11 @@ Object.assign(actions, {
   findFile: ({ dataset }) => choose(dataset.token),
   saveTour: reporting(async ({ dataset: { carry } }) => {
     await syncFiles();
-    const tour = JSON.stringify(draft(), null, 2), needsServer = carry && showsFiles();
-    await (needsServer ? download("tour.json", "tour.json", { tour }) : save(new Blob([tour]), "tour.json"));
+    const tour = JSON.stringify(draft(), null, 2),
+      needsServer = carry && showsFiles();
+    await (needsServer
+      ? download("tour.json", "tour.json", { tour })
+      : save(new Blob([tour]), "tour.json"));
   }),
   downloadTour: reporting(async ({ dataset: { tour } }) => {
     await syncFiles();
@@ -181,8 +237,11 @@ Object.assign(actions, {
     syncFiles();
   },
   addScene: reporting(async () => {
-    const title = byId("headline").textContent, scene = await sceneInView();
-    const titles = scene.panels.map((name) => document.querySelector(`[data-panel="${name}"] h2`)?.textContent);
+    const title = byId("headline").textContent,
+      scene = await sceneInView();
+    const titles = scene.panels.map(
+      (name) => document.querySelector(`[data-panel="${name}"] h2`)?.textContent,
+    );
     append([{ ...scene, title }]);
     await syncFiles();
     toast(`Scene ${tours.own.length} of your tour, under Tours: ${titles.join("; ")}.`);

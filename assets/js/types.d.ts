@@ -1,17 +1,32 @@
 // The frame, as in components/schema.py; a test keeps the two alike.
 type Reading = { text?: string; hidden?: boolean; most?: number | null };
 type Shown = {
-  eps?: number; reach?: number; prepare?: Record<string, Array<number>>; rough?: boolean;
-  rank?: number; place?: string; automatic?: number; flip?: boolean; anchor?: [number, number, boolean] | null; last?: number
+  eps?: number;
+  reach?: number;
+  prepare?: Record<string, Array<number>>;
+  rough?: boolean;
+  rank?: number;
+  place?: string;
+  automatic?: number;
+  flip?: boolean;
+  anchor?: [number, number, boolean] | null;
+  last?: number;
 };
 type Content = { figure?: any; plotly?: any; html?: string; instead?: string };
 type Stamped = { stamp: string; content?: Content };
 type Fault = { message: string; setting?: string | null };
 type Frame = {
-  shown?: Shown; panels?: Record<string, Stamped>; texts?: Record<string, string>;
-  regions?: Record<string, string>; controls?: Record<string, Reading>; mode?: string | null;
-  patch?: Record<string, string | null>; again?: Record<string, string | null> | null;
-  later?: Array<number>; notice?: string; error?: Fault
+  shown?: Shown;
+  panels?: Record<string, Stamped>;
+  texts?: Record<string, string>;
+  regions?: Record<string, string>;
+  controls?: Record<string, Reading>;
+  mode?: string | null;
+  patch?: Record<string, string | null>;
+  again?: Record<string, string | null> | null;
+  later?: Array<number>;
+  notice?: string;
+  error?: Fault;
 };
 
 type Query = Record<string, string>;
@@ -30,13 +45,40 @@ interface Feed {
 type Display = typeof import("./screen.js").screen;
 
 // A plot's size and theme, and its map from data to pixels.
-type Look = { width: number; height: number; scale: number; ink: string; grid: string; family: string };
-type Viewport = { X(x: number): number; Y(y: number): number; box: number[]; xRange: number[]; scale: number; ink: string; font: string };
+type Look = {
+  width: number;
+  height: number;
+  scale: number;
+  ink: string;
+  grid: string;
+  family: string;
+};
+type Viewport = {
+  X(x: number): number;
+  Y(y: number): number;
+  box: number[];
+  xRange: number[];
+  scale: number;
+  ink: string;
+  font: string;
+};
 
 // An element of the page, whose kind only Python knows.
 type Part = HTMLElement & Record<string, any>;
-type Listen = <K extends string>(type: K, handler: (event: (DocumentEventMap & Record<string, Event>)[K] & { target: Part }) => unknown) => void;
-interface Element { look?: Look; view?: Viewport; closest(selector: string): Part }
-interface ParentNode { querySelector(selector: string): Part; querySelectorAll(selector: string): NodeListOf<Part> }
-interface Uint8ArrayConstructor { fromBase64?(text: string): Uint8Array<ArrayBuffer> }
+type Listen = <K extends string>(
+  type: K,
+  handler: (event: (DocumentEventMap & Record<string, Event>)[K] & { target: Part }) => unknown,
+) => void;
+interface Element {
+  look?: Look;
+  view?: Viewport;
+  closest(selector: string): Part;
+}
+interface ParentNode {
+  querySelector(selector: string): Part;
+  querySelectorAll(selector: string): NodeListOf<Part>;
+}
+interface Uint8ArrayConstructor {
+  fromBase64?(text: string): Uint8Array<ArrayBuffer>;
+}
 declare var Plotly: any, eigenlens: object;

@@ -25,9 +25,14 @@ export function startUploads(start) {
 
 // Resolves to the file's `token`, and whether it `isTour`.
 export async function sendFile(content, name) {
-  if (content.size > uploadBytes) throw new Error(`${name} is too large; the limit is ${uploadBytes / 2 ** 20} MB.`);
-  const response = await fetch(`api/upload?${new URLSearchParams({ name })}`, { method: "POST", body: content }).catch(() => null);
-  if (!response?.ok) throw new Error(response ? (await failure(response)).message : "The upload failed.");
+  if (content.size > uploadBytes)
+    throw new Error(`${name} is too large; the limit is ${uploadBytes / 2 ** 20} MB.`);
+  const response = await fetch(`api/upload?${new URLSearchParams({ name })}`, {
+    method: "POST",
+    body: content,
+  }).catch(() => null);
+  if (!response?.ok)
+    throw new Error(response ? (await failure(response)).message : "The upload failed.");
   return response.json();
 }
 
@@ -38,14 +43,21 @@ async function upload(files, role) {
   if (!file) return;
   scrollTo(0, 0); // where its card or its error will be
   if (others.length) toast("Drop one file at a time. A node table is added after its graph.");
-  const { token, isTour } = (await sendFile(file, file.name).catch(({ message }) => showBanner(message))) ?? {};
+  const { token, isTour } =
+    (await sendFile(file, file.name).catch(({ message }) => showBanner(message))) ?? {};
   if (!token) return;
-  if (isTour) return document.dispatchEvent(new CustomEvent("eigenlens:tour-file", { detail: file }));
+  if (isTour)
+    return document.dispatchEvent(new CustomEvent("eigenlens:tour-file", { detail: file }));
   // A file that the server had lost brings the view back as it was.
-  if (session.answer.failed && [session.state.file, session.state.nodes, session.state.items].includes(token)) return session.change({ review: null });
+  if (
+    session.answer.failed &&
+    [session.state.file, session.state.nodes, session.state.items].includes(token)
+  )
+    return session.change({ review: null });
   if (token === session.state.results) return session.refresh();
   if (role === "results") return session.change({ results: token, run: null });
-  const beside = ["nodes", "items"].includes(role), review = new URLSearchParams(beside ? session.state.review : "");
+  const beside = ["nodes", "items"].includes(role),
+    review = new URLSearchParams(beside ? session.state.review : "");
   review.set(beside ? role : "file", token);
   if (role === "dropped") review.set(role, "1");
   session.change({ review: review.toString() });

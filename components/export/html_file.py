@@ -262,6 +262,6 @@ def _import_map() -> str:
     """The modules as data: URLs. Those have no folder, so they import each other by bare name."""
     imports = {}
     for path in sorted(ASSETS.glob("js/*.js")):
-        code = re.sub(rb'(?m)^(import .*")\./', rb"\1", path.read_bytes())
+        code = re.sub(rb'(?m)^(import [^"]*")\./', rb"\1", path.read_bytes())
         imports[path.name] = f"data:text/javascript;base64,{base64.b64encode(code).decode()}"
     return encoded({"imports": imports}).decode()

@@ -5,10 +5,12 @@ import { test } from "node:test";
 const FOLDER = new URL("../../assets/js/", import.meta.url);
 const MODULES = readdirSync(FOLDER).filter((name) => name.endsWith(".js"));
 
-// The exported file rewrites imports line by line, so each must be one line of this form.
+// The exported file rewrites the imports, so each must start a line and end in this form.
 function imports(name) {
-  const lines = readFileSync(new URL(name, FOLDER), "utf8").match(/^import\b.*/gm) ?? [];
-  return lines.map((line) => line.match(/"\.\/([\w-]+\.js)";$/)?.[1] ?? assert.fail(`${name}: ${line}`));
+  const lines = readFileSync(new URL(name, FOLDER), "utf8").match(/^import\b[^;]*;/gm) ?? [];
+  return lines.map(
+    (line) => line.match(/"\.\/([\w-]+\.js)";$/)?.[1] ?? assert.fail(`${name}: ${line}`),
+  );
 }
 
 function reached(name, path = [], found = new Set()) {

@@ -22,7 +22,8 @@ async function opened(t, { reach = 0, prepare = undefined, ...first } = {}) {
   const scheduler = new Scheduler();
   scheduler.connect(
     {
-      frame: (request, signal) => new Promise((resolve, reject) => open.push({ ...request, signal, resolve, reject })),
+      frame: (request, signal) =>
+        new Promise((resolve, reject) => open.push({ ...request, signal, resolve, reject })),
       changed() {},
       prepare,
     },
@@ -41,8 +42,15 @@ async function opened(t, { reach = 0, prepare = undefined, ...first } = {}) {
   );
   // Answers the oldest open request, and returns it.
   async function answer({ shown, ...rest } = {}) {
-    const request = open.shift(), whole = request.paces.includes(LIVE) && { regions: {}, patch: {} };
-    request.resolve({ shown: { eps: Number(request.query.eps), reach, rank: 3, ...shown }, panels: {}, texts: {}, ...whole, ...rest });
+    const request = open.shift(),
+      whole = request.paces.includes(LIVE) && { regions: {}, patch: {} };
+    request.resolve({
+      shown: { eps: Number(request.query.eps), reach, rank: 3, ...shown },
+      panels: {},
+      texts: {},
+      ...whole,
+      ...rest,
+    });
     await pass();
     return request;
   }
@@ -79,7 +87,10 @@ test("a slow request is dropped once the settings stand still, and its reply is 
   await pass(590);
   assert.equal(open.length, 1);
   await pass(20);
-  assert.deepEqual(open.map(({ signal }) => signal.aborted), [true, false]);
+  assert.deepEqual(
+    open.map(({ signal }) => signal.aborted),
+    [true, false],
+  );
   await answer();
   await answer();
   assert.deepEqual(painted, [0.1, 0.12]);
@@ -178,7 +189,10 @@ test("an error keeps the last good settings, and the same settings may be tried 
   const { scheduler, open, faults, reply } = await opened(t);
   scheduler.change({ k: "x" });
   await reply({ regions: {}, patch: {}, error: { message: "Not a number." } });
-  assert.deepEqual([faults, scheduler.lastGood, scheduler.settled()], [["Not a number."], { eps: "0.1", k: "10" }, true]);
+  assert.deepEqual(
+    [faults, scheduler.lastGood, scheduler.settled()],
+    [["Not a number."], { eps: "0.1", k: "10" }, true],
+  );
   scheduler.change({ k: "x" });
   assert.equal(open.length, 1);
 });
@@ -222,19 +236,34 @@ test("a long solve shows its first ranks, and takes nothing over from them", asy
   const { scheduler, open, panels, pass } = await opened(t);
   scheduler.change({ k: "20", rank: "15" });
   await pass(1005);
-  open.pop().resolve({ shown: { last: 7, rough: true }, regions: {}, panels: { ipr: {} }, texts: {}, patch: { rank: "7" } });
+  open
+    .pop()
+    .resolve({
+      shown: { last: 7, rough: true },
+      regions: {},
+      panels: { ipr: {} },
+      texts: {},
+      patch: { rank: "7" },
+    });
   await pass(1005);
-  assert.deepEqual([panels, scheduler.state.rank, scheduler.settled(), open.at(-1).beyond], [["ipr"], "15", false, 7]);
+  assert.deepEqual(
+    [panels, scheduler.state.rank, scheduler.settled(), open.at(-1).beyond],
+    [["ipr"], "15", false, 7],
+  );
 });
 
 test("a feed that cannot prepare previews, as in an exported file, still works ahead", async (t) => {
   const { open, pass } = await opened(t, { reach: 2, shown: { prepare: { coarse: [0.1, 1] } } });
   await pass(300);
-  assert.deepEqual(open.map(({ paces }) => paces), [[AHEAD]]);
+  assert.deepEqual(
+    open.map(({ paces }) => paces),
+    [[AHEAD]],
+  );
 });
 
 test("coarse couplings are solved at once and before the verdicts, and fine ones leave those a core", async (t) => {
-  const solving = [], prepare = ({ eps }) => new Promise((done) => solving.push({ eps, done }));
+  const solving = [],
+    prepare = ({ eps }) => new Promise((done) => solving.push({ eps, done }));
   const shown = { prepare: { coarse: [0.1, 1], fine: [0.3, 0.2, 0.5] } };
   const { open, pass, reply } = await opened(t, { prepare, shown, later: [JUDGED] });
   const asked = () => [solving.map(({ eps }) => eps), open.map(({ paces }) => paces)];
@@ -257,7 +286,10 @@ test("a scan is sharpened at rest until it is done, and a change neither waits f
   assert.deepEqual([asked(), panels], [[[[SHARPENED], true]], ["scan"]]);
   scheduler.change({ eps: "0.2" });
   await pass();
-  assert.deepEqual(asked().map(([, ahead]) => ahead), [true, false]);
+  assert.deepEqual(
+    asked().map(([, ahead]) => ahead),
+    [true, false],
+  );
   await reply({ again: {}, panels: { scan: {} }, texts: {} });
   assert.deepEqual([open.length, panels], [1, ["scan"]]);
 });
