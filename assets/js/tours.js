@@ -36,17 +36,15 @@ function edit(change, box = null) {
 function row({ title, settings, panels, caption }, at, files) {
   const item = /** @type {Part} */ (byId("scene-template").firstChild.cloneNode(true));
   item.dataset.at = at;
-  item
-    .querySelector(".scene")
-    .prepend(
-      make("input", {
-        type: "text",
-        value: title,
-        placeholder: "Title",
-        ariaLabel: "Title of",
-        maxLength: 200,
-      }),
-    );
+  item.querySelector(".scene").prepend(
+    make("input", {
+      type: "text",
+      value: title,
+      placeholder: "Title",
+      ariaLabel: "Title of",
+      maxLength: 200,
+    }),
+  );
   item.querySelector("textarea").value = caption;
   item.querySelector("[data-tour]").dataset.scene = at + 1;
   item.querySelectorAll("select").forEach((menu, slot) => (menu.value = panels[slot] ?? ""));

@@ -236,15 +236,13 @@ test("a long solve shows its first ranks, and takes nothing over from them", asy
   const { scheduler, open, panels, pass } = await opened(t);
   scheduler.change({ k: "20", rank: "15" });
   await pass(1005);
-  open
-    .pop()
-    .resolve({
-      shown: { last: 7, rough: true },
-      regions: {},
-      panels: { ipr: {} },
-      texts: {},
-      patch: { rank: "7" },
-    });
+  open.pop().resolve({
+    shown: { last: 7, rough: true },
+    regions: {},
+    panels: { ipr: {} },
+    texts: {},
+    patch: { rank: "7" },
+  });
   await pass(1005);
   assert.deepEqual(
     [panels, scheduler.state.rank, scheduler.settled(), open.at(-1).beyond],
