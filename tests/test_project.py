@@ -29,7 +29,11 @@ ROOT = Path(__file__).parents[1]
 SOURCES = sorted(
     [ROOT / "__init__.py", *ROOT.glob("core/**/*.py"), *ROOT.glob("components/**/*.py")]
 )
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def page_name(page):
+    return page.relative_to(ROOT).as_posix().removeprefix("docs/")
 
 
 def module_name(path):
@@ -49,7 +53,7 @@ def example_pages():
     """Today's pages, and those of release 0.1.0 whose examples have changed since."""
     released = (ROOT / "tests" / "released_examples.md").read_text(encoding="utf-8")
     texts = {f"0.1.0-{text.split()[0]}": text for text in released.split("\n## ")[1:]}
-    texts |= {page.name: page.read_text(encoding="utf-8") for page in PAGES}
+    texts |= {page_name(page): page.read_text(encoding="utf-8") for page in PAGES}
     named = {(blocks(text, "python"), blocks(text, "console")): n for n, text in texts.items()}
     return [pytest.param(*examples, id=name) for examples, name in named.items() if any(examples)]
 
@@ -153,10 +157,35 @@ def test_the_manual_s_examples_run(python, console, senate, migration, tmp_path,
         assert not ended.value.code, line
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def links_of(page):
+    """The file and the anchor of each link that stays inside the project."""
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    return [((page.parent / file).resolve() if file else page, anchor) for file, anchor in links]
+
+
+def anchors_of(page):
+    """The anchors that GitHub gives to a page's headings."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+    headings = re.findall(r"^#+ (.*)", prose, re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=page_name)
 def test_the_manual_s_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in links_of(page):
+        assert file.exists(), file
+        assert not anchor or anchor in anchors_of(file), f"{file}#{anchor}"
+
+
+def test_the_readme_links_to_every_page():
+    linked = {file for file, _ in links_of(ROOT / "README.md")}
+    assert [page.name for page in PAGES if page.resolve() not in linked] == ["README.md"]
+
+
+def test_the_source_names_only_pages_that_exist():
+    for path in SOURCES:
+        for name in re.findall(r"docs/[\w/-]+\.md", path.read_text(encoding="utf-8")):
+            assert (ROOT / name).exists(), path
 
 
 def test_the_manual_states_every_limit():
