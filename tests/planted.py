@@ -13,7 +13,8 @@ from scipy.spatial import KDTree
 from eigenlens.core import Graph, load
 from eigenlens.core.findings import findings
 from eigenlens.core.places import trials
-from eigenlens.core.places.trials import STAGES, Claim, Trial
+from eigenlens.core.places.trials import Claim, Trial
+from eigenlens.core.processes import Crew
 from eigenlens.core.readers.readings.agreement import agreement
 
 
@@ -311,10 +312,9 @@ class DrawnTrial(Trial):
     def drawn(self, alternating=False):
         return self.known
 
-    def draw_more(self, alternating):
-        wanted = next(stage for stage in STAGES if stage > len(self.known))
-        fresh = np.exp(-self.draw(wanted - len(self.known)))
-        self.known += [SimpleNamespace(least_leak=lambda size, leak=leak: leak) for leak in fresh]
+    def next_search(self, alternating):
+        leak = np.exp(-self.draw(1)[0])
+        return lambda: SimpleNamespace(least_leak=lambda size: leak)
 
 
 def false_alarms(family, alpha, runs, seed):
@@ -325,4 +325,4 @@ def false_alarms(family, alpha, runs, seed):
         return 10 + draw(size=count)
 
     claims = (Claim(DrawnTrial(tightness), 10, np.exp(-tightness(1)[0])) for _ in range(runs))
-    return np.mean([trials.tested([each], alpha)[0].beyond for each in claims])
+    return np.mean([trials.tested([each], alpha, Crew(0))[0].beyond for each in claims])

@@ -17,6 +17,7 @@ from ..places.flatness import is_flat
 from ..places.nesting import FEWEST_MEMBERS, INSIDE, LARGEST_SHARE, containment
 from ..places.searching import MOST_OWN_VECTORS, SMALLEST_SEARCHED, Search, search
 from ..places.survey import Asked, Survey
+from ..processes import Crew
 from ..solving import spectrum
 from ..spectral.eigenpairs import Spectrum
 from ..spectral.operators import scaled
@@ -99,7 +100,7 @@ def _beyond_chance(
     # The test needs the other outermost sets too: half of what they leave over is no place.
     outermost = ~containment([each.members for each in sets], graph.n).any(axis=0)
     kept = [each for each, keep in zip(sets, near | outermost, strict=True) if keep]
-    survey = Survey(result, replace(found, sets=[kept]), asked)
+    survey = Survey(result, replace(found, sets=[kept]), asked, Crew(workers=0))
     return [np.isin(np.arange(graph.n), site.members) for site in survey.sites if site.beyond]
 
 

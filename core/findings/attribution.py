@@ -54,7 +54,7 @@ def attributions(result: Spectrum, survey: Survey) -> Attributions:
     tracer = _Tracer(result, survey, signed**2)
     traced = {rank: found for rank in range(len(result.values)) if (found := tracer.trace(rank))}
     claims = [own for _, own in traced.values() if isinstance(own, Claim)]
-    evidence = dict(zip(claims, tested(claims, survey.asked.alpha), strict=True))
+    evidence = dict(zip(claims, tested(claims, survey.asked.alpha, survey.crew), strict=True))
 
     def attribution(root: Scope, own: Site | Claim) -> Attribution:
         if isinstance(own, Claim):

@@ -17,6 +17,7 @@ from ..places.searching import Search, search
 from ..places.survey import Asked, Survey
 from ..places.survival import SURVIVES
 from ..places.trials import TESTING
+from ..processes import Crew
 from ..progress import report, watched_as
 from ..solvers.threads import one_numpy_thread, one_thread_pool
 from ..spectral.eigenpairs import Spectrum
@@ -144,11 +145,12 @@ def findings(
 @one_numpy_thread()
 def judged(result: Spectrum, found: Search, asked: Asked) -> Findings:
     """All the findings, from a search that has been made already."""
-    with watched_as(TESTING, 0, 3):
-        survey = Survey(result, found, asked)
-    with watched_as(TESTING, 1, 3):
-        places, place_of = tested_places(result, survey)
-        traced = attributions(result, survey)
+    with Crew() as crew:
+        with watched_as(TESTING, 0, 3):
+            survey = Survey(result, found, asked, crew)
+        with watched_as(TESTING, 1, 3):
+            places, place_of = tested_places(result, survey)
+            traced = attributions(result, survey)
     listed = [site in place_of for site in survey.sites]
     own = [place_of[site] for site in survey.sites if site in place_of]
     parts = tuple(_parts(own, cosines) for cosines in traced.cosines[listed].T)

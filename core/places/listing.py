@@ -10,6 +10,7 @@ from ..graph import Graph
 from ..lazy import cached_property, frozen
 from ..nulls import Null
 from ..phrasing import layer_phrase
+from ..processes import Crew
 from ..progress import report
 from ..solvers.threads import one_numpy_thread, one_thread_pool
 from ..spectral.eigenpairs import Spectrum
@@ -113,7 +114,9 @@ def places(
     ['module 1', 'module 2']
     """
     asked = Asked.checked(result.graph, null, alpha, seed, draws)
-    return tested_places(result, Survey(result, search(result), asked))[0]
+    with Crew() as crew:
+        survey = Survey(result, search(result), asked, crew)
+    return tested_places(result, survey)[0]
 
 
 def tested_places(result: Spectrum, survey: Survey) -> tuple[Places, dict[Site, Place]]:

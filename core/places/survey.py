@@ -8,6 +8,7 @@ import numpy as np
 from ..errors import InputError
 from ..graph import Graph
 from ..nulls import Null, null_for
+from ..processes import Crew
 from ..progress import report
 from ..spectral.eigenpairs import Spectrum
 from .cuts import Ties
@@ -83,8 +84,8 @@ def sites_of(found: Search) -> list[Site]:
 class Survey:
     """The tested sites of one spectrum, with the scopes that they were tested in."""
 
-    def __init__(self, result: Spectrum, found: Search, asked: Asked) -> None:
-        self.graph, self.eps, self.asked = result.graph, result.eps, asked
+    def __init__(self, result: Spectrum, found: Search, asked: Asked, crew: Crew) -> None:
+        self.graph, self.eps, self.asked, self.crew = result.graph, result.eps, asked, crew
         self.sites, self.layer_nodes = sites_of(found), found.nodes
         self._mass = np.einsum("ij,ij->i", *[result.vectors[:, :MOST_VECTORS]] * 2)
         self.roots = [
@@ -143,7 +144,7 @@ class Survey:
 
     def _settle(self, claims: dict[Site, Claim]) -> None:
         for site, evidence in zip(
-            claims, tested(list(claims.values()), self.asked.alpha), strict=True
+            claims, tested(list(claims.values()), self.asked.alpha, self.crew), strict=True
         ):
             site.evidence = evidence
 

@@ -4,9 +4,7 @@ A *trial* is a part of the graph with its surrogates. That part is the whole gra
 a place that has been found real, since half of any real place beats shuffles of the whole graph.
 """
 
-import os
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -17,6 +15,7 @@ from scipy.sparse import csgraph
 from .. import limits
 from ..lazy import cached_property
 from ..nulls.protocol import Null
+from ..processes import Crew
 from ..progress import report
 from .cuts import Ties
 from .evidence import NEAR_MISS, Evidence, adjusted, deviations, tail_probability
@@ -29,7 +28,6 @@ FEWEST_DRAWS, USUAL_DRAWS, MOST_DRAWS = STAGES[1], STAGES[4], STAGES[-1]
 LOOKS = 2  # drawing on until the answer is clear raises the chance of a small p, by less than this
 # Unless more are asked for, a trial with more `work` than this draws fewer, by this power of it.
 USUAL_WORK, THRIFT = 1.2e6, 0.4
-PARALLEL_WORK = 2e6  # below this, threads only wait for each other
 
 
 class Trial:
@@ -75,26 +73,15 @@ class Trial:
     def drawn(self, alternating: bool = False) -> list[Yardstick]:
         return self._drawn[alternating]
 
-    def draw_more(self, alternating: bool) -> None:
-        """Go on to the next stage. Large surrogates are searched on all cores."""
-        drawn = self._drawn[alternating]
-        wanted = min(self.most_draws, next(stage for stage in STAGES if stage > len(drawn)))
+    def missing_draws(self, alternating: bool) -> int:
+        """How many more surrogates it takes to reach the next stage."""
+        drawn = len(self.drawn(alternating))
+        return min(self.most_draws, next(stage for stage in STAGES if stage > drawn)) - drawn
+
+    def next_search(self, alternating: bool) -> Callable[[], Yardstick]:
+        """Draw one surrogate, and return the task of searching it, which any process can do."""
         rough = not self.null.knows_space
-        search = partial(yardstick, vectors=self.vectors, alternating=alternating, rough=rough)
-        helpers = ((os.cpu_count() or 1) - 1) * (self.work > PARALLEL_WORK)
-        # This thread takes a share too, so that its watcher can still pause or cancel the work.
-        pool = ThreadPoolExecutor(max(helpers, 1))
-        try:
-            while (missing := wanted - len(drawn)) > 0:
-                report(TESTING)
-                elsewhere = [
-                    pool.submit(search, next(self._surrogates))
-                    for _ in range(min(helpers, missing - 1))
-                ]
-                own = search(next(self._surrogates))
-                drawn += [*(each.result() for each in elsewhere), own]
-        finally:
-            pool.shutdown(wait=False)  # a cancelled caller need not wait for the others' draws
+        return partial(yardstick, next(self._surrogates), self.vectors, alternating, rough)
 
     def random(self, purpose: int) -> np.random.Generator:
         """Each trial has streams of its own, so that no result depends on the order of the work."""
@@ -159,7 +146,7 @@ class Claim:
         return min(LOOKS * tail_probability(-np.log(self.leak * (1 + 1e-9)), -np.log(leaks)), 1.0)
 
 
-def tested(claims: Sequence[Claim], alpha: float) -> list[Evidence]:
+def tested(claims: Sequence[Claim], alpha: float, crew: Crew) -> list[Evidence]:
     """Draw until each claim is settled or its trial can afford no more, and give the evidence.
 
     A surrogate's tightest set stands for all of its sets of like size. So noise has one try in
@@ -175,8 +162,12 @@ def tested(claims: Sequence[Claim], alpha: float) -> list[Evidence]:
         )
         if not wanted:
             return [_evidence(each, float(own), alpha) for each, own in zip(claims, p, strict=True)]
-        for trial, alternating in wanted:
-            trial.draw_more(alternating)
+        draws = [(trial, end) for trial, end in wanted for _ in range(trial.missing_draws(end))]
+        searches = (trial.next_search(end) for trial, end in draws)
+        for (trial, end), found in zip(
+            draws, crew.results(searches, len(draws), TESTING), strict=True
+        ):
+            trial.drawn(end).append(found)
 
 
 def _is_open(claim: Claim, alpha: float) -> bool:

@@ -7,6 +7,7 @@ from scipy import stats
 
 from eigenlens.core.places import trials
 from eigenlens.core.places.evidence import adjusted, tail_probability
+from eigenlens.core.processes import Crew
 
 
 @pytest.mark.parametrize("family", ["standard_normal", "gumbel", "standard_exponential"])
@@ -31,7 +32,7 @@ def test_a_near_miss_is_undecided_until_more_is_drawn():
         values = iter(10 + np.tile(np.linspace(-1, 1, 20)[np.arange(20) * 7 % 20], 10))
         trial = DrawnTrial(lambda count: np.array([next(values) for _ in range(count)]))
         trial.most_draws = most
-        (evidence,) = trials.tested([trials.Claim(trial, 10, np.exp(-11.1))], 0.05)
+        (evidence,) = trials.tested([trials.Claim(trial, 10, np.exp(-11.1))], 0.05, Crew(0))
         return evidence.verdict(survives=True), evidence.draws
 
     assert (verdict(8), verdict(99)) == (("undecided", 8), ("real", 39))
