@@ -7,7 +7,8 @@ from scipy.sparse import csgraph
 from ...core.findings.shapes import HIGH_IPR, shape
 from ...core.graph import Graph
 from ...core.solving import spectrum
-from ...core.spectral.clustering import cluster_count, latent_clusters
+from ...core.spectral.clustering import latent_clusters
+from ...core.spectral.eigengaps import cluster_count
 from ...core.spectral.eigenpairs import Spectrum
 
 SPECTRAL_ORDER_NODES = 20_000  # above this, an order is not worth a solve of its own
@@ -72,7 +73,7 @@ def _spectral_order(graph: Graph) -> np.ndarray:
     result = spectrum(graph, k=min(MOST_CLUSTERS, graph.n // 3 + 1), eps=1.0)
     if (count := cluster_count(result.values)) < 2:
         return np.arange(graph.n)
-    clusters = latent_clusters(result.vectors[:, :count])
+    clusters = latent_clusters(result.vectors[:, :count], result.metric)
     fiedler = result.vectors[:, 1]
     centre = np.bincount(clusters, fiedler) / np.bincount(clusters)
     return np.lexsort((fiedler, clusters, centre[clusters]))

@@ -9,6 +9,7 @@ from ...core.community.partitions import Bisection
 from ...core.community.walks import Walk
 from ...core.counting import counted
 from ...core.graph import Partition
+from ...core.spectral.eigengaps import widest_gap
 from . import marks
 from .layouts import Layout, layout_figure
 from .marks import Figure, Trace
@@ -95,7 +96,7 @@ def mixing_figure(walk: Walk, step: int, groups: Partition | None) -> Figure:
 
 def gap_figure(values: np.ndarray) -> Figure:
     ranks = np.arange(len(values))
-    gap = int(np.argmax(-np.diff(values)[1:])) + 1 if len(values) > 2 else 0
+    gap = widest_gap(values) - 1
     hover = [f"Rank {rank}: {value:.5g}" for rank, value in enumerate(values)]
     return marks.figure(
         "Spectrum of the walk",

@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..graph import Graph
 from ..solving import spectrum
 from ..spectral.clustering import latent_clusters
+from ..spectral.eigenpairs import Spectrum
 from ..spectral.operators import Operator
 from .conductance import SweepCut, ranking, sweep_cut
 from .l1_program import sparsest
@@ -57,11 +58,11 @@ def bisection(graph: Graph, eps: float | None = None) -> Bisection:
 
 def spectral_clusters(graph: Graph, k: int, eps: float | None = None) -> Clusters:
     """Cluster the nodes on the walk's k leading eigenvectors; fewer on a smaller graph."""
-    values, embedding = _leading(graph, k, eps, "walk")
-    active = graph.degrees(eps) > 0
+    result = _leading(graph, k, eps, "walk")
+    embedding, active = result.vectors[:, :k], graph.degrees(eps) > 0
     codes = np.full(graph.n, -1)
-    codes[active] = latent_clusters(embedding[active])
-    return Clusters(embedding, codes, values)
+    codes[active] = latent_clusters(embedding[active], result.metric[active])
+    return Clusters(embedding, codes, result.values[:k])
 
 
 def subspace_scores(
@@ -77,7 +78,7 @@ def subspace_scores(
     the scores are the indicator of the smallest community that holds the seed.
     """
     indices = checked_seeds(graph, seeds, graph.degrees(eps))
-    scores = sparsest(_leading(graph, k, eps, operator)[1], indices)
+    scores = sparsest(_leading(graph, k, eps, operator).vectors[:, :k], indices)
     if scores is None:
         raise InputError(
             f"No mix of these {k} eigenvectors was found that is 1 on the seeds and nowhere "
@@ -87,10 +88,7 @@ def subspace_scores(
     return scores
 
 
-def _leading(
-    graph: Graph, k: int, eps: float | None, operator: Operator
-) -> tuple[np.ndarray, np.ndarray]:
+def _leading(graph: Graph, k: int, eps: float | None, operator: Operator) -> Spectrum:
     if not 1 <= k <= MAX_DIMENSION:
         raise InputError(f"Use from 1 to {MAX_DIMENSION} eigenvectors, not {k}.", "k")
-    result = spectrum(graph, max(k - 1, 1), eps, operator)
-    return result.values[:k], result.vectors[:, :k]
+    return spectrum(graph, max(k - 1, 1), eps, operator)

@@ -19,8 +19,10 @@ from ..graph import Graph, Partition
 from ..lazy import cached_property
 from ..progress import report
 from ..solvers.threads import one_thread_pool
+from ..spectral.clustering import orthonormal_columns
 from ..spectral.eigenpairs import Spectrum
 from ..spectral.operators import WALK
+from ..spectral.overlaps import overlaps_between
 from .groups import groups_of, leading_modes
 
 # Mean overlaps of the predicted vectors with the exact ones.
@@ -210,20 +212,17 @@ class EffectiveModel:
         degrees = self.graph.degrees(eps)
         if not np.allclose(degrees, exact.graph.degrees(exact.eps), atol=0):
             raise InputError("That spectrum is of a graph with other weights than the model's.")
-        symmetric = levels.basis @ mixes
-        squares = (symmetric * WALK.terms(degrees).scale[:, None]) ** 2
+        predicted = (levels.basis @ mixes) * WALK.terms(degrees).scale[:, None]
+        squares = predicted**2
         squares /= squares.sum(axis=0)
         mass = self.groups.indicator @ squares
         exact_mass = self.groups.indicator @ exact.csl
 
-        # Walk vectors are orthogonal under the degrees, so cosines are taken there.
-        on_modes = levels.basis.T @ (exact.vectors * np.sqrt(degrees)[:, None])
-        on_modes /= np.sqrt(degrees @ exact.csl)
-        cosines = mixes.T @ on_modes
-        first_ranks = np.flatnonzero(np.diff(exact.eigenspace, prepend=-1))
-        overlaps = np.add.reduceat(cosines**2, first_ranks, axis=1)
+        overlaps = overlaps_between(predicted, exact.vectors, exact.metric, exact.eigenspace)
         best, overlap = overlaps.argmax(axis=1), overlaps.max(axis=1)
-        own_space = best == exact.eigenspace[:count]
+        own_space = exact.eigenspace[best] == exact.eigenspace[:count]
+        # The modes are sparse and orthonormal, so one product gives their cosines with every rank.
+        on_modes = levels.basis.T @ orthonormal_columns(exact.vectors, exact.metric)
         mode = ((levels.mode == np.arange(levels.mode.max() + 1)[:, None]) @ mixes**2).argmax(0)
         weights = _weights(exact, levels, values)
         verdict, headline, evidence = _judged(exact, levels, weights, overlap, mode)
@@ -240,7 +239,7 @@ class EffectiveModel:
             exact_host=exact_mass[:, :count].argmax(axis=0),
             host_mass=mass.max(axis=0),
             exact_host_mass=exact_mass[:, :count].max(axis=0),
-            matched_rank=np.where(own_space, np.arange(count), first_ranks[best]),
+            matched_rank=np.where(own_space, np.arange(count), best),
             overlap=overlap,
             shares=on_modes**2,
             exact_mass=exact_mass,

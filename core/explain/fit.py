@@ -16,6 +16,7 @@ from ..graph import Graph
 from ..progress import report
 from ..sources.twolevel import SMALLEST_GROWING_BEAD, TwoLevel
 from ..spectral.clustering import latent_clusters
+from ..spectral.eigengaps import cluster_count
 from .groups import groups_of, leading_modes
 from .scaffold import best_scaffold
 
@@ -167,9 +168,8 @@ def _modules(block: sparse.csr_array) -> np.ndarray:
     # largest eigenvalue strays past that by a multiple of m^(-2/3).
     square_sum = (1 / degrees) @ (block.power(2) @ (1 / degrees))
     noise = 2 * np.sqrt(max(square_sum - 1, 0) / m) * (1 + m ** (-2 / 3))
-    if clear := np.count_nonzero(values[1:-1] > noise):
-        count = 2 + int(np.argmax(-np.diff(values)[1 : clear + 1]))
-        module[linked] = latent_clusters(vectors[:, :count])
+    if values[1] > noise:
+        module[linked] = latent_clusters(vectors[:, : cluster_count(values, noise)])
     return module
 
 

@@ -10,7 +10,8 @@ from .. import limits
 from ..errors import InputError
 from ..graph import Graph, Partition
 from ..solving import spectrum
-from ..spectral.clustering import cluster_count, latent_clusters
+from ..spectral.clustering import latent_clusters
+from ..spectral.eigengaps import cluster_count
 from ..spectral.eigenpairs import Spectrum
 
 RANKS_SEARCHED = 60  # for the number of groups
@@ -89,5 +90,4 @@ def leading_modes(
 
 def _clusters(result: Spectrum, count: int | None) -> np.ndarray:
     count = count or result.transition or cluster_count(result.values[: RANKS_SEARCHED + 1])
-    orthogonal = result.vectors[:, :count] * np.sqrt(result.graph.degrees(result.eps))[:, None]
-    return latent_clusters(orthogonal / np.linalg.norm(orthogonal, axis=0))
+    return latent_clusters(result.vectors[:, :count], result.metric)

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from ..spectral.eigengaps import wide_gaps
 from ..spectral.eigenpairs import Spectrum
+from ..spectral.overlaps import overlaps_between
 
 CLOSED = 0.8  # a span of waves holds only 2/3 of the square of its last wave
 MOST_CELLS = 300
@@ -18,15 +20,14 @@ def ranks_before_gap(result: Spectrum) -> np.ndarray:
     if result.near is not None or count < 2:
         return np.ones(count, int)
     vectors = _with_trivial(result, min(count - 1, MOST_CELLS))
-    squares, metric = vectors**2, result.metric
-    lengths = np.outer(metric @ squares, metric @ squares**2)
-    held = np.cumsum(((vectors.T * metric) @ squares) ** 2 / np.maximum(lengths, 1e-300), axis=0)
+    held = np.cumsum(overlaps_between(vectors, vectors**2, result.metric), axis=0)
     closed = np.minimum.accumulate(held, axis=1).diagonal() >= CLOSED
     closed = closed[result.definition.subtracts_chance :]
-    gaps = np.abs(np.diff(result.values)) * (np.diff(result.eigenspace) > 0)
-    gaps *= np.pad(closed, (0, len(gaps) - len(closed)))
-    widest_yet = (gaps > 0) & (gaps == np.maximum.accumulate(gaps))
-    return np.maximum.accumulate(np.append(1, widest_yet * np.arange(1, count)))
+    allowed = np.pad(closed, (1, count - 1 - len(closed)))
+    wide = wide_gaps(result.values, allowed & (np.diff(result.eigenspace, prepend=0) > 0))
+    before = np.ones(count, int)
+    before[wide] = wide
+    return np.maximum.accumulate(before)
 
 
 def _with_trivial(result: Spectrum, count: int) -> np.ndarray:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import linalg
 
 from ..errors import InputError
 from ..lazy import frozen
 from ..spectral.eigenpairs import Spectrum
+from ..spectral.overlaps import cosines_between, overlaps_between
 from ..tables import comparison_table, data_frame
 
 if TYPE_CHECKING:
@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 # Of what an even vector has on the shared nodes. With less, only a vector's tail is left there.
 LEAST_SHARED_MASS = 0.1
-SAME_VECTOR = 0.5  # a squared cosine; above it no other vector can match as well
+SAME_VECTOR = 0.5  # above this overlap, no other rank can match as well
+TIE_BREAK = 1e-9  # the ranks of an eigenspace tie, so their own overlaps decide with this weight
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,27 +69,22 @@ def compare(a: Spectrum, b: Spectrum) -> Comparison:
         ids = f"{a.graph.ids[0]!r:.30} and {b.graph.ids[0]!r:.30}"
         raise InputError(f"The two graphs share too few node ids to compare; they look like {ids}.")
     nodes = np.array(pairs).T
-    first, second = (_on(each, shared) for each, shared in zip((a, b), nodes, strict=True))
-    cosines = first.T @ second
-    overlaps = cosines**2
-    for space in np.flatnonzero(np.bincount(b.eigenspace) > 1):
-        inside = b.eigenspace == space
-        overlaps[:, inside] = ((first.T @ linalg.orth(second[:, inside])) ** 2).sum(axis=1)[:, None]
-    # Within an eigenspace, the vector's own cosine breaks the tie.
-    ranks, matched = np.arange(len(cosines)), (overlaps + 1e-9 * cosines**2).argmax(axis=1)
-    overlap, sign = (
-        overlaps[ranks, matched].clip(0, 1),
-        np.where(cosines[ranks, matched] < 0, -1, 1),
-    )
+    # A node without edges has no weight in the walk's metric, so there it is not shared.
+    own, theirs = nodes[:, b.metric[nodes[1]] > 0]
+    first, second, metric = _on(a, own), _on(b, theirs), b.metric[theirs]
+    cosines = cosines_between(first, second, metric)
+    overlaps = overlaps_between(first, second, metric, b.eigenspace)
+    ranks, matched = np.arange(len(cosines)), (overlaps + TIE_BREAK * cosines**2).argmax(axis=1)
+    overlap, sign = overlaps[ranks, matched], np.where(cosines[ranks, matched] < 0, -1, 1)
     return Comparison(a, b, *map(frozen, (matched, overlap, sign, nodes)))
 
 
 def _on(result: Spectrum, nodes: np.ndarray) -> np.ndarray:
-    """The vectors on some nodes, of unit length there; zero if they hardly reach them."""
+    """The vectors' entries on some nodes. A vector that hardly reaches them is set to zero."""
     vectors = result.vectors[nodes]
     mass = np.einsum("ij,ij->j", vectors, vectors)
     reaches = mass >= LEAST_SHARED_MASS * len(nodes) / result.graph.n
-    return vectors / np.sqrt(np.where(reaches, mass, np.inf))
+    return vectors * reaches
 
 
 def follow(vector: np.ndarray, after: Spectrum, rank: int | None = None) -> tuple[int, float]:
@@ -97,6 +93,6 @@ def follow(vector: np.ndarray, after: Spectrum, rank: int | None = None) -> tupl
     A negative cosine means that the other sign continues it. Without a `rank`, the rank is that of
     the largest overlap.
     """
-    overlaps = vector @ after.vectors
-    rank = int(np.abs(overlaps).argmax()) if rank is None else min(rank, len(overlaps) - 1)
-    return rank, float(overlaps[rank])
+    cosines = cosines_between(vector[:, None], after.vectors, after.metric)[0]
+    rank = int(np.abs(cosines).argmax()) if rank is None else min(rank, len(cosines) - 1)
+    return rank, float(cosines[rank])

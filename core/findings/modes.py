@@ -8,6 +8,7 @@ Modes are not eigenvectors, and any wide band can be rotated into something loca
 `spread` in eigenvalue says how far it is from being one.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -20,6 +21,7 @@ from ..errors import InputError
 from ..lazy import cached_property, frozen
 from ..solvers.threads import one_thread_pool
 from ..spectral.clustering import quartimax
+from ..spectral.eigengaps import widest_gap
 from ..spectral.eigenpairs import Spectrum
 from ..tables import data_frame, modes_table
 from .cells import ranks_before_gap
@@ -160,12 +162,8 @@ def suggested_band(result: Spectrum, rank: int = 0) -> range:
 
     Failing those, the widest gap serves or, if that is among the first, all the ranks.
     """
-    starts = np.unique(ranks_before_gap(result))[1:]
-    if not len(starts) and len(result.values) > 2:
-        widest = np.abs(np.diff(result.values[1:])).argmax(0, keepdims=True) + 2
-        starts = widest[widest >= FEWEST_RANKS]
-    ends, at = (
-        [0, *starts.tolist(), len(result.values)],
-        int(np.searchsorted(starts, rank, "right")),
-    )
+    starts = np.unique(ranks_before_gap(result))[1:].tolist()
+    if not starts and (widest := widest_gap(result.values)) >= FEWEST_RANKS:
+        starts = [widest]
+    ends, at = [0, *starts, len(result.values)], bisect_right(starts, rank)
     return range(ends[at], ends[at + 1])

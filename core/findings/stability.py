@@ -7,6 +7,7 @@ from ..places.cuts import Ties
 from ..places.survival import survival
 from ..places.trials import Trial
 from ..spectral.operators import scaled
+from ..spectral.overlaps import overlaps_between
 from .hosts import LANCZOS_STEPS
 
 
@@ -26,7 +27,8 @@ def stability(trial: Trial, vector: np.ndarray, host: np.ndarray) -> float:
         present = own * (resampled.degrees[nodes] > 0)
         if not present.any():
             return 0.0
-        return float((_most_like(resampled, nodes, present) @ present) ** 2 / (present @ present))
+        again = _most_like(resampled, nodes, present)
+        return overlaps_between(again[:, None], present[:, None]).item()
 
     return survival(trial, overlap)
 

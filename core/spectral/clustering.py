@@ -1,4 +1,4 @@
-"""Clusters from latent coordinates, and the basis that points at them."""
+"""The one clustering by eigenvectors, and the rotation that makes a basis most localized."""
 
 import numpy as np
 from scipy import linalg
@@ -6,35 +6,31 @@ from scipy import linalg
 from ..progress import report
 
 MOST_STEPS = 60
-SETTLED = 1e-5  # the relative gain below which a step of quartimax is the last
-NUDGE = 0.1
+SETTLED = 1e-5  # quartimax stops once a step gains less than this share
+NUDGE = 0.1  # the size of the fixed random change to quartimax's first rotation
 
 
-def latent_clusters(vectors: np.ndarray) -> np.ndarray:
+def latent_clusters(vectors: np.ndarray, metric: np.ndarray | None = None) -> np.ndarray:
     """Split the nodes into k clusters by k leading eigenvectors, (n, k). Returns codes, (n,).
 
+    The vectors must be orthogonal under the node weights `metric`, which are equal by default.
     Pivoted QR picks one typical node for each cluster, the basis is turned to point at those
     nodes, and each node joins its largest coordinate (Damle, Minden and Ying). No random start
-    is involved, so the answer is the same on every run.
+    is involved, so the answer is the same on every run. Codes count up in the order of the nodes.
 
-    >>> latent_clusters(np.array([[1, 1], [1, 1], [1, -1.0]])).tolist()
+    >>> latent_clusters(np.array([[1, 1], [1, 1], [1, -2.0]])).tolist()
     [0, 0, 1]
     """
-    nearest = np.abs(vectors @ _towards_typical_nodes(vectors)).argmax(axis=1)
+    basis = orthonormal_columns(vectors, metric)
+    nearest = np.abs(basis @ _towards_typical_nodes(basis)).argmax(axis=1)
     _, first_seen, codes = np.unique(nearest, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first_seen))[codes]
 
 
-def cluster_count(values: np.ndarray) -> int:
-    """The rank after the widest gap in the walk's leading eigenvalues, past the first gap.
-
-    A cluster is a place where the walk lingers, so only positive eigenvalues mark one.
-
-    >>> cluster_count(np.array([1, 0.9, 0.8, 0.3, -0.1, -0.9]))
-    3
-    """
-    gaps = -np.diff(values)[1:] * (values[1:-1] > 0)
-    return int(gaps.argmax()) + 2 if len(gaps) else 1
+def orthonormal_columns(vectors: np.ndarray, metric: np.ndarray | None) -> np.ndarray:
+    """Vectors that are orthogonal under `metric`, rescaled to be orthonormal in the plain sense."""
+    weighted = vectors if metric is None else vectors * np.sqrt(metric)[:, None]
+    return weighted / np.linalg.norm(weighted, axis=0)
 
 
 def quartimax(basis: np.ndarray, steps: int = MOST_STEPS) -> np.ndarray:
@@ -57,10 +53,12 @@ def quartimax(basis: np.ndarray, steps: int = MOST_STEPS) -> np.ndarray:
 
 
 def _towards_typical_nodes(vectors: np.ndarray) -> np.ndarray:
+    """The rotation that best points each column at one of the k nodes that pivoted QR picks."""
     _, pivots = linalg.qr(vectors.T, mode="r", pivoting=True)
     return _nearest_rotation(vectors[pivots[: vectors.shape[1]]].T)
 
 
 def _nearest_rotation(matrix: np.ndarray) -> np.ndarray:
+    """The orthogonal matrix that is closest to `matrix`: the factor of its polar decomposition."""
     left, _, right = np.linalg.svd(matrix.astype(float))
     return left @ right

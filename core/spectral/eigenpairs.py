@@ -11,6 +11,7 @@ from ..graph import Graph
 from ..lazy import cached_property, frozen
 from ..tables import data_frame, spectrum_table
 from .operators import Definition, Operator, definition_of
+from .overlaps import overlaps_between
 from .transition import transition_rank
 
 if TYPE_CHECKING:
@@ -88,6 +89,7 @@ class Spectrum:
             self.values,
             self.vectors,
             self.eigenspace,
+            self.metric,
             self.graph.partition,
             cut_short=bool(more and self.repeated[-1]),
             trivial=bool(self.definition.trivial_ranks(self.graph)),
@@ -100,8 +102,7 @@ class Spectrum:
 
     def overlaps(self, vectors: np.ndarray) -> np.ndarray:
         """Squared cosines, under `metric`, of p `vectors` with each rank; shape (p, k + 1)."""
-        lengths = np.outer(self.metric @ vectors**2, self.metric @ self.csl)
-        return ((vectors.T * self.metric) @ self.vectors) ** 2 / np.maximum(lengths, 1e-300)
+        return overlaps_between(vectors, self.vectors, self.metric)
 
     @property
     def nbytes(self) -> int:

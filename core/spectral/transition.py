@@ -10,6 +10,7 @@ import numpy as np
 
 from ..graph import Partition
 from .clustering import latent_clusters
+from .eigengaps import wide_gaps
 
 # Shares of a vector's mass that its group means explain.
 CONSTANT_ON_GROUPS = 0.7
@@ -26,6 +27,7 @@ def transition_rank(
     values: np.ndarray,
     vectors: np.ndarray,
     eigenspace: np.ndarray,
+    metric: np.ndarray,
     groups: Partition | None,
     *,
     cut_short: bool,
@@ -50,11 +52,10 @@ def transition_rank(
 
     if groups is not None:
         return transition_on(groups, CONSTANT_ON_GROUPS)
-    # With no groups given, each eigengap as wide as all before it proposes some.
-    gaps = np.abs(np.diff(values))
-    widest_yet = (gaps >= 0.999 * np.maximum.accumulate(gaps)) & (np.diff(eigenspace) > 0)
-    for rank in (np.flatnonzero(widest_yet[1:]) + 2)[-GAPS_TRIED:]:
-        codes = latent_clusters(bases(rank))
+    # With no groups given, each wide eigengap proposes some clusters to stand in for them.
+    proposed = wide_gaps(values, np.diff(eigenspace, prepend=0) > 0)
+    for rank in proposed[proposed > 1][-GAPS_TRIED:]:
+        codes = latent_clusters(vectors[:, :rank], metric)
         clusters = Partition(tuple(map(str, range(codes.max() + 1))), codes)
         if transition_on(clusters, CONSTANT_ON_FOUND_CLUSTERS) == rank:
             return int(rank)

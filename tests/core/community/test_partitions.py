@@ -4,7 +4,16 @@ from awkward_graphs import awkward, complete, disjoint, isolates, path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eigenlens.core import Graph, InputError, bisection, load, spectral_clusters, subspace_scores
+from eigenlens.core import (
+    Graph,
+    InputError,
+    accuracy,
+    bisection,
+    load,
+    spectral_clusters,
+    subspace_scores,
+)
+from eigenlens.core.explain import with_groups
 
 
 def test_a_path_is_halved_by_a_cosine():
@@ -54,3 +63,15 @@ def test_too_few_or_too_many_eigenvectors_get_a_remedy():
         subspace_scores(graph, [6], 1)
     with pytest.raises(InputError, match="from 1 to 200"):
         spectral_clusters(graph, 0)
+
+
+def test_the_clusters_are_the_groups_that_explain_finds():
+    graph = load("lfr", preset="mu-0.6")
+    found = spectral_clusters(graph, 33).codes
+    assert (
+        found.tolist()
+        == with_groups(Graph.from_matrix(graph.weights()), 33).partition.codes.tolist()
+    )
+    assert (
+        min(accuracy(np.flatnonzero(found == found[c[0]]), c).f1 for c in graph.communities) > 0.8
+    )

@@ -1,6 +1,7 @@
+import networkx as nx
 import numpy as np
 import pytest
-from awkward_graphs import cycle
+from awkward_graphs import cycle, disjoint, isolates
 
 from eigenlens.core import Graph, InputError, compare, load, spectrum
 from eigenlens.core.findings.fiedler import compare_with_host
@@ -43,8 +44,36 @@ def test_the_overlap_is_a_squared_cosine_on_the_shared_nodes():
     b = spectrum(part_of(a.graph, np.arange(200, 500)), 9)
     found = compare(a, b)
     x, y = a.vectors[200:, 6], b.vectors[:, found.matched_rank[6]]
-    assert found.overlap[6] == pytest.approx((x @ y) ** 2 / (x @ x)) and found.overlap[6] > 0.9
+    d = b.graph.degrees()
+    assert found.overlap[6] == pytest.approx((d @ (x * y)) ** 2 / (d @ x**2) / (d @ y**2))
+    assert found.overlap[6] > 0.9
     assert found.overlap[5] == 0  # it lives on the first bead, of which only a tail is shared
+
+
+def test_two_ranks_of_les_miserables_overlap_by_zero_wherever_they_are_compared():
+    """The walk's vectors are orthogonal under the degrees, and far from it in the plain sense."""
+    whole = spectrum(load(nx.les_miserables_graph()), 20)
+    plain = np.triu((whole.vectors.T @ whole.vectors) ** 2, 1)
+    first, later = np.unravel_index(plain.argmax(), plain.shape)
+    assert plain[first, later] == pytest.approx(0.46, abs=0.005)
+    assert whole.overlaps(whole.vectors) == pytest.approx(np.eye(21), abs=1e-12)
+    assert follow(whole.vectors[:, later], whole, first)[1] == pytest.approx(0, abs=1e-9)
+    without_later = spectrum(whole.graph, later - 1)
+    assert compare(whole, without_later).overlap[later] == pytest.approx(0, abs=1e-12)
+
+
+def test_a_vector_on_nodes_that_have_no_edges_in_the_other_graph_matches_nothing():
+    a = spectrum(load("twolevel"), 9, eps=0.1)
+    kept = np.arange(500) >= 100
+    cut = Graph.from_matrix(a.graph.weights(0.1).toarray() * np.outer(kept, kept), ids=a.graph.ids)
+    on_first_bead = a.group_mass[0].argmax()
+    assert compare(a, spectrum(cut, 20)).overlap[on_first_bead] == 0
+
+
+def test_graphs_that_share_only_nodes_without_edges_match_nowhere():
+    a = spectrum(Graph.from_matrix(cycle(4), ids="abcd"))
+    b = spectrum(Graph.from_matrix(disjoint(isolates(2), cycle(4)), ids="abwxyz"))
+    assert not compare(a, b).overlap.any()
 
 
 def test_another_draw_s_noise_matches_nothing():
