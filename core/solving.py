@@ -41,6 +41,14 @@ class _Anchor:
 _Ends = tuple[_Anchor, _Anchor]
 
 
+@dataclass(frozen=True, eq=False)
+class Groundwork:
+    """All that `Solver.prepare` has computed. It can be pickled, and given to another solver."""
+
+    anchors: list[_Anchor]
+    bases: dict[_Ends, ReducedBasis]
+
+
 class Solver:
     """Solves one graph at coupling after coupling, sharing the work.
 
@@ -86,6 +94,18 @@ class Solver:
     def prepared(self) -> list[tuple[float, float]]:
         """The stretches of eps that have previews."""
         return [(low.eps, high.eps) for low, high in self._bases]
+
+    @property
+    def groundwork(self) -> Groundwork:
+        """What has been prepared so far, for another solver to `adopt`."""
+        with self._anchoring:
+            return Groundwork(self._anchors, self._bases)
+
+    def adopt(self, groundwork: Groundwork) -> None:
+        """Take over what a solver with the same arguments prepared, in place of this one's own."""
+        bases = {ends: replace(old, family=self._family) for ends, old in groundwork.bases.items()}
+        with self._anchoring:
+            self._anchors, self._bases = groundwork.anchors, bases
 
     @one_thread_pool()
     def at(

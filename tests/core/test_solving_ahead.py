@@ -1,6 +1,7 @@
 """What a solver offers before its result: previews, the first ranks, and a way out."""
 
 import os
+import pickle
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -83,6 +84,16 @@ def test_threads_prepare_while_previews_go_on(beads):
         low, high = solver.preview(eps).between
         assert high / low == pytest.approx(10**0.25)
     assert len(solver._bases) == 8
+
+
+def test_a_solver_goes_on_from_another_s_pickled_groundwork(beads):
+    first, second = Solver(beads, 10), Solver(beads, 10)
+    first.prepare(0.1)
+    first.prepare(1)
+    second.adopt(pickle.loads(pickle.dumps(first.groundwork)))
+    np.testing.assert_array_equal(second.preview(0.2).vectors, first.preview(0.2).vectors)
+    second.prepare(0.3)
+    assert sorted(second.prepared) == [(0.1, 0.3), (0.3, 1)] and first.prepared == [(0.1, 1)]
 
 
 def test_previews_of_the_senate(senate):
