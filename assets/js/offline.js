@@ -1,4 +1,5 @@
 // The entry of the exported file. In place of a server, it looks frames up in the pack that it holds.
+import { replaceAddress } from "./address.js";
 import { bytes, typedArray } from "./arrays.js";
 import { byId, listen, make } from "./dom.js";
 import { toast } from "./notices.js";
@@ -10,9 +11,7 @@ import "./handle.js";
 
 const HELD = ["eps", "rank", "zoom"];
 const pack = JSON.parse(byId("pack").textContent);
-const ADDRESS_MS = 150; // browsers refuse to rewrite the address at the rate of a drag
 const chunks = new Map();
-let addressTimer;
 
 async function unpack(base64) {
   const stream = new Blob([bytes(base64)]).stream().pipeThrough(new DecompressionStream("gzip"));
@@ -76,13 +75,8 @@ const feed = {
   }),
   outlines: () => resolved(pack.outlines, 1),
   changed() {
-    addressTimer ??= setTimeout(() => {
-      addressTimer = null;
-      const kept = Object.entries(session.state).filter(([key]) =>
-        ["scene", ...HELD].includes(key),
-      );
-      history.replaceState(null, "", `#${new URLSearchParams(kept)}`);
-    }, ADDRESS_MS);
+    const kept = Object.entries(session.state).filter(([key]) => ["scene", ...HELD].includes(key));
+    replaceAddress(`#${new URLSearchParams(kept)}`);
   },
   // Only what the file holds can change.
   allowed: (patch) =>

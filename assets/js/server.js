@@ -1,14 +1,13 @@
 // The live page's line to Python: frames, progress, and the settings in the URL.
+import { pushAddress, replaceAddress } from "./address.js";
 import { byId, setText } from "./dom.js";
 import { actions, session } from "./session.js";
 
 const PROGRESS_MS = 400;
 const GESTURE_MS = 700; // changes to the same settings this close together are one step of Back
-const URL_MS = 150; // browsers refuse to rewrite the URL at the rate of a drag
 const tab = crypto.getRandomValues(new Uint32Array(4)).join("-");
 const received = {}; // the last of each panel, which the server need not send again
-let gesture = { keys: "", at: 0, link: "" },
-  urlTimer,
+let gesture = { keys: "", at: 0 },
   waiting = 0,
   watchTimer;
 
@@ -87,19 +86,9 @@ export const feed = {
   changed(keys, remember) {
     const now = performance.now(),
       fresh = keys.join() !== gesture.keys || now - gesture.at > GESTURE_MS;
-    if (remember && fresh) {
-      if (urlTimer) history.replaceState(null, "", gesture.link);
-      history.pushState(null, "", link());
-    }
-    gesture = {
-      ...gesture,
-      link: link(),
-      ...(keys.length && { keys: remember ? keys.join() : "", at: now }),
-    };
-    urlTimer ??= setTimeout(() => {
-      urlTimer = null;
-      history.replaceState(null, "", link());
-    }, URL_MS);
+    if (remember && fresh) pushAddress(link());
+    else replaceAddress(link());
+    if (keys.length) gesture = { keys: remember ? keys.join() : "", at: now };
   },
 };
 
