@@ -14,9 +14,26 @@ class PossibleReading:
 
 
 class InputError(ValueError):
-    """Input that cannot be used. `setting` names the setting at fault, where there is one.
+    """Input that cannot be used. Its message says why, and what to do.
 
-    `readings` is empty unless the input is ambiguous.
+    Parameters
+    ----------
+    message
+        Sentences for the user.
+    setting
+        The name of the setting at fault, if there is one. It is kept as an attribute.
+    readings
+        The ways in which an ambiguous input could be read. They are kept as an attribute, and each
+        has a `description` and the `options` to pass to `load`.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> try:
+    ...     el.load("twolevel", size=-1)
+    ... except el.InputError as error:
+    ...     print(error.setting)
+    size
     """
 
     def __init__(
@@ -32,7 +49,19 @@ class MissingDataError(InputError):
 
 
 class ConvergenceError(InputError):
-    """An eigensolver could not meet its accuracy check."""
+    """An eigensolver could not meet its accuracy check, so no result is returned.
+
+    Parameters
+    ----------
+    message, setting
+        As for `InputError`. The defaults suggest another `k`.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> isinstance(el.ConvergenceError(), el.InputError)
+    True
+    """
 
     def __init__(
         self,

@@ -14,8 +14,8 @@ from .errors import InputError
 from .lazy import cached_property, frozen
 from .origins import Correlations, Features, Layers
 
-SYMMETRY_TOLERANCE = 1e-10  # relative to the largest weight
-WEIGHT_RANGE = 1e280  # leaves room in double precision for sums and quotients of degrees
+SYMMETRY_TOLERANCE = 1e-10  # This is relative to the largest weight.
+WEIGHT_RANGE = 1e280  # This leaves room in double precision for sums and quotients of degrees.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,28 +49,62 @@ class Partition:
 class Graph:
     """The family of graphs `W(eps) = H + eps N`, with what is known about its nodes.
 
-    `within` is H and `between` is N: symmetric, (n, n), with no stored zeros, and
-    non-negative unless the graph is `signed`. Build one with `Graph.from_matrix` or `load`.
+    Build one with `load` or `Graph.from_matrix`. It cannot be changed afterwards.
+
+    Attributes
+    ----------
+    within, between
+        H and N, the weights within groups and between them. Both are symmetric sparse (n, n) arrays
+        with no stored zeros.
+    labels, ids
+        The names that people read, and the unique names that links and commands use.
+    groups, group_noun, group_ticks
+        Each node's group, or None; what a group is called; and a short axis label for each group.
+    notes
+        Sentences that say what was done to the input.
+    attributes
+        Further classes of the nodes by name, such as "party", each as a `Partition`.
+    coordinates, layout
+        Each node's x and y, (n, 2), with NaN where unknown. `layout` is true if they were made from
+        the data, as a UMAP is, and so are no map.
+    communities
+        The known communities, as arrays of node indices. They may share nodes.
+    counties
+        Whether the ids are five-digit FIPS codes of U.S. counties.
+    default_eps
+        The coupling that is used where none is given.
+    features, correlations, layers
+        The votes, observations or correlations that the weights came from, and the layers in time.
+        Each is None if it does not apply.
+    signed
+        Whether this is a matrix to solve as it is, in which any entry may be negative.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> graph = el.load("twolevel")
+    >>> graph.n, graph.weights(eps=0.5).shape, graph.partition.sizes.tolist()
+    (500, (500, 500), [100, 100, 100, 100, 100])
     """
 
     within: sparse.csr_array
     between: sparse.csr_array
-    labels: tuple[str, ...]  # what people read
-    ids: tuple[str, ...]  # unique; links and commands name nodes by them
+    labels: tuple[str, ...]
+    ids: tuple[str, ...]
     groups: tuple[str, ...] | None = None
-    notes: tuple[str, ...] = ()  # what was done to the input, in sentences
-    attributes: Mapping[str, Partition] = field(default_factory=dict)  # such as party
-    coordinates: np.ndarray | None = None  # (n, 2), x then y; NaN where unknown
-    communities: tuple[np.ndarray, ...] = ()  # the known ones, as node indices; they may overlap
-    counties: bool = False  # the ids are five-digit county FIPS codes
+    notes: tuple[str, ...] = ()
+    attributes: Mapping[str, Partition] = field(default_factory=dict)
+    coordinates: np.ndarray | None = None
+    communities: tuple[np.ndarray, ...] = ()
+    counties: bool = False
     default_eps: float = 1.0
     group_noun: str = "group"
-    group_ticks: tuple[str, ...] | None = None  # short axis text for each group, such as its year
+    group_ticks: tuple[str, ...] | None = None
     features: Features | None = None
     correlations: Correlations | None = None
     layers: Layers | None = None
-    layout: bool = False  # the coordinates were made from the data, as a UMAP is, and are no map
-    signed: bool = False  # a matrix to solve as it is: any entry may be negative
+    layout: bool = False
+    signed: bool = False
 
     def __post_init__(self) -> None:
         for matrix in (self.within, self.between):
@@ -96,10 +130,33 @@ class Graph:
     ) -> Self:
         """Make a graph from symmetric SciPy sparse or NumPy matrices, which are copied.
 
-        With `groups` and no `coupling`, the edges between groups become N, so `eps = 1` gives
-        `matrix` back. With `signed`, any real symmetric matrix is kept as it is, and its default
-        operator is adjacency. `details` are the remaining fields of `Graph`.
+        Parameters
+        ----------
+        matrix
+            H, or all of the weights if no `coupling` is given.
+        coupling
+            N, the weights that `eps` multiplies.
+        labels, ids
+            A name for each node, and a unique one. The ids default to the labels if those are
+            unique, and both default to the row numbers.
+        groups
+            Each node's group. Without a `coupling`, the edges between groups become N, so `eps = 1`
+            gives `matrix` back.
+        attributes
+            Further classes of the nodes, as a name and a value for each node.
+        notes
+            Sentences that say what was done to the input.
+        signed
+            Keep any real symmetric matrix as it is. Its default operator is then adjacency.
+        details
+            Any other attributes of `Graph`.
 
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
         >>> path = [[0, 1, 0], [1, 0, 2], [0, 2, 0]]
         >>> float(Graph.from_matrix(path, groups="aab").weights(0.5)[1, 2])
         1.0
@@ -167,7 +224,7 @@ class Graph:
 
     @property
     def absolute(self) -> "Graph":
-        """The graph of absolute weights, without the diagonal; this one if it is not `signed`.
+        """The graph of absolute weights, without the diagonal. An unsigned graph returns itself.
 
         >>> Graph.from_matrix([[5, -2], [-2, 0]], signed=True).absolute.weights().toarray().tolist()
         [[0.0, 2.0], [2.0, 0.0]]
@@ -198,8 +255,8 @@ class Graph:
     def checked_eps(self, eps: float | None) -> float:
         """`eps`, or the data set's own where it is None."""
         eps = self.default_eps if eps is None else eps
-        if not 0 <= eps < np.inf:
-            raise InputError(f"The coupling eps must be zero or positive, not {eps}.", "eps")
+        if not (isinstance(eps, int | float | np.integer | np.floating) and 0 <= eps < np.inf):
+            raise InputError(f"The coupling eps must be zero or positive, not {eps!s:.40}.", "eps")
         self._require_range(float(eps), "eps")
         return float(eps)
 
@@ -229,7 +286,7 @@ class Graph:
         raise InputError(f"No node is called {name!r}. {advice}")
 
     def _require_range(self, eps: float, setting: str | None) -> None:
-        """Refuse degrees that cannot be summed, or divided by one another. Mostly in O(1) time."""
+        """Refuse degrees that are too large to sum, or too small to divide by."""
         (within, between), at = self._row_sums, f"At ε = {eps:g} the" if setting else "The"
         total = self._extremes[0] + eps * self._extremes[1]
         if not total <= WEIGHT_RANGE:
@@ -304,7 +361,7 @@ def _weight_matrix(matrix: Any, what: str, signed: bool) -> sparse.csr_array:
     limits.require_within(weights.nnz // 2, limits.EDGES, "edges")
     weights.sum_duplicates()
     weights.eliminate_zeros()
-    # Within the limits 32 bits always do, and products with them are faster.
+    # Within the size limits, 32-bit indices are always enough, and make products faster.
     weights.indices = weights.indices.astype(np.int32, copy=False)
     weights.indptr = weights.indptr.astype(np.int32, copy=False)
     if weights.nnz == 0:

@@ -8,13 +8,14 @@ from scipy import sparse
 from . import limits
 from .progress import report
 
-TREE_FEATURES = 10  # past this a k-d tree is slower than trying every pair
-BLOCK_DISTANCES = 4_000_000
-WEAKEST = 1e-6  # an outlier keeps its edges
+TREE_FEATURES = 10  # With more features than this, a k-d tree is slower than trying every pair.
+BLOCK_DISTANCES = 4_000_000  # Without a tree, about this many distances are held at once.
+BLOCK_ROWS = 2000  # With a tree, progress is reported after this many rows.
+WEAKEST = 1e-6  # No weight is smaller than this, so that an outlier keeps its edges.
 
 
 def centred(points: np.ndarray, standardize: bool) -> np.ndarray:
-    """The (rows, features) in which distances are taken."""
+    """Centre and scale a table of (rows, features), ready for taking distances between its rows."""
     scaled = points / np.maximum(np.abs(points).max(axis=0 if standardize else None), 1e-300)
     scaled -= scaled.mean(axis=0)
     if standardize:
@@ -23,7 +24,7 @@ def centred(points: np.ndarray, standardize: bool) -> np.ndarray:
 
 
 def joined(points: np.ndarray, k: int, size: int) -> sparse.csr_array:
-    """The `neighbour_weights` of (rows, features)."""
+    """Join each of the points, (rows, features), to its k nearest, by `neighbour_weights`."""
     distances, nearest = map(np.concatenate, zip(*_nearest(points, k), strict=True))
     return neighbour_weights(distances, nearest, size)
 
@@ -36,7 +37,7 @@ def neighbour_weights(distances: np.ndarray, nearest: np.ndarray, size: int) -> 
     """
     listed = np.isfinite(distances)
     reach = distances.max(axis=1, where=listed, initial=0)
-    reach[reach == 0] = reach[reach > 0].min() if reach.any() else 1  # rows with k exact copies
+    reach[reach == 0] = reach[reach > 0].min() if reach.any() else 1  # Such a row has k copies.
     weights = np.exp(-(distances / reach[:, None]) * (distances / reach[nearest]))
     ends = np.nonzero(listed)[0], nearest[listed]
     matrix = sparse.csr_array((np.maximum(weights, WEAKEST)[listed], ends), (size, size))
@@ -52,7 +53,7 @@ def _nearest(points: np.ndarray, k: int) -> Iterator[tuple[np.ndarray, np.ndarra
     if tree is None:
         limits.require_within(n, limits.OBSERVATIONS, f"rows of over {TREE_FEATURES} features")
     squares = np.einsum("ij,ij->i", points, points)
-    step = max(BLOCK_DISTANCES // n, 1) if tree is None else 2000
+    step = max(BLOCK_DISTANCES // n, 1) if tree is None else BLOCK_ROWS
     for start in range(0, n, step):
         report("Finding nearest neighbours", start / n)
         block = points[start : start + step]
@@ -60,7 +61,7 @@ def _nearest(points: np.ndarray, k: int) -> Iterator[tuple[np.ndarray, np.ndarra
         if tree is not None:
             distances, nearest = tree.query(block, k + 1)
             other = nearest != own[:, None]
-            other[other.all(axis=1), -1] = False  # among exact copies a row may not find itself
+            other[other.all(axis=1), -1] = False  # Among exact copies, a row may not find itself.
             yield distances[other].reshape(-1, k), nearest[other].reshape(-1, k)
         else:
             apart = squares - 2 * block @ points.T

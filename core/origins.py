@@ -6,28 +6,28 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-YEA, NAY, ABSTAINED = 1, -1, 2  # in a table of votes; 0 is no vote
+YEA, NAY, ABSTAINED = 1, -1, 2  # These are the entries of a table of votes, in which 0 is no vote.
 
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """What the weights were computed from: `values` has a row for each node, a column an item."""
+    """The votes or observations that the weights came from: a row a node, and a column an item."""
 
     names: Sequence[str]
     values: sparse.csr_array
-    votes: bool = False  # the values are YEA, NAY, ABSTAINED, or 0 for no vote
-    neighbours: int | None = None  # of observations: each row was joined to so many
+    votes: bool = False  # If true, the values are votes, and otherwise observations.
+    neighbours: int | None = None  # Each observation was joined to this many others.
     standardized: bool = False
-    descriptions: Sequence[str] | None = None  # what each item was about, and when; "" if unknown
+    descriptions: Sequence[str] | None = None  # Each gives an item's subject and date, or is "".
 
 
 @dataclass(frozen=True, eq=False)
 class Correlations:
-    """The weights are correlations, with their negative ones treated as `negatives` says."""
+    """The correlations that the weights came from, and the observations, if they were given."""
 
-    matrix: np.ndarray  # (n, n), with all its signs and a diagonal of ones
-    negatives: str  # the reading option of that name, as it was applied
-    samples: np.ndarray | None = None  # (observations, n), if the table itself was given
+    matrix: np.ndarray  # It is (n, n), with all its signs and a diagonal of ones.
+    negatives: str  # This reading option says what became of the negative correlations.
+    samples: np.ndarray | None = None  # They have the shape (observations, n).
 
     @property
     def nbytes(self) -> int:
@@ -36,10 +36,14 @@ class Correlations:
 
 @dataclass(frozen=True, eq=False)
 class Layers:
-    """Each node is a copy of someone, in one layer. H lies within layers, and N joins copies."""
+    """Each node is a copy of someone, in one layer. H lies within layers, and N joins copies.
 
-    names: tuple[str, ...]  # in their order in time, such as "108th Congress" or "44"
-    noun: str  # such as Congress, session or layer
-    codes: np.ndarray  # (n,): each node's layer, as a position in `names`
-    people: tuple[str, ...]  # what people read for whoever the nodes are copies of
-    copy_of: np.ndarray  # (n,): each node's position in `people`
+    Node i is the copy of `people[copy_of[i]]` in the layer `names[codes[i]]`. The layers are in
+    their order in time, and `noun` is what one is called, such as "Congress".
+    """
+
+    names: tuple[str, ...]
+    noun: str
+    codes: np.ndarray
+    people: tuple[str, ...]
+    copy_of: np.ndarray

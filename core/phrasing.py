@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from .graph import Graph
 
-_WORDY = re.compile(r"[A-Z][a-z]{2}")  # a proper name needs no noun before it
+_WORDY = re.compile(r"[A-Z][a-z]{2}")  # A proper name needs no noun before it.
 
 
 def percent(share: float) -> str:
@@ -26,7 +26,7 @@ def in_a_row(names: Sequence[str], most: int | None = None, total: int | None = 
 
 
 def capitalized(text: str) -> str:
-    """With its first letter in upper case, and all the others as they are."""
+    """Put the first letter in upper case, and leave all the others as they are."""
     return text[:1].upper() + text[1:]
 
 
@@ -34,7 +34,8 @@ def class_phrase(noun: str, name: str) -> str:
     """A class as it reads in a sentence: the 108th Congress, bead 2, Maine, class 4B."""
     if noun.lower() in name.lower():
         return f"the {name}" if name[0].isdigit() else name
-    is_heading = "_" in noun and any(map(str.isalpha, name))  # such as cell_type, which is no word
+    # A column heading such as cell_type is no word, and is left out.
+    is_heading = "_" in noun and any(map(str.isalpha, name))
     return name if noun == "state" or is_heading or _WORDY.search(name) else f"{noun} {name}"
 
 
@@ -53,7 +54,7 @@ def node_phrase(graph: Graph, node: int) -> str:
 
 
 def own_name(graph: Graph, node: int) -> str:
-    """A node without its group, which the label of a node in a layer ends with."""
+    """A node's label without the name of its group, with which labels in layered data end."""
     name, group = node_phrase(graph, node), graph.groups and graph.groups[node]
     return name.removesuffix(f", {group}").removesuffix(f" ({group})") if group else name
 

@@ -36,6 +36,14 @@ def spare_cores() -> int:
     return loky.cpu_count() - 1 if multiprocessing.current_process().name == "MainProcess" else 0
 
 
+_pools: list["_Pool"] = []
+
+
+def idle_cores() -> int:
+    """The spare cores that no worker of this process has taken."""
+    return max(spare_cores() - sum(pool.count for pool in _pools.copy()), 0)
+
+
 @contextmanager
 def worker_processes(
     count: int, start: Callable[..., None] | None = None, *arguments: Any
@@ -47,15 +55,21 @@ def worker_processes(
     """
     watched_end, our_end = multiprocessing.Pipe(duplex=False)
     pool = _Pool(count, initializer=_start_worker, initargs=(watched_end, start, arguments))
+    _pools.append(pool)
     try:
         yield pool
     finally:
+        _pools.remove(pool)
         our_end.close()
         pool.shutdown(kill_workers=True)
         watched_end.close()
 
 
 class _Pool(loky.ProcessPoolExecutor):
+    def __init__(self, count: int, **options: Any) -> None:
+        super().__init__(count, **options)
+        self.count = count
+
     def submit(self, *task: Any, **named: Any) -> Future:
         """Workers start in here, with Ctrl-C held back until they can choose to ignore it."""
         if sys.platform == "win32":
@@ -90,7 +104,7 @@ class Crew(ExitStack):
 
     def __init__(self, workers: int | None = None) -> None:
         super().__init__()
-        self.workers = min(spare_cores(), LARGEST_CREW) if workers is None else workers
+        self.workers = min(idle_cores(), LARGEST_CREW) if workers is None else workers
         self._made = time.monotonic()
         self._pool: Executor | None = None
         self._first_task: Future = Future()

@@ -19,15 +19,17 @@ from ..spectral.eigenpairs import Spectrum
 from .causes import minor_component
 from .hosts import concentration, envelope_order, is_concentrated
 
-# A rank is the place of whose contrast it has most, if that is this share. Less will do for a real
-# place, since noise has next to nothing of one.
+# A rank is identified with the site of whose contrast it holds the largest share, if that share is
+# at least MAIN_SHARE. For a real site REAL_SHARE will do, since noise holds next to none of one.
 MAIN_SHARE, REAL_SHARE = 0.25, 0.15
-TELLS_APART = 0.5  # the share of a rank that the means of some places, or of the layers, explain
-# Summed over places or layers a vector is free of noise, so it need only be clear of a wave's 0.32.
+# A rank only tells some parts apart if its means on them explain this share of its variance.
+TELLS_APART = 0.5
+# Mass that is summed over places or layers is free of noise. So this `concentration` is enough to
+# tell it from a wave, which has 0.32.
 CONCENTRATED_ON_PLACES = 0.4
-ON_ABSENTEES = 0.2  # a rank with this much mass on nodes that cannot be placed is theirs
-# A rank is also localized if it has this share of a real place with at most that share of the
-# nodes. A wave along a chain of such places has less.
+ON_ABSENTEES = 0.2  # A rank with this much mass on those who hardly voted is put down to chance.
+# A rank is also localized if it holds IS_ONE_PLACE of the contrast of a real place that has at most
+# SMALL_PLACE of the nodes. A wave along a chain of such places holds less of each.
 IS_ONE_PLACE, SMALL_PLACE = 0.55, 0.2
 
 
@@ -36,14 +38,16 @@ class Attribution:
     """What was tested for one localized rank."""
 
     evidence: Evidence
-    root: Scope  # the whole graph, or the layer that holds most of the rank
-    surroundings: np.ndarray  # the nodes among which it was tested
+    root: Scope  # This is the whole graph, or the layer that holds most of the rank.
+    surroundings: np.ndarray  # It was tested among these nodes.
 
 
 @dataclass(frozen=True, eq=False)
 class Attributions:
+    """The localized ranks' attributions, and the cosine of each site with each rank."""
+
     localized: dict[int, Attribution]
-    cosines: np.ndarray  # of each of the survey's sites with each rank
+    cosines: np.ndarray
 
 
 def attributions(result: Spectrum, survey: Survey) -> Attributions:
@@ -66,7 +70,7 @@ def attributions(result: Spectrum, survey: Survey) -> Attributions:
 
 
 class _Tracer:
-    """Follows ranks down the nested places."""
+    """Follows a rank into the innermost real place that holds most of its mass."""
 
     def __init__(self, result: Spectrum, survey: Survey, shares: np.ndarray) -> None:
         self.result, self.survey, self.shares = result, survey, shares
@@ -74,7 +78,10 @@ class _Tracer:
         self.rests: dict[Scope, Rest] = {}
 
     def trace(self, rank: int) -> tuple[Scope, Site | Claim] | None:
-        """The rank's root, and the site that it is or its own claim. None if it is no finding."""
+        """The rank's root scope, and the site that it matches or else a claim for its own set.
+
+        It is None for a rank that is not localized.
+        """
         report(TESTING)
         result, roots = self.result, self.survey.roots
         vector = np.ascontiguousarray(result.vectors[:, rank])
@@ -88,7 +95,7 @@ class _Tracer:
         localized = localized or self._is_concentrated_on(mass, layers)
         share = self.shares[:, rank].max(initial=0)
         if localized and mass[~self.placed].sum() >= max(ON_ABSENTEES, share):
-            # Whoever hardly voted stands out in any deal of the votes.
+            # Whoever hardly voted stands out in any shuffle too, so this claim is made to fail.
             return root, Claim(root.trial, 1, 1.0)
         main = self._main_site(rank)
         while scope.inner and (main is None or main.scope is not scope):
@@ -137,7 +144,7 @@ class _Tracer:
         part = vector[trial.nodes]
         if not self.result.graph.signed:
             part = part - ties.degrees @ part / (ties.total or 1)
-        if part @ (ties.weights @ part) < 0:  # it lies at the low end of the spectrum
+        if part @ (ties.weights @ part) < 0:  # Its signs alternate along the edges.
             (cut,) = sweeps(ties, part[None], alternating=True)
             return Claim(trial, cut.size, cut.leak, alternating=True)
         (cut,) = sweeps(ties, part[None] if part @ (part * np.abs(part)) >= 0 else -part[None])

@@ -14,15 +14,19 @@ from .hosts import LANCZOS_STEPS, block_of
 from .meaning import is_two_sided
 from .shapes import Shape
 
-HUB_MASS, HUB_DEGREE = 0.1, 4  # the latter times the median; a star's centre holds half the mass
+# A hub has HUB_DEGREE times the median degree, and holds at least HUB_MASS of the vector.
+HUB_MASS, HUB_DEGREE = 0.1, 4
 ONE_NODE_MASS = 0.5
-TIED_SIDES = 0.75  # a split's host leaks less than this share of what its two sides do
-SEPARATE_PLACES = 0.5  # places exchange less than this share of what the vector loses in a step
-PLACE_MASS = 0.2  # of the host's; a place with less does not make a mixture
-VANISHED, PRESENT = 1e-14, 1e-6  # masses; a vector that only decays has some in between
+TIED_SIDES = 0.75  # A split's host leaks less than this share of what its two sides do.
+SEPARATE_PLACES = 0.5  # Separate places exchange under this share of what a step of the walk loses.
+PLACE_MASS = 0.2  # A second place makes a mixture only if it has this share of the host's mass.
+# A vector that a symmetry cancels has no masses between these two. One that merely decays has some.
+VANISHED, PRESENT = 1e-14, 1e-6
 
 
 class Cause(StrEnum):
+    """Why an eigenvector is localized. Each member equals its description."""
+
     SPLIT = "a split inside a group"
     AXIS = "a smooth axis inside a group"
     SPOT = "a single place"
@@ -35,7 +39,7 @@ class Cause(StrEnum):
 
 
 def minor_component(result: Spectrum, rank: int) -> np.ndarray | None:
-    """The component that the vector is the trivial vector of, if it has at most half the nodes."""
+    """If the rank is the trivial vector of a component with at most half the nodes, those nodes."""
     vector, linked = result.vectors[:, rank], np.count_nonzero(result.graph.degrees(result.eps))
     if 2 * np.count_nonzero(vector) > linked or vector.min() < 0 < vector.max():
         return None
@@ -44,7 +48,7 @@ def minor_component(result: Spectrum, rank: int) -> np.ndarray | None:
 
 
 def cause_of(result: Spectrum, shape: Shape, block: sparse.csr_array) -> Cause:
-    """`block` holds the weights inside the host."""
+    """The first cause that fits a localized rank. `block` holds the weights inside its host."""
     graph, vector, members = result.graph, result.vectors[:, shape.rank], shape.members
     degrees = graph.degrees(result.eps)
     if minor_component(result, shape.rank) is not None:
@@ -74,7 +78,7 @@ def cause_of(result: Spectrum, shape: Shape, block: sparse.csr_array) -> Cause:
 
 
 def _has_two_camps(result: Spectrum, shape: Shape) -> bool:
-    """Only votes and observations give their nodes positions that could lie along an axis."""
+    """Whether the host's sides have a gap between them. It is asked only of votes and points."""
     if result.graph.features is None:
         return True
     entries = result.vectors[shape.members, shape.rank]
@@ -82,7 +86,7 @@ def _has_two_camps(result: Spectrum, shape: Shape) -> bool:
 
 
 def _cause_with_signs(result: Spectrum, shape: Shape) -> Cause:
-    """Signs come with the matrix, and tell nothing. The host is one place if it is connected."""
+    """In a signed matrix a vector's signs mean nothing, so a connected host is a single place."""
     block = block_of(result.graph.absolute, shape.members, result.eps)
     piece = csgraph.connected_components(block, directed=False)[1]
     mass = np.bincount(piece, result.vectors[shape.members, shape.rank] ** 2)
@@ -90,8 +94,10 @@ def _cause_with_signs(result: Spectrum, shape: Shape) -> Cause:
 
 
 def _is_symmetric(result: Spectrum, shape: Shape) -> bool:
-    """A symmetry repeats an eigenvalue within one component or, like two nodes with the same
-    neighbours, cancels a vector exactly outside a few nodes."""
+    """Whether the eigenvalue repeats within one component, or the vector is exactly zero in part.
+
+    Two nodes with the same neighbours do the latter: their difference is an eigenvector.
+    """
     space = result.eigenspace == result.eigenspace[shape.rank]
     component = result.components == result.components[shape.top_node]
     mass = result.vectors[component, shape.rank] ** 2

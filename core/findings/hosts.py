@@ -1,4 +1,4 @@
-"""Where a vector lives, from the graph and the vector alone.
+"""A vector's *host*: the set of nodes that it lives on, found from the graph and vector alone.
 
 The IPR cannot tell a place from a heavy tail. So the mass `m = v^2` is smoothed over one step of
 the walk `P = D^-1 W`: what sits on a place stays there, and scattered peaks flatten.
@@ -16,21 +16,26 @@ from ..graph import Graph
 from ..spectral.eigenpairs import Spectrum
 from ..spectral.operators import scaled
 
-OWN_SHARE = 0.1  # of a node's envelope; the rest is its neighbours' mean mass
-CONCENTRATED = 0.65  # waves on a cloud of points, and noise, seldom pass this
-PEAK_MASS, PEAK_NODES = 0.5, 0.04
-ONE_NODE_PEAK = 0.4
-LEAST_EXCESS = 0.8  # of the concentration; unlike a share of the mass, it ignores a background
-# A host ends within this multiple of the nodes that hold this mass. Along a chain of groups, each
-# further group would lower the conductance again.
+OWN_SHARE = 0.1  # A node's envelope is this share of its own mass, and the rest its neighbours'.
+CONCENTRATED = 0.65  # Noise, and waves on a cloud of points, seldom reach this `concentration`.
+# A vector has a sharp peak if PEAK_MASS lies on the share PEAK_NODES of the nodes, or if a single
+# node holds ONE_NODE_PEAK.
+PEAK_MASS, PEAK_NODES, ONE_NODE_PEAK = 0.5, 0.04, 0.4
+# A host holds at least this share of the vector's concentration. Unlike a share of the mass, that
+# is not thrown off by an even background.
+LEAST_EXCESS = 0.8
+# A host has at most REACH times the nodes that hold REACH_MASS. Without a bound, each further group
+# along a chain would lower the conductance again.
 REACH, REACH_MASS = 1.5, 0.9
-EVEN = 0.01  # a vector of less concentration lives on all nodes
+EVEN = 0.01  # A vector of less concentration than this lives on all the nodes.
 LANCZOS_STEPS = 24
 
 
 @dataclass(frozen=True, eq=False)
 class Host:
-    members: np.ndarray  # node indices, ascending
+    """The nodes that an eigenvector lives on, in ascending order, with its mass on them."""
+
+    members: np.ndarray
     mass: float
     conductance: float
 
@@ -58,7 +63,7 @@ def concentration(mass: np.ndarray, sizes: np.ndarray | None = None) -> float:
 
 
 def is_concentrated(mass: np.ndarray) -> bool:
-    """Of a vector's mass in envelope order. A sharp peak counts, whatever the rest does."""
+    """Whether a vector's mass, given in envelope order, is concentrated or has a sharp peak."""
     peak = mass[: int(PEAK_NODES * len(mass))].sum()
     # The centre of a star comes last in that order, since its leaves all have a heavy neighbour.
     on_one_node = mass.max() >= max(ONE_NODE_PEAK, 4 / len(mass))

@@ -11,23 +11,23 @@ from ..spectral.eigenpairs import Spectrum
 from ..tables import Columns
 
 MOST_CLASSES = 3
-LEAST_NAMED_MASS = 1 / 3
-ENRICHED = 1.5  # a named class has this many times its share of the nodes
-CLEAR_NAME = 0.5  # the least fit, in nats, of a name that is worth saying in passing
+LEAST_NAMED_MASS = 1 / 3  # The classes in a name hold at least this much of the vector together.
+ENRICHED = 1.5  # A named class's mass is at least this multiple of its share of the nodes.
+CLEAR_NAME = 0.5  # A second name is given only if its `fit` reaches this.
 POLE_NODES = 3
-LEAST_MINORITY_SIGN = 0.1
-SIGN_EXPLAINED = 0.8  # share of the minority sign's mass that an attribute must account for
-NODES_PER_CLASS = 4  # below this, an attribute matches any signs by chance
+LEAST_MINORITY_SIGN = 0.1  # A vector has two sides if its rarer sign holds this share of the mass.
+SIGN_EXPLAINED = 0.8  # An attribute tells the sign if it explains this share of the rarer one.
+NODES_PER_CLASS = 4  # With fewer nodes in a class, an attribute would match any signs by chance.
 
 
 @dataclass(frozen=True)
 class Name:
     """The classes of the groups, or of one attribute, that hold most of a vector."""
 
-    noun: str  # such as Congress, or class
-    classes: tuple[tuple[str, float], ...]  # each with its mass, largest first
-    fit: float  # sum of mass * log(mass / share of the nodes)
-    nodes: int  # in the first class
+    noun: str  # This is what a class is called, such as "Congress".
+    classes: tuple[tuple[str, float], ...]  # Each comes with its mass, the largest first.
+    fit: float  # This is the sum of mass * log(mass / share of the nodes) over the classes.
+    nodes: int  # The first class has this many.
 
 
 def mass_by_group(result: Spectrum, norm: Literal[1, 2] = 2) -> np.ndarray:
@@ -106,7 +106,7 @@ def sign_follows(graph: Graph, vector: np.ndarray, members: np.ndarray) -> str |
     taking_part = total**2 / (entries**4).sum()
 
     def misplaced(codes: np.ndarray) -> float:
-        """The mass whose sign is the rarer one in its class; all of it, if classes are too many."""
+        """The mass whose sign is the rarer in its class, or all mass if the classes are tiny."""
         codes = np.unique(codes, return_inverse=True)[1]
         above, below = (np.bincount(codes, side) for side in sides)
         classes = total**2 / ((above + below) ** 2).sum()

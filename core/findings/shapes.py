@@ -4,33 +4,53 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..lazy import frozen
+from ..freezing import FrozenArrays
 from ..places.searching import LEADING_TURNOUT, turnout
 from ..spectral.eigenpairs import Spectrum
 from .hosts import envelope_order, host_of, is_concentrated
 from .meaning import Name, names_of, poles, sign_follows
 
-HIGH_IPR = 4.5  # times 1/n: half as much again as a Gaussian vector. It is only a quick screen.
+HIGH_IPR = 4.5  # At this value of n * IPR, a vector has half as much again as a Gaussian one.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Shape:
+class Shape(FrozenArrays):
+    """Where one eigenvector lives, and what is known about the nodes there.
+
+    Attributes
+    ----------
+    rank, value, ipr
+        Its rank, its eigenvalue, and its inverse participation ratio.
+    concentrated
+        Whether its mass gathers on neighbouring nodes, which is enough to make it a finding.
+    members, mass, conductance
+        Its host, as ascending node indices; its mass on them; and their conductance.
+    names
+        Up to two `Name` objects, the best first, for the known classes that hold its mass.
+    sign_follows
+        The attribute, such as "party", that tells its sign on the host, or None.
+    poles
+        Its most positive nodes, and its most negative.
+    top_node, top_mass
+        The node with the most mass, and that mass.
+    """
+
     rank: int
     value: float
     ipr: float
-    concentrated: bool  # so that it is a finding; one that is not may still be one over places
-    members: np.ndarray  # the host, as ascending node indices
-    mass: float  # on the host
-    conductance: float  # of the host
-    names: tuple[Name, ...]  # the best first; none if no group or attribute fits
-    sign_follows: str | None  # an attribute, such as party, or the groups' noun
-    poles: tuple[tuple[int, ...], tuple[int, ...]]  # the most positive nodes, and the most negative
+    concentrated: bool
+    members: np.ndarray
+    mass: float
+    conductance: float
+    names: tuple[Name, ...]
+    sign_follows: str | None
+    poles: tuple[tuple[int, ...], tuple[int, ...]]
     top_node: int
     top_mass: float
 
     @property
     def hosts(self) -> tuple[tuple[str, float], ...]:
-        """The classes of the best name, each with its mass."""
+        """The known classes that the host lies in, each with the vector's mass on it."""
         return self.names[0].classes if self.names else ()
 
     @property
@@ -57,10 +77,10 @@ def shape(result: Spectrum, rank: int) -> Shape:
         value=float(result.values[rank]),
         ipr=float(result.ipr[rank]),
         concentrated=is_concentrated(mass[order]),
-        members=frozen(host.members),
+        members=host.members,
         mass=host.mass,
         conductance=host.conductance,
-        # What splits the host is no second name for it.
+        # An attribute that tells the host's two sides apart does not name the host as a whole.
         names=(*names[:1], *(name for name in names[1:] if name.noun != splitting)),
         sign_follows=splitting,
         poles=poles(vector, placed if len(placed) else host.members),

@@ -7,12 +7,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ..arguments import checked_whole, require_type
 from ..counting import counted
 from ..errors import InputError
 from ..nulls import Null
 from ..places import Evidence, Place, Places, Verdict
 from ..places.contrasts import Item, items_text, separating_items
-from ..places.listing import tested_places
+from ..places.listing import LISTED, tested_places
 from ..places.searching import Search, search
 from ..places.survey import Asked, Survey
 from ..places.survival import SURVIVES
@@ -33,8 +34,7 @@ from .stability import stability
 if TYPE_CHECKING:
     import pandas as pd
 
-LISTED = 20  # in a repr
-MOST_PARTS, LEAST_PART = 4, 0.08
+MOST_PARTS, LEAST_PART = 4, 0.08  # A rank lists at most so many parts, of at least such a share.
 
 
 @dataclass(frozen=True)
@@ -42,23 +42,41 @@ class Part:
     """A place that a rank sets apart from its surroundings."""
 
     place: Place
-    share: float  # the squared cosine of the rank with that contrast
-    sign: int  # 1 if the rank is higher on the place than around it, and -1 if it is lower
+    share: float  # This is the rank's squared cosine with the place's contrast.
+    sign: int  # This is 1 if the rank is higher on the place than around it, and otherwise -1.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Finding(Shape):
-    """A localized rank: its `Shape`, and what was concluded."""
+    """A localized rank. It has the attributes of its `Shape`, and these.
+
+    Attributes
+    ----------
+    verdict, evidence
+        The `Verdict`, and the `Evidence` for it.
+    stability
+        Its overlap with itself after the data is resampled, or None if it is not beyond chance.
+    host_overlap
+        How well the host alone, cut out of the graph, reproduces the vector, from 0 to 1.
+    cause
+        The `Cause` of its localization.
+    items, separated_by
+        The roll calls or features that most separate its two sides, and the same in words.
+    parts
+        The listed places that it is made of, the largest share first.
+    place
+        Where its host lies, in a few words.
+    """
 
     verdict: Verdict
     evidence: Evidence
-    stability: float | None  # squared cosine after resampling; None where that was not needed
-    host_overlap: float  # how well the host alone reproduces the vector, from 0 to 1
+    stability: float | None
+    host_overlap: float
     cause: Cause
-    items: tuple[Item, ...]  # the roll calls or features that most separate its two sides
-    parts: tuple[Part, ...]  # the listed places that it is made of, the largest share first
-    place: str  # the host, in a few words
-    separated_by: str  # the items, in words
+    items: tuple[Item, ...]
+    parts: tuple[Part, ...]
+    place: str
+    separated_by: str
 
     def __repr__(self) -> str:
         size = counted(len(self.members), "node")
@@ -78,7 +96,7 @@ class Findings(list[Finding]):
         self.graph, self.places, self.parts = places.graph, places, parts
 
     def only(self, found: Iterable[Finding]) -> "Findings":
-        """Some of them, or all in another order."""
+        """A selection of these findings, with the same places."""
         return Findings(found, self.places, self.parts)
 
     def confirms(self, rank: int | None) -> bool:
@@ -119,22 +137,30 @@ def findings(
     result
         The spectrum.
     ranks
-        Those to return; by default, all. A rank's finding does not depend on this choice.
+        The ranks to return; by default, all. A rank's finding does not depend on this choice.
     seed, null, alpha, draws
-        How to test, as for `places`.
+        The seed of the surrogates, the null, the false discovery rate, and the most surrogates to
+        draw for one test. They mean the same as for `places`.
 
     Returns
     -------
-    A list of `Finding`, in rank order. Its `places` are those that `places` gives.
+    Findings
+        A list of `Finding`, in rank order. `to_frame()` gives a table, and `.places` is what
+        `places` would return.
 
-    >>> from eigenlens.core import load, spectrum
-    >>> [f.rank for f in findings(spectrum(load("twolevel"), k=20)) if f.verdict == "real"]
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> result = el.spectrum(el.load("twolevel"), k=20)
+    >>> [f.rank for f in el.findings(result) if f.verdict == "real"]
     [5, 6, 7, 8, 9]
     """
-    known = range(len(result.values))
-    wanted = set(known if ranks is None else ranks)
-    if not all(isinstance(rank, int | np.integer) and rank in known for rank in wanted):
-        raise InputError(f"The rank must be from 0 to {len(known) - 1}.", "rank")
+    require_type(result, Spectrum)
+    last = len(result.values) - 1
+    if not isinstance(ranks, Iterable | None):
+        raise InputError(f"Give the ranks as a list, such as [{ranks!r:.40}].", "rank")
+    given = range(last + 1) if ranks is None else ranks
+    wanted = {checked_whole(rank, "rank", 0, last) for rank in given}
     asked = Asked.checked(result.graph, null, alpha, seed, draws)
     if (found := _latest.get(result)) is None or found.places.asked != asked:
         found = _latest[result] = judged(result, search(result), asked)
@@ -162,7 +188,7 @@ def judged(result: Spectrum, found: Search, asked: Asked) -> Findings:
 
 
 def best_first(found: Iterable[Finding]) -> list[Finding]:
-    """By verdict; then single places, and the steadiest and most self-contained, first."""
+    """Sort by verdict. Within one, mixtures come last, and steady, self-contained ranks first."""
 
     def key(each: Finding) -> tuple[int, bool, float, int]:
         clarity = each.host_overlap * (1 if each.stability is None else each.stability)

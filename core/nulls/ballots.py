@@ -14,7 +14,7 @@ from ..lazy import cached_property
 from ..readers.readings.agreement import agreement, dense_agreement
 from .protocol import Null
 
-CHECKED_VOTERS = 20
+CHECKED_VOTERS = 20  # The weights among this many voters are checked against their votes.
 
 
 class DealtVotes(Null):
@@ -27,7 +27,7 @@ class DealtVotes(Null):
 
     @classmethod
     def applies(cls, graph: Graph) -> bool:
-        """The weights must still be those of the votes, which a program may have replaced."""
+        """It needs votes, and weights that still come from them, which a program may change."""
         if graph.features is None or not graph.features.votes:
             return False
         some = np.arange(min(graph.n, CHECKED_VOTERS))

@@ -21,7 +21,7 @@ FITTED_QUANTILES = np.linspace(0.05, 0.95, 37)
 # Each tail's exponent in a generalized lambda distribution: 1 is a uniform's end, 0.135 is close
 # to a normal's, 0 is exponential, and less is heavier. All their pairs have one hump.
 TAILS = np.array([-0.7, -0.5, -0.35, -0.2, -0.1, 0, 0.07, 0.135, 0.2, 0.3, 0.45, 0.7, 1])
-STEEP = 4  # an exponent that lets the density peak at its very end, as that of counts does
+STEEP = 4  # This exponent lets a density peak at its very end, as that of counts does.
 SHAPES = np.array(
     [*product(TAILS, TAILS), *product(TAILS, [STEEP]), *product([STEEP], TAILS)], dtype=float
 )
@@ -43,7 +43,7 @@ class Clouds(Null):
 
     @cached_property
     def points(self) -> np.ndarray:
-        """On the scale of the whole table, since that is where the neighbours were found."""
+        """These nodes' rows, scaled as in the whole table, where their neighbours were found."""
         features = self.graph.features
         assert features is not None
         return centred(features.values.toarray(), features.standardized)[self.nodes]
@@ -106,7 +106,7 @@ def _quantiles(shares: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndar
 
 
 def _correlation_root(points: np.ndarray) -> np.ndarray:
-    """R, such that independent normals times R have the correlations of the columns' ranks."""
+    """A matrix R such that independent normals times R correlate as the columns' ranks do."""
     from scipy.stats import rankdata
 
     scores = special.ndtri((rankdata(points, axis=0) - 0.5) / len(points))

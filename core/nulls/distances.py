@@ -15,13 +15,12 @@ from ..spectral.operators import scaled
 from .protocol import Null
 from .rewiring import with_degrees
 
-MAPPED = 0.9  # the least share of the nodes that must have coordinates
-NEAR_PAIRS = 1_000_000  # about so many are sorted by distance; all the others are just "far"
-FEWEST_PAIRS = 20  # in a band
-FEWEST_NEAR = 30  # for each node
-BAND_WIDTH = (
-    1.05  # two pairs are equally far apart if their distances differ by at most this factor
-)
+MAPPED = 0.9  # At least this share of the nodes must have coordinates.
+# About NEAR_PAIRS pairs, and at least FEWEST_NEAR for each node, are sorted into bands of distance.
+# All other pairs count as equally far.
+NEAR_PAIRS, FEWEST_NEAR = 1_000_000, 30
+BAND_WIDTH = 1.05  # The distances in one band differ by at most this factor.
+FEWEST_PAIRS = 20  # A band with fewer pairs is joined to the next.
 
 
 class DealtByDistance(Null):
@@ -69,7 +68,7 @@ class DealtByDistance(Null):
     def _positions(self) -> np.ndarray:
         assert self.graph.coordinates is not None
         positions = self.graph.coordinates[self.nodes]
-        if self.graph.counties:  # a degree of longitude is shorter than one of latitude
+        if self.graph.counties:  # A degree of longitude is shorter than one of latitude.
             positions[:, 0] *= np.cos(np.radians(np.nanmean(positions[:, 1])))
         return positions
 
@@ -100,7 +99,7 @@ def _near_pairs(positions: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
 def _bands(distances: np.ndarray, n: int) -> np.ndarray:
     """Each pair's band of distance, counted from 0. The nearest thousandth share the first.
 
-    Bands with few pairs are joined, since a deal among so few would just give the data back.
+    Bands with few pairs are joined, since a shuffle among so few would just give the data back.
     """
     positive = distances[distances > 0]
     least = np.quantile(positive, 0.001) if len(positive) else 1.0

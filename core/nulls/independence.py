@@ -14,9 +14,9 @@ from ..lazy import cached_property
 from ..origins import Correlations
 from .protocol import Null
 
-MOST_OBSERVATIONS = 5_000  # more would only make the null milder, and slower to draw
-ESTIMATED_FROM = 1_000  # variables
-ROUNDING = 1e-3  # an eigenvalue of a correlation matrix that is smaller than this counts as zero
+MOST_OBSERVATIONS = 5_000  # More would only make the null milder, and slower to draw.
+ESTIMATED_FROM = 1_000  # The number of observations is estimated from this many variables.
+ROUNDING = 1e-3  # A smaller eigenvalue of a correlation matrix counts as zero.
 
 
 class Independence(Null):
@@ -61,7 +61,11 @@ class Independence(Null):
         return self._of_table(normal @ (vectors * np.sqrt(values.clip(0))).T)
 
     def _independent(self, random: np.random.Generator) -> np.ndarray:
-        """Columns of unit variance. Given ones are each rolled, which keeps a series' memory."""
+        """Independent columns of unit variance.
+
+        If the observations were given, each column is shifted by a random number of rows. That
+        keeps the autocorrelation of a time series.
+        """
         if (samples := self.given.samples) is None:
             return random.normal(size=(self._observations, len(self.nodes)))
         rows = np.arange(len(samples))[:, None] + random.integers(
@@ -71,7 +75,7 @@ class Independence(Null):
 
     @cached_property
     def _observations(self) -> int:
-        """How many a bare matrix came from: its rank tells, or else the spread of its entries.
+        """Estimate how many observations gave a bare matrix, from its rank or its entries' spread.
 
         Structure widens that spread, so this errs towards fewer, and towards a stricter null.
         """

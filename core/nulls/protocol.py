@@ -9,28 +9,67 @@ from scipy import sparse
 from ..graph import Graph
 from ..lazy import cached_property
 
-DROPPED = 0.05  # of the edges, in a resample
+DROPPED = 0.05  # A resample drops this share of the edges, unless a null has a better way.
 
 
 class Null:
-    """Surrogates and resamples of the part of a graph on `nodes`.
+    """A way to draw data that is like a graph's, but has no places. Subclass it to add your own.
 
-    A subclass sets `name`, `drawn` and `keeps`, and writes `surrogates`. Every matrix here is
-    symmetric and has a row for each of `nodes`, in their order. Diagonals are ignored.
+    A subclass sets `name`, `drawn` and `keeps`, and writes `surrogates`. Eigenlens makes an
+    instance for each part of the graph that it tests. Every matrix here is symmetric and has a row
+    for each of `nodes`, in their order. Diagonals are ignored.
+
+    Parameters
+    ----------
+    graph, eps
+        The whole graph, and its coupling.
+    nodes
+        The indices of the part that is tested: the whole graph, a layer, or a real place.
+
+    Attributes
+    ----------
+    name
+        What `null=` and links call it.
+    title, drawn, keeps, resampled
+        Words for the sentences "judged against <title>", "19 <drawn>", "which keep <keeps>" and
+        "With <resampled>, 90% of its members stay".
+    strictness
+        Of the built-in nulls that apply to a graph, the strictest is the default.
+    knows_space
+        False if any graph of points joined to their neighbours would beat this null. The verdicts
+        on such a graph are then at best `undecided`.
+    fewest_nodes
+        The least size of a part that this null can imitate. Sets inside a smaller real place are
+        tested where that place was.
+    explains_regions
+        True if a tight set that this null gives too is still worth listing, as a region on a map
+        is.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> from scipy import sparse
+    >>> class SameEdges(el.Null):
+    ...     name, drawn, keeps = "same edges", "shuffles of the weights", "which nodes are joined"
+    ...
+    ...     def surrogates(self, random):
+    ...         upper = sparse.triu(self.weights, 1, format="csr")
+    ...         while True:
+    ...             random.shuffle(upper.data)
+    ...             yield upper + upper.T
+    >>> result = el.spectrum(el.load("twolevel", beads="EE", size=40), k=3, eps=0.1)
+    >>> [str(place.verdict) for place in el.places(result, null=SameEdges)]
+    ['real', 'real']
     """
 
-    name: ClassVar[str]  # what `null=` calls it
-    title: ClassVar[str] = "your own null"  # completes "judged against ..."
-    drawn: ClassVar[str]  # a plural noun for its surrogates, as in "19 shuffles"
-    keeps: ClassVar[str]  # completes the sentence "Each of them keeps ..."
-    resampled: ClassVar[str] = f"{DROPPED:.0%} of the edges dropped"  # completes "With ..."
-    strictness: ClassVar[int] = 0  # of the nulls that apply, the strictest is the default
-    # A null that knows nothing of space is beaten by any graph that is flat like one.
+    name: ClassVar[str]
+    title: ClassVar[str] = "your own null"
+    drawn: ClassVar[str]
+    keeps: ClassVar[str]
+    resampled: ClassVar[str] = f"{DROPPED:.0%} of the edges dropped"
+    strictness: ClassVar[int] = 0
     knows_space: ClassVar[bool] = True
-    # A real place with fewer nodes says too little about this null's shape to be drawn on alone.
-    # The sets inside it are tested where it was.
     fewest_nodes: ClassVar[int] = 0
-    # A tight set that this null gives too is still a region on a map, and is worth listing.
     explains_regions: ClassVar[bool] = False
 
     def __init__(self, graph: Graph, eps: float, nodes: np.ndarray) -> None:

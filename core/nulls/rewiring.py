@@ -12,12 +12,15 @@ from scipy import sparse
 
 from ..progress import report
 
-FIRST_MOVES = 4  # of each edge before the first graph; from one graph to the next it is one
-MOST_ROUNDS = 60  # before the first graph; one such as a star has no swap to make
-FEW_MISSING = 0.02  # of the edges; in a graph so nearly complete, only the weights have a pattern
-LARGE_EDGES = 100_000  # past this, draws cost much and differ little, so one round parts them
+# Each edge is moved about this often before the first graph, and once between later graphs.
+FIRST_MOVES = 4
+MOST_ROUNDS = 60  # This ends the first mixing in a graph with few swaps to make, such as a star.
+# If the missing edges are under this share of those present, only the weights are worth shuffling.
+FEW_MISSING = 0.02
+LARGE_EDGES = 100_000  # Past this, graphs cost much and differ little, so one round parts them.
+TINY_EDGES = 1000  # Up to this, the number of swaps that a round proposes is random.
 SCALING_STEPS = 100
-DEGREE_TOLERANCE = 1e-3  # relative, on weighted degrees
+DEGREE_TOLERANCE = 1e-3  # Weighted degrees are restored to this relative error.
 
 
 def rewired(
@@ -48,7 +51,7 @@ def rewired(
         rows, columns = linked[_complement(ends, n, side) if dense else ends].astype(np.int32)
         one_way = sparse.csr_array((random.permutation(upper.data), (rows, columns)), upper.shape)
         yield one_way + one_way.T
-        # A fixed number of rounds, since counting moves would favour graphs that allow many.
+        # The number of rounds is fixed, since counting moves would favour graphs that allow many.
         for _ in range(1 if upper.nnz > LARGE_EDGES else max(1, round(rounds / FIRST_MOVES))):
             ends, _ = _swapped(ends, n, random, keep_sides=side is not None)
 
@@ -68,7 +71,7 @@ def _swapped(
         return ends, m
     # The number of pairs varies so that on a tiny graph the chain cannot fall into a cycle, nor
     # its proposals always block each other.
-    pairs = m // 2 if m > 1000 else int(random.integers(1, m // 2 + 1))
+    pairs = m // 2 if m > TINY_EDGES else int(random.integers(1, m // 2 + 1))
     ends = ends.take(random.permutation(m), axis=1)
     if not keep_sides:
         ends = np.where(random.integers(2, size=m, dtype=bool), ends, ends[::-1])

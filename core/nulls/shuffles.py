@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from .. import limits
-from ..errors import InputError
+from ..arguments import checked_whole
 from ..graph import Graph
 from .protocol import Null
 from .rewiring import rewired, with_degrees
@@ -48,8 +48,7 @@ def null_graphs(graph: Graph, eps: float | None = None, seed: int = 0) -> Iterat
     >>> bool((next(null_graphs(graph)).degrees() == graph.degrees()).all())
     True
     """
-    if seed < 0:
-        raise InputError(f"The seed must be zero or more, not {seed}.", "seed")
+    seed = checked_whole(seed, "seed")
     graph.require_no_negatives("Shuffling the edges")
     weights = graph.weights(eps)
     loops = sparse.diags_array(weights.diagonal(), format="csr")

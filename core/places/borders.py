@@ -15,17 +15,20 @@ MATCHES_CLOSELY = 0.9
 
 @dataclass(frozen=True)
 class Borders:
-    """How many groups are matched at a Jaccard index of 0.7, and how many closely, at 0.9."""
+    """How many known groups a place matches at a Jaccard index of 0.7, and closely, at 0.9.
+
+    The last two fields give the same counts for each surrogate, from all the sets cut there.
+    """
 
     groups: int
     matched: int
     closely: int
-    by_chance: tuple[int, ...]  # in each surrogate, by any set that the search cut there
+    by_chance: tuple[int, ...]
     closely_by_chance: tuple[int, ...]
 
 
 def borders(groups: Partition, sets: Sequence[np.ndarray], trial: Trial) -> Borders | None:
-    """None unless some group is matched, and enough surrogates were drawn to compare with."""
+    """The counts, or None if no group is matched or too few surrogates were drawn to compare."""
     if not sets or len(trial.drawn()) < FEWEST_DRAWS:
         return None
     matched, closely = _matches(groups, sets)

@@ -9,7 +9,7 @@ from ..graph import Graph
 from ..origins import ABSTAINED, YEA
 
 MOST_ITEMS = 5
-LEAST_PRESENT = 0.5  # of each side; an item that most of a side missed says nothing of it
+LEAST_PRESENT = 0.5  # An item counts only if at least this share of each side voted on it.
 # Where nodes lie evenly along an axis, or in one hump, the middle third between the two sides holds
 # 0.3 to 0.4 as many as the smaller side does. Between two camps it is nearly empty.
 EMPTY_MIDDLE = 0.15
@@ -23,9 +23,9 @@ class Item:
     """
 
     name: str
-    positive: float  # in the place, or on a vector's positive side
-    negative: float  # in the rest of its parent, or on the negative side
-    about: str = ""  # what it was about, with its date, where that is known
+    positive: float  # This is the mean in the place, or on a vector's positive side.
+    negative: float  # This is the mean in the rest of its parent, or on the negative side.
+    about: str = ""  # This gives its subject and date, where they are known.
 
 
 def separating_items(graph: Graph, one: np.ndarray, other: np.ndarray) -> tuple[Item, ...]:
@@ -79,7 +79,7 @@ def items_text(graph: Graph, items: Sequence[Item]) -> str:
 
 
 def has_gap(one: np.ndarray, other: np.ndarray) -> bool:
-    """Whether two sides, given by their positions on one axis, are camps and not just its ends.
+    """Whether two sets of positions on an axis have a gap between them, and so form two camps.
 
     >>> line = np.linspace(-1, 1, 40)
     >>> has_gap(line[:20], line[20:]), has_gap(line[:20], line[20:] + 1)

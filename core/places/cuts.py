@@ -17,28 +17,35 @@ from ..nulls.protocol import without_loops
 from ..progress import report
 from ..spectral.clustering import quartimax
 
-RUNG_RATIO = 1.3
-FULL_LADDER = 6  # up to here, every count has a rung
-GAP_RUNGS, WIDE_GAP = 2, 10  # the latter is times the median gap
+RUNG_RATIO = 1.3  # Each rung of the ladder unmixes this many times the vectors of the last.
+FULL_LADDER = 6  # That ratio skips no count up to this one.
+# Past it, the GAP_RUNGS widest eigengaps each add a rung, if they are WIDE_GAP times the median
+# gap.
+GAP_RUNGS, WIDE_GAP = 2, 10
+NODES_FOR_A_MODE = 3  # The ladder ends where its modes would have fewer nodes than this each.
 UNMIXING_STEPS = 10
-LEAST_MASS, NEARLY_ALL_MASS = 0.7, 0.97  # of a mode's side; its set holds at least the first
-OVERRUN = 1.15  # a sweep goes on this far past nearly all the mass, to reach the faintest members
-VANISHED = 1e-4  # of the peak; a sweep ends there, since smaller entries may be rounding error
-FIT_WEIGHT = 6  # an exponent, times the square of the leak
-SAFE_SCALE = 1e15
-BATCH_ENTRIES, SMALL_LADDER = 8_000_000, 50_000  # small work is done in one batch
-NODES_FOR_A_MODE = 3  # a ladder ends where its modes would have fewer nodes each
+LEAST_MASS = 0.7  # A mode's set holds at least this share of the mass on the mode's positive side.
+# A sweep passes the nodes that hold NEARLY_ALL_MASS, and goes on to OVERRUN times their number, so
+# that it reaches the faintest members.
+NEARLY_ALL_MASS, OVERRUN = 0.97, 1.15
+VANISHED = 1e-4  # A sweep ends at this share of the peak, as smaller entries may be rounding error.
+FIT_WEIGHT = (
+    6  # The larger this is, the more a cut in a dense graph must follow its vector's shape.
+)
+SAFE_SCALE = 1e15  # Weights beyond this, or below its inverse, are rescaled to avoid overflow.
+BATCH_ENTRIES = 8_000_000  # Sweeps are batched into arrays of about this many entries.
+SMALL_LADDER = 50_000  # Vectors with fewer entries than this have all their rungs in one batch.
 
 
 @dataclass(frozen=True, eq=False)
 class Ties:
-    """Weights without self-loops, and what a leak needs of them. Degrees ignore signs."""
+    """A graph's weights without self-loops, with ways to measure leaks. Degrees ignore signs."""
 
     weights: sparse.csr_array
 
     @classmethod
     def of(cls, weights: Any) -> Self:
-        """From any symmetric matrix. Leaks ignore its scale, so an extreme one is brought to 1."""
+        """The ties of any symmetric matrix. An extreme scale is brought to 1; leaks ignore it."""
         weights = without_loops(sparse.csr_array(weights))
         largest = np.abs(weights.data).max(initial=0) or 1
         return cls(weights if 1 / SAFE_SCALE < largest < SAFE_SCALE else weights / largest)
@@ -57,22 +64,24 @@ class Ties:
 
     @cached_property
     def half_edge(self) -> float:
-        """Added to every cut, so that a set with no way out is only a little tighter than one
-        with a single edge out. Otherwise its leak would be zero, and beyond any null."""
+        """Half the median weight, which is added to every cut.
+
+        Without it, a separate component would have a leak of zero, and would beat any null.
+        """
         sample = np.sort(np.abs(self.weights.data[:: 1 + self.weights.nnz // 1000]))
         return float(sample[len(sample) // 2]) / 2 if len(sample) else 1.0
 
     def leak(
         self, volume: np.ndarray, inside: np.ndarray, total: float | None = None
     ) -> np.ndarray:
-        """Of sets with `volume = s^T D s` and `inside = s^T W s`, for their indicators s."""
+        """The leaks of sets with `volume = s^T D s` and `inside = s^T W s`, for indicators s."""
         expected = volume * (1 - volume / (total or self.total or 1))
         cut = np.maximum(volume - inside, 0) + self.half_edge
         return cut / (np.maximum(expected, 0) + self.half_edge)
 
     def towards(self, members: np.ndarray) -> np.ndarray:
         """The weight that joins each node to the members, (n,)."""
-        if 10 * len(members) > self.n:  # a whole product is then quicker than picking rows
+        if 10 * len(members) > self.n:  # For a large set, one product is quicker than picking rows.
             return self.weights @ np.bincount(members, minlength=self.n).astype(float)
         rows = self.weights[members]
         return np.bincount(rows.indices, rows.data, self.n)
@@ -116,7 +125,7 @@ class Sweep:
 
     order: np.ndarray
     leaks: np.ndarray
-    size: int  # of the chosen prefix: a tight one, among those that hold most of the mass
+    size: int  # The chosen prefix has this length. It is tight, and holds most of the mass.
 
     @property
     def members(self) -> np.ndarray:
@@ -129,7 +138,7 @@ class Sweep:
 
 
 def sweeps(ties: Ties, vectors: np.ndarray, alternating: bool = False) -> list[Sweep]:
-    """Along each row's positive side or, if its signs alternate, along its magnitude."""
+    """Sweep each row of `vectors` down its positive side or, if `alternating`, its magnitude."""
     at_once = max(1, BATCH_ENTRIES // (ties.weights.nnz + 10 * ties.n))
     return [
         each
@@ -184,7 +193,7 @@ def rungs(levels: np.ndarray, nodes: int) -> list[int]:
 def ladder(
     levels: np.ndarray, vectors: np.ndarray, metric: np.ndarray
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Yield the modes of some rungs at a time, as rows, after the number of each one's rung.
+    """Yield the ladder's modes in batches. A batch is each mode's rung, and the modes as rows.
 
     The columns of `vectors` are orthogonal under the node weights `metric`. Each mode is turned so
     that its heavier side is positive.

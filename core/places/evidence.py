@@ -8,14 +8,17 @@ import numpy as np
 # No null is the exact way in which the data arose. So its draws are taken to spread by at least
 # this share of their own size, however alike they are.
 LEAST_SPREAD = 0.03
-NEAR_MISS = 2  # times alpha
+NEAR_MISS = 2  # A p-value under this multiple of alpha is a near miss, and stays undecided.
+FEWEST_TAIL_DRAWS = 4  # The tail is fitted to the upper half of the draws, but to at least these.
 
 
 class Verdict(StrEnum):
-    REAL = "real"  # beyond its null, and it survives resampling
-    FRAGILE = "fragile"  # beyond its null, but resampling changes it
-    UNDECIDED = "undecided"  # a near miss, too few draws, or a null that cannot tell
-    CHANCE = "chance"  # its null gives as much
+    """What a test concluded. Each member equals its own name in lower case."""
+
+    REAL = "real"  # It is beyond its null, and it survives resampling.
+    FRAGILE = "fragile"  # It is beyond its null, but resampling changes it.
+    UNDECIDED = "undecided"  # It narrowly failed, too few were drawn, or the null cannot tell.
+    CHANCE = "chance"  # The null gives sets that are as tight.
 
     @property
     def beyond_chance(self) -> bool:
@@ -24,26 +27,48 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Evidence:
-    """A set of nodes beside the tightest sets of like size in the surrogates.
+    """How a set of nodes compares with the tightest sets of like size in the surrogates.
 
     A *level* is 1 less the set's normalized cut: 1 if no edge leaves it, and 0 if its edges leave
     as often as a random set's do. It is the walk's Rayleigh quotient of the set's indicator.
+
+    Attributes
+    ----------
+    p
+        The p-value, adjusted for all that was tested with it, so that it can be read against alpha.
+    observed, null
+        The set's level, and the highest level of a set of like size in any surrogate.
+    deviations
+        How many standard deviations the set lies from the surrogates' mean, in log normalized cut.
+    reached, draws
+        How many surrogates had a set that is as tight, and how many were drawn.
+    size, nodes
+        The number of nodes in the set, and in the part of the graph that the surrogates imitate.
+        That part is the whole graph, a layer, or a real place.
+    drawn, keeps, resampled
+        In words: what the surrogates are, what they keep of the data, and how it is resampled.
+    beyond
+        Whether p is at most alpha, under a null that suits the graph.
+    undecided
+        Whether a set that is not `beyond` might be with more draws or a better null.
+    flat
+        Whether the graph resembles points in a space while the null ignores space.
     """
 
-    p: float  # adjusted for all that was tested with it, so that it can be read against alpha
-    observed: float  # the set's level
-    null: float  # the highest level of like size in any draw
-    deviations: float  # from the draws' mean, in their spread, on the scale that p is taken on
-    reached: int  # how many draws had a set of like size with that level or more
+    p: float
+    observed: float
+    null: float
+    deviations: float
+    reached: int
     draws: int
-    size: int  # of the set
-    nodes: int  # that the surrogates were drawn on: the graph, a layer, or a real place
-    drawn: str  # what they were, such as "shuffles of the edges"
-    keeps: str  # what each of them keeps of the data
-    resampled: str  # how this kind of data is resampled
-    beyond: bool  # p is at most alpha, under a null that can tell
+    size: int
+    nodes: int
+    drawn: str
+    keeps: str
+    resampled: str
+    beyond: bool
     undecided: bool
-    flat: bool = False  # the graph is flat like a space, which this null knows nothing of
+    flat: bool = False
 
     def verdict(self, survives: bool) -> Verdict:
         if self.beyond:
@@ -66,7 +91,7 @@ def tail_probability(observed: float, draws: np.ndarray) -> float:
     counted = (reached + 1) / (count + 1)
     if reached or count < 2:
         return float(counted)
-    highest = np.sort(draws)[::-1][: 1 + min(count - 1, max(4, count // 2))]
+    highest = np.sort(draws)[::-1][: 1 + min(count - 1, max(FEWEST_TAIL_DRAWS, count // 2))]
     above, start = len(highest) - 1, highest[-1]
     excess = max((highest - start).sum(), above * _least_spread(observed, start))
     beyond = (above + 1) / (count + 1) * (1 + (observed - start) / excess) ** -above
@@ -79,7 +104,7 @@ def deviations(observed: float, draws: np.ndarray) -> float:
 
 
 def _least_spread(observed: float, typical: float) -> float:
-    """Draws that are all zero have no size of their own, so the data's counts a little too."""
+    """A floor for the draws' spread. The observed value sets it where all draws are near zero."""
     return max(LEAST_SPREAD * max(abs(typical), abs(observed) / 3), 1e-12)
 
 

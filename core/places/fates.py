@@ -13,23 +13,28 @@ from .nesting import indicators
 from .place import Place, surroundings
 from .shares import cosines
 
-SAME_PLACE = 0.6  # a Jaccard index, over the nodes that both graphs have
-STILL_TIGHT = 0.8  # of its level
-WITHIN_RANKS = 0.5  # of its contrast
+SAME_PLACE = 0.6  # Places match from this Jaccard index, over the nodes that both graphs have.
+STILL_TIGHT = 0.8  # A place is lost if its nodes keep less than this share of their level in B.
+WITHIN_RANKS = 0.5  # B's ranks reach a place if they hold this share of its contrast.
 SURVIVES, ABSENT, LOST = "survives", "not in B", "lost"
 OUTSIDE, UNLISTED = "outside B's ranks", "as tight, but not listed"
 
 
 @dataclass(frozen=True, eq=False)
 class Fate:
-    place: Place  # of A
-    outcome: str  # one of the constants above, or the verdict of a match that is not beyond chance
-    match: Place | None = None  # of B
+    """What became of a `place` of result A in result B, and its `match` there, if it has one.
+
+    `outcome` is one of the phrases above, or the verdict of a match that is not beyond chance.
+    """
+
+    place: Place
+    outcome: str
+    match: Place | None = None
     jaccard: float = 0.0
 
 
 def fates(a: Places, b: Places, result: Spectrum) -> list[Fate]:
-    """For each place of A that is beyond chance, its like in B, whose spectrum is `result`.
+    """The fate of each place of A that is beyond chance. `result` is the spectrum of B.
 
     Nodes are matched by id. A place that B does not list is `lost` only if its nodes no longer keep
     to themselves there; B may just have too few ranks to show it.
@@ -61,7 +66,7 @@ def _fates(a: Places, b: Places, result: Spectrum) -> Iterator[Fate]:
 
 
 def _unmatched(a: Places, place: Place, in_b: np.ndarray, result: Spectrum) -> str:
-    """Its level is taken among the same nodes as in A: its parent, its layer, or the graph."""
+    """Why B does not list this place. Its level in B is taken in the same surroundings as in A."""
     assert place.evidence is not None
     around = surroundings(a.graph, place)
     nodes, members = (np.sort(in_b[each][in_b[each] >= 0]) for each in (around, place.members))

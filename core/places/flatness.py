@@ -14,16 +14,18 @@ from scipy.sparse import csgraph
 from .cuts import Ties
 
 SMOOTHING_STEPS = 4
-SOFT = 0.63  # smoothing leaves 0.25 to 0.6 of a region's leak in a space, and over 0.7 of a block's
-LONG_PATHS = 2.0  # times the mean path of a random graph of the same degree
-# In a space, an edge across a border closes triangles nearly as often as one inside does, and both
-# do so far more often than in a random graph.
+# A border is soft if smoothing leaves less than this share of the leak. It leaves 0.25 to 0.6 for a
+# region in a space, and over 0.7 for a block.
+SOFT = 0.63
+LONG_PATHS = 2.0  # Paths are long at this multiple of those in a random graph of the same degree.
+# In a space, an edge across a border closes triangles at least ACROSS_BORDERS times as often as one
+# inside does, and one inside does so at least BEYOND_RANDOM times as often as in a random graph.
 ACROSS_BORDERS, BEYOND_RANDOM = 0.25, 3.0
-EXAMINED_SETS, EXAMINED_MEMBERS = 12, 200
+EXAMINED_SETS, EXAMINED_MEMBERS = 12, 200  # A sample of this size is enough, and bounds the cost.
 
 
 def is_flat(ties: Ties, sets: Sequence[np.ndarray]) -> bool:
-    """Judged by the largest of these sets, of which none lies inside another."""
+    """Judge by the borders of the largest of these sets. None of them may lie inside another."""
     sets = sorted(sets, key=len, reverse=True)[:EXAMINED_SETS]
     if not sets or np.median(_sharpness(ties, sets)) >= SOFT:
         return False
@@ -46,8 +48,11 @@ def _sharpness(ties: Ties, sets: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def _triangles(ties: Ties, members: np.ndarray) -> tuple[float, float]:
-    """How often edges that leave the set close triangles, relative to those inside it; and how
-    often those inside do, relative to a random graph with the same degrees."""
+    """Two ratios of how often edges close triangles.
+
+    The first compares the edges that leave the set with those inside it. The second compares those
+    inside it with a random graph that has the same degrees.
+    """
     some = members[:: 1 + len(members) // EXAMINED_MEMBERS]
     rows, degrees = ties.weights[some], ties.degrees
     two_steps = rows @ sparse.diags_array(1 / np.where(degrees > 0, degrees, 1)) @ ties.weights

@@ -19,7 +19,7 @@ SOUTH = {
     "Mississippi": "MS", "North Carolina": "NC", "South Carolina": "SC", "Tennessee": "TN",
     "Texas": "TX", "Virginia": "VA",
 }  # fmt: skip
-SHORT_NAME = 7  # letters of a state's name in Voteview's fixed-width files
+SHORT_NAME = 7  # Voteview's fixed-width files keep only this many letters of a state's name.
 PARTISANS = ("Democrat", "Republican", "Whig", "Federalist", "Jacksonian", "Unionist", "Populist")
 
 
@@ -40,7 +40,7 @@ def known_classes(graph: Graph) -> Iterator[Partition]:
                 class_phrase(noun, n) if n not in ("", UNKNOWN) else "" for n in partition.names
             ]
             partition = _renamed(partition, names)
-        if not (is_state and has_parties):  # a few states' members are no name for a faction
+        if not (is_state and has_parties):  # A faction is not named after its members' states.
             yield partition
     if states is not None and parties is None:
         yield Partition(("", "New England"), _is_in(states, NEW_ENGLAND).astype(int))
@@ -56,7 +56,7 @@ def _renamed(partition: Partition, names: list[str]) -> Partition:
 
 
 def _party(noun: str, name: str) -> str:
-    if noun == "party_code" and name.isdecimal():  # Voteview's
+    if noun == "party_code" and name.isdecimal():  # These are Voteview's numbers for parties.
         name = PARTIES.get(int(name), name)
     if name in ("", UNKNOWN):
         return ""

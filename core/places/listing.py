@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..arguments import require_type
 from ..graph import Graph
-from ..lazy import cached_property, frozen
+from ..lazy import cached_property
 from ..nulls import Null
 from ..phrasing import layer_phrase
 from ..processes import Crew
@@ -31,17 +32,21 @@ from .timeline import Thread, threads
 if TYPE_CHECKING:
     import pandas as pd
 
-LISTED = 20  # in a repr
-MOST_RANKS, LEAST_SHARE = 5, 0.03  # of those that a place is said to hide in
-OTHER_CHAMBER = 0.01  # of the closest outsider's attachment to a place
-SMALL_PLACE = 12  # nodes; a place of this size has half the merit of a large one that is as tight
-FEWEST_UNTESTED_RUNGS = 2  # a set that lasts fewer is not shown before it has been tested
+LISTED = 20  # A repr shows at most this many.
+# A place's `ranks` are at most MOST_RANKS. Each holds at least LEAST_SHARE of its contrast, and at
+# least SHARE_OF_BEST of what the best rank holds.
+MOST_RANKS, LEAST_SHARE, SHARE_OF_BEST = 5, 0.03, 0.25
+# A voter whose attachment to a place is under this share of the closest outsider's sits elsewhere.
+OTHER_CHAMBER = 0.01
+SMALL_PLACE = 12  # A place of this many nodes has half the merit of a large one that is as tight.
+FEWEST_UNTESTED_RUNGS = 2  # A set found on fewer rungs is not shown until it has been tested.
 
 
 class Places(list[Place]):
     """The places of one spectrum, best first. Each is followed by those inside it.
 
-    `asked` says how they were tested; it is None before they are.
+    It is a list of `Place`. `asked` holds the settings of the test, and is None for untested
+    places. `borders` says how well the places match the graph's known groups, where there are any.
     """
 
     def __init__(
@@ -105,14 +110,19 @@ def places(
 
     Returns
     -------
-    A list of `Place`, best first, in which each place is followed by those inside it. A set that
-    chance gives too is left out, unless it is a known group or a region on a map.
+    Places
+        A list of `Place`, best first, in which each place is followed by those inside it. A set
+        that chance gives too is left out, unless it is a known group or a region on a map.
+        `to_frame()` gives a table.
 
-    >>> from eigenlens.core import load, spectrum
-    >>> found = places(spectrum(load("twolevel", beads="E2E"), k=5))
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> found = el.places(el.spectrum(el.load("twolevel", beads="E2E"), k=5))
     >>> sorted(each.name for each in found if each.parent)
     ['module 1', 'module 2']
     """
+    require_type(result, Spectrum)
     asked = Asked.checked(result.graph, null, alpha, seed, draws)
     with Crew() as crew:
         survey = Survey(result, search(result), asked, crew)
@@ -120,7 +130,7 @@ def places(
 
 
 def tested_places(result: Spectrum, survey: Survey) -> tuple[Places, dict[Site, Place]]:
-    """The list, and the place that each listed site became."""
+    """The final list, and a map from each listed site to its place."""
     graph, asked = result.graph, survey.asked
     titles = _titles(graph, survey.sites, survey.layer_nodes)
 
@@ -139,7 +149,7 @@ def tested_places(result: Spectrum, survey: Survey) -> tuple[Places, dict[Site, 
 
 
 def untested_places(result: Spectrum, found: Search) -> Places:
-    """What can be shown while the verdicts are worked out. Some of it may be noise."""
+    """A provisional list, to show while the test is under way. Some of it may be noise."""
     sites = sites_of(found)
     titles = _titles(result.graph, sites, found.nodes)
     shown = [each for each in sites if each.rungs >= FEWEST_UNTESTED_RUNGS or titles[each].is_class]
@@ -174,15 +184,17 @@ def _described(
         rest, parent = surroundings[~np.isin(surroundings, site.members)], parents[site]
         ranks = np.argsort(-share, kind="stable")[:MOST_RANKS]
         place = Place(
-            members=frozen(np.sort(site.members)),
-            leaders=frozen(leaders[site]),
+            members=np.sort(site.members),
+            leaders=leaders[site],
             name=name if graph.layers is None else f"{name} in {layer_phrase(graph, site.layer)}",
             short_name=name,
             known=titles[site].fits and name == titles[site].text,
             resembles=titles[site].nearest,
             parent=None if parent is None else made[parent],
             layer=None if graph.layers is None else site.layer,
-            ranks=tuple(ranks[share[ranks] >= max(LEAST_SHARE, share.max() / 4)].tolist()),
+            ranks=tuple(
+                ranks[share[ranks] >= max(LEAST_SHARE, SHARE_OF_BEST * share.max())].tolist()
+            ),
             level=1 - site.leak,
             merit=float(site.rungs * (1 - site.leak) * size / (size + SMALL_PLACE)),
             distinct=True,
@@ -195,7 +207,7 @@ def _described(
 def _distinct_names(
     graph: Graph, leaders: dict[Site, np.ndarray], titles: dict[Site, Title]
 ) -> dict[Site, str]:
-    """Of sites with one title, the best match keeps it."""
+    """If sites of one layer share a title, the best match keeps it and the rest are qualified."""
     names: dict[Site, str] = {}
     taken = set()
     for site in sorted(leaders, key=lambda each: -titles[each].fit):
@@ -216,7 +228,7 @@ def _with_verdict(graph: Graph, place: Place, site: Site, rest: np.ndarray) -> P
     position[members] *= len(members) / max(len(members) - 1, 1)
     others = trial.local(rest)
     if graph.features is not None and graph.features.votes:
-        # Another chamber votes on other items, so it is nothing to be told from.
+        # Another chamber votes on other items, so comparing the place with it would mean nothing.
         others = others[position[others] > OTHER_CHAMBER * position[others].max(initial=0)]
     return replace(
         place,

@@ -9,29 +9,33 @@ import numpy as np
 from ..graph import Graph, Partition
 from ..phrasing import in_a_row, own_name
 
-MATCHES = 0.7  # the Jaccard index from which a set is said to be a known class
-RESEMBLES = 0.5
-MOSTLY = 0.6  # of a set's members
-PART_OF = 0.85  # of a set's members
-COMPOUND = 0.08  # what a name of several classes must gain in Jaccard index over a simpler one
-NUMBERED = 0.15  # the same, for a name that ends in a number over one that does not
-MOST_CLASSES, NAMED_CLASSES = 6, 3
+# From these Jaccard indices, a set is called by a known class's name, or "roughly" that.
+MATCHES, RESEMBLES = 0.7, 0.5
+# With these shares of its members in one class, a set is "mostly" that class, or "part of" it.
+MOSTLY, PART_OF = 0.6, 0.85
+LARGEST_HOME = 0.75  # A class with this share of all the nodes is too large to say where a set is.
+# Candidate names compete by Jaccard index, less these penalties: for joining several classes, for
+# each class after the first, and for ending in a number.
+COMPOUND, FURTHER_CLASS, NUMBERED = 0.08, 0.02, 0.15
+MOST_CLASSES, NAMED_CLASSES = 6, 3  # A name may join so many classes, and spells out so many.
 NAMED_MEMBERS = 3
 
 
 @dataclass(frozen=True)
 class Title:
+    """A set's name, and how it relates to the known classes."""
+
     text: str
-    fits: bool  # the set matches known classes; otherwise the name rests on its leading members
-    is_class: bool = False  # it matches a single one
-    fit: float = 0.0  # its Jaccard index with those classes
-    nearest: str = ""  # the known classes that it resembles, even if it does not match them
+    fits: bool  # The set matches known classes. Otherwise the name rests on its leading members.
+    is_class: bool = False  # It matches a single class.
+    fit: float = 0.0  # This is its Jaccard index with the `nearest` classes.
+    nearest: str = ""  # It resembles these classes, even if it does not match them.
 
 
 def title_of(
     graph: Graph, classes: Sequence[Partition], members: np.ndarray, among: np.ndarray
 ) -> Title:
-    """`members` has the leading ones first. Classes count only as far as they are `among` these."""
+    """Name the `members`, which come most central first. Only nodes `among` these count."""
     size, held = len(members), [_counts(each, members) for each in classes]
     offers = list(_offers(classes, held, members, among))
     fit, nearest, parts = max(
@@ -46,7 +50,7 @@ def title_of(
         (counts.max() < PART_OF * size, each.sizes[counts.argmax()], each.names[counts.argmax()])
         for each, counts in zip(classes, held, strict=True)
         if counts.max() >= MOSTLY * size
-        and 2 * _counts(each, among)[counts.argmax()] < 1.5 * len(among)
+        and _counts(each, among)[counts.argmax()] < LARGEST_HOME * len(among)
     ]
     leaders = [person(graph, node) for node in members[:NAMED_MEMBERS]]
     mixed, _, home = min(homes, default=(True, 0, ""))
@@ -61,7 +65,7 @@ def title_of(
 
 
 def _awkwardness(name: str, classes: int) -> float:
-    """A list of classes says less than one does, and a numbered cluster less than a cell type."""
+    """A name's penalty. One class beats a list, and a cell type beats a numbered cluster."""
     return COMPOUND * (classes > 1) + NUMBERED * name[-1:].isdigit()
 
 
@@ -82,7 +86,7 @@ def _counts(partition: Partition, nodes: np.ndarray) -> np.ndarray:
 def _offers(
     classes: Sequence[Partition], held: list[np.ndarray], members: np.ndarray, among: np.ndarray
 ) -> Iterator[tuple[float, str, int]]:
-    """Names, each after its Jaccard index with the set, and before its number of classes."""
+    """Yield candidate names as (Jaccard index with the set, name, number of classes in it)."""
 
     def jaccard(shared: int | np.integer, total: int | np.integer) -> float:
         return float(shared / (len(members) + total - shared))
@@ -95,7 +99,7 @@ def _offers(
             names = [each.names[code] for code in inside[:last]]
             fit = jaccard(counts[inside[:last]].sum(), totals[inside[:last]].sum())
             yield (
-                fit - 0.02 * (last - 1),
+                fit - FURTHER_CLASS * (last - 1),
                 in_a_row(names, NAMED_CLASSES + (last == NAMED_CLASSES + 1)),
                 last,
             )

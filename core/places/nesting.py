@@ -10,23 +10,31 @@ from scipy import sparse
 from .cuts import Sweep, Ties, ladder, sweeps
 
 FEWEST_MEMBERS = 4
-LARGEST_SHARE = 0.8  # of its parent's nodes; a larger set is just the parent, or all that is left
-SAME_SET = 0.6  # a Jaccard index
+LARGEST_SHARE = 0.8  # A set with a larger share of its parent's nodes is just that parent again.
+SAME_SET = 0.6  # Two cuts with this Jaccard index are the same set.
+# A cut is outdone if the same set has another whose -log(leak) is CLEARLY_TIGHTER times its own.
+# Its merit is then multiplied by OUTDONE_MERIT.
 CLEARLY_TIGHTER, OUTDONE_MERIT = 1.05, 0.1
-SIZE_PENALTY = 0.3  # an exponent; where two sets cross, the larger is more often a mere union
-INSIDE, APART = 0.8, 0.2  # shares of the smaller of two sets that lie in the larger
-COVERED = 0.75  # of a union's nodes, by the sets inside it
-LOOSE_LEAK, LOOSER = 0.5, 1.5  # a loose part leaks this much, and so many times what the whole does
-# A union is a place in its own right if its parts are tied this many times as closely to each
-# other as to any set outside, or if it lasts this many rungs.
+# Merit is divided by this power of the size, as the larger of two crossing sets is often a union.
+SIZE_PENALTY = 0.3
+# The smaller of two sets is inside the larger, or apart from it, with these shares of it in there.
+INSIDE, APART = 0.8, 0.2
+COVERED = 0.75  # A set may be a mere union if the sets inside it cover this share of its nodes.
+SPECK = 0.25  # A part under this share of the largest part's size is ignored in judging a union.
+# A part is loose if it leaks more than LOOSE_LEAK, and more than LOOSER times what the whole does.
+LOOSE_LEAK, LOOSER = 0.5, 1.5
+# A union is a place in its own right if its parts are tied OWN_CONTRAST times as closely to each
+# other as to any set outside, or if OWN_RUNGS rungs find it.
 OWN_CONTRAST, OWN_RUNGS = 2.0, 5
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    members: np.ndarray  # the leading ones first
+    """A set that the search found."""
+
+    members: np.ndarray  # The most central come first.
     leak: float
-    rungs: float  # how many rungs of the ladder give it, each weighted by how well
+    rungs: float  # So many rungs found it, each weighted by how closely its cut matches.
 
 
 def candidates(
@@ -34,9 +42,9 @@ def candidates(
 ) -> list[Candidate]:
     """The sets that these vectors single out, the largest first.
 
-    A window of the spectrum lacks the ranks that set its hosts apart. So `with_hosts` also cuts
-    the vectors as they are, and everything along its magnitude, which gives a split's two sides
-    together.
+    A window from the middle of the spectrum lacks the low ranks that would set its vectors' hosts
+    apart. So `with_hosts` also cuts the unrotated vectors, and cuts each vector by magnitude as
+    well as by sign, which gives the two sides of a split as one set.
     """
     cuts: list[tuple[int, Sweep]] = []
     unturned = [(np.full(vectors.shape[1], -1), vectors.T)] if with_hosts else []
@@ -47,6 +55,7 @@ def candidates(
 
 
 def _nested(ties: Ties, cuts: Sequence[tuple[int, Sweep]]) -> list[Candidate]:
+    """Choose cuts greedily, best first, so that any two of them nest or lie apart."""
     most = LARGEST_SHARE * np.count_nonzero(ties.degrees)
     cuts = [
         (rung, cut) for rung, cut in cuts if FEWEST_MEMBERS <= cut.size <= most and cut.leak < 1
@@ -54,17 +63,17 @@ def _nested(ties: Ties, cuts: Sequence[tuple[int, Sweep]]) -> list[Candidate]:
     if not cuts:
         return []
     rung, sizes, leaks = np.array([(rung, cut.size, cut.leak) for rung, cut in cuts]).T
-    shared = overlaps([cut.members for _, cut in cuts], ties.n)
+    shared = shared_nodes([cut.members for _, cut in cuts], ties.n)
     jaccard = shared / (sizes[:, None] + sizes - shared)
     likeness = np.where(jaccard >= SAME_SET, jaccard**2, 0)
     lasting = np.sum([likeness[:, rung == each].max(axis=1) for each in np.unique(rung)], axis=0)
     smaller, larger = np.minimum.outer(sizes, sizes), np.maximum.outer(sizes, sizes)
     nests = (shared >= INSIDE * smaller) & (smaller <= LARGEST_SHARE * larger)
     fits = (nests | (shared <= APART * smaller)) & (jaccard < LARGEST_SHARE)
-    # Nor does a small set that straddles a border keep the large one behind that border out.
+    # A small set that straddles a large one's border must not keep the large one out.
     fits |= (sizes[:, None] > sizes) & (shared <= APART * sizes[:, None])
     chosen: list[int] = []
-    # A set that a like one beats clearly is a poor cut of the same place.
+    # Of two cuts of nearly the same set, the one that is clearly looser is a poor cut.
     tightness = -np.log(leaks)
     outdone = ((jaccard >= SAME_SET) & (tightness > CLEARLY_TIGHTER * tightness[:, None])).any(
         axis=1
@@ -85,7 +94,7 @@ def indicators(sets: Sequence[np.ndarray], n: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(starts[-1]), members, starts), (len(sets), n))
 
 
-def overlaps(sets: Sequence[np.ndarray], n: int) -> np.ndarray:
+def shared_nodes(sets: Sequence[np.ndarray], n: int) -> np.ndarray:
     """How many nodes each two sets share."""
     rows = indicators(sets, n)
     if n > 20_000 or 20 * rows.nnz < len(sets) * n:
@@ -96,7 +105,7 @@ def overlaps(sets: Sequence[np.ndarray], n: int) -> np.ndarray:
 
 def containment(sets: Sequence[np.ndarray], n: int) -> np.ndarray:
     """Bools, (sets, sets): entry (i, j) says that set j lies inside the larger set i."""
-    shared, sizes = overlaps(sets, n), np.array([len(each) for each in sets])
+    shared, sizes = shared_nodes(sets, n), np.array([len(each) for each in sets])
     return (shared >= INSIDE * sizes) & (sizes[:, None] > sizes)
 
 
@@ -112,7 +121,7 @@ def _without_unions(ties: Ties, family: list[Candidate]) -> list[Candidate]:
         parts = np.flatnonzero(inside & ~holds[inside].any(axis=0))
         if sizes[parts].sum() < COVERED * sizes[union] or family[union].rungs >= OWN_RUNGS:
             continue
-        parts = parts[4 * sizes[parts] >= sizes[parts].max()]  # a speck's ties are mostly noise
+        parts = parts[sizes[parts] >= SPECK * sizes[parts].max()]
         # Any block can be cut into loose halves, and that does not make it their union.
         loose = max(LOOSE_LEAK, LOOSER * family[union].leak)
         if len(parts) < 2 or min(family[each].leak for each in parts) > loose:

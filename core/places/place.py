@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..counting import counted
+from ..freezing import FrozenArrays
 from ..graph import Graph
 from .contrasts import Item
 from .evidence import Evidence, Verdict
@@ -18,25 +19,57 @@ VERDICT_WEIGHTS = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Place:
-    """`verdict`, `evidence` and `stability` are None in a list that has not been tested yet."""
+class Place(FrozenArrays):
+    """A set of nodes that the spectrum singles out, with its name and its verdict.
 
-    members: np.ndarray  # node indices, ascending
-    leaders: np.ndarray  # the same nodes, the most central first
-    name: str  # such as "Democrats in the 108th Congress"
-    short_name: str  # the same without its layer
-    known: bool  # it matches known groups or classes, and is named after them
-    resembles: str  # the known classes that it is most like, or "" if it is like none
-    parent: "Place | None"  # the smallest listed place that holds it
-    layer: int | None  # its position in `graph.layers.names`, where there are layers
-    ranks: tuple[int, ...]  # those that hold most of its contrast with its surroundings, best first
-    level: float  # 1 less its normalized cut
-    merit: float  # the order of the list: how tight it is, and for how many rungs it lasts
-    distinct: bool  # a gap parts it from its surroundings; otherwise it is one end of a gradient
-    items: tuple[Item, ...]  # the roll calls or features that divide it from its surroundings
+    Attributes
+    ----------
+    members, leaders
+        Its node indices, in ascending order and with the most central first.
+    name, short_name
+        Such as "Democrats in the 108th Congress", and the same without the layer.
+    known
+        Whether it matches known groups or classes, and is named after them.
+    resembles
+        The known classes that it is most like, or "" if it is like none.
+    parent
+        The smallest listed place that holds it, or None.
+    layer
+        Its position in `graph.layers.names`, or None in a graph without layers.
+    ranks
+        The eigenvectors that best tell it from its surroundings, best first.
+    level
+        1 less its normalized cut: 1 if no edge leaves it, and 0 for a random set.
+    merit
+        What the list is sorted by. It grows with the level, the size, and how often the search
+        found the set.
+    distinct
+        True if a gap parts it from its surroundings, and False if it is one end of a gradient.
+    items
+        The roll calls or features that most divide it from its surroundings.
+    verdict, evidence
+        The `Verdict` and its `Evidence`. They are None in a list that has not been tested yet.
+    stability
+        The share of its members that stay when the data is resampled, or None if it is not beyond
+        chance.
+    """
+
+    members: np.ndarray
+    leaders: np.ndarray
+    name: str
+    short_name: str
+    known: bool
+    resembles: str
+    parent: "Place | None"
+    layer: int | None
+    ranks: tuple[int, ...]
+    level: float
+    merit: float
+    distinct: bool
+    items: tuple[Item, ...]
     verdict: Verdict | None = None
     evidence: Evidence | None = None
-    stability: float | None = None  # the share of its members that resampling keeps
+    stability: float | None = None
 
     @property
     def depth(self) -> int:
@@ -49,12 +82,12 @@ class Place:
 
 
 def standing(place: Place) -> float:
-    """Sorts places best first. A large, clear region still comes before a real speck."""
+    """A key that sorts places best first. A large, clear region may outrank a tiny real place."""
     return -place.merit * VERDICT_WEIGHTS[place.verdict or Verdict.REAL]
 
 
 def surroundings(graph: Graph, place: Place) -> np.ndarray:
-    """The nodes that a place is told from, with its own: its parent's, its layer's, or all."""
+    """The place and what it is compared with: its parent, else its layer, else the whole graph."""
     if place.parent is not None:
         return np.union1d(place.parent.members, place.members)
     if graph.layers is not None:

@@ -14,32 +14,36 @@ from .cuts import Ties
 from .nesting import FEWEST_MEMBERS, Candidate, candidates, containment
 from .yardsticks import walk_vectors
 
-# In a dense graph, all but the first few levels are near zero and their modes are single nodes.
-# Nothing is sought at a level below this share of the first.
+# In a dense graph, all but the first few levels are near zero, and their modes are single nodes.
+# So vectors whose level is below this share of the highest are not searched.
 FAINTEST_LEVEL = 0.15
 # Votes have one axis that dwarfs the others, and it would leak into every mode that it is unmixed
-# with. So only levels within this share of the first are, and each camp is then searched alone.
-LIKE_LEVEL = 0.5
-SMALLEST_SEARCHED = 20  # voters in a camp
-MOST_VECTORS, MOST_OWN_VECTORS = 150, 24  # of the given spectrum, and of a layer's or a camp's own
-FEWEST_VECTORS = 3
-# Whoever voted less agrees with everybody or nobody, and would lead a side only for that.
+# with. So only vectors whose level reaches this share of the highest are unmixed together. Each
+# camp that they find is then searched alone, if it has at least SMALLEST_SEARCHED voters.
+LIKE_LEVEL, SMALLEST_SEARCHED = 0.5, 20
+MOST_VECTORS = 150  # No more than these are taken from the given spectrum.
+FEWEST_VECTORS, MOST_OWN_VECTORS = 3, 24  # These bound the solve of a part, such as a layer.
+# Someone who cast under this share of the median number of votes agrees with everybody or nobody by
+# accident, and so is never named as the leader of a side.
 LEADING_TURNOUT = 0.5
 
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """The lists have an entry for each layer, or a single one in a graph without layers."""
+    """What a search found. Each list has an entry for each layer, or one if there are no layers."""
 
-    nodes: list[np.ndarray]  # those that can be placed
-    vectors: list[int]  # how many were unmixed
-    sets: list[list[Candidate]]  # the largest first
+    nodes: list[np.ndarray]  # These can be placed: they have edges, and voted enough.
+    vectors: list[int]  # So many eigenvectors were unmixed.
+    sets: list[list[Candidate]]  # The largest come first.
 
 
 @one_thread_pool()
 @one_numpy_thread()
 def search(result: Spectrum) -> Search:
-    """Layers are each searched in their own spectrum, since the coupling is no part of the data."""
+    """Find the sets that may be places.
+
+    Each layer is searched in its own spectrum, since the coupling of layers is no part of the data.
+    """
     require_exact(result, "searched for places")
     graph, found = result.graph, Search([], [], [])
     placed = (graph.degrees(result.eps) > 0) & (turnout(graph, np.arange(graph.n)) >= LEAST_TURNOUT)
@@ -62,7 +66,7 @@ def _search_among(result: Spectrum, nodes: np.ndarray, ties: Ties) -> tuple[int,
         (levels, vectors), metric = walk_vectors(ties, MOST_OWN_VECTORS), ties.degrees
     else:
         vectors, metric = result.vectors[nodes, :MOST_VECTORS], result.metric[nodes]
-        if result.definition.subtracts_chance:  # the constant vector is not among its ranks
+        if result.definition.subtracts_chance:  # Modularity lacks the constant vector, so add it.
             vectors = np.column_stack([np.ones(len(nodes)), vectors])
         levels = ties.levels(vectors)
     if not (in_window or graph.signed):
@@ -76,7 +80,7 @@ def _search_among(result: Spectrum, nodes: np.ndarray, ties: Ties) -> tuple[int,
 
 
 def _inside_camps(result: Spectrum, camps: list[Candidate], faintest: float) -> list[Candidate]:
-    """The sets that the innermost camps' own spectra single out, and so on inwards."""
+    """Search each innermost camp of voters in its own spectrum, and then the camps found there."""
     holds = containment([each.members for each in camps], result.graph.n)
     found = []
     for camp, inside in zip(camps, holds, strict=True):
@@ -117,7 +121,7 @@ def _has_votes(graph: Graph) -> bool:
 
 
 def turnout(graph: Graph, nodes: np.ndarray) -> np.ndarray:
-    """These nodes' numbers of votes over their layers' medians; ones where there are no votes."""
+    """How often each node voted, relative to its layer's median. It is 1 in data without votes."""
     if graph.features is None or not graph.features.votes:
         return np.ones(len(nodes))
     cast = np.diff(graph.features.values.indptr)

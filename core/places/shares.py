@@ -11,9 +11,10 @@ from .nesting import indicators
 def cosines(
     result: Spectrum, sets: Sequence[np.ndarray], surroundings: Sequence[np.ndarray]
 ) -> np.ndarray:
-    """Of each rank with each set's indicator, less its mean over its surroundings; (sets, ranks).
+    """The cosine of each set's contrast with each eigenvector, with shape (sets, ranks).
 
-    The square is the rank's *share* of that contrast. Over all n ranks, a set's shares sum to 1.
+    A set's *contrast* is its indicator less its mean over its surroundings, and zero outside those.
+    The squared cosine is the rank's *share* of it. Over all n ranks, a set's shares sum to 1.
     """
     metric, n = result.metric, result.graph.n
     weighted = result.vectors * metric[:, None]

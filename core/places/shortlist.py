@@ -7,14 +7,16 @@ from .naming import Title
 from .nesting import containment, indicators
 from .survey import Site
 
-REMAINDER = 0.65  # of its parent's nodes
-COVERED, LARGE_PART = 0.5, 0.15  # shares of a union's nodes: in all its parts, and in one
-# A union's parts are nearly as tight inside it as it is itself. A place holds together far better.
+REMAINDER = 0.65  # A site with this share of its parent's nodes may be just the parent less a part.
+COVERED = 0.5  # A site may be a mere union if its parts cover this share of its nodes.
+LARGE_PART = 0.15  # One tight part with this share of the nodes is enough to make it a union.
+# One set is as tight as another if its -log(leak) is this share of the other's. A union's parts are
+# that tight inside it, whereas a place holds together far better than its parts do.
 AS_TIGHT = 0.95
 
 
 def shortlist(result: Spectrum, sites: list[Site], titles: dict[Site, Title]) -> list[Site]:
-    """Within a layer, the sites must come with the largest first, and they stay in order."""
+    """Drop the redundant sites. Each layer's must come largest first, and they keep that order."""
     return _without_unions(result, _without_remainders(sites, titles, result.graph.n))
 
 
@@ -29,7 +31,7 @@ def parents_of(sites: list[Site], n: int) -> dict[Site, Site | None]:
 
 
 def _without_remainders(sites: list[Site], titles: dict[Site, Title], n: int) -> list[Site]:
-    """Most of a parent is just that parent less a part, unless it is as tight or is a class."""
+    """Drop each site that is most of its parent, unless it is as tight or is a known class."""
     parents = parents_of(sites, n)
 
     def stands_alone(site: Site) -> bool:

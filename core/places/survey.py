@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..arguments import checked_whole
 from ..errors import InputError
 from ..graph import Graph
 from ..nulls import Null, null_for
@@ -21,7 +22,7 @@ from .trials import FEWEST_DRAWS, MOST_DRAWS, TESTING, Claim, Trial, tested
 
 @dataclass(frozen=True)
 class Asked:
-    """How to test. Without `draws`, a trial draws as many as its size allows."""
+    """The settings of a test. If `draws` is None, a trial's size decides how many it draws."""
 
     null: type[Null]
     alpha: float = 0.05
@@ -34,28 +35,21 @@ class Asked:
     ) -> "Asked":
         if not isinstance(alpha, float | np.floating) or not 0 < alpha < 0.5:
             raise InputError(f"alpha must be above 0 and below 0.5, not {alpha!r:.40}.", "alpha")
-        if not isinstance(seed, int | np.integer) or seed < 0:
-            raise InputError(
-                f"The seed must be a whole number, 0 or more, not {seed!r:.40}.", "seed"
-            )
-        if draws is not None and not (
-            isinstance(draws, int | np.integer) and FEWEST_DRAWS <= draws <= MOST_DRAWS
-        ):
-            raise InputError(
-                f"Ask for {FEWEST_DRAWS} to {MOST_DRAWS} draws, not {draws!r:.40}.", "draws"
-            )
-        return cls(null_for(graph, null), float(alpha), int(seed), draws and int(draws))
+        seed = checked_whole(seed, "seed")
+        if draws is not None:
+            draws = checked_whole(draws, "draws", FEWEST_DRAWS, MOST_DRAWS)
+        return cls(null_for(graph, null), float(alpha), seed, draws)
 
 
 @dataclass(eq=False)
 class Site:
     """A set that may be a place. Testing fills in the fields after `layer`."""
 
-    members: np.ndarray  # the leading ones first
+    members: np.ndarray  # The most central come first.
     leak: float
     rungs: float
-    layer: int  # 0 in a graph without layers
-    scope: "Scope | None" = None  # where it was last tested
+    layer: int  # This is 0 in a graph without layers.
+    scope: "Scope | None" = None  # This is the innermost scope in which it was tested.
     evidence: Evidence | None = None
 
     @property
@@ -69,8 +63,9 @@ class Scope:
 
     trial: Trial
     sites: list[Site]
-    parent: Site | None = None  # None for the whole graph, or a layer
-    inner: list["Scope"] = field(default_factory=list)  # one for each of its outermost real sites
+    parent: Site | None = None  # The real site that the trial is drawn on, if it is not a root.
+    # There is one inner scope for each of the outermost sites that are beyond chance.
+    inner: list["Scope"] = field(default_factory=list)
 
 
 def sites_of(found: Search) -> list[Site]:
@@ -82,7 +77,11 @@ def sites_of(found: Search) -> list[Site]:
 
 
 class Survey:
-    """The tested sites of one spectrum, with the scopes that they were tested in."""
+    """The tested sites of one spectrum, with the scopes that they were tested in.
+
+    The `roots` are the whole graph, or its layers. Each site that passes becomes a scope of its
+    own, in which the sites inside it are tested again.
+    """
 
     def __init__(self, result: Spectrum, found: Search, asked: Asked, crew: Crew) -> None:
         self.graph, self.eps, self.asked, self.crew = result.graph, result.eps, asked, crew
@@ -116,7 +115,8 @@ class Survey:
             for each in around.sites
             if len(each.members) < len(nodes) and held[each.members].mean() >= INSIDE
         ]
-        # The surrogates are searched with as many vectors as the data had here.
+        # The surrogates get as many vectors as the data spent on this site: its share by size, or
+        # the eigenvectors' total mass on it if that is more.
         share = around.trial.vectors * len(nodes) / len(around.trial.nodes)
         living_here = self._mass[nodes].sum() * (self.graph.layers is None)
         vectors = min(round(max(share, living_here)) + 1, around.trial.vectors)
@@ -165,7 +165,7 @@ class Rest:
         self.degrees -= np.abs(self.ties.towards(members))
 
     def leak_of(self, members: np.ndarray) -> float:
-        """0 for a set that is nearly all of the rest, since nothing is left to compare it with."""
+        """The leak within the rest. It is 0 for nearly all of the rest, which has no rival."""
         members = members[self.left[members]]
         volume, total = self.degrees[members].sum(), self.degrees[self.left].sum()
         if not len(members):

@@ -12,15 +12,15 @@ RESAMPLES, MAJORITY = 5, 3
 SETTLING_STEPS = 2
 
 
-def survival(trial: Trial, overlap: Callable[[Ties], float]) -> float:
-    """The median `overlap` with the data over the trial's resamples, from 0 to 1.
+def survival(trial: Trial, agreement: Callable[[Ties], float]) -> float:
+    """The median `agreement` with the data over the trial's resamples, from 0 to 1.
 
     Where the first `MAJORITY` agree on whether it `SURVIVES`, the rest could not change that.
     """
-    overlaps = [overlap(trial.resamples[number]) for number in range(MAJORITY)]
-    if len({each >= SURVIVES for each in overlaps}) > 1:
-        overlaps += [overlap(trial.resamples[number]) for number in range(MAJORITY, RESAMPLES)]
-    return float(np.median(overlaps))
+    scores = [agreement(trial.resamples[number]) for number in range(MAJORITY)]
+    if len({each >= SURVIVES for each in scores}) > 1:
+        scores += [agreement(trial.resamples[number]) for number in range(MAJORITY, RESAMPLES)]
+    return float(np.median(scores))
 
 
 def members_kept(trial: Trial, members: np.ndarray) -> float:
@@ -28,11 +28,11 @@ def members_kept(trial: Trial, members: np.ndarray) -> float:
     members = trial.local(members)
     own = _settled(trial.ties, members)
 
-    def overlap(resampled: Ties) -> float:
+    def share_kept(resampled: Ties) -> float:
         present = own[resampled.degrees[own] > 0]
         return float(np.isin(_settled(resampled, present), own).mean()) if len(present) else 0.0
 
-    return survival(trial, overlap)
+    return survival(trial, share_kept)
 
 
 def attachment(ties: Ties, members: np.ndarray) -> np.ndarray:
@@ -41,7 +41,7 @@ def attachment(ties: Ties, members: np.ndarray) -> np.ndarray:
 
 
 def _settled(ties: Ties, members: np.ndarray) -> np.ndarray:
-    """As many nodes as there are members, after they have twice been swapped for closer ones."""
+    """Repeatedly replace the members by as many nodes, those most attached to them."""
     for _ in range(SETTLING_STEPS):
         closeness = attachment(ties, members)
         # A member has no edge to itself, so it is measured against one member fewer.

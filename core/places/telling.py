@@ -25,7 +25,19 @@ VERDICTS = {
     Verdict.CHANCE: "Chance gives this too.",
 }
 NAMED_MEMBERS, NAMED_MOVERS, TOLD_CHANGES, TOLD_ITEMS = 5, 6, 3, 2
-SMALLEST_P = 0.001  # a few dozen draws cannot vouch for a smaller figure
+SMALLEST_P = 0.001  # A few dozen draws cannot vouch for a smaller figure.
+NEARLY_WHOLE = 0.95  # Surrogates on this share of the linked nodes are said to be of the graph.
+# A file's column heading, such as "louvain" or "value", does not read as a noun for its groups.
+COMMON_NOUNS = {
+    "bead",
+    "class",
+    "cluster",
+    "community",
+    "conference",
+    "department",
+    "party",
+    "state",
+}
 
 
 def p_text(p: float) -> str:
@@ -34,13 +46,18 @@ def p_text(p: float) -> str:
 
 def chance_sentence(graph: Graph, evidence: Evidence) -> str:
     """Which null was used, and how the set stands against it."""
-    whole = evidence.nodes >= 0.95 * np.count_nonzero(graph.degrees())
+    whole = evidence.nodes >= NEARLY_WHOLE * np.count_nonzero(graph.degrees())
     where = "" if whole else f", on the {evidence.nodes:,} nodes around it"
     reached = f"{evidence.reached} had" if evidence.reached else "none had"
     said = (
         f"Of {evidence.draws} {evidence.drawn}{where}, {reached} a set of about "
-        f"{counted(evidence.size, 'node')} that keeps to itself as well ({p_text(evidence.p)})."
+        f"{counted(evidence.size, 'node')} that keeps to itself as well"
     )
+    # Counting the draws cannot give so small a p, so the reader is told where it comes from.
+    if evidence.p < 1 / (evidence.draws + 1):
+        said += f". It lies so far beyond them that a fitted tail gives {p_text(evidence.p)}."
+    else:
+        said += f" ({p_text(evidence.p)})."
     if evidence.flat and evidence.undecided:
         return (
             f"{said} But the graph is flat like a space, where any region beats shuffles. "
@@ -50,7 +67,7 @@ def chance_sentence(graph: Graph, evidence: Evidence) -> str:
 
 
 def place_headline(place: Place) -> str:
-    """Such as: Michigan: 67 nodes, mostly in ranks 7 and 3. Beyond chance."""
+    """For example: "Michigan: 67 nodes, seen in ranks 7 and 3. Beyond chance." """
     said = f"{capitalized(place.name)}: {counted(len(place.members), 'node')}, {_hiding(place)}."
     return f"{said} {VERDICTS[place.verdict]}" if place.verdict else said
 
@@ -127,7 +144,7 @@ def thread_story(graph: Graph, thread: Thread) -> str:
 
 
 def change_text(change: Change) -> str:
-    """Such as: Poland and Hungary join, and Turkey leaves."""
+    """For example: Poland and Hungary join, and Turkey leaves."""
     moves = (
         f"{in_a_row(names, NAMED_MOVERS)} {verb}{'s' * (len(names) == 1)}"
         for names, verb in ((change.joined, "join"), (change.left, "leave"))
@@ -163,7 +180,7 @@ def borders_sentence(found: Places) -> str:
     """Whether the places follow the known groups better than the surrogates' sets do."""
     if (borders := found.borders) is None:
         return ""
-    noun = found.graph.group_noun
+    noun = found.graph.group_noun if found.graph.group_noun in COMMON_NOUNS else "group"
     own = f"{borders.matched:,} of the {counted(borders.groups, noun)}"
     drawn = f"the same search in {len(borders.by_chance)} draws of chance"
     if borders.matched <= max(borders.by_chance):

@@ -1,4 +1,4 @@
-"""Places joined to their like in later layers."""
+"""Follow each place through the layers of a graph, such as its Congresses or its hours."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,15 +12,15 @@ from ..phrasing import in_a_row
 from .naming import NAMED_MEMBERS
 from .place import Place, standing
 
-ALIKE = 0.5  # a Jaccard index, over those who are present in both layers
-LONGEST_PAUSE = 3  # layers in which a place may go unfound, and still be the same one afterwards
+ALIKE = 0.5  # Places are one from this Jaccard index, over those present in both their layers.
+LONGEST_PAUSE = 3  # A place may go unfound for this many layers, and still be the same afterwards.
 
 
 @dataclass(frozen=True)
 class Change:
     """Who came into a place, and who left it, among those present in both of two layers."""
 
-    layer: int  # the later one
+    layer: int  # This is the later of the two.
     joined: tuple[str, ...]
     left: tuple[str, ...]
 
@@ -30,8 +30,8 @@ class Thread:
     """One place through time."""
 
     name: str
-    places: tuple[Place, ...]  # in the order of their layers
-    changes: tuple[Change, ...]  # one for each place after the first
+    places: tuple[Place, ...]  # They are in the order of their layers.
+    changes: tuple[Change, ...]  # There is one for each place after the first.
 
     @property
     def best(self) -> Place:
@@ -42,7 +42,7 @@ class Thread:
 
 
 def threads(graph: Graph, places: Sequence[Place]) -> tuple[Thread, ...]:
-    """Those that are beyond chance in the most layers come first."""
+    """Join places into threads. Those that are beyond chance in the most layers come first."""
     if (layers := graph.layers) is None:
         return ()
     present = np.zeros((len(layers.names), len(layers.people)), bool)
@@ -93,7 +93,7 @@ def _people(layers: Layers, places: Sequence[Place]) -> np.ndarray:
 def _likeness(
     layers: Layers, present: np.ndarray, earlier: Sequence[Place], later: Sequence[Place]
 ) -> np.ndarray:
-    """Jaccard indices, (earlier, later)."""
+    """The Jaccard index of each earlier place with each later one, among people in both layers."""
     before, after = _people(layers, earlier), _people(layers, later)
     shared = before @ after.T
     stayed = before @ present[later[0].layer]
@@ -111,7 +111,7 @@ def _change(layers: Layers, present: np.ndarray, before: Place, after: Place) ->
 
 
 def _name(layers: Layers, chain: list[Place]) -> str:
-    """After those who most often lead it."""
+    """Name a thread after the people who most often lead it."""
     leading = np.zeros(len(layers.people))
     for place in chain:
         leading[layers.copy_of[place.leaders]] += np.linspace(1, 0.5, len(place.leaders))

@@ -25,14 +25,21 @@ TESTING = "Testing against chance"
 # After each of these numbers of draws, it is decided whether to go on.
 STAGES = (2, 4, 8, 19, 39, 99, 199, 499, limits.NULL_GRAPHS)
 FEWEST_DRAWS, USUAL_DRAWS, MOST_DRAWS = STAGES[1], STAGES[4], STAGES[-1]
-LOOKS = 2  # drawing on until the answer is clear raises the chance of a small p, by less than this
-# Unless more are asked for, a trial with more `work` than this draws fewer, by this power of it.
+# Looking at p after every stage gives noise several chances to pass. Multiplying p by this factor
+# makes up for that.
+LOOKS = 2
+# A trial whose `work` exceeds USUAL_WORK draws fewer surrogates by default: the usual number times
+# (USUAL_WORK / work) ** THRIFT.
 USUAL_WORK, THRIFT = 1.2e6, 0.4
+NODE_WORK = 20  # A node costs the search about as much as this many stored weights.
+TIE = 1 + 1e-9  # Two leaks within this factor of each other count as equal.
 
 
 class Trial:
+    """A part of the graph, with the surrogates and resamples that have been drawn of it."""
+
     def __init__(self, null: Null, vectors: int, seed: int, draws: int | None) -> None:
-        """The surrogates are searched with so many `vectors`, as the data was."""
+        """The data was searched with this many `vectors`, and so each surrogate will be."""
         self.null, self.nodes, self.vectors, self.seed = null, null.nodes, vectors, seed
         self.flat = False
         self._asked_draws = draws
@@ -45,7 +52,7 @@ class Trial:
     @property
     def work(self) -> int:
         """About what it costs to search one surrogate."""
-        return (self.ties.weights.nnz + 20 * self.ties.n) * self.vectors
+        return (self.ties.weights.nnz + NODE_WORK * self.ties.n) * self.vectors
 
     @property
     def most_draws(self) -> int:
@@ -53,14 +60,14 @@ class Trial:
         return self._asked_draws or int(np.clip(affordable, FEWEST_DRAWS, USUAL_DRAWS))
 
     def local(self, nodes: np.ndarray) -> np.ndarray:
-        """The positions here of those of the graph's nodes that are here, in their order."""
+        """Turn the graph's node indices into this trial's, and drop the nodes that it lacks."""
         at = np.searchsorted(self.nodes, nodes).clip(max=len(self.nodes) - 1)
         return at[self.nodes[at] == nodes]
 
     def claim(self, members: np.ndarray) -> "Claim":
-        """That these nodes, by their positions here, keep to themselves.
+        """The claim that these nodes, given by this trial's indices, keep to themselves.
 
-        Only those in one component count, since a union of components is tight in any graph.
+        Only the members in one component count, since a union of components is tight in any graph.
         """
         component = self._components[members]
         members = members[component == np.bincount(component, minlength=1).argmax()]
@@ -98,7 +105,7 @@ class Trial:
 
 @dataclass
 class Resamples:
-    """Drawn as they are first asked for, by number."""
+    """A list of resamples, each of which is drawn when it is first asked for."""
 
     null: Null
     random: np.random.Generator
@@ -113,7 +120,10 @@ class Resamples:
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """That a set of this size and leak is beyond what its trial's null gives."""
+    """The claim that a set of this size and leak is tighter than its trial's surrogates allow.
+
+    An `alternating` set is two sides that are joined mostly to each other.
+    """
 
     trial: Trial
     size: int
@@ -136,14 +146,14 @@ class Claim:
 
     @property
     def reached(self) -> int:
-        return int(np.count_nonzero(self.null_leaks <= self.leak * (1 + 1e-9)))
+        return int(np.count_nonzero(self.null_leaks <= self.leak * TIE))
 
     @property
     def p(self) -> float:
-        """Not yet adjusted for other claims. Leaks are compared on a logarithmic scale."""
+        """The p-value before it is adjusted for other claims. Leaks are compared as logarithms."""
         if len(leaks := self.null_leaks) < FEWEST_DRAWS or self.leak >= 1:
             return 1.0
-        return min(LOOKS * tail_probability(-np.log(self.leak * (1 + 1e-9)), -np.log(leaks)), 1.0)
+        return min(LOOKS * tail_probability(-np.log(self.leak * TIE), -np.log(leaks)), 1.0)
 
 
 def tested(claims: Sequence[Claim], alpha: float, crew: Crew) -> list[Evidence]:

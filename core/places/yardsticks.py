@@ -14,19 +14,25 @@ from ..spectral.operators import scaled
 from .cuts import Ties, ladder, sweeps
 from .nesting import LARGEST_SHARE
 
-LIKE_SIZE = 1.25  # two sets are of like size if neither has more than this times the other's nodes
-DENSE_NODES = 300
-ROUGH_NODES = 20_000  # past this, a surrogate without geometry is solved only roughly
-ROUGH_TOLERANCE = 0.02
-NEGLIGIBLE = 0.02  # of all the weight
-WALKS, WALK_STEPS, WALK_REACH = 16, 4, 64  # the short walks that look for small sets
+LIKE_SIZE = 1.25  # Two sets are of like size if their sizes differ by at most this factor.
+DENSE_NODES = 300  # Up to this size a dense solve is quickest.
+# Shuffled edges give a featureless spectrum, so past this size a loose tolerance finds the same
+# sets.
+ROUGH_NODES, ROUGH_TOLERANCE = 20_000, 0.02
+NEGLIGIBLE = 0.02  # The lightest weights, up to this share of the total, are left out of a solve.
+# Small sets are sought by short walks: at most WALKS of them, or one for every NODES_FOR_A_WALK.
+WALKS, NODES_FOR_A_WALK = 16, 25
+WALK_STEPS, WALK_REACH = 4, 64  # Each takes so many steps, and yields sets of up to so many nodes.
 
 
 @dataclass(frozen=True, eq=False)
 class Yardstick:
-    """The least leak that the search met at each size, and the sets that it chose."""
+    """The least leak that the search met at each size, and the sets that it chose.
 
-    leaks: np.ndarray  # by the size of the smaller side; 1 or more where it met nothing tight
+    `leaks` is indexed by the size of the smaller side of a cut. It is 1 where nothing was tight.
+    """
+
+    leaks: np.ndarray
     sets: list[np.ndarray]
 
     def least_leak(self, size: int) -> float:
@@ -78,7 +84,7 @@ def walk_vectors(ties: Ties, count: int, rough: bool = False) -> tuple[np.ndarra
     if n <= max(DENSE_NODES, 3 * count):
         matrix = ties.weights.toarray() * scale * scale[:, None]
         values, vectors = linalg.eigh(matrix, subset_by_index=(n - count, n - 1))
-        if len(values) < count:  # bisection can come back short from inside a large eigenspace
+        if len(values) < count:  # LAPACK may return too few if the range ends among repeated ones.
             values, vectors = (part[..., -count:] for part in np.linalg.eigh(matrix))
     elif rough and n > ROUGH_NODES:
         matrix = scaled(ties.weights, scale).astype(np.float32)
@@ -93,7 +99,7 @@ def walk_vectors(ties: Ties, count: int, rough: bool = False) -> tuple[np.ndarra
 
 
 def _pruned(ties: Ties) -> sparse.csr_array:
-    """Without the lightest weights, which can be most of them and hardly move a vector."""
+    """Drop the lightest weights. They can be most of the entries, yet hardly move a vector."""
     weights, degrees = ties.weights.copy(), ties.degrees
     ends = np.repeat(degrees, np.diff(weights.indptr)), degrees.take(weights.indices)
     shares = weights.data / np.minimum(*ends)
@@ -109,9 +115,9 @@ def _short_walk_leaks(ties: Ties, alternating: bool) -> np.ndarray:
     inverse = 1 / np.where(ties.degrees > 0, ties.degrees, np.inf)
     weights = ties.weights
     returning = inverse * (weights.power(2) @ inverse)
-    if returning.max() < 2 / ties.n:  # one step mixes nearly everything, so no small set is tight
+    if returning.max() < 2 / ties.n:  # One step mixes nearly all, so no small set is tight.
         return np.ones(1)
-    starts = np.argsort(-returning)[: min(WALKS, 1 + ties.n // 25)]
+    starts = np.argsort(-returning)[: min(WALKS, 1 + ties.n // NODES_FOR_A_WALK)]
     reached = np.zeros((ties.n, len(starts)))
     reached[starts, np.arange(len(starts))] = 1
     for _ in range(WALK_STEPS):

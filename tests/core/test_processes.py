@@ -11,7 +11,7 @@ import eigenlens as el
 from eigenlens.core import processes
 from eigenlens.core.places.searching import search
 from eigenlens.core.places.survey import Asked, Survey
-from eigenlens.core.processes import Crew, spare_cores, worker_processes
+from eigenlens.core.processes import Crew, idle_cores, spare_cores, worker_processes
 from eigenlens.core.progress import Cancelled, watched
 
 
@@ -75,6 +75,8 @@ def test_cancelling_ends_a_busy_worker_with_large_tasks_queued(crew):
 def test_a_worker_starts_no_workers_of_its_own():
     with worker_processes(1) as pool:
         assert pool.submit(spare_cores).result() == 0
+        assert idle_cores() == max(spare_cores() - 1, 0)
+    assert idle_cores() == spare_cores()
 
 
 def test_a_script_is_not_run_again_and_leaves_no_worker_when_it_is_killed(tmp_path):

@@ -200,7 +200,8 @@ def test_a_graph_past_the_limit_is_not_shuffled(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "bad", [{"seed": -1}, {"ranks": [5.0]}, {"alpha": 5}, {"draws": 1}, {"null": "votes"}]
+    "bad",
+    [{"seed": -1}, {"ranks": [5.0]}, {"ranks": 5}, {"alpha": 5}, {"draws": 1}, {"null": "votes"}],
 )
 def test_bad_arguments_are_input_errors(bad):
     with pytest.raises(InputError):

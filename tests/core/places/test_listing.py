@@ -169,3 +169,18 @@ def test_any_small_graph_s_places_nest_and_can_be_told(n, seed, density, operato
         said += telling.place_headline(each) + "".join(telling.place_facts(graph, each).values())
     assert "nan " not in said and "None" not in said
     assert len({each.name for each in found}) == len(found)
+
+
+def test_a_p_value_that_counting_cannot_give_says_where_it_comes_from():
+    result = el.spectrum(el.load("twolevel", beads="EE", size=40), 3, 0.1)
+    evidence = el.places(result)[0].evidence
+    assert evidence.p < 1 / (evidence.draws + 1)
+    assert "a fitted tail gives p" in telling.chance_sentence(result.graph, evidence)
+    counted = telling.chance_sentence(result.graph, replace(evidence, p=0.4, reached=1))
+    assert counted.endswith("as well (p = 0.4).")
+
+
+@pytest.mark.parametrize(("noun", "said"), [("bead", "2 beads"), ("louvain", "2 groups")])
+def test_a_column_s_heading_is_not_put_in_the_plural(noun, said):
+    graph = replace(el.load("twolevel", beads="EE", size=40), group_noun=noun)
+    assert f"borders of 2 of the {said}," in telling.summary(el.places(el.spectrum(graph, 3, 0.1)))
