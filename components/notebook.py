@@ -74,7 +74,7 @@ def show(
 
 
 class Dashboard:
-    """The page, served to this machine alone. Its properties follow what was last shown there."""
+    """The page, served to whoever has its `url`. Its properties follow what it last showed."""
 
     def __init__(
         self, start: Query, storage: Storage, port: int = 0, url: str | None = None
@@ -86,6 +86,7 @@ class Dashboard:
             self._app = create_app(
                 address.hosts, address.prefix, start, storage, in_notebook=True
             ).server
+            self._app.wsgi_app = address.guarding(self._app.wsgi_app)
             self._server = BackgroundServer(self._app, listener)
             unless_served.pop_all()
         self._displayed_in: int | None = None  # the notebook's count of cells that were run
@@ -129,7 +130,9 @@ class Dashboard:
         if self._address.on_colab:  # only its own script can put a port in a frame
             from google.colab import output
 
-            output.serve_kernel_port_as_iframe(self.port, height=FRAME_PIXELS)
+            output.serve_kernel_port_as_iframe(
+                self.port, path=self._address.prefix, height=FRAME_PIXELS
+            )
         elif (shell := _shell()) is not None:
             from IPython.display import display
 

@@ -159,29 +159,45 @@ def test_the_worked_notebook_finds_what_it_planted(shell):
     assert (names["community"].to_frame()["group"] == "0").mean() > 0.9
 
 
-def status(view, host):
+def status(view, host, path=None):
+    """By default the request is the page's, as a proxy passes it on."""
+    path = path or f"/{view.url.split('/')[-2]}/"
     with closing(http.client.HTTPConnection("127.0.0.1", view.port)) as connection:
-        connection.request("GET", "/", headers={"Host": host})
+        connection.request("GET", path, headers={"Host": host})
         return (reply := connection.getresponse()).status, reply.read().decode()
 
 
 def test_a_forwarded_port():
     with el.show(PATH, url="https://Lab.example/ports/{port}") as view:
-        assert f'src="https://Lab.example/ports/{view.port}/"' in view._repr_html_()
-        assert f'"/ports/{view.port}/assets/' in status(view, "lab.example")[1]
+        assert f'src="https://Lab.example/ports/{view.port}/' in view._repr_html_()
+        assert f'"{urlsplit(view.url).path}assets/' in status(view, "lab.example")[1]
         assert "to show as url" in status(view, "other.example")[1]
         with pytest.raises(el.InputError, match="give another port"):
             el.show(PATH, port=view.port)
     with pytest.raises(el.InputError, match="The url must be like"):
         el.show(PATH, port=view.port, url="lab.example")
     with el.show(PATH, port=view.port) as again:
-        assert again.url == f"http://127.0.0.1:{view.port}/"
+        assert again.url.startswith(f"http://127.0.0.1:{view.port}/")
 
 
 def test_on_colab_its_own_script_makes_the_frame(monkeypatch):
-    ports = []
-    output = SimpleNamespace(serve_kernel_port_as_iframe=lambda port, height: ports.append(port))
+    paths = {}
+    output = SimpleNamespace(
+        serve_kernel_port_as_iframe=lambda port, *, path, height: paths.update({port: path})
+    )
     monkeypatch.setitem(sys.modules, "google.colab", SimpleNamespace(output=output))
     with el.show(PATH) as view:
-        assert (ports, view._repr_html_()) == ([view.port], None)
-        assert status(view, "any.colab.example")[0] == 200
+        assert view._repr_html_() is None
+        assert status(view, "any.colab.example", paths[view.port])[0] == 200
+        assert status(view, "any.colab.example", "/")[0] == 403
+
+
+@pytest.mark.parametrize("hub", ["", "/user/ada/"])
+def test_whoever_knows_only_the_port_gets_nothing(hub, monkeypatch):
+    monkeypatch.setenv("JUPYTERHUB_SERVICE_PREFIX", hub)
+    with el.show(PATH) as view, el.show(PATH) as other:
+        secret, others = (each.url.split("/")[-2] for each in (view, other))
+        assert len(secret) == 32 and status(view, "localhost")[0] == 200
+        for path in ("/", "/_dash-layout", "/api/progress/tab", f"/{others}/", f"/{secret[:-1]}/"):
+            code, text = status(view, "localhost", path)
+            assert code == 403 and "el.show" in text and secret not in text
