@@ -22,8 +22,8 @@ SPREAD_COLOUR = "rgba(43,127,208,0.2)"
 IN_EXPLORE = ("view", "eps", "rank")
 
 
-def heat_figure(scan: Scan, n: int, eps: float, rank: int) -> Figure:
-    """The couplings are evenly spaced in their logarithm."""
+def heat_figure(scan: Scan, n: int, eps: float, rank: int, note: str = "") -> Figure:
+    """A cell for each rank and coupling. The couplings must be evenly spaced on a log scale."""
     logs, shades = np.log10(scan.eps), np.log10(n * scan.ipr.T)
     step, ranks = (logs[-1] - logs[0]) / (len(logs) - 1), len(shades)
     top = marks.round_up(max(10, n * np.quantile(np.nan_to_num(scan.ipr), 0.98)))
@@ -57,7 +57,7 @@ def heat_figure(scan: Scan, n: int, eps: float, rank: int) -> Figure:
         ],
         marks.axis("ε", logs[0] - step / 2, logs[-1] + step / 2, ticks=decades, zeroline=False),
         marks.axis("rank", -0.5, ranks - 0.5, zeroline=False),
-        note="blank: repeated" if repeated else "",
+        note="; ".join(filter(None, [note, "blank: repeated" if repeated else ""])),
         zoom="heat",
     )
 

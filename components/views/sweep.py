@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from ...core.errors import InputError
 from ...core.sources import SOURCES
 from ...core.sweep import MEASURES, Plan, Row, Scan
 from ...core.sweep.axes import Kind
+from ...core.sweep.measurements import ON_REQUEST, measures_of
 from ..figures import ranks, sweep_plots
 from ..figures.marks import Figure
 from ..lens import Lens
@@ -24,9 +26,12 @@ from ..storage.uploads import File
 from ..widgets.controls import control, controls, range_control, reading, section
 from ..widgets.markup import action_button, attrs, download_button, patch_button
 from .sweep_plan import (
+    USUAL_LAST_RANK,
+    as_run,
     chosen_axes,
     is_random,
     is_started,
+    last_rank,
     measure,
     original,
     planned,
@@ -39,6 +44,8 @@ from .view import Panel, View
 SCANNED = EPS_LADDER[::2]
 NOTHING = "nothing else"
 MOST_CELLS = 10_000
+TABLE_MEASURE = "n_ipr"  # an opened table shows this one at first, since every table has it
+OF_THE_BAND = ("n_ipr", "ipr", "host_mass", "findings")  # the other measures ignore the band
 
 
 def scanning(lens: Lens) -> bool:
@@ -62,7 +69,8 @@ def advance_scan(lens: Lens) -> Patch | None:
 
 
 def points(lens: Lens, plan: Plan) -> Gradual[list[Row]]:
-    return gradual(lens, partial(_rows, plan), resumes=True)
+    """The plan's rows so far. They are found again whatever the box Last rank says by then."""
+    return gradual(lens.changed(k=plan.k), partial(_rows, plan), resumes=True)
 
 
 def _rows(plan: Plan, rows: list[Row] | None) -> Iterator[list[Row]]:
@@ -73,7 +81,7 @@ def _rows(plan: Plan, rows: list[Row] | None) -> Iterator[list[Row]]:
 
 
 def opened(lens: Lens) -> tuple[Plan, list[Row]]:
-    return lens.kept(_table_in, lens.storage.uploads.stored(lens.page.results))
+    return lens.kept(_table_in, lens.storage.uploads.stored(lens.page.results, "the sweep's table"))
 
 
 def _table_in(file: File) -> tuple[Plan, list[Row]]:
@@ -81,15 +89,32 @@ def _table_in(file: File) -> tuple[Plan, list[Row]]:
 
 
 def table(lens: Lens) -> tuple[Plan, list[Row]]:
+    """The plan and the rows so far: of the opened file, or else of the sweep that was run."""
     if lens.page.results:
         return opened(lens)
-    plan = planned(lens)
+    plan = planned(as_run(lens))
     return plan, list(points(lens, plan).result() or ())
 
 
 def advance_sweep(lens: Lens) -> Patch | None:
-    running = is_started(lens) and points(lens, planned(lens)).advance()
+    running = is_started(lens) and points(lens, planned(as_run(lens))).advance()
     return {"run": None} if running else None
+
+
+def offered_measures(lens: Lens) -> list[str]:
+    """The measures that the opened table has values of, or that the loaded graph can have."""
+    if not lens.page.results:
+        return measures_of(lens.graph)
+    rows = opened(lens)[1]
+    held = [name for name in MEASURES if any(getattr(row, name) is not None for row in rows)]
+    return held or [TABLE_MEASURE]
+
+
+def chosen_measure(lens: Lens) -> str:
+    """The measure that the menu shows."""
+    if not lens.page.results:
+        return measure(lens)
+    return str(lens.page.measure) if lens.page.measure in offered_measures(lens) else TABLE_MEASURE
 
 
 def phase_figure(lens: Lens) -> Figure:
@@ -99,40 +124,84 @@ def phase_figure(lens: Lens) -> Figure:
             f"This sweep varies {len(plan.axes)} settings; the diagram shows one or two."
         )
     limits.require_within(plan.size // plan.replicates, MOST_CELLS, "cells in the diagram")
-
-    bands = {row.point: (row.first_rank, row.last_rank) for row in rows if not row.error}
-
-    def opening(point: int) -> Patch:
-        try:
-            source, options = plan.source_at(point) or lens.source, plan.reading_at(point)
-        except InputError:
-            return {"*": None, **query_of(lens.source, lens.page)}
-        rank = bands.get(point, plan.band or (None,))[0]
-        if options is not None:
-            source = source.model_copy(update=dict(options))
-        solve = {"eps": plan.eps_at(point), "k": plan.k, "operator": plan.operator_at(point)}
-        page = Page.model_construct(None, rank=rank, absolute=lens.page.absolute, **solve)
-        return {"*": None, "view": None, **query_of(source, page)}
-
+    shown = chosen_measure(lens)
+    if not (lens.page.results or _computes(plan, shown)):
+        shown = measure(as_run(lens))
+    summary = sweep.summarize(plan, rows, shown)
+    if len(rows) == plan.size and not summary.count.any():
+        raise InputError(_why_empty(rows, shown))
     at_hand = lens.kept(Plan.can_show, plan, lens.graph, original(lens) if plan.rereads else None)
-    spans = ["{} to {}".format(*band) for band in sorted(set(bands.values()))]
-    failed = [row.error for row in rows if row.error]
-    facts = [
-        f"ranks vary from {spans[0]} up to {spans[-1]}" if spans[1:] else "",
-        f"ranks {spans[0]}" if len(spans) == 1 else "",
-        f"{len(rows):,} of {plan.size:,} points",
-        f"{len(failed):,} impossible: {failed[0]}" if failed else "",
-    ]
     elsewhere = f"to explore a point, open the graph {plan.source} and then this table"
+    row_at = {row.point: row for row in rows}
     return sweep_plots.phase_figure(
         plan,
-        sweep.summarize(plan, rows, measure(lens)),
-        measure(lens),
-        opening if at_hand else None,
-        note="; ".join(filter(None, facts)),
+        summary,
+        shown,
+        partial(_opening, lens, plan, row_at, shown) if at_hand else None,
+        note="; ".join(filter(None, [_awaiting_run(lens, plan), *_facts(plan, rows, shown)])),
         hint="click one to explore it" if at_hand else elsewhere,
         settings=f"{subject(plan)}: {', '.join(fixed(plan))}",
     )
+
+
+def _computes(plan: Plan, name: str) -> bool:
+    return name not in ON_REQUEST or getattr(plan, name)
+
+
+def _why_empty(rows: list[Row], shown: str) -> str:
+    if all(row.error for row in rows):
+        return f"No point of this sweep is possible. {rows[0].error}"
+    return f"No point of this sweep has a value for “{MEASURES[shown]}”. Choose another measure."
+
+
+def _awaiting_run(lens: Lens, plan: Plan) -> str:
+    """What the controls ask for and the diagram lacks, since it was run before they changed."""
+    if lens.page.results:
+        return ""
+    wanted = [] if _computes(plan, measure(lens)) else [f"“{MEASURES[measure(lens)]}”"]
+    if last_rank(lens) != plan.k:
+        wanted.append(f"last rank {last_rank(lens)} in place of {plan.k}")
+    return f"press Run for {' and '.join(wanted)}" if wanted else ""
+
+
+def _facts(plan: Plan, rows: list[Row], shown: str) -> list[str]:
+    """The parts of the diagram's note. Some may be empty."""
+    bands = sorted({(row.first_rank, row.last_rank) for row in rows if not row.error})
+    spans = [f"{first} to {last}" for first, last in bands if shown in OF_THE_BAND]
+    failed = [row.error for row in rows if row.error]
+    blank = sum(getattr(row, shown) is None for row in rows) - len(failed)
+    return [
+        f"ranks vary from {spans[0]} up to {spans[-1]}" if spans[1:] else "",
+        f"ranks {spans[0]}" if len(spans) == 1 else "",
+        "not tested against chance" if shown == "transition" else "",
+        f"{len(rows):,} of {plan.size:,} points",
+        f"{blank:,} with no value" if blank else "",
+        f"{len(failed):,} impossible: {failed[0]}" if failed else "",
+    ]
+
+
+def _opening(lens: Lens, plan: Plan, row_at: dict[int, Row], shown: str, point: int) -> Patch:
+    """The change that opens, in Explore, the cell whose first replicate is `point`.
+
+    It selects the first rank of the band. In a diagram of the transition it selects that instead,
+    in the replicate whose transition is nearest to the cell's mean.
+    """
+    row = row_at.get(point)
+    rank = row.first_rank if row and not row.error else (plan.band or (None,))[0]
+    if shown == "transition":
+        cell = filter(None, map(row_at.get, range(point, point + plan.replicates)))
+        if marked := {each.point: each.transition for each in cell if each.transition is not None}:
+            mean = fmean(marked.values())
+            point, rank = min(marked.items(), key=lambda each: abs(each[1] - mean))
+    try:
+        source, options = plan.source_at(point) or lens.source, plan.reading_at(point)
+    except InputError:
+        return {"*": None, **query_of(lens.source, lens.page)}
+    if options is not None:
+        source = source.model_copy(update=dict(options))
+    solve = {"eps": plan.eps_at(point), "k": plan.k, "operator": plan.operator_at(point)}
+    page = Page.model_construct(None, rank=rank, absolute=lens.page.absolute, **solve)
+    return {"*": None, "view": None, **query_of(source, page)}
 
 
 def subject(plan: Plan) -> str:
@@ -165,25 +234,25 @@ def headline(lens: Lens) -> str:
 
 
 def sidebar(lens: Lens) -> list[Any]:
-    judged = lens.graph.communities or lens.page.results
-    measures = {name: words for name, words in MEASURES.items() if name != "f1" or judged}
     files = [
         download_button("Save CSV", "sweep.csv"),
         action_button(
             "Open…", "chooseFile", title="Open a sweep's CSV", **attrs(data_role="results")
         ),
     ]
-    measured, running, held = control(Page, "measure", measures), False, []
+    offered, running, held = [TABLE_MEASURE], False, []
     with suppress(InputError):  # the diagram says what is wrong
+        offered = offered_measures(lens)
         held = fixed(opened(lens)[0]) if lens.page.results else []
-        running = is_started(lens) and not points(lens, planned(lens)).finished
+        running = is_started(lens) and not points(lens, planned(as_run(lens))).finished
+    measured = control(Page, "measure", {name: MEASURES[name] for name in offered})
     if lens.page.results:
         buttons = html.Div([patch_button("Close", {"results": None}), *files], className="row")
         lines = [html.P(line, className="hint") for line in held]
         return [section("Opened table", [measured, buttons]), section("Its settings", lines)]
     # Two buttons, so that the second click of a double one cannot land on Stop.
     run = patch_button("Run", {"run": "1", "ran": None}, className="primary", disabled=running)
-    stop = patch_button("Stop", {"run": None, "ran": None}, disabled=not running)
+    stop = patch_button("Stop", {"run": None}, disabled=not running)
     names = {name: sweep_plots.symbol(name) for name in variables(lens)}
     diagram = [
         *_axis_controls("across", names),
@@ -209,9 +278,11 @@ def _axis_controls(role: str, names: dict[str, str]) -> list[Any]:
 def readings(lens: Lens) -> dict[str, Any]:
     shown = {
         "scan": reading(scanning(lens)),
-        "measure": reading(measure(lens)),
+        "measure": reading(chosen_measure(lens)),
         "replicates": reading(replicates(lens), is_random(lens)),
     }
+    with suppress(InputError):  # the diagram says what is wrong with the band
+        shown["k"] = reading(last_rank(lens))
     axes, kinds = chosen_axes(lens), variables(lens)
     for role in ("across", "up"):
         name, text = axes.get(role, (NOTHING, ""))
@@ -248,6 +319,30 @@ def has_diagram(lens: Lens) -> bool:
         return True
 
 
+def heat_figure(lens: Lens) -> Figure:
+    note = (
+        f"ranks 0 to {lens.k} of {USUAL_LAST_RANK}"
+        if lens.page.k is None and lens.k < min(USUAL_LAST_RANK, lens.graph.n - 1)
+        else ""
+    )
+    return sweep_plots.heat_figure(scan(lens), lens.graph.n, lens.eps, lens.rank, note)
+
+
+def adjusted(lens: Lens) -> Lens:
+    """The box Last rank shows the sweep's. Unless one is chosen, the other plots draw fewer ranks,
+    as Explore does, until the selected rank reaches their end. They never draw more."""
+    lens = lens.changed(near=None)
+    if lens.page.k is None and (lens.k > USUAL_LAST_RANK or (lens.page.rank or 0) >= lens.k):
+        return lens.changed(k=USUAL_LAST_RANK)
+    return lens
+
+
+def noted(lens: Lens) -> Patch:
+    """The run, and a last rank that the selected rank needs, so that other views can show it."""
+    needed = lens.changed(k=None).k <= (lens.page.rank or 0)
+    return run_noted(lens) | ({"k": str(lens.k)} if needed else {})
+
+
 def unswept_figure(lens: Lens) -> Figure:
     varied = " and ".join(map(sweep_plots.symbol, planned(lens).names))
     note = f"at the present settings; Run varies {varied}"
@@ -262,7 +357,7 @@ SWEEP = View(
         Panel(
             "heat",
             "IPR over ε and rank",
-            lambda lens: sweep_plots.heat_figure(scan(lens), lens.graph.n, lens.eps, lens.rank),
+            heat_figure,
             applies=is_scanned,
             advance=advance_scan,
         ),
@@ -283,7 +378,7 @@ SWEEP = View(
     ),
     sidebar=sidebar,
     readings=readings,
-    adjust=lambda lens: lens.changed(near=None),
-    patch=run_noted,
+    adjust=adjusted,
+    patch=noted,
     downloads={"sweep.csv": lambda lens: sweep.table_bytes(*table(lens))},
 )

@@ -1,6 +1,7 @@
 """The sweep that a lens asks for: what it varies, over which values, and whether it runs."""
 
 import hashlib
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -9,17 +10,26 @@ from ...core.errors import InputError
 from ...core.sources import SOURCES
 from ...core.sources.anderson import LATTICES, Anderson
 from ...core.spectral.operators import WALK
-from ...core.sweep import MEASURES, Plan
+from ...core.sweep import Plan
 from ...core.sweep.axes import Kind, Value
+from ...core.sweep.measurements import ON_REQUEST, measures_of
 from ...core.sweep.original import Original
+from ...core.sweep.ranges import range_with_points
 from ..lens import Lens
 from ..state import Patch, text_of
 from ..storage.uploads import FILE_ROLES, Upload, Uploads
 from ..widgets.controls import slider_stops
 
 DEFAULT_STEPS = 7
-PREFERRED = ("p2", "minority", "mixing")
-# The reading options that are a matter of judgement. The rest are right or wrong.
+# This is the shell's default. The lens's own suits only the loaded graph, and could cut short the
+# band of a point that has more groups.
+USUAL_LAST_RANK = Plan.model_fields["k"].default
+REPLICATES = 3
+SPACING_REPLICATES = 20  # the spacing ratio of a small lattice is noisy
+FAULTY = "faulty"  # the stamp of settings that make no plan
+PREFERRED = ("p2", "minority", "mixing")  # for the second axis, where a data set has one of them
+# The reading options that are a matter of judgement, and so worth varying. The rest are right or
+# wrong.
 PREPROCESSING = (
     "neighbours",
     "standardize",
@@ -35,7 +45,7 @@ PREPROCESSING = (
 
 
 def variables(lens: Lens) -> dict[str, Kind]:
-    """What changes this graph or its spectrum, the numbers first."""
+    """The settings that change this graph or its spectrum, with the numerical ones first."""
     kinds, source = sweep.variable_settings(lens.source.name), lens.source
     built_in = source.name in SOURCES
     names = list(filter(source.applies, type(source).model_fields) if built_in else _offered(lens))
@@ -47,7 +57,7 @@ def variables(lens: Lens) -> dict[str, Kind]:
 
 
 def chosen_axes(lens: Lens) -> dict[str, tuple[str, str]]:
-    """For `across` and maybe `up`: the setting that varies, and its values as text."""
+    """The varied setting and its values as text, under `across` and, if there is one, `up`."""
     page, names = lens.page, list(variables(lens))
     across = page.across if page.across in names else names[0]
     usual = page.up is None and lens.source.name in SOURCES
@@ -57,42 +67,48 @@ def chosen_axes(lens: Lens) -> dict[str, tuple[str, str]]:
     axes = {"across": (across, page.across_values or _default_values(lens, across))}
     if up not in (None, across):
         axes["up"] = (str(up), page.up_values or _default_values(lens, str(up)))
-    return axes
+    return {role: (name, range_with_points(text)) for role, (name, text) in axes.items()}
 
 
 def measure(lens: Lens) -> str:
-    if lens.page.measure in MEASURES:
+    """The measure that was chosen, if the loaded graph has it, or else the one that suits it."""
+    if lens.page.measure in measures_of(lens.graph):
         return str(lens.page.measure)
-    if lens.page.results:
-        return "n_ipr"
-    if isinstance(lens.source, Anderson):  # the ring is not random, and obeys neither limit
-        return "ipr" if lens.source.lattice == "quasiperiodic" else "spacing"
+    if isinstance(lens.source, Anderson):
+        # The ring is not random, so its spacing ratio approaches neither limit.
+        spaced = lens.source.lattice != "quasiperiodic" and "spacing" in measures_of(lens.graph)
+        return "spacing" if spaced else "ipr"
     return "host_mass" if lens.graph.partition else "n_ipr"
 
 
 def replicates(lens: Lens) -> int:
-    """Unless chosen, a few; the spacing ratio of a small lattice is noisy, and takes more."""
-    return lens.page.replicates or (20 if measure(lens) == "spacing" else 3)
+    """The number that was chosen, or else a default, which is larger for a noisy measure."""
+    return lens.page.replicates or (
+        SPACING_REPLICATES if measure(lens) == "spacing" else REPLICATES
+    )
+
+
+def last_rank(lens: Lens) -> int:
+    """The last rank that a sweep solves for, which is at least the last of its band."""
+    chosen = lens.page.k or USUAL_LAST_RANK
+    return min(max([chosen, *(sweep.parse_band(lens.page.band) or ())]), limits.EIGENPAIRS - 1)
 
 
 def planned(lens: Lens) -> Plan:
+    """The sweep that the controls describe."""
     vary: dict[str, list[Value]] = {}
     for role, (name, values) in chosen_axes(lens).items():
         try:
             vary[name] = sweep.parse_axis(values, variables(lens)[name])
         except InputError as error:
             raise InputError(str(error), f"{role}_values") from error
-    # The lens's own default k suits the loaded graph, and would give other points another band.
-    band, k = sweep.parse_band(lens.page.band), lens.page.k or Plan.model_fields["k"].default
     options: dict[str, Any] = {
         "eps": None if "eps" in vary else lens.eps,
         "replicates": replicates(lens) if is_random(lens) and "seed" not in vary else 1,
-        "k": min(max([k, *(band or ())]), limits.EIGENPAIRS - 1),
-        "band": band,
+        "k": last_rank(lens),
+        "band": sweep.parse_band(lens.page.band),
         "operator": lens.page.operator,
-        "findings": measure(lens) == "findings",
-        "f1": measure(lens) == "f1",
-        "spacing": measure(lens) == "spacing",
+        **{name: measure(lens) == name for name in ON_REQUEST},
     }
     if isinstance(source := lens.source, Upload) and vary.keys() & _offered(lens):
         settings = source.model_dump(exclude_defaults=True, exclude={*FILE_ROLES})
@@ -113,28 +129,48 @@ def is_random(lens: Lens) -> bool:
     return "seed" in type(lens.source).model_fields and not lens.page.absolute
 
 
+def as_run(lens: Lens) -> Lens:
+    """The lens with the last rank and the measure that it had when Run was pressed.
+
+    A diagram outlasts a change of those two. The setting `ran` records them, after the stamp of the
+    plan: STAMP-K-MEASURE. Links of earlier releases hold the stamp alone.
+    """
+    if noted := re.fullmatch(r"\w+-([1-9]\d{0,5})-(\w+)", lens.page.ran):
+        earlier = lens.changed(k=int(noted[1]), measure=noted[2])
+        if _is_what_ran(earlier):
+            return earlier
+    return lens
+
+
 def is_started(lens: Lens) -> bool:
-    """Run holds for the plan that it was pressed on, and for no later edit."""
+    """Whether Run is in force. It holds for the plan that it was pressed on, and for no other."""
     if not lens.page.run or lens.page.results:
         return False
-    return not lens.page.ran or lens.page.ran == _stamp(lens)
+    return not lens.page.ran or _is_what_ran(as_run(lens))
 
 
 def run_noted(lens: Lens) -> Patch:
-    """The change that ties a fresh Run to its plan, or forgets one that an edit has ended."""
-    if is_started(lens):
-        return {"ran": _stamp(lens)}
-    return {"run": None, "ran": None} if lens.page.run or lens.page.ran else {}
+    """The change that ties a fresh Run to its plan, or forgets a run that an edit has ended."""
+    if is_started(lens) and not lens.page.ran:
+        with suppress(InputError):
+            return {"ran": f"{_stamp(lens)}-{last_rank(lens)}-{measure(lens)}"}
+        return {"ran": FAULTY}
+    ended = lens.page.results or not _is_what_ran(as_run(lens))
+    return {"run": None, "ran": None} if ended and (lens.page.run or lens.page.ran) else {}
+
+
+def _is_what_ran(lens: Lens) -> bool:
+    return bool(lens.page.ran) and lens.page.ran.partition("-")[0] == _stamp(lens)
 
 
 def _stamp(lens: Lens) -> str:
+    """A short hash of the plan. Links hold it, so it must stay as earlier releases computed it."""
     with suppress(InputError):
-        # Links hold this stamp, so a plan that earlier releases knew must read as it did there.
         plan = planned(lens)
         named = plan.model_copy(update={"operator": plan.operator or WALK.name})
         text = named.model_dump_json(exclude=plan.unasked)
         return hashlib.blake2b(text.encode(), digest_size=4).hexdigest()
-    return "faulty"
+    return FAULTY
 
 
 def _offered(lens: Lens) -> dict[str, tuple[Any, ...]]:

@@ -17,7 +17,7 @@ from ..errors import InputError, MissingDataError
 from ..findings import findings
 from ..graph import Graph
 from ..solving import spectrum
-from ..spacing import spacing_ratio
+from ..spacing import MOST_NODES, spacing_ratio
 from ..spectral.eigenpairs import Spectrum
 from .axes import Value
 from .plan import Plan
@@ -25,14 +25,15 @@ from .plan import Plan
 MEASURES = {
     "n_ipr": "Mean IPR of the band, times n",
     "ipr": "Mean IPR of the band",
-    "host_mass": "Mean mass on the host group",
+    "host_mass": "Mean mass on the heaviest group",
     "transition": "Transition rank",
     "findings": "Ranks of the band beyond chance",
     "f1": "Community F1",
     "spacing": "Spacing ratio",
 }
-DIGITS = 6
-QUERIES = 10
+ON_REQUEST = ("findings", "f1", "spacing")  # these are costly, so a plan has a switch for each
+DIGITS = 6  # significant
+QUERIES = 10  # that the F1 score is averaged over
 SMALLEST_QUERIED = 5  # members of a community
 
 
@@ -54,6 +55,17 @@ class Row:
     error: str | None = None
     spacing: float | None = None
     findings: int | None = None
+
+
+def measures_of(graph: Graph) -> list[str]:
+    """The `MEASURES` that a graph can have a value for."""
+    sizes = map(len, graph.communities)
+    possible = {
+        "host_mass": graph.partition is not None,
+        "f1": not graph.has_negatives and any(size >= SMALLEST_QUERIED for size in sizes),
+        "spacing": graph.n <= MOST_NODES,
+    }
+    return [name for name in MEASURES if possible.get(name, True)]
 
 
 def row_at(plan: Plan, point: int, **results: Any) -> Row:

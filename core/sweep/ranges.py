@@ -10,6 +10,8 @@ from ..errors import InputError
 
 DIGITS = 6  # significant, so that 0:1:11 holds 0.3 and not 0.30000000000000004
 SYNTAX = "Write values as 0.1,1,10, or as FROM:TO:COUNT, or as FROM:TO:COUNT:log."
+# A number with a decimal comma. 1,000 is none, since its comma may separate thousands.
+DECIMAL_COMMA = re.compile(r"\s*(?![+-]?[1-9]\d{0,2},\d{3}\s*$)[+-]?\d*,\d+(?:[eE][+-]?\d+)?\s*")
 
 
 def parse_values(text: str, whole: bool = False) -> list[float]:
@@ -20,11 +22,25 @@ def parse_values(text: str, whole: bool = False) -> list[float]:
     >>> parse_values("10:20:4", whole=True)
     [10, 13, 17, 20]
     """
+    _refuse_commas_in_numbers(text)
     values: list[float] = []
     for item in text.split(","):
         values += _range(item, whole) if ":" in item else [_number(item)]
         limits.require_within(len(values), limits.SWEEP_VALUES, "varied values", "vary")
     return values
+
+
+def range_with_points(text: str) -> str:
+    """A range whose ends were typed in boxes of their own, with points for their decimal commas.
+
+    >>> range_with_points("0,1:2,5:7:log"), range_with_points("0, 1:10:7")
+    ('0.1:2.5:7:log', '0, 1:10:7')
+    """
+    parts = text.split(":")
+    if len(parts) not in (3, 4):
+        return text
+    ends = [end.replace(",", ".") if DECIMAL_COMMA.fullmatch(end) else end for end in parts[:2]]
+    return ":".join(ends + parts[2:])
 
 
 def parse_band(text: str | None, setting: str = "band") -> tuple[int, int] | None:
@@ -38,6 +54,21 @@ def parse_band(text: str | None, setting: str = "band") -> tuple[int, int] | Non
     if not (ends := re.fullmatch(r"(\d{1,9})(?:(?:[^\d.]+|\.{2,})(\d{1,9}))?", text.strip())):
         raise InputError(f"Write the band as FIRST-LAST, such as 5-9, not {text!r:.40}.", setting)
     return int(ends[1]), int(ends[2] or ends[1])
+
+
+def _refuse_commas_in_numbers(text: str) -> None:
+    """Commas separate values. Refuse a list in which one seems to stand inside a number instead."""
+    # Nobody writes 05 or 000 for a value, as splitting 0,05 or 1,000 would have it.
+    suspects = re.findall(r"\d+,0\d+", text)
+    # In "0,1, 0,5" the commas with a space after them separate the values, so the others do not.
+    if len(spaced := re.split(r"[,;]\s+|;", text)) > 1:
+        suspects += filter(DECIMAL_COMMA.fullmatch, spaced)
+    if suspects:
+        raise InputError(
+            f"{suspects[0].strip()!r:.40} could be one number or two. Write decimals with a point, "
+            "no separator in thousands, and commas between values: 0.1, 0.5, 1000.",
+            "vary",
+        )
 
 
 def _number(text: str) -> float:

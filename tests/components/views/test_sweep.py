@@ -6,6 +6,7 @@ import pytest
 from eigenlens.components.cli import main
 from eigenlens.components.export.print_figures import Paper, paper_figure
 from eigenlens.components.page.frames import completed, frame
+from eigenlens.components.state import patched
 from eigenlens.components.storage import Storage
 from eigenlens.components.views import lens_for, panel_named, sweep
 from eigenlens.components.views.view import Pace
@@ -13,6 +14,7 @@ from eigenlens.core import Graph, load, spectrum
 from eigenlens.core.sweep import Scan, plan_sweep, read_table, run_sweep, table_bytes
 
 STORAGE = Storage()
+SMALL = {"size": "12"}
 ONE_AXIS = {"view": "sweep", "scan": "0", "run": "1", "up": "-", "replicates": "1"}
 
 
@@ -133,3 +135,103 @@ def test_a_link_runs_the_sweep_that_was_run_and_no_other():
     edited = frame(query | {"p1": "0.7"}, {Pace.LIVE}, STORAGE)
     assert (edited["again"], edited["patch"]) == (None, {"run": None, "ran": None})
     assert [at.get("operator") for at in clicks(swept(**query))][:2] == ["walk", "adjacency"]
+
+
+def framed(query, storage=STORAGE):
+    """The frame once its sweep has finished, and the query with what the frames wrote into it."""
+    while True:
+        made = frame(query, {Pace.LIVE}, storage)
+        query = patched(query, made["patch"])
+        if not made["again"]:
+            return made, query
+
+
+def note_of(made):
+    return made["panels"]["phase"]["figure"]["layout"]["meta"]["note"]
+
+
+def measures_in(made):
+    menu = re.search('id="set-measure".*?</select>', made["regions"]["view-controls"])[0]
+    return {*re.findall('value="(.*?)"', menu)}
+
+
+def test_only_measures_that_the_graph_or_the_table_has_are_offered():
+    always = {"n_ipr", "ipr", "transition", "findings", "spacing"}
+    path = {"source": "upload", "file": STORAGE.uploads.store(b"a b\nb c\nc d\n", "path.txt")}
+    made, _ = framed(ONE_AXIS | path | {"measure": "host_mass"})
+    assert measures_in(made) == always and made["controls"]["measure"]["text"] == "n_ipr"
+    assert measures_in(framed(ONE_AXIS | SMALL)[0]) == always | {"host_mass", "f1"}
+    made, _ = framed(opened(plan_sweep("twolevel", {"eps": [0.1]}, SMALL)) | {"measure": "f1"})
+    assert measures_in(made) == {"n_ipr", "ipr", "host_mass", "transition"}
+    assert made["controls"]["measure"]["text"] == "n_ipr" and "no value" not in note_of(made)
+
+
+def test_a_diagram_says_why_it_is_empty_or_has_gaps():
+    def said(**query):
+        return framed(ONE_AXIS | SMALL | query)[0]["panels"]["phase"].get("instead", "")
+
+    assert "value for “Transition rank”" in said(measure="transition", k="1")
+    assert "last rank is 59" in said(band="70-80")
+    made, _ = framed(ONE_AXIS | SMALL | {"measure": "transition", "across_values": "0.1,5"})
+    assert note_of(made) == "not tested against chance; 2 of 2 points; 1 with no value"
+
+
+@pytest.mark.parametrize("stopped", [{}, {"run": None}])
+def test_a_diagram_outlasts_a_change_of_measure_or_last_rank_and_says_what_it_lacks(stopped):
+    made, query = framed(ONE_AXIS | SMALL | {"across_values": "0.1,1"})
+    query, plain = patched(query, stopped), note_of(made)
+    for edit, remark in (
+        ({"measure": "ipr"}, ""),
+        ({"measure": "spacing"}, "press Run for “Spacing ratio”; "),
+        ({"k": "12"}, "press Run for last rank 12 in place of 100; "),
+    ):
+        # A link to a sweep that was not stopped shows the same on another server.
+        edited, after = framed(query | edit, STORAGE if stopped else Storage())
+        assert note_of(edited) == remark + plain and after == query | edit
+    again, _ = framed(patched(query, {"k": "12", "measure": "spacing", "run": "1", "ran": None}))
+    assert note_of(again) == "2 of 2 points"
+
+
+def test_a_link_of_an_earlier_release_still_runs():
+    query = {"view": "sweep", "size": "20", "replicates": "1", "run": "1", "ran": "84007c7c"}
+    assert frame(query | {"scan": "0"}, {Pace.LIVE}, Storage())["again"]
+
+
+@pytest.mark.parametrize("chosen", [{}, {"k": "12"}, {"k": "12", "band": "5-20"}])
+def test_the_box_shows_the_last_rank_that_is_swept(chosen):
+    made, query = framed(ONE_AXIS | SMALL | {"across_values": "1"} | chosen)
+    assert made["controls"]["k"]["text"] == str(sweep.table(lens_for(query, STORAGE))[0].k)
+
+
+def test_a_rank_up_to_the_one_in_the_box_can_be_selected():
+    made, query = framed({"view": "sweep", "scan": "0", "size": "12", "rank": "45"})
+    assert (made["shown"]["rank"], query["k"], made.get("notice")) == (45, "100", None)
+
+
+def test_a_click_on_a_transition_opens_that_rank_in_a_replicate_that_has_it():
+    lens = swept(measure="transition", across_values="0.1,2,5,10", size="20", replicates="3")
+    means = sweep.phase_figure(lens)["data"][-1]["y"]
+    assert len({*means}) > 2
+    for click, mean in zip(clicks(lens), means, strict=True):
+        there = lens_for(patched({}, click), STORAGE)
+        assert there.rank == there.spectrum.transition and abs(there.rank - mean) < 1
+
+
+def test_the_count_of_findings_is_that_of_the_page_s_verdicts():
+    lens = swept(measure="findings", across_values="0.1", size="30", k="12", band="3-7")
+    made = frame(patched({}, clicks(lens)[0]), set(Pace), STORAGE)
+    found = lens_for(patched({}, clicks(lens)[0]), STORAGE).found
+    confirmed = sum(map(found.confirms, range(3, 8)))
+    assert "error" not in made and 0 < sweep.table(lens)[1][0].findings == confirmed < 5
+
+
+def test_a_decimal_comma_in_from_or_to_is_one_number():
+    made, query = framed(ONE_AXIS | SMALL | {"across_values": "0,1:2,5:3"})
+    assert sweep.table(lens_for(query, STORAGE))[0].axes == (("eps", (0.1, 1.3, 2.5)),)
+    assert made["controls"]["across_range"]["text"] == "0.1:2.5:3"
+
+
+@pytest.mark.parametrize("values", ["0,1, 0,5", "0,1; 0,5", "0,05", "1,000:2000:3", "1:2,000:3"])
+def test_a_comma_that_may_stand_inside_a_number_is_refused(values):
+    made, _ = framed(ONE_AXIS | SMALL | {"across_values": values})
+    assert "could be one number or two" in made["panels"]["phase"]["instead"]
