@@ -46,11 +46,11 @@ class Migration(Source):
         choices={"squared": "M² / (Pi Pj)", "sum": "M / (Pi + Pj)", "product": "M / (Pi Pj)"},
     )
 
-    def fetch(self) -> None:
-        fetch(REMOTES)
+    def files(self) -> list[Path]:
+        return fetch(REMOTES)
 
     def build(self) -> Graph:
-        flows_file, gazetteer = fetch(REMOTES)
+        flows_file, gazetteer = self.files()
         flows = sparse.csr_array(sparse.load_npz(flows_file), dtype=np.float64)
         counties = _mainland_counties(gazetteer)
         if len(counties) != flows.shape[0]:

@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
@@ -38,8 +39,8 @@ class Karate(Source):
 class _Downloaded(Source):
     remotes: ClassVar[tuple[Remote, ...]]
 
-    def fetch(self) -> None:
-        fetch(self.remotes)
+    def files(self) -> list[Path]:
+        return fetch(self.remotes)
 
 
 class Football(_Downloaded):
@@ -57,7 +58,7 @@ class Football(_Downloaded):
     def build(self) -> Graph:
         import networkx as nx
 
-        games = nx.read_gml(fetch(self.remotes)[0], label="id")
+        games = nx.read_gml(self.files()[0], label="id")
         teams = [games.nodes[i] for i in range(len(games))]
         conferences = [CONFERENCES[team["value"]] for team in teams]
         return _partitioned(games.edges, conferences, "conference", [t["label"] for t in teams])
@@ -84,7 +85,7 @@ class Dolphins(_Downloaded):
     def build(self) -> Graph:
         import networkx as nx
 
-        named_file, grouped_file = fetch(self.remotes)
+        named_file, grouped_file = self.files()
         named = nx.read_gml(named_file, label="id")
         grouped = nx.read_gml(grouped_file)  # its labels are the other file's ids
         groups = [f"group {grouped.nodes[str(i)]['gt']}" for i in range(len(named))]
@@ -110,7 +111,7 @@ class Email(_Downloaded):
     )
 
     def build(self) -> Graph:
-        mails, staff = (np.loadtxt(path, dtype=int) for path in fetch(self.remotes))
+        mails, staff = (np.loadtxt(path, dtype=int) for path in self.files())
         departments = [f"department {number}" for number in staff[:, 1]]
         note = "Two people are joined if either wrote to the other; mail to oneself is left out."
         return _partitioned(mails, departments, "department", notes=[note])
@@ -134,7 +135,7 @@ class Dblp(_Downloaded):
     )
 
     def build(self) -> Graph:
-        edge_file, venue_file = fetch(self.remotes)
+        edge_file, venue_file = self.files()
         authors, ends = np.unique(np.loadtxt(edge_file, dtype=np.int32), return_inverse=True)
         with gzip.open(venue_file, "rt") as lines:
             venues = [np.array(line.split(), dtype=np.int32) for line in lines]

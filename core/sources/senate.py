@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import date
+from pathlib import Path
 from typing import ClassVar, Literal, Self
 
 import numpy as np
@@ -18,7 +19,7 @@ from ..readers.readings.agreement import DEFAULT_EPS, MINORITY, agreement, conte
 from ..readers.readings.layers import joined_copies
 from ..settings import setting
 from .source import Preset, Source
-from .voteview import RollCalls, descriptions, files_of, roll_calls, unfinished
+from .voteview import RollCalls, descriptions, descriptions_file, files_of, roll_calls, unfinished
 
 LAST_CONGRESS = 119
 
@@ -57,6 +58,11 @@ class Senate(Source):
         if self.first > self.last:
             raise InputError(f"The first Congress is after the last, {self.last}.", "first")
         return self
+
+    def files(self) -> list[Path]:
+        congresses = range(self.first, self.last + 1)
+        votes = [path for paths in files_of(congresses) for path in paths]
+        return votes + [descriptions_file(congress) for congress in congresses]
 
     def fetch(self) -> None:
         files_of(range(self.first, self.last + 1), described=True)

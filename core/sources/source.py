@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar
 
 from ..graph import Graph
@@ -26,5 +27,13 @@ class Source(Settings):
     @abstractmethod
     def build(self) -> Graph: ...
 
+    def files(self) -> list[Path]:
+        """The files that `build` reads, after downloading those that it cannot do without.
+
+        A graph is kept on disk for as long as they stay the same. An optional one may be absent.
+        """
+        return []
+
     def fetch(self) -> None:
-        """Download what `build` needs and the data folder lacks."""
+        """Download all that `build` can use and the data folder lacks."""
+        self.files()

@@ -112,7 +112,7 @@ class TwoLevel(Source):
         turn = np.concatenate([np.arange(size) for size in beads.sizes])
         module = np.empty(beads.n, dtype=np.int64)
         module[beads.node(bead, turn)] = turn % beads.modules[bead]
-        module_names = np.array(["none", *(f"module {m}" for m in range(1, 10))], dtype=object)
+        module_names = np.array(["", *(f"module {m}" for m in range(1, 10))], dtype=object)
         module_of = module_names[np.where(beads.modules[bead] > 1, module + 1, 0)]
         starts = np.flatnonzero(np.diff(bead * 10 + module)) + 1
         return Graph.from_matrix(

@@ -106,7 +106,7 @@ def roll_calls(paths: list[Path]) -> RollCalls:
 
 def descriptions(congress: int) -> dict[str, str]:
     """What each roll call was about, by its number. Empty if the file is missing or damaged."""
-    path = data_folder() / _described(congress).name
+    path = descriptions_file(congress)
     try:
         cached = _cached([path], "json")
         with contextlib.suppress(OSError, ValueError, TypeError):
@@ -116,6 +116,10 @@ def descriptions(congress: int) -> dict[str, str]:
         return {}
     _keep(cached, json.dumps(lines).encode())
     return lines
+
+
+def descriptions_file(congress: int) -> Path:
+    return data_folder() / _described(congress).name
 
 
 def _described(congress: int) -> Remote:

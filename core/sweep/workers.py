@@ -1,22 +1,16 @@
 """Where the points of a sweep run: on this thread, on local processes, or on a Dask cluster."""
 
-import multiprocessing
-import os
 import re
-import signal
-import sys
-import threading
 from collections.abc import Callable, Collection, Generator, Iterator
 from concurrent import futures
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
 from ..errors import InputError
+from ..processes import POLL_SECONDS, spare_cores, worker_processes
 from ..progress import report
 from .axes import OF_THE_SOLVE
 from .measurements import Row, built, measure
@@ -24,7 +18,6 @@ from .plan import Plan
 
 Submit = Callable[[int], futures.Future[Row]]
 
-POLL_SECONDS = 0.05
 QUEUED_PER_PROCESS = 4
 QUEUED_ON_CLUSTER = 1000
 MOST_PROCESSES = 61  # Windows can wait on no more
@@ -35,8 +28,7 @@ _plan: Plan  # in a local worker process, the one that it works on
 
 def local_cores() -> int:
     """How many cores this process may use."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MOST_PROCESSES)
+    return min(1 + spare_cores(), MOST_PROCESSES)
 
 
 def run_sweep(
@@ -44,8 +36,8 @@ def run_sweep(
 ) -> Generator[Row, None, None]:
     """Yield a row for each point that is not in `skip`, as it finishes. Closing stops the work.
 
-    One worker is the calling thread; more are processes, for which a script needs the usual
-    `if __name__ == "__main__"` guard. `scheduler` is the address of a Dask scheduler.
+    One worker is the calling thread, and more are processes. With `scheduler`, the address of a
+    Dask scheduler, the points run on that cluster instead.
 
     >>> from eigenlens.core.sweep import plan_sweep
     >>> [row.transition for row in run_sweep(plan_sweep("twolevel", {"eps": [0.1, 1]}, k=10))]
@@ -105,52 +97,19 @@ def _as_finished(plan: Plan, points: list[int], submit: Submit, queued: int) -> 
 
 @contextmanager
 def _processes(plan: Plan, workers: int) -> Iterator[Submit]:
-    context = multiprocessing.get_context("spawn")  # the same everywhere, and safe with threads
-    watched_end, our_end = context.Pipe(duplex=False)
-    pool = futures.ProcessPoolExecutor(workers, context, _start_worker, (plan, watched_end))
-
-    def submit(point: int) -> futures.Future[Row]:
-        with _ctrl_c_deferred():
-            return pool.submit(_in_process, point)
-
     try:
-        yield submit
-    except BrokenProcessPool:
+        with worker_processes(workers, _remember_plan, plan) as pool:
+            yield lambda point: pool.submit(_in_process, point)
+    except futures.BrokenExecutor:
         raise InputError(
             "A worker process died, perhaps for want of memory. Try fewer workers.", "workers"
         ) from None
-    finally:
-        our_end.close()
-        pool.shutdown(cancel_futures=True)
-        watched_end.close()
 
 
-@contextmanager
-def _ctrl_c_deferred() -> Iterator[None]:
-    """A process started in here does not see Ctrl-C, even before it can choose to ignore it."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _start_worker(plan: Plan, lifeline: Any) -> None:
+def _remember_plan(plan: Plan) -> None:
+    """A worker is sent the plan once, since it may hold a large graph."""
     global _plan
     _plan = plan
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    threadpool_limits(1)
-
-    def end_with_the_sweep() -> None:
-        # The pipe closes when the sweep stops, also in mid-point and also if the parent is killed.
-        with suppress(EOFError, OSError):
-            lifeline.recv()
-        os._exit(0)
-
-    threading.Thread(target=end_with_the_sweep, daemon=True).start()
 
 
 def _in_process(point: int) -> Row:

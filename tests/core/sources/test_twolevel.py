@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eigenlens.core import InputError, load, spectrum
+from eigenlens.core import InputError, headline, load, spectrum
 from eigenlens.core.findings import shape
 
 
@@ -150,3 +150,8 @@ def test_impossible_settings_are_refused_by_name(settings, blamed):
     with pytest.raises(InputError) as refused:
         load("twolevel", **settings)
     assert refused.value.setting == blamed
+
+
+def test_a_bead_without_modules_is_not_said_to_lie_on_one():
+    result = spectrum(load("twolevel", beads="22E2E"), k=12)
+    assert not any("none" in headline(result, rank) for rank in range(13))

@@ -75,7 +75,7 @@ def test_a_dead_process_gets_a_message():
     before = set(multiprocessing.active_children())
     rows = run_sweep(plan_sweep("twolevel", {"eps": [1]}, replicates=10_000), workers=2)
     next(rows)
-    (set(multiprocessing.active_children()) - before).pop().kill()
+    (set(multiprocessing.active_children()) - before).pop().terminate()
     with pytest.raises(InputError, match="worker process died"):
         list(rows)
 
