@@ -188,6 +188,12 @@ def test_the_source_names_only_pages_that_exist():
             assert (ROOT / name).exists(), path
 
 
+def test_the_quick_set_names_tests_that_exist():
+    for line in (ROOT / "tests" / "quick.txt").read_text(encoding="utf-8").split():
+        file, _, test = line.partition("::")
+        assert f"def {test or 'test_'}" in (ROOT / file).read_text(encoding="utf-8"), line
+
+
 def test_the_manual_states_every_limit():
     table = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
     for name in filter(str.isupper, vars(limits)):
