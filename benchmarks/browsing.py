@@ -1,5 +1,6 @@
 """What the page's benchmarks share: the browser tests' driver, and ways to watch a server."""
 
+import os
 import sys
 import threading
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ from playwright.sync_api import sync_playwright
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from driving import Driver, chromium, running_server
+
+os.environ["EIGENLENS_DISK"] = "0"  # a server that has just started must know nothing
 
 __all__ = ["Driver", "browser", "peak_memory", "print_table", "running_server"]
 

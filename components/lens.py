@@ -22,14 +22,17 @@ from ..core.places import Place, Places
 from ..core.places.listing import untested_places
 from ..core.places.searching import search
 from ..core.places.survey import Asked
-from ..core.solving import Solver
+from ..core.solving import Groundwork, Solver
+from ..core.sources import SOURCES
 from ..core.sources.source import Source
 from ..core.spectral.eigenpairs import Spectrum
 from ..core.spectral.operators import Operator, operator_for
 from ..core.sweep.ranges import parse_band
 from .state import AUTO_BAND, EPS_LADDER, Page, Query, parse, unpacked
 from .storage import Storage
+from .storage.archive import Entry
 from .storage.cache import Cache, key_of
+from .storage.digests import file_stamp
 from .storage.given import Given
 from .storage.uploads import Upload
 from .storage.warm_solves import is_heavy, prepare, solved, stand_in
@@ -61,19 +64,30 @@ class Lens:
         return replace(self, page=self.page.model_copy(update=settings))
 
     def kept(self, function: Callable[P, T], /, *args: P.args, **keywords: P.kwargs) -> T:
-        """`function(*args, **keywords)`, computed once and kept for as long as the graph is."""
-        call, _ = partial(function, *args, **keywords), self.graph
-        if (key := key_of(call)) not in self._at_hand:
-            self._at_hand[key] = self.storage.cache.get(call, self.graph_call)
-        return self._at_hand[key]
+        """`function(*args, **keywords)`, computed once and kept for as long as the graph is.
+
+        A costly result for built-in data is kept on disk as well.
+        """
+        call = partial(function, *args, **keywords)
+        return self._kept(call, about=call)
 
     def has(self, function: Callable[P, T], /, *args: P.args, **keywords: P.kwargs) -> bool:
-        """Whether `kept` has this result already. It neither computes nor waits."""
-        return self.storage.cache.has(partial(function, *args, **keywords), self.graph_call)
+        """Whether `kept` has this result, in memory or on disk. It neither computes nor waits."""
+        call = partial(function, *args, **keywords)
+        return self._has(call, about=call)
+
+    def entry(self, *about: object) -> Entry | None:
+        """Where the archive files a result for this graph, given all that the result depends on."""
+        return self.storage.archive.entry(about, self.graph)
 
     @cached_property
     def graph(self) -> Graph:
-        return self.storage.cache.get(self.graph_call)
+        archive = self.storage.archive
+        graph = self.storage.cache.get(self.graph_call, obtain=self._read_or_built_graph)
+        if archive.own_data:
+            archive.name_by_content(graph)
+        archive.offer(archive.entry_of(graph), graph)
+        return graph
 
     @cached_property
     def eps(self) -> float:
@@ -102,12 +116,12 @@ class Lens:
 
     @cached_property
     def spectrum(self) -> Spectrum:
-        return self.stand_in or self.kept(solved, *self._problem, self.eps)
+        return self.stand_in or self._kept(*self._solve)
 
     @cached_property
     def stand_in(self) -> Spectrum | None:
         """A preview, or the first ranks, if that is what this lens shows."""
-        if not self.hurried or self.has(solved, *self._problem, self.eps):
+        if not self.hurried or self._has(*self._solve):
             return None
         return stand_in(*self._problem, self.eps)
 
@@ -119,8 +133,23 @@ class Lens:
         return cache.get(problem, owner).anchors(EPS_LADDER[0], EPS_LADDER[-1], self.eps)
 
     def prepare(self) -> None:
-        if self.eps in self.preview_couplings():
-            prepare(*self._problem, self.eps)
+        """Solve at one of the `preview_couplings`, unless the disk has what that would give."""
+        couplings = self.preview_couplings()
+        if self.eps not in couplings:
+            return
+        cache, owner, problem = self._problem
+        archive, entry = self.storage.archive, self.entry(Groundwork, problem)
+        with cache.exclusive((key_of(problem), Groundwork)):
+            solver = cache.get(problem, owner)
+            if not solver.prepared and (found := archive.read(entry)):
+                solver.adopt(found[0])
+                cache.put(problem, solver, owner)
+        before = solver.prepared
+        prepare(cache, owner, problem, self.eps)
+        # It is large, so it is written only twice: after the coarse couplings, and after all.
+        ends = {eps for stretch in solver.prepared for eps in stretch}
+        if solver.prepared != before and ends in ({*couplings}, {*whole_decades(couplings)}):
+            archive.write(entry, solver.groundwork, replace=True)
 
     @property
     def asked(self) -> Asked:
@@ -232,6 +261,36 @@ class Lens:
             return None
         return replace(self.of(unpacked(self.page.pin), self.storage), exported=self.exported)
 
+    def _read_or_built_graph(self) -> Graph:
+        """Only a built-in data set is filed, and only for as long as its files stay the same."""
+        archive, entry = self.storage.archive, None
+        if self.source.name in SOURCES and archive.folder.capacity:
+            stamps = [file_stamp(path) for path in self.source.files()]
+            entry = archive.entry((self.source, stamps, self.clustered, self.page.absolute))
+        return archive.read_or_compute(entry, self.graph_call)
+
+    def _kept(self, call: partial[T], about: object) -> T:
+        if (key := key_of(call)) not in self._at_hand:
+            archive, entry = self.storage.archive, self.entry(about)
+            obtain = partial(archive.read_or_compute, entry, call)
+            self._at_hand[key] = self.storage.cache.get(call, self.graph_call, obtain)
+            archive.offer(entry, self._at_hand[key])
+        return self._at_hand[key]
+
+    def _has(self, call: partial[Any], about: object) -> bool:
+        cache, key = self.storage.cache, key_of(call)
+        if key in self._at_hand or cache.has(call, self.graph_call):
+            return True
+        if found := self.storage.archive.read(self.entry(about)):
+            cache.put(call, found[0], self.graph_call, replace=False)
+        return bool(found) and cache.has(call, self.graph_call)
+
+    @property
+    def _solve(self) -> tuple[partial[Spectrum], object]:
+        """The call that solves, and what its result depends on."""
+        cache, owner, problem = self._problem
+        return partial(solved, cache, owner, problem, self.eps), (problem, self.eps)
+
     @property
     def _problem(self) -> tuple[Cache, partial[Graph], partial[Solver]]:
         solver = partial(Solver, self.graph, self.k, self.operator, self.page.near)
@@ -245,6 +304,11 @@ class Lens:
     @cached_property
     def graph_call(self) -> partial[Graph]:
         return partial(_graph_of, self.source, self.storage, self.clustered, self.page.absolute)
+
+
+def whole_decades(couplings: list[float]) -> list[float]:
+    """The couplings of the coarse previews, which are prepared first."""
+    return [eps for eps in couplings if math.log10(eps).is_integer()]
 
 
 def place_key(graph: Graph, place: Place) -> str:

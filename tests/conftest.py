@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 # Tests run side by side, where BLAS threads would only spin against each other.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# No result reaches a test from the disk, unless that test asks for an archive of its own.
+os.environ["EIGENLENS_DISK"] = "0"
 
 settings.register_profile(
     "seeded",
@@ -32,6 +34,7 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("EIGENLENS_DATA", str(data_folder()))
         patch.setenv("EIGENLENS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
 
 

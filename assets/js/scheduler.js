@@ -31,6 +31,7 @@ export class Scheduler {
     direction: 1,
     below: false,
     rankChosen: false,
+    sliding: false,
     slidAt: -Infinity,
   };
   painted = { turn: -1, epoch: -1 };
@@ -66,6 +67,7 @@ export class Scheduler {
     if ("rank" in patch || "*" in patch) wanted.rankChosen = "rank" in next;
     wanted.below = this.screen.belowFold();
     wanted.epsMoved = keys.join() === "eps" && next.eps !== undefined;
+    wanted.sliding = sliding;
     wanted.slidAt = sliding && wanted.epsMoved ? performance.now() : -Infinity;
     if (wanted.epsMoved) {
       const eps = Number(next.eps);
@@ -172,7 +174,10 @@ export class Scheduler {
       : [...(carried ? [] : [AHEAD]), LIVE, ...(wanted.below ? [AT_REST] : [])];
     const looking = setTimeout(() => this.#showEarly(mine), EARLY_MS);
     let frame = await this.feed
-      .frame({ ...request, paces, hurried, first: !shown }, mine.stop.signal)
+      .frame(
+        { ...request, paces, hurried, sliding: wanted.sliding, first: !shown },
+        mine.stop.signal,
+      )
       .catch(() => {});
     clearTimeout(looking);
     if (!frame && this.#flight === mine) {

@@ -12,8 +12,8 @@ from ...core.community.search import find_communities, find_community
 from ...core.counting import counted
 from ...core.errors import InputError
 from ...core.tables import members_table
-from .arguments import AsJson, Assignments, DataFolder, Eps, SourceName, loaded
 from .output import print_table, remark, showing_progress, write
+from .shared_arguments import AsJson, Assignments, DataFolder, Eps, SourceName, loaded
 from .solve_arguments import side_files
 
 

@@ -7,8 +7,8 @@ import typer
 
 from ...core import embedding, export, solving
 from ...core.embedding import Remedy
-from .arguments import Assignments, DataFolder, Eps, LastRank, SourceName, loaded
 from .output import print_table, remark, showing_progress, write
+from .shared_arguments import Assignments, DataFolder, Eps, LastRank, SourceName, loaded
 from .solve_arguments import ChosenOperator, side_files
 
 Dimensions = Annotated[int, typer.Option("--dimensions", "-d", help="How many the embedding has.")]

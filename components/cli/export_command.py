@@ -7,8 +7,8 @@ import typer
 
 from ...core.errors import InputError
 from ..storage import Storage
-from .arguments import Assignments, DataFolder, Eps, assigned
 from .output import remark, showing_progress, write
+from .shared_arguments import Assignments, DataFolder, Eps, assigned
 from .solve_arguments import side_files
 
 

@@ -7,8 +7,8 @@ import typer
 from ...core.errors import InputError, MissingDataError
 from ...core.sources import SOURCES, source_named
 from ...core.sources.files import data_folder
-from .arguments import DataFolder
 from .output import showing_progress
+from .shared_arguments import DataFolder
 
 
 def fetch(

@@ -10,8 +10,8 @@ from ...core import export, solving
 from ...core.errors import InputError
 from ...core.places import Places, listing, telling
 from ...core.tables import Columns, place_members_table
-from .arguments import Assignments, DataFolder, Eps, LastRank, SourceName, assigned, loaded
 from .output import print_table, remark, showing_progress, write
+from .shared_arguments import Assignments, DataFolder, Eps, LastRank, SourceName, assigned, loaded
 from .solve_arguments import ChosenNull, ChosenOperator, Draws, side_files
 
 

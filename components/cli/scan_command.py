@@ -8,8 +8,8 @@ import typer
 
 from ...core import scanning
 from ...core.errors import InputError
-from .arguments import AsJson, Assignments, DataFolder, Eps, SourceName, loaded
 from .output import print_table, remark, showing_progress, write
+from .shared_arguments import AsJson, Assignments, DataFolder, Eps, SourceName, loaded
 from .solve_arguments import ChosenOperator, side_files
 
 

@@ -5,8 +5,10 @@ from typing import Annotated
 import typer
 
 from ..storage import Storage
+from ..storage.archive import Archive
 from ..storage.cache import DEFAULT_MEGABYTES, Cache
-from .arguments import Assignments, DataFolder, assigned
+from .output import remark
+from .shared_arguments import Assignments, DataFolder, Disk, KeepOwn, assigned
 
 
 def serve(
@@ -21,6 +23,8 @@ def serve(
     memory: Annotated[
         int, typer.Option(min=16, help="The cache of results, in MB.")
     ] = DEFAULT_MEGABYTES,
+    disk: Disk = None,
+    keep_own: KeepOwn = False,
     allow_host: Annotated[
         list[str] | None, typer.Option(help="Another name by which visitors reach this server.")
     ] = None,
@@ -33,7 +37,8 @@ def serve(
     from ..state import DEFAULT_SOURCE, query_for
     from ..views import TOURS
 
-    storage, start = Storage(Cache(memory * 2**20)), {}
+    storage = Storage(Cache(memory * 2**20), archive=Archive.in_cache_folder(disk, keep_own))
+    start = {}
     if source or assignments:
         start = query_for(source or DEFAULT_SOURCE, assigned(assignments), storage.uploads)
     tour = None
@@ -42,4 +47,9 @@ def serve(
         tour_data.require_files(tour, storage.uploads)
     elif "file" in start:
         _ = Lens.of(start, storage).graph  # a bad file is refused here, where it was named
+    if tour.files if tour else "file" in start:
+        remark(
+            f"Anyone who can reach this port, other users of this machine included, can see "
+            f"{source}. To keep it private, start without it and drop it on the page."
+        )
     server.serve(host, port, tuple(allow_host or ()), prefix, start, storage, tour)

@@ -6,7 +6,7 @@ import typer
 
 from ...core.nulls import NULLS
 from ...core.spectral.operators import Operator
-from .arguments import assigned
+from .shared_arguments import assigned
 
 ChosenOperator = Annotated[
     Operator | None,

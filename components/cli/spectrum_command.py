@@ -11,7 +11,8 @@ from ...core.errors import InputError
 from ...core.findings import findings
 from ...core.findings.meaning import mass_table
 from ...core.tables import findings_table, spectrum_table
-from .arguments import (
+from .output import print_table, remark, showing_progress, write
+from .shared_arguments import (
     AsJson,
     Assignments,
     DataFolder,
@@ -20,7 +21,6 @@ from .arguments import (
     SourceName,
     loaded,
 )
-from .output import print_table, remark, showing_progress, write
 from .solve_arguments import ChosenNull, ChosenOperator, Draws, side_files
 
 # A terminal has room for these; a CSV file has all.

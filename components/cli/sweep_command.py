@@ -9,7 +9,8 @@ import typer
 
 from ...core.errors import InputError
 from ...core.sources import SOURCES
-from .arguments import (
+from .output import remark
+from .shared_arguments import (
     Assignments,
     DataFolder,
     Eps,
@@ -18,7 +19,6 @@ from .arguments import (
     assigned,
     loaded,
 )
-from .output import remark
 from .solve_arguments import ChosenOperator
 
 

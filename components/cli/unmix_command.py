@@ -9,7 +9,8 @@ from ...core import export, solving
 from ...core.findings import modes
 from ...core.sweep.ranges import parse_band
 from ...core.tables import mode_nodes_table, modes_table
-from .arguments import (
+from .output import print_table, remark, showing_progress, write
+from .shared_arguments import (
     Assignments,
     DataFolder,
     Eps,
@@ -17,7 +18,6 @@ from .arguments import (
     SourceName,
     loaded,
 )
-from .output import print_table, remark, showing_progress, write
 from .solve_arguments import ChosenOperator, side_files
 
 

@@ -1,6 +1,5 @@
 """A frame: all that the browser needs to show one set of settings."""
 
-import math
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ from ...core.lazy import cached_property
 from ...core.sources import SOURCES
 from ...core.spectral.eigenpairs import Preview
 from ..figures.ordinary import is_of_marks, ordinary_figure
-from ..lens import Anchor, Lens
+from ..lens import Anchor, Lens, whole_decades
 from ..results.judgement import judge
 from ..results.wording import settings_line
 from ..schema import Content, Fault, Frame, Shown
@@ -188,7 +187,7 @@ class Board:
         shown: Shown = {"eps": lens.eps, "reach": 0, "rough": lens.stand_in is not None}
         if lens.graph.coupled and self.follows_drags and not lens.heavy:
             couplings = lens.preview_couplings()
-            decades = [eps for eps in couplings if math.log10(eps).is_integer()]
+            decades = whole_decades(couplings)
             shown["prepare"] = {"coarse": decades, "fine": couplings[len(decades) :]}
             cheap = couplings or lens.graph.n * (lens.k + 1) <= WHOLE_LADDER_ENTRIES
             shown["reach"] = len(EPS_LADDER) if cheap else NEIGHBOURING_STOPS

@@ -11,7 +11,7 @@ from .slices import SLICE_SECONDS
 
 def scan_so_far(lens: Lens) -> tuple[SpectrumScan | None, bool]:
     """What is known now, and whether that is all. It does no work."""
-    scanner = lens.storage.cache.get(_scanner_call(lens), lens.graph_call)
+    scanner = _scanner(lens)
     return scanner.latest, scanner.finished
 
 
@@ -20,12 +20,26 @@ def sharpen(lens: Lens) -> bool:
     cache, call = lens.storage.cache, _scanner_call(lens)
     until = time.monotonic() + SLICE_SECONDS
     with cache.exclusive((key_of(call), "sharpening")):
-        scanner = cache.get(call, lens.graph_call)
+        if (scanner := _scanner(lens)).finished:
+            return False
         cache.require_room(lens.graph.nbytes + scanner.working_bytes)
         while not scanner.finished and time.monotonic() < until:
             scanner.sharpen()
         cache.put(call, scanner, lens.graph_call)  # its size has changed
+    if scanner.finished:
+        lens.storage.archive.write(lens.entry(call), scanner)
     return not scanner.finished
+
+
+def _scanner(lens: Lens) -> Scanner:
+    """The scanner in memory, or else a finished one from the disk, or else a new one."""
+    call = _scanner_call(lens)
+
+    def obtain() -> Scanner:
+        found = lens.storage.archive.read(lens.entry(call))
+        return found[0] if found else call()
+
+    return lens.storage.cache.get(call, lens.graph_call, obtain)
 
 
 def _scanner_call(lens: Lens) -> partial[Scanner]:

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic, TypeVar
@@ -14,6 +14,7 @@ from ..lens import Lens
 T = TypeVar("T")
 
 SLICE_SECONDS = 0.15
+BYTES_AN_ENTRY = 16  # of an eigenvector: work under way holds about two spectra
 
 
 @dataclass(eq=False)
@@ -23,6 +24,7 @@ class Gradual(Generic[T]):
     steps: partial[Iterator[T]]
     resumes: bool
     nbytes: int
+    on_finish: Callable[[T | None], None]
     latest: T | None = None
     finished: bool = False
     _fault: str | None = None
@@ -54,10 +56,21 @@ class Gradual(Generic[T]):
             self._running = running
         except StopIteration:
             self.finished = True
+            self.on_finish(self.latest)
         except InputError as error:
             self.finished, self._fault = True, str(error)
 
 
 def gradual(lens: Lens, steps: partial[Iterator[T]], resumes: bool = False) -> Gradual[T]:
-    held = lens.graph.nbytes + 16 * lens.graph.n * min(lens.k, lens.graph.n)
-    return lens.kept(Gradual, steps, resumes, held)
+    """The work as far as it has come. If the disk has its last result, it is finished at once."""
+    call, begin = partial(Gradual, steps, resumes), partial(_begun, lens, steps, resumes)
+    return lens.storage.cache.get(call, lens.graph_call, begin)
+
+
+def _begun(lens: Lens, steps: partial[Iterator[T]], resumes: bool) -> Gradual[T]:
+    archive, entry = lens.storage.archive, lens.entry(steps)
+    held = lens.graph.nbytes + BYTES_AN_ENTRY * lens.graph.n * min(lens.k, lens.graph.n)
+    work = Gradual(steps, resumes, held, partial(archive.write, entry))
+    if found := archive.read(entry):
+        work.latest, work.finished = found[0], True
+    return work

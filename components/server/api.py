@@ -27,6 +27,7 @@ from ..schema import Content, Stamped
 from ..stage import tour_data, tours
 from ..state import Page, Patch, patched
 from ..storage import Storage
+from ..storage.archive import in_passing
 from ..views import VIEWS, lens_for
 from ..views.view import Pace
 from ..widgets.seeds import described, toggled
@@ -50,6 +51,7 @@ class Asked(Settings):
     ahead: bool = False
     first: bool = False
     hurried: bool = False
+    sliding: bool = False  # a slider made the last change, so the next may follow at once
     beyond: int | None = None  # asks for the ranks verified so far, if they go beyond this one
     known: dict[str, str] = Field(default_factory=dict)  # stamps of panels that the browser has
     panel: str = ""
@@ -126,7 +128,7 @@ def frame() -> Response:
     }
     patient: Patient | None = "verdicts" if Pace.JUDGED in ask.paces else None
     job = Job(ask.tab, frozenset(problem.items()), not ask.ahead, patient=patient)
-    with jobs().running(job):
+    with jobs().running(job), in_passing(ask.hurried or ask.sliding):
         if ask.first:
             made = frames.first_frame(ask.query, ask.paces, storage())
         elif ask.beyond is not None:

@@ -1,8 +1,9 @@
-"""All that one app, notebook or command remembers. No two of them share any of it."""
+"""All that one app, notebook or command remembers. They share only the archive's folder."""
 
 from dataclasses import dataclass, field
 
 from ...core.graph import Graph
+from .archive import Archive
 from .cache import Cache
 from .uploads import Uploads
 
@@ -12,3 +13,4 @@ class Storage:
     cache: Cache = field(default_factory=Cache)
     uploads: Uploads = field(default_factory=Uploads)
     given: Graph | None = None  # what Python asked to be shown
+    archive: Archive = field(default_factory=Archive.in_cache_folder)

@@ -2,7 +2,7 @@
 
 import threading
 import weakref
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
 from dataclasses import is_dataclass
 from functools import partial
@@ -40,7 +40,12 @@ def key_of(value: Any) -> Hashable:
         return tuple(map(key_of, value.items()))
     if isinstance(value, (list, tuple)):
         return tuple(map(key_of, value))
-    return weakref.ref(value) if type(value).__hash__ is object.__hash__ else value
+    return weakref.ref(value) if has_no_equality(value) else value
+
+
+def has_no_equality(value: Any) -> bool:
+    """Whether the value equals only itself, as a graph or a spectrum does."""
+    return type(value).__hash__ is object.__hash__
 
 
 class _Store(LRUCache):
@@ -73,24 +78,31 @@ class Cache:
                 setting,
             )
 
-    def get(self, call: partial[T], owner: Owner = None) -> T:
-        """The call's result. If several threads miss it, one computes and the others wait."""
+    def get(
+        self, call: partial[T], owner: Owner = None, obtain: Callable[[], T] | None = None
+    ) -> T:
+        """The call's result. If several threads miss it, one computes and the others wait.
+
+        On a miss `obtain`, if given, is called in place of the call itself.
+        """
         key = key_of((owner, call))
         if (value := self._peek(key)) is _MISSING:
             with self.exclusive(key):
                 if (value := self._peek(key)) is _MISSING:
-                    self.put(call, value := call(), owner)
+                    self.put(call, value := (obtain or call)(), owner)
         return value
 
     def has(self, call: partial[Any], owner: Owner = None) -> bool:
         return self._peek(key_of((owner, call))) is not _MISSING
 
-    def put(self, call: partial[T], value: T, owner: Owner = None) -> None:
+    def put(self, call: partial[T], value: T, owner: Owner = None, replace: bool = True) -> None:
         """Keep a result, or measure again one that has grown."""
         self.require_room(bytes_held(value))
+        key = key_of((owner, call))
         with self._guard:
-            if owner is None or self._store.get(key_of((None, owner))) is not None:
-                self._store[key_of((owner, call))] = value
+            graph_is_kept = owner is None or self._store.get(key_of((None, owner))) is not None
+            if graph_is_kept and (replace or key not in self._store):
+                self._store[key] = value
 
     def exclusive(self, key: Hashable) -> AbstractContextManager[None]:
         """One thread at a time for each key."""

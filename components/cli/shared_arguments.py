@@ -10,6 +10,7 @@ import typer
 from ...core import Graph, load
 from ...core.errors import InputError
 from ...core.sources import SOURCES
+from ..storage.archive import DEFAULT_MEGABYTES
 from .output import showing_progress
 
 SourceName = Annotated[
@@ -27,6 +28,18 @@ Assignments = Annotated[
 ]
 Eps = Annotated[float | None, typer.Option(help="The coupling; by default the data set's own.")]
 LastRank = Annotated[int, typer.Option("-k", help="The last rank.")]
+Disk = Annotated[
+    int | None,
+    typer.Option(
+        min=0,
+        metavar="MB",
+        help="Room on disk for costly results; 0 keeps none. By default EIGENLENS_DISK, "
+        f"or {DEFAULT_MEGABYTES}.",
+    ),
+]
+KeepOwn = Annotated[
+    bool, typer.Option("--keep-own", help="Keep results for own files and uploads on disk too.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
