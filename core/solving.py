@@ -17,7 +17,7 @@ from .solvers.matrix import Family, Matrix
 from .solvers.ranking import Ranking, eigenspaces
 from .solvers.rayleigh_ritz import column_norms
 from .solvers.reduced_basis import ReducedBasis
-from .solvers.threads import one_thread_pool
+from .solvers.threads import one_numpy_thread, one_thread_pool
 from .spectral.clustering import quartimax
 from .spectral.eigenpairs import Preview, Spectrum
 from .spectral.operators import Operator, Terms, operator_for
@@ -206,6 +206,7 @@ class Solver:
         norm = float(low.norm ** (1 - share) * high.norm**share)
         return Preview(self.graph, self.operator, eps, *fields, norm, between=(low.eps, high.eps))
 
+    @one_numpy_thread()
     def _spectrum(self, matrix: Matrix, eps: float, ranking: Ranking, components: int) -> Spectrum:
         degrees, vectors = self._family.degrees(eps), ranking.vectors(self.graph.n)
         whole = self.near is None and components == 1

@@ -11,6 +11,7 @@ from ..progress import report
 from .dispatch import Dispatcher, Early
 from .matrix import Family, Matrix
 from .rayleigh_ritz import Pairs, remoteness
+from .threads import one_numpy_thread
 
 BATCHED = 128  # components up to this size are solved many at a time
 BATCH_ENTRIES = 2**17
@@ -115,6 +116,7 @@ class Components:
         values, vectors = dispatcher.solve(matrix, eps, early)
         return Found(nodes[None], values[None], vectors[None])
 
+    @one_numpy_thread()
     def _batch(self, matrix: Matrix, nodes: np.ndarray, count: int) -> Found:
         batch, size = nodes.shape
         rows = matrix.entries[nodes.ravel()]

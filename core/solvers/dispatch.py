@@ -1,7 +1,7 @@
 """One connected graph followed along eps: the choice of method, and the use of earlier solves."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -18,6 +18,7 @@ from .matrix import Family, Matrix
 from .rayleigh_ritz import Pairs, Ritz, column_norms, has_cluster, rayleigh_ritz
 from .shift_invert import LONGEST_FACTORIZATION, top_by_inverse, window
 from .spectral_transforms import factor_width, flat_separator
+from .threads import one_numpy_thread
 
 FAMILIAR = 0.3  # a vector with less of its length in the span of the nearest solve is new
 SLIVER = 5e-4  # the wanted share of the spectrum, under which preconditioning beats polynomials
@@ -54,15 +55,18 @@ class Dispatcher:
         """
         unit, count = matrix.terms.unit, self.count
         near = None if self.near is None else self.near / unit
-        if matrix.n <= min(500 + 5 * count, 250 + 15 * count):  # where LAPACK wins
-            pairs = cancellable(matrix.n > LONG_DENSE, dense_pairs, matrix, count, near)
-        elif near is not None:
-            pairs = self._at_an_end(matrix, eps, near) or cancellable(
-                self._is_long_to_factor(matrix), window, matrix, count, near
-            )
-        else:
-            scaled = early and (lambda pairs: early((pairs[0] * unit, pairs[1])))
-            pairs = self._top(matrix, eps, scaled)
+        is_dense = matrix.n <= min(500 + 5 * count, 250 + 15 * count)  # where LAPACK wins
+        # Only a long call to LAPACK gains from BLAS's threads. Other work is shared out by pieces.
+        with nullcontext() if is_dense and matrix.n > LONG_DENSE else one_numpy_thread():
+            if is_dense:
+                pairs = cancellable(matrix.n > LONG_DENSE, dense_pairs, matrix, count, near)
+            elif near is not None:
+                pairs = self._at_an_end(matrix, eps, near) or cancellable(
+                    self._is_long_to_factor(matrix), window, matrix, count, near
+                )
+            else:
+                scaled = early and (lambda pairs: early((pairs[0] * unit, pairs[1])))
+                pairs = self._top(matrix, eps, scaled)
         return pairs[0] * unit, pairs[1]
 
     def _at_an_end(self, matrix: Matrix, eps: float, near: float) -> Pairs | None:

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from ..errors import InputError
 from ..progress import is_watched, report, watched
-from .threads import blas_threads, one_thread_pool
+from .threads import blas_threads, one_numpy_thread, one_thread_pool, usable_cores
 
 PULSE = 0.1  # seconds between the chances to cancel
 PROCESSES = 2  # at once, which bounds the memory that a server's visitors can claim
@@ -40,7 +40,8 @@ def cancellable(
     if not (long and is_watched()):
         return work(*arguments, **callbacks)
     given = {name: callback for name, callback in callbacks.items() if callback}
-    with _running((work, arguments, list(given), blas_threads())) as messages:
+    job = work, arguments, list(given), usable_cores(), blas_threads() == 1
+    with _running(job) as messages:
         progress = ("Finding eigenvectors", None)
         while True:
             report(*progress)
@@ -95,7 +96,7 @@ def _running(job: tuple) -> Iterator[SimpleQueue]:
 
 
 def _serve() -> None:
-    work, arguments, names, threads = pickle.load(sys.stdin.buffer)
+    work, arguments, names, cores, holds_numpy = pickle.load(sys.stdin.buffer)
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must stay out of the messages
     # The input closes when the parent dies, however it does.
@@ -110,7 +111,8 @@ def _serve() -> None:
 
     relay = watched(lambda doing, fraction: sender("progress")((doing, fraction)))
     try:
-        with threadpool_limits(threads), one_thread_pool(), relay:
+        numpy_threads = one_numpy_thread() if holds_numpy else nullcontext()
+        with threadpool_limits(cores), one_thread_pool(), numpy_threads, relay:
             sender("result")(work(*arguments, **{name: sender(name) for name in names}))
     except Exception as error:
         sender("error")(error)

@@ -7,8 +7,10 @@ import numpy as np
 from scipy import linalg
 
 from ..progress import report
-from .matrix import NARROW, Matrix, Product
-from .rayleigh_ritz import Pairs, combined, orthonormal, overlaps, whitening
+from .matrix import Matrix, Product
+from .rayleigh_ritz import Pairs, orthonormal, whitening
+from .strips import NARROW
+from .tall import combined, inner_products, rotated
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Krylov:
     residuals: np.ndarray  # in terms of that block
 
     def vectors(self, count: int) -> np.ndarray:
-        return self.basis[: -self.block].T @ self.rotation[:, :count]
+        return rotated(self.basis[: -self.block].T, self.rotation[:, :count])
 
     def purify(self, out: np.ndarray) -> None:
         """Write the first vectors after one more product, which their residuals supply."""
@@ -81,9 +83,9 @@ def lanczos(
         report("Finding eigenvectors")
         newest, recent = slice(size - block, size), basis[coupled_from:size]
         image = product(basis[newest].T).T
-        overlap = overlaps(image, recent)
-        projected[newest, coupled_from:size] = overlap
-        remainder = image - combined(overlap, recent)
+        shared = inner_products(image, recent)
+        projected[newest, coupled_from:size] = shared
+        remainder = image - combined(shared, recent)
         whiten, independence = whitening(remainder)
         fresh = whiten @ remainder if independence > 0.01 else remainder
         basis[size : size + block] = fresh = orthonormal(fresh, basis[:size])
@@ -100,7 +102,7 @@ def lanczos(
                 shown, norms, block, steps, degree * steps, rotation, held, residuals
             )
             if full:
-                basis[:keep] = rotation[:, :keep].T @ basis[:size]
+                basis[:keep] = combined(rotation[:, :keep].T, basis[:size])
                 basis[keep : keep + block] = fresh
                 projected[:] = 0
                 projected[range(keep), range(keep)] = values[:keep]

@@ -7,7 +7,7 @@ polynomial method. That method multiplies `w_b(A) z` by z instead, which leaves 
 eigenvector on every node. A square keeps a localized window's noise on its own nodes.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -17,7 +17,9 @@ from ..errors import ConvergenceError
 from ..progress import report
 from .krylov import random_rows
 from .matrix import Matrix
-from .strips import Strip, each_of, strips_of, whole_strip
+from .strips import Strip
+from .tall import pieces
+from .threads import one_numpy_thread, shared_out
 
 SPREAD = 0.6  # a window's standard deviation, in widths; narrower ones would not sum evenly
 STEPS_A_WINDOW = 2  # Chebyshev terms; the first that is left out is under 1e-3 of the largest
@@ -62,6 +64,7 @@ class LocalDensity:
     A call that is cancelled leaves the sums as they were.
     """
 
+    @one_numpy_thread()
     def __init__(self, matrix: Matrix, linked: np.ndarray, windows: int, seed: int) -> None:
         # Only a copy in single precision is kept. A large constant on the diagonal would use up its
         # digits, so the mean eigenvalue is taken out first.
@@ -99,6 +102,7 @@ class LocalDensity:
             self._squares - self._own_squares, 1e-300
         )
 
+    @one_numpy_thread()
     def add(self, probes: int) -> None:
         # A stream of their own: the graph may have been drawn from `default_rng(seed)` itself.
         random = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=[self.probes]))
@@ -109,8 +113,8 @@ class LocalDensity:
             self._expand(-1, 1)
             if (terms := self._terms(signs)) is None:
                 raise ConvergenceError("The spectrum could not be scanned.", None)
-        with each_of(self._strips) as run:
-            sums = np.sum(run(partial(self._gather, terms)), axis=0)
+        runs = pieces(self.matrix.n, terms.size * self.windows.count)
+        sums = np.sum(shared_out(partial(self._gather, terms), runs), axis=0)
         self._counts += sums[0]
         self._own_squares += sums[1]
         self._squares = sums[2]
@@ -128,7 +132,7 @@ class LocalDensity:
         series = fft.dct(np.sqrt(self.windows.weights(centre + radius * points))) / len(points)
         series[:, 0] /= 2
         self._series = series[:, :steps].astype(np.float32)
-        self._strips = strips_of(self.matrix.shifted(centre - self.origin, 2 / radius))
+        self._doubled = self.matrix.shifted(centre - self.origin, 2 / radius)
 
     def _terms(self, signs: np.ndarray) -> np.ndarray | None:
         """`T_k(A) signs` for every k, (steps, n, probes); None if they grow."""
@@ -138,22 +142,21 @@ class LocalDensity:
         def advance(step: int, strip: Strip) -> None:
             out = terms[step, strip.rows]
             with np.errstate(over="ignore", invalid="ignore"):
-                doubled = strip.times(terms[step - 1], spare=out)
+                doubled = self._doubled.rows_times(strip, terms[step - 1])
                 if step == 1:
                     np.multiply(doubled, 0.5, out=out)
                 else:
                     np.subtract(doubled, terms[step - 2, strip.rows], out=out)
 
-        with each_of(self._strips) as run:
-            for step in range(1, len(terms)):
-                report("Scanning the spectrum")
-                run(partial(advance, step))
+        for step in range(1, len(terms)):
+            report("Scanning the spectrum")
+            shared_out(partial(advance, step), self._doubled.strips)
         # On the interval no Chebyshev polynomial passes 1.
         bounded = np.vdot(terms[-1], terms[-1]) <= 1.05 * np.count_nonzero(signs)
         return terms if bounded else None
 
-    def _gather(self, terms: np.ndarray, strip: Strip) -> np.ndarray:
-        """Add a strip's squares to the density, and return their sums, (3 + probes, windows).
+    def _gather(self, terms: np.ndarray, nodes: slice) -> np.ndarray:
+        """Add these nodes' squares to the density, and return their sums, (3 + probes, windows).
 
         The rows are the counts, the squares of single probes, those of the density, and then each
         probe's total.
@@ -161,8 +164,8 @@ class LocalDensity:
         steps, _, probes = terms.shape
         stretch, count = self.matrix.stretch, self.windows.count
         sums, ones = np.zeros((3 + probes, count)), np.ones(max(CHUNK, probes), np.float32)
-        for start in range(strip.rows.start, strip.rows.stop, rows := max(CHUNK // probes, 1)):
-            part = slice(start, min(start + rows, strip.rows.stop))
+        for start in range(nodes.start, nodes.stop, rows := max(CHUNK // probes, 1)):
+            part = slice(start, min(start + rows, nodes.stop))
             squares = self._series @ terms[:, part].reshape(steps, -1)
             squares *= squares
             sums[0] += squares @ ones[: squares.shape[1]]
@@ -182,14 +185,14 @@ def _extreme_values(matrix: Matrix, linked: np.ndarray) -> tuple[float, float]:
 
     Without a basis to keep orthogonal, rounding makes copies of values, which do not move the ends.
     """
-    whole = whole_strip(matrix)
+    matrix = replace(matrix)  # the layout that single vectors need is then dropped with this copy
     vector = (random_rows(1, matrix.n, np.float32) * linked).T
     vector /= np.linalg.norm(vector)
-    before, spare = np.zeros_like(vector), np.empty_like(vector)
+    before = np.zeros_like(vector)
     diagonal, beside = [], [0.0]
     for _ in range(SCOUTING_STEPS):
         report("Scanning the spectrum")
-        image = whole.times(vector, spare) - beside[-1] * before
+        image = matrix @ vector - beside[-1] * before
         diagonal.append(float(np.vdot(vector, image)))
         image -= diagonal[-1] * vector
         beside.append(float(np.linalg.norm(image)))

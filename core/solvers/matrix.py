@@ -10,10 +10,11 @@ from scipy import sparse
 from ..graph import degrees_of
 from ..lazy import cached_property
 from ..spectral.operators import Definition, Terms, mean_degree, scaled
+from .strips import NARROW, Strip, strips_of
+from .threads import shared_out
 
 DENSE_BLOCK_FILL = 0.25  # past this, BLAS on the zeros too beats a sparse product
 SMALLEST_DENSE_BLOCK = 32  # on average; below it the calls cost more than they save
-NARROW = 3  # SciPy multiplies fewer vectors than this faster one at a time
 UNEVEN = 3e-3  # a stretch this small, from degrees 1e5 apart, magnifies errors too much
 
 Product = Callable[[np.ndarray], np.ndarray]  # from (n, b) to (n, b)
@@ -99,32 +100,35 @@ class Matrix:
         return self.rest.nnz + 4 * self.n + (self.blocks.rows.size / 6 if self.blocks else 0)
 
     def __matmul__(self, vectors: np.ndarray) -> np.ndarray:
-        """The product with an (n, b) array."""
-        if vectors.shape[1] < NARROW:
-            rows, place = self._by_length
-            product = np.array([(rows @ vector).take(place) for vector in vectors.T]).T
-        else:
+        """The product with an (n, b) array. That of a large matrix is shared among the cores."""
+        if not (narrow := vectors.shape[1] < NARROW):
             vectors = np.ascontiguousarray(vectors)
-            # The matrix is symmetric, and SciPy multiplies a few vectors faster by columns.
-            product = (self._by_columns if vectors.shape[1] <= 16 else self.rest) @ vectors
-        if self.blocks:
-            self.blocks.multiply(vectors, inside := np.empty_like(product))
-            product += inside
-        if self.spike is not None:
-            product -= np.outer(self.spike, self.spike @ vectors)
+        if len(self.strips) == 1:
+            return self.rows_times(self.strips[0], vectors)
+        product = np.empty(
+            vectors.shape, np.result_type(self.rest, vectors), "F" if narrow else "C"
+        )
+
+        def fill(strip: Strip) -> None:
+            product[strip.rows] = self.rows_times(strip, vectors)
+
+        shared_out(fill, self.strips)
         return product
 
     @cached_property
-    def _by_columns(self) -> sparse.csc_array:
-        return self.rest.T
+    def strips(self) -> list[Strip]:
+        starts = [start for start, _ in self.blocks.spans] if self.blocks else None
+        return strips_of(self.rest, self.cost, starts)
 
-    @cached_property
-    def _by_length(self) -> tuple[sparse.csr_array, np.ndarray]:
-        """The rows by length, so that the processor foresees their ends; and where each went."""
-        order = np.argsort(np.diff(self.rest.indptr), kind="stable")
-        place = np.empty_like(order)
-        place[order] = np.arange(self.n)
-        return self.rest[order], place
+    def rows_times(self, strip: Strip, vectors: np.ndarray) -> np.ndarray:
+        """The rows of `self @ vectors` that lie in one of the `strips`."""
+        product = strip.times(vectors)
+        if self.blocks:
+            self.blocks.multiply(vectors, inside := np.empty_like(product), strip.rows.start)
+            product += inside
+        if self.spike is not None:
+            product -= np.outer(self.spike[strip.rows], self.spike @ vectors)
+        return product
 
     def product(self, shift: float, factor: float, dtype: type = np.float32) -> Product:
         """The product with `factor * (self - shift)`. The factor is positive."""

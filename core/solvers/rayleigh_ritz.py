@@ -10,6 +10,7 @@ from scipy import linalg
 
 from ..progress import report
 from .matrix import Matrix
+from .tall import combined, inner_products, rotated
 
 # The first four are relative to the largest wanted eigenvalue.
 LARGEST_RESIDUAL = 5e-6
@@ -22,7 +23,6 @@ ROUNDING = 2e-13
 RESOLUTION = 1e-10  # closer eigenvalues count as one: rounding would mix their vectors
 EVEN = 0.1  # a stretch above this, from degrees 100 apart, needs no check of its own
 CLEARANCE = 3  # residuals; a guard that is a tenth part a copy comes closer
-FEW_ROWS = 3  # BLAS multiplies so few up to twice as fast one at a time, with no copy to make
 
 Pairs = tuple[np.ndarray, np.ndarray]  # values (p,) and orthonormal vectors (n, p)
 
@@ -130,21 +130,22 @@ def rayleigh_ritz(
     report("Checking eigenvectors")
     image = matrix @ basis
     report("Checking eigenvectors")
-    values, rotation = np.linalg.eigh(whiten @ (basis.T @ image) @ whiten.T)
+    values, rotation = np.linalg.eigh(whiten @ inner_products(basis.T, image.T) @ whiten.T)
     order = np.argsort(remoteness(values, near), kind="stable")[:width]
     values, rotation = values[order], whiten.T @ rotation[:, order]
-    vectors = basis @ rotation
+    vectors = rotated(basis, rotation)
     stretch, lengths = matrix.stretch, None
     if stretch is not None and (matrix.exacting or stretch.min() > EVEN):
         stretch = None
     if rough and stretch is None:
         # |r|^2 = |Ax|^2 - theta^2 is quick, and will do unless its rounding decides the check.
-        squares = np.einsum("ij,ij->j", rotation, image.T @ image @ rotation) - values**2
+        gram = inner_products(image.T, image.T)
+        squares = np.einsum("ij,ij->j", rotation, gram @ rotation) - values**2
         norms = np.sqrt(np.abs(squares) + 4e-15 * (values**2).max())
         if (excess := excess_of(matrix, values, norms, count, near, lengths)).max() <= 1:
             return Ritz(values, vectors, norms, excess)
     report("Checking eigenvectors")
-    residuals = image @ rotation
+    residuals = rotated(image, rotation)
     del image
     residuals -= vectors * values
     checked = norms = column_norms(residuals)
@@ -158,7 +159,7 @@ def rayleigh_ritz(
 
 def whitening(rows: np.ndarray) -> tuple[np.ndarray, float]:
     """M such that `M @ rows` is orthonormal, and the rows' independence: 1 at best, 0 for no M."""
-    gram = overlaps(rows, rows)
+    gram = inner_products(rows, rows)
     factorize, invert = linalg.get_lapack_funcs(("potrf", "trtri"), dtype=rows.dtype)
     factor, failed = factorize(gram, lower=True)
     if failed:
@@ -174,12 +175,12 @@ def orthonormal(rows: np.ndarray, against: np.ndarray | None = None) -> np.ndarr
     """
     against = rows[:0] if against is None else against
     for attempt in range(8):  # Cholesky QR, which is exact once a pass cancels little
-        overlap = overlaps(rows, against)
-        rows = rows - combined(overlap, against)
+        shared = inner_products(rows, against)
+        rows = rows - combined(shared, against)
         whiten, independence = whitening(rows)
         if independence > 3 * np.finfo(rows.dtype).eps ** 0.5:
             rows = whiten @ rows
-            kept = 1 / (1 + float((np.abs(whiten) @ column_norms(overlap.T)).max()))
+            kept = 1 / (1 + float((np.abs(whiten) @ column_norms(shared.T)).max()))
             if min(independence, kept) > 0.4:
                 break
         else:
@@ -189,16 +190,6 @@ def orthonormal(rows: np.ndarray, against: np.ndarray | None = None) -> np.ndarr
             rows = rows / np.where(size > 0, size, 1) + dither / rows.shape[1] ** 0.5
             rows = linalg.qr(rows.T, mode="economic", check_finite=False)[0].T
     return rows
-
-
-def overlaps(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """`rows @ others.T`."""
-    return (others @ rows[:, :, None])[:, :, 0] if len(rows) <= FEW_ROWS else rows @ others.T
-
-
-def combined(shares: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """`shares @ rows`."""
-    return (shares[:, None] @ rows)[:, 0] if len(shares) <= FEW_ROWS else shares @ rows
 
 
 def column_norms(vectors: np.ndarray) -> np.ndarray:

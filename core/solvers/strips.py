@@ -1,67 +1,69 @@
-"""A matrix cut into strips of rows, so that several threads can share one product."""
+"""A sparse symmetric matrix cut into strips of rows, so that threads can share one product.
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+Each entry of a product is summed by one thread, in an order that the cuts do not change. So the
+result is the same to the last bit, whatever the number of strips.
+"""
+
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from .matrix import Matrix
-from .threads import blas_threads, one_numpy_thread
+from ..lazy import cached_property
+from .threads import usable_cores
 
 STRIP_COST = 150_000  # sparse entries; with fewer, handing a strip over costs what it saves
-MOST_STRIPS = 8  # each holds a pointer for every column
+MOST_STRIPS = 8  # each strip holds a pointer for every column, so more would take much memory
+NARROW = 3  # SciPy multiplies fewer vectors than this faster one at a time
 
 
 @dataclass(frozen=True)
 class Strip:
-    matrix: Matrix
+    """Some consecutive rows of the matrix `whole`."""
+
+    whole: sparse.csr_array
     rows: slice
-    rest: sparse.csc_array  # SciPy multiplies a few vectors faster by columns
 
-    def times(self, vectors: np.ndarray, spare: np.ndarray) -> np.ndarray:
-        """These rows of `matrix @ vectors`. `spare` has the result's shape, and is overwritten."""
-        product = self.rest @ vectors
-        if self.matrix.blocks:
-            self.matrix.blocks.multiply(vectors, spare, self.rows.start)
-            product += spare
-        if (spike := self.matrix.spike) is not None:
-            product -= np.outer(spike[self.rows], spike @ vectors)
-        return product
+    def times(self, vectors: np.ndarray) -> np.ndarray:
+        """These rows of `whole @ vectors`."""
+        if vectors.shape[1] >= NARROW:
+            return self._by_columns @ vectors
+        rows, place = self._by_length
+        product = np.empty((vectors.shape[1], len(place)), np.result_type(rows, vectors))
+        for vector, out in zip(vectors.T, product, strict=True):
+            (rows @ vector).take(place, out=out, mode="clip")  # the default mode makes a copy
+        return product.T
+
+    @cached_property
+    def _by_columns(self) -> sparse.csc_array:
+        """SciPy multiplies several vectors faster by columns, which are the rows transposed."""
+        is_whole = self.rows == slice(0, self.whole.shape[0])
+        return (self.whole if is_whole else self.whole[:, self.rows]).T
+
+    @cached_property
+    def _by_length(self) -> tuple[sparse.csr_array, np.ndarray]:
+        """The rows sorted by length, and the place of each row in that order.
+
+        The processor then predicts where each row ends, which can double its speed.
+        """
+        order = np.argsort(np.diff(self.whole.indptr)[self.rows], kind="stable")
+        place = np.empty_like(order)
+        place[order] = np.arange(len(order))
+        return self.whole[self.rows.start + order], place
 
 
-def whole_strip(matrix: Matrix) -> Strip:
-    return Strip(matrix, slice(0, matrix.n), matrix.rest.T)
+def strips_of(matrix: sparse.csr_array, cost: float, starts: list[int] | None) -> list[Strip]:
+    """A strip for each usable core, with about as much work in each. A small matrix stays whole.
 
-
-def strips_of(matrix: Matrix) -> list[Strip]:
-    """One for each thread that linear algebra may use, with about as many entries in each."""
-    count = int(np.clip(matrix.cost // STRIP_COST, 1, min(blas_threads(), MOST_STRIPS)))
-    if count == 1:
-        return [whole_strip(matrix)]
-    work = matrix.rest.indptr + np.linspace(0, matrix.cost - matrix.rest.nnz, matrix.n + 1)
+    `cost` is the work in one product, of which all but the entries is spread evenly over the rows.
+    If `starts` are given, each strip starts at one of those rows.
+    """
+    n, count = matrix.shape[0], min(int(cost // STRIP_COST), MOST_STRIPS)
+    if count < 2 or (count := min(count, usable_cores())) < 2:
+        return [Strip(matrix, slice(0, n))]
+    work = matrix.indptr + np.linspace(0, cost - matrix.nnz, n + 1)
     cuts = np.searchsorted(work, np.linspace(0, work[-1], count + 1)[:-1])
-    if matrix.blocks:
-        starts = np.array(matrix.blocks.spans)[:, 0]
-        cuts = starts[np.searchsorted(starts, cuts, side="right") - 1]
-    ends = np.unique([*cuts, matrix.n]).tolist()
-    return [Strip(matrix, slice(a, b), matrix.rest[a:b].tocsc()) for a, b in pairwise(ends)]
-
-
-@contextmanager
-def each_of(strips: list[Strip]) -> Iterator[Callable[[Callable[[Strip], Any]], list[Any]]]:
-    """Gives a function that does some work on all the strips at once, and lists the results."""
-    if len(strips) == 1:
-        yield lambda work: [work(strips[0])]
-        return
-
-    def run(work: Callable[[Strip], Any]) -> list[Any]:
-        others = [pool.submit(work, strip) for strip in strips[1:]]
-        return [work(strips[0]), *(other.result() for other in others)]
-
-    with ThreadPoolExecutor(len(strips) - 1) as pool, one_numpy_thread():
-        yield run
+    if starts is not None:
+        cuts = np.take(starts, np.searchsorted(starts, cuts, side="right") - 1)
+    return [Strip(matrix, slice(a, b)) for a, b in pairwise(np.unique([*cuts, n]).tolist())]

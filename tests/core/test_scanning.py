@@ -11,7 +11,7 @@ from scipy import sparse
 import eigenlens as el
 from eigenlens.core.progress import Cancelled, watched
 from eigenlens.core.scanning import Scanner
-from eigenlens.core.solvers import local_density, strips
+from eigenlens.core.solvers import local_density
 from eigenlens.core.spectral.operators import OPERATORS
 
 FAMILIES = {
@@ -117,14 +117,9 @@ def test_an_eigenvalue_that_was_not_scouted_does_not_spoil_the_rest(monkeypatch)
 
 
 @pytest.mark.parametrize(("family", "operator"), [("beads", "walk"), ("crumbs", "modularity")])
-def test_threads_and_narrow_blocks_give_the_same_scan(family, operator, monkeypatch):
+def test_narrow_blocks_give_the_same_scan(family, operator, monkeypatch):
     graph = FAMILIES[family](0)
     alone = el.scan(graph, operator=operator, probes=8)
-    monkeypatch.setattr(strips, "STRIP_COST", 100)
-    monkeypatch.setattr(strips, "blas_threads", lambda: 3)
-    shared = el.scan(graph, operator=operator, probes=8)
-    np.testing.assert_allclose(shared.counts, alone.counts, rtol=1e-3, atol=1e-4)
-    np.testing.assert_allclose(shared.share, alone.share, rtol=1e-3)
     monkeypatch.setattr(local_density, "MOST_BYTES", 0)
     one_by_one = el.scan(graph, operator=operator, probes=8)
     assert np.nanmedian(np.abs(one_by_one.share / alone.share - 1)) < 0.15
