@@ -2,10 +2,16 @@
 
 import math
 from numbers import Integral, Real
+from typing import TypeGuard
 
 from .errors import InputError
 
 MADE_BY = {"Graph": "load(...) or Graph.from_matrix(...)", "Spectrum": "spectrum(graph)"}
+
+
+def is_whole(value: object) -> TypeGuard[int]:
+    """Whether it is an integer of Python or NumPy. A bool is not, and nor is a float like 5.0."""
+    return isinstance(value, Integral) and not isinstance(value, bool)
 
 
 def checked_whole(value: object, name: str, low: int = 0, high: int | None = None) -> int:
@@ -15,7 +21,7 @@ def checked_whole(value: object, name: str, low: int = 0, high: int | None = Non
     Traceback (most recent call last):
     eigenlens.core.errors.InputError: For rank, give a whole number from 0 to 20, not 5.0.
     """
-    whole = int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
+    whole = int(value) if is_whole(value) else None
     if whole is not None and low <= whole and (high is None or whole <= high):
         return whole
     span = f"of {low:,} or more" if high is None else f"from {low:,} to {high:,}"

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...core.counting import counted
 from ...core.findings import Shape
-from ...core.findings.fiedler import HostComparison
+from ...core.findings.fiedler import GroupComparison
 from ...core.phrasing import own_name, percent
 from . import marks
 from .marks import Figure
@@ -71,7 +71,9 @@ def host_figure(
     )
 
 
-def comparison_figure(compared: HostComparison, colours: Colouring, rank: int, host: str) -> Figure:
+def comparison_figure(
+    compared: GroupComparison, colours: Colouring, rank: int, host: str
+) -> Figure:
     count = len(compared.nodes)
     places = np.unique(np.linspace(0, count - 1, MOST_POINTS).astype(int))
     nodes = compared.nodes[places]

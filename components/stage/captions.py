@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...core.findings import group_phrase, mass_by_group, node_phrase
-from ...core.findings.fiedler import compare_with_host
+from ...core.findings.fiedler import compare_with_group
 from ...core.findings.phrases import place
 from ...core.phrasing import class_phrase, percent
 from ...core.places.telling import summary
@@ -75,7 +75,7 @@ FACTS: dict[str, Callable[[Lens], object]] = {
     "mass": lambda lens: percent(_host(lens)[1]),
     "l1_mass": lambda lens: percent(_host(lens, 1)[1]),
     "difference": lambda lens: (
-        f"{compare_with_host(lens.spectrum, lens.rank).largest_difference:.2g}"
+        f"{compare_with_group(lens.spectrum, lens.rank).largest_difference:.2g}"
     ),
     "seeds": lambda lens: " and ".join(node_phrase(lens.graph, seed) for seed in seeds_of(lens)),
     "members": lambda lens: f"{Search(lens).size:,}",

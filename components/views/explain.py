@@ -139,7 +139,7 @@ def prediction_table(lens: Lens) -> html.Table:
 
     def row(rank: int, match: int) -> html.Tr:
         """An exact rank, beside the predicted one that is most like it."""
-        hosts = dict.fromkeys((model.host[rank], model.exact_mass[:, match].argmax()))
+        hosts = dict.fromkeys((model.top_group[rank], model.exact_mass[:, match].argmax()))
         found, error = known.of(match), abs(model.ipr[rank] / exact.ipr[match] - 1)
         ipr = f"Model rank {rank}: IPR {model.ipr[rank]:.2g} against {exact.ipr[match]:.2g}"
         cells = [

@@ -10,7 +10,7 @@ from ...core import export
 from ...core.counting import counted
 from ...core.errors import InputError
 from ...core.findings import group_phrase, mass_by_group, node_phrase
-from ...core.findings.fiedler import compare_with_host
+from ...core.findings.fiedler import compare_with_group
 from ...core.findings.meaning import mass_table
 from ...core.tables import spectrum_table, vector_table
 from ..figures import entries, gallery, ranks
@@ -107,8 +107,8 @@ def _choices(lens: Lens, asked: str, named: list[Match]) -> str:
 
 
 def comparison_figure(lens: Lens) -> Figure:
-    compared = compare_with_host(lens.spectrum, lens.rank, lens.page.flip)
-    host = group_phrase(lens.graph, compared.host)
+    compared = compare_with_group(lens.spectrum, lens.rank, lens.page.flip)
+    host = group_phrase(lens.graph, compared.group)
     return entries.comparison_figure(compared, axis_of(lens).colours, lens.rank, host)
 
 

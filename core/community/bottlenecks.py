@@ -1,27 +1,30 @@
 """Cut a thin set, such as some grids joined by single edges, at its bottlenecks.
 
-Inside such a set the walk is slow with or without them, so the merit cannot tell them.
+The walk mixes slowly in such a set whether or not it has bottlenecks. The merit therefore cannot
+see them, and they need a search of their own.
 """
 
 import numpy as np
 
 from .conductance import least, ranking
-from .merit import Verdict, best_of
+from .merit import Appraisal, best_of
 from .region import Region
 from .short_walks import lanczos
 
-THIN_MODE = 0.94  # a bottleneck would make a set's inner mode at least this slow
-NARROW = 0.02  # the most conductance at a bottleneck
-CONTRAST = 4  # how much wider the narrowest cut of what is left must be; on a path it is twice
-LARGEST = 6_000
-STEPS_PER_SIDE = 3  # of a square grid, to tell its slowest modes apart
+THIN_MODE = 0.94  # the walk inside a set with a bottleneck has a second eigenvalue of at least this
+NARROW = 0.02  # a bottleneck has at most this conductance
+# A cut is a bottleneck only if the next cut, of the side that remains, has this many times its
+# conductance. A path has no bottleneck, and there each cut has twice that of the one before.
+CONTRAST = 4
+LARGEST = 6_000  # a set of more nodes would take too long to search
+STEPS_PER_SIDE = 3  # a square grid needs this many Lanczos steps for each node along its side
 
 
-def narrowed(region: Region, verdict: Verdict) -> Verdict:
-    """The verdict on the seeds' side of the set's bottlenecks, if it has any."""
-    if verdict.slowest < THIN_MODE or verdict.members.sum() > LARGEST:
-        return verdict
-    best, part, before = verdict, verdict.members, np.inf
+def narrowed(region: Region, appraisal: Appraisal) -> Appraisal:
+    """The seeds' side of the set's bottlenecks, or `appraisal` itself if it has none."""
+    if appraisal.slowest < THIN_MODE or appraisal.members.sum() > LARGEST:
+        return appraisal
+    best, part, before = appraisal, appraisal.members, np.inf
     seeds = region.seeds[part[region.seeds]]
     while part.sum() > 2:
         side, conductance = _narrowest_cut(region, part)
@@ -34,7 +37,7 @@ def narrowed(region: Region, verdict: Verdict) -> Verdict:
 
 
 def _narrowest_cut(region: Region, members: np.ndarray) -> tuple[np.ndarray, float]:
-    """One side, (m,) bools, of the best sweep cut of the set's Fiedler vector; its conductance."""
+    """The best sweep cut of its Fiedler vector: one side, (m,) bools, and its conductance."""
     inside = region.alone(members)
     if inside.n < 2:
         return members, 1.0

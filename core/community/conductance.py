@@ -1,15 +1,20 @@
-"""From a score for each node to a set of nodes."""
+"""Sweep cuts: rank the nodes by a score, and cut the ranking where the conductance is least."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-TIE_DIGITS = 10  # scores, relative to the largest, and conductances tie if they agree this far
+from ..arguments import checked_whole
+from ..freezing import FrozenArrays
+from ..lazy import frozen
+
+TIE_DIGITS = 10  # two conductances, or two scores over the largest, tie if this many digits agree
+EMPTY_SIDE = 1e-12  # a side with less than this share of the other's volume is rounding error
 
 
 @dataclass(frozen=True, eq=False)
-class SweepCut:
+class SweepCut(FrozenArrays):
     """The sets `order[:1]`, `order[:2]`, ... with the conductance of each, and a chosen size."""
 
     order: np.ndarray  # (m,) node indices, highest score first
@@ -18,11 +23,12 @@ class SweepCut:
 
     @property
     def members(self) -> np.ndarray:
+        """The nodes before the chosen cut, in index order."""
         return self.cut(self.size)
 
     def cut(self, size: int) -> np.ndarray:
-        """The first `size` nodes, in index order."""
-        return np.sort(self.order[: max(size, 0)])
+        """The first `size` nodes, in index order; all of `order` if it has fewer."""
+        return frozen(np.sort(self.order[: checked_whole(size, "size")]))
 
 
 def sweep_cut(weights: sparse.csr_array, scores: np.ndarray) -> SweepCut:
@@ -47,7 +53,7 @@ def ranking(scores: np.ndarray) -> np.ndarray:
 
 
 def least(curve: np.ndarray) -> int:
-    """The first place where `curve`, of order one, is least but for rounding."""
+    """The index of the first minimum of a curve of conductances. Rounding errors break no tie."""
     return int(np.argmax(curve <= curve.min() + 10.0**-TIE_DIGITS))
 
 
@@ -61,8 +67,10 @@ def prefix_weights(weights: sparse.csr_array, order: np.ndarray) -> np.ndarray:
 
 
 def conductance(volume: np.ndarray, inside: np.ndarray, total: float) -> np.ndarray:
-    """Of sets with `volume = s^T D s` and `inside = s^T W s`, in a graph of volume `total`."""
+    """The conductance of sets with `volume = s^T D s` and `inside = s^T W s`.
+
+    `total` is the volume of the whole graph.
+    """
     smaller = np.minimum(volume, total - volume)
-    # The subtraction leaves rounding error where the set holds every edge.
-    proper = smaller > 1e-12 * volume
+    proper = smaller > EMPTY_SIDE * volume
     return np.where(proper, np.clip((volume - inside) / np.where(proper, smaller, 1), 0, 1), 1.0)

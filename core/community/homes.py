@@ -1,18 +1,18 @@
-"""Whether the seeds lie in different communities."""
+"""Whether the seeds lie in different communities. The community of one seed is its *home*."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .bottlenecks import THIN_MODE, narrowed
-from .candidates import candidates, distinct, long_scores
+from .candidates import SHORT_STEPS, candidates, distinct, long_scores
 from .levels import form_a_level
-from .merit import CLEAR_SHARPNESS, Verdict, best_of, is_accidental
+from .merit import CLEAR_SHARPNESS, Appraisal, best_of, is_accidental
 from .region import Region
 
-SUSPECT_SLOWNESS = 1.2  # of a set's inner mode over chance; under it, the set is one community
-HOME_STEPS = 4
-MOST_SHARED = 0.2  # of the smaller of two homes
+# A set is one community if its second eigenvalue is under this many times what chance would give.
+SUSPECT_SLOWNESS = 1.2
+MOST_SHARED = 0.2  # two homes are apart if they share at most this much of the smaller
 MOST_HOMES = 6
 
 
@@ -20,16 +20,17 @@ MOST_HOMES = 6
 class Home:
     """The community of one seed alone."""
 
-    region: Region  # with that seed
+    region: Region  # with that seed as its only one
     sets: np.ndarray  # (m, count) the candidates
     members: np.ndarray  # (m,) bools
 
 
-def separate_homes(region: Region, joint: Verdict, fewest: int) -> list[Home]:
+def separate_homes(region: Region, joint: Appraisal, fewest: int) -> list[Home]:
     """Two or more clear communities that are apart and hold all the seeds between them, or none.
 
-    `joint` is the best set for all the seeds. It stands against each seed's own candidates, so a
-    seed that would choose it alone has no other home.
+    `joint` is the best set for all the seeds. It competes with each seed's own candidates, so a
+    seed that would choose it anyway has no other home. If `fewest` is not 0, only homes of half
+    that many nodes or more are sought.
     """
     kept = joint.members[region.seeds]
     whole = joint.slowest < min(SUSPECT_SLOWNESS * joint.noise, THIN_MODE)
@@ -58,9 +59,10 @@ def are_one(region: Region, homes: list[Home]) -> bool:
     return form_a_level(region, homes[0].members, others & ~homes[0].members)
 
 
-def _home(region: Region, seed: int, joint: Verdict, fewest: int) -> Home | None:
+def _home(region: Region, seed: int, joint: Appraisal, fewest: int) -> Home | None:
+    """The best set for one seed alone, or None if that is no clear community."""
     own = replace(region, seeds=np.array([seed]))
-    scores = long_scores(own) if fewest else long_scores(own, HOME_STEPS)
+    scores = long_scores(own) if fewest else long_scores(own, SHORT_STEPS)
     rival = narrowed(own, joint) if joint.members[seed] else joint
     sets = distinct(np.column_stack([rival.members, candidates(own, scores, fewest // 2)]))
     best = best_of(own, sets)

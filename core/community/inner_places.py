@@ -1,7 +1,7 @@
 """The places inside a community that hold its seeds, by the search and the test of `places`.
 
-They need no closed boundary, only one that chance does not give. So they reach a party in its
-Congress, which keeps little more than half of its weight, and a circle inside a crowd.
+A place need not keep most of its weight inside; it need only keep more than chance would. So this
+finds a party in its Congress, which keeps little more than half, and a circle inside a crowd.
 """
 
 from dataclasses import dataclass, replace
@@ -24,14 +24,15 @@ from ..spectral.operators import scaled
 from .region import Region
 
 MOST_SEARCHED = 600  # nodes; the surrogates of a larger community would take seconds
-DRAWS = 8
+DRAWS = 8  # the most surrogates that a test may draw
+NODES_FOR_A_RANK = 3  # a community is solved for at most one rank for every so many nodes
 SHUFFLE_ALPHA = 0.01  # shuffles are the easiest null to beat, so a place must beat them clearly
-EVEN_DEGREES = 0.35  # the standard deviation of the nodes' numbers of edges, over their mean
+EVEN_DEGREES = 0.35  # degrees are even if their standard deviation is under this share of the mean
 BULK_EDGE = 2  # a random graph's eigenvalues end at this many times their standard deviation
 # A node's *lean* to a place is 1 if it is tied to it like a member, and 0 if like an outsider.
 # A place that holds half the seeds takes in the rest if they lean this far, as a moderate does.
 SEED_LEAN = 0.25
-MEMBER_LEAN = 0.5  # for a node that the search leaves out, such as a senator of a few weeks
+MEMBER_LEAN = 0.5  # the same for a node that the search skips, such as a senator of a few weeks
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,10 @@ class InnerPlace:
 
 
 def places_inside(region: Region, eps: float | None, nodes: np.ndarray) -> list[InnerPlace]:
-    """Each lies inside the one before. `nodes` are ascending, and hold the region's seeds."""
+    """The places among `nodes` that hold the seeds, each inside the one before.
+
+    `nodes` are ascending indices in the graph, and hold the region's seeds.
+    """
     if not SMALLEST_SEARCHED <= len(nodes) <= MOST_SEARCHED:
         return []
     alone, own = _subgraph(region.graph, nodes), np.searchsorted(nodes, region.nodes[region.seeds])
@@ -50,7 +54,7 @@ def places_inside(region: Region, eps: float | None, nodes: np.ndarray) -> list[
     null = null_for(alone)
     if not null.knows_space and _is_patch(region, nodes):
         return []
-    result = spectrum(alone, min(MOST_OWN_VECTORS, len(nodes) // 3), eps)
+    result = spectrum(alone, min(MOST_OWN_VECTORS, len(nodes) // NODES_FOR_A_RANK), eps)
     found = search(result)
     unplaced = ~np.isin(np.arange(alone.n), found.nodes[0])
     chain, around = [], np.ones(alone.n, bool)
@@ -94,10 +98,11 @@ def _is_patch(region: Region, nodes: np.ndarray) -> bool:
 def _beyond_chance(
     result: Spectrum, found: Search, asked: Asked, seeds: np.ndarray, unplaced: np.ndarray
 ) -> list[np.ndarray]:
-    """The sets that pass the test, as (m,) bools. Sets far from the seeds are spared it."""
+    """The sets that pass the test, as (m,) bools. Sets far from the seeds are not tested."""
     graph, sets = result.graph, found.sets[0]
     near = np.array([(np.isin(seeds, s.members) | unplaced[seeds]).mean() >= 1 / 2 for s in sets])
-    # The test needs the other outermost sets too: half of what they leave over is no place.
+    # The other outermost sets are tested too. Without them, half of the nodes that they leave
+    # over could pass for a place.
     outermost = ~containment([each.members for each in sets], graph.n).any(axis=0)
     kept = [each for each, keep in zip(sets, near | outermost, strict=True) if keep]
     survey = Survey(result, replace(found, sets=[kept]), asked, Crew(workers=0))
@@ -111,7 +116,11 @@ def _next_inside(
     seeds: np.ndarray,
     unplaced: np.ndarray,
 ) -> np.ndarray | None:
-    """Of the outermost places inside `around` that suit the seeds, the one that suits them best."""
+    """The next place inwards from `around`, as (m,) bools, or None if there is none.
+
+    A place suits the seeds if it holds half of them and the others lean to it. Of the outermost
+    places that do, one that holds all the seeds is preferred, and then the one they lean to most.
+    """
     placed, suited, merits = around & ~unplaced, [], []
     for place in places:
         members = place & around
@@ -131,7 +140,7 @@ def _next_inside(
 
 
 def _lean(weights: sparse.csr_array, members: np.ndarray, around: np.ndarray) -> np.ndarray:
-    """Of each node, (m,), by the share of its weight in `around` that goes to the members."""
+    """Each node's lean, (m,), from the share of its weight in `around` that goes to the members."""
     total = weights @ around
     share = np.divide(weights @ members, total, out=np.zeros(len(total)), where=total > 0)
     # A member has no edge to itself, so it is measured against one member fewer.
@@ -141,7 +150,7 @@ def _lean(weights: sparse.csr_array, members: np.ndarray, around: np.ndarray) ->
 
 
 def _subgraph(graph: Graph, nodes: np.ndarray) -> Graph:
-    """The nodes as a graph without layers, with all that its null is drawn from."""
+    """The nodes as a graph without layers, with the data that its null is drawn from."""
     features, correlations = graph.features, graph.correlations
     if correlations is not None:
         samples = None if correlations.samples is None else correlations.samples[:, nodes]

@@ -6,7 +6,8 @@ from ..progress import report
 
 RANK_TOLERANCE = 1e-7  # directions weaker than this, relative to the strongest, are rounding
 SLACK = 1e-6  # how far a score may be below its bound; a seed's bound is 1
-BATCH = 60  # constraints added in a round, and four more for each dimension
+BATCH = 60  # each round adds this many constraints,
+BATCH_PER_DIMENSION = 4  # and this many more for each dimension of the span
 
 
 def sparsest(basis: np.ndarray, seeds: np.ndarray) -> np.ndarray | None:
@@ -30,7 +31,7 @@ def sparsest(basis: np.ndarray, seeds: np.ndarray) -> np.ndarray | None:
     bound = np.zeros(len(span))
     bound[seeds] = 1
     lengths = np.maximum(np.linalg.norm(span, axis=1), 1e-300)
-    batch = BATCH + 4 * span.shape[1]
+    batch = BATCH + BATCH_PER_DIMENSION * span.shape[1]
 
     # Only k constraints hold the optimum in place, so solve with a few and add the violated ones.
     active = np.zeros(len(span), bool)
@@ -39,9 +40,9 @@ def sparsest(basis: np.ndarray, seeds: np.ndarray) -> np.ndarray | None:
     active[:: len(span) // batch + 1] = True
     while True:
         report("Solving the l1 program")
-        # The last row, |s|_1 >= 0, keeps the relaxed program bounded.
-        # `milp` is HiGHS's simplex too, and spends far less than `linprog` on checking its input.
+        # The last row says |s|_1 >= 0, and keeps the program bounded while constraints are missing.
         rows = np.vstack([span[active], cost]), np.append(bound[active], 0), np.inf
+        # `milp` runs the same solver as `linprog`, HiGHS, but checks its input far faster.
         result = milp(cost, constraints=rows, bounds=(-np.inf, np.inf), options={"presolve": False})
         if not result.success:
             return None

@@ -1,19 +1,20 @@
 """The communities inside a community, and those around it.
 
-A set is a level if the walk has two speeds there: it mixes inside faster than it leaves. Two of
-many equal blocks fail that test, and so does a part of a grid or of a random graph. The places
-that hold the seeds are levels too, if they fit among those.
+A set is a *level* if the walk mixes inside it faster than it leaves it. Two of many equal blocks
+together fail that test, and so does a part of a grid or of a random graph. The places that hold the
+seeds are levels too, if they nest among the others. All the levels together are the *ladder*.
 """
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..freezing import FrozenArrays
 from ..graph import Graph
-from ..lazy import frozen
 from ..places.nesting import INSIDE
 from .candidates import (
     SHARE,
+    SHORT_STEPS,
     candidates,
     close_candidates,
     cuts_of,
@@ -30,22 +31,26 @@ from .region import Region, region_around
 
 MOST_LEVELS = 5
 SMALLEST_LEVEL = 4
-SMALLEST_STEP = 1.2  # from the size of one level to that of the next
-SEPARATION = 1.2  # the rate of mixing inside a level, over the rate of leaving it
+SMALLEST_STEP = 1.2  # a level has at least this many times the nodes of the one inside it
+SEPARATION = 1.2  # the walk must mix inside a level this many times as fast as it leaves
+LEAST_LEAK = 1e-6  # added to a set's leak, so that a set that nothing leaves has a finite ratio
 SEMICIRCLE = 1.25  # a random graph's eigenvalues end at about this many times `inner_mode`'s noise
 KINSHIP = 2.5  # how much more densely a level's parts are joined to each other than to outsiders
-SPARE_MEETINGS = 4  # a few edges that never meet are no proof that they are spread thinly
-RIVAL_RATIO = 1.5  # between the sizes of a level and of a set that bears on its firmness
+# This many meetings of edges are added to those counted, since a few edges may miss each other by
+# luck however densely they are spread.
+SPARE_MEETINGS = 4
+RIVAL_RATIO = 1.5  # a set bears on a level's firmness if their sizes are within this factor
 MODE_STEPS = 30
-SHORT_STEPS = 4
-CLOSE_SIZE = 1_500  # a larger set is searched for large parts alone, by one walk
-SMALLEST_PART = 100  # of such a set
-REACH = 24  # a level is sought among this many times the nodes of the one below
-REGION_SIZES = (6_000, 96_000)  # the least and the most for that
+CLOSELY_SEARCHED = 1_500  # inside a larger set, only large parts are sought, by plain walks
+MOST_PARTS = 100  # a large part has at least one in this many of the set's nodes
+REACH = 24  # a level is sought among this many times the nodes of the one inside it,
+SEARCHED_NODES = (6_000, 96_000)  # but among no fewer and no more nodes than these
 
 
 @dataclass(frozen=True, eq=False)
-class Ladder:
+class Ladder(FrozenArrays):
+    """Nested communities around the same seeds."""
+
     region: Region  # it holds every level
     levels: tuple[np.ndarray, ...]  # node indices of the graph, smallest set first
     loose: tuple[int, ...] = ()  # the sizes of the levels that took in a seed from just outside
@@ -57,7 +62,7 @@ def ladder(graph: Graph, eps: float | None, region: Region, members: np.ndarray)
     below = _below(region, nodes)
     levels = [*below, nodes]
     while len(levels) < len(below) + MOST_LEVELS:
-        size = int(np.clip(REACH * len(levels[-1]), *REGION_SIZES))
+        size = int(np.clip(REACH * len(levels[-1]), *SEARCHED_NODES))
         if len(region.nodes) < min(size, graph.n):
             start = levels[-1], graph.degrees(eps)[levels[-1]]
             region = region_around(graph, region.nodes[region.seeds], eps, size, start)
@@ -71,11 +76,11 @@ def ladder(graph: Graph, eps: float | None, region: Region, members: np.ndarray)
             loose += [len(level)] if place.loose else []
     own = [len(level) for level in levels].index(len(nodes))
     first = np.clip(own - MOST_LEVELS // 2, 0, max(len(levels) - MOST_LEVELS, 0))
-    return Ladder(region, tuple(map(frozen, levels[first : first + MOST_LEVELS])), tuple(loose))
+    return Ladder(region, tuple(levels[first : first + MOST_LEVELS]), tuple(loose))
 
 
 def firmness_of(region: Region, level: np.ndarray, walked: np.ndarray) -> np.ndarray:
-    """For each node, (m,), its support among the candidates of about the size of a level."""
+    """Each node's firmness, (m,), among the candidates that have about the size of `level`."""
     size, onward = level.sum(), onward_scores(region, level)
     cuts = np.hstack([cuts_of(region, scores, size // RIVAL_RATIO) for scores in (walked, onward)])
     cuts = np.column_stack([level, cuts[:, cuts.sum(axis=0) <= RIVAL_RATIO * size]])
@@ -92,8 +97,8 @@ def form_a_level(region: Region, one: np.ndarray, other: np.ndarray) -> bool:
 def _searched(graph: Graph, levels: list[np.ndarray]) -> np.ndarray:
     """The level to search for places: the smallest, but among voters the largest in one layer.
 
-    Any camp of voters has an axis of its own. Only beside the whole chamber's axis does it show
-    whether that is worth a level.
+    Any camp of voters can be split further by opinion. Only a search of the whole chamber shows
+    whether such a split matters beside the main one.
     """
     if graph.features is None or not graph.features.votes:
         return levels[0]
@@ -126,11 +131,11 @@ def _below(region: Region, nodes: np.ndarray) -> list[np.ndarray]:
     slowest, noise = inner_mode(region, region.holding(nodes), MODE_STEPS)
     if slowest < SEMICIRCLE * noise:
         return []
-    if inside.n <= CLOSE_SIZE:
+    if inside.n <= CLOSELY_SEARCHED:
         sets = close_candidates(inside, walk_scores(inside))
     else:
         rankings = long_scores(inside, SHORT_STEPS), long_scores(inside)
-        sets = np.hstack([candidates(inside, each, inside.n // SMALLEST_PART) for each in rankings])
+        sets = np.hstack([candidates(inside, each, inside.n // MOST_PARTS) for each in rankings])
     sizes = sets.sum(axis=0)
     fits = (sizes >= SMALLEST_LEVEL) & (SMALLEST_STEP * sizes <= inside.n)
     if (best := _best_level(inside, sets[:, fits & sets[inside.seeds].all(axis=0)])) is None:
@@ -140,12 +145,13 @@ def _below(region: Region, nodes: np.ndarray) -> list[np.ndarray]:
 
 
 def _all_above(region: Region, nodes: np.ndarray) -> list[np.ndarray]:
+    """The levels around `nodes` in this region, smallest first."""
     above = _next_above(region, nodes)
     return [] if above is None else [above, *_all_above(region, above)]
 
 
 def _next_above(region: Region, nodes: np.ndarray) -> np.ndarray | None:
-    """The smallest level around `nodes`."""
+    """The smallest level around `nodes`, or None if the region holds none."""
     lower = region.holding(nodes)
     if lower.sum() < len(nodes) or SMALLEST_STEP * len(nodes) > len(region.nodes):
         return None
@@ -161,16 +167,22 @@ def _next_above(region: Region, nodes: np.ndarray) -> np.ndarray | None:
     kin = [_are_kin(region, lower, upper & ~lower) for upper in sets.T]
     if (upper := _best_level(region, sets[:, np.array(kin, bool)])) is None:
         return None
-    # Most of a level's parts together may pass for a level too, but not when seen from inside it.
+    # The best level need not be the next one, so a smaller one is sought inside it. Searching it
+    # as a graph of its own keeps a union of most of its parts from passing for a level.
     between = _next_above(region.alone(upper), nodes)
     return region.nodes[upper] if between is None else between
 
 
 def _best_level(region: Region, sets: np.ndarray) -> np.ndarray | None:
-    """The clear column whose two speeds differ most, if they differ enough."""
+    """The column of `sets` that is most clearly a level, or None if none is one.
+
+    A set's *separation* is the rate at which the walk mixes inside it, over the rate at which the
+    walk leaves it. Of the sharp sets, the one with the greatest separation is taken, provided that
+    this exceeds `SEPARATION`.
+    """
     sets, leaks, terms = outline(region, distinct(sets))
     best, highest = None, SEPARATION
-    for members, leak, sharp in zip(sets.T, leaks + 1e-6, terms["sharp"], strict=True):
+    for members, leak, sharp in zip(sets.T, leaks + LEAST_LEAK, terms["sharp"], strict=True):
         if sharp < CLEAR_SHARPNESS or highest * leak >= 1:
             continue
         separation = round(min(1 - inner_mode(region, members, MODE_STEPS)[0], 1) / leak, 6)
@@ -182,8 +194,9 @@ def _best_level(region: Region, sets: np.ndarray) -> np.ndarray | None:
 def _are_kin(region: Region, one: np.ndarray, other: np.ndarray) -> bool:
     """Whether two sets are joined to each other more densely than either is to its outsiders.
 
-    In a chain of blocks, two neighbours are not. The density of a set's ties to outsiders is told
-    by how often two of its edges meet at one of them, which stays fair when the graph is sparse.
+    In a chain of blocks, two neighbours are not. The density of a set's ties to outsiders is
+    estimated from how often two of its edges meet at one outsider. Unlike a count of the outsiders
+    that it reaches, that estimate is not biased in a sparse graph.
     """
     degrees, outside = region.degrees, ~(one | other)
     between = (region.weights @ one) @ other

@@ -19,7 +19,7 @@ from .short_walks import lanczos
 
 Terms = dict[str, np.ndarray]  # each has a value for each set; more is better
 
-# benchmarks/merit_fit.py prints these weights and the temperature.
+# benchmarks/merit_fit.py fits these weights and the temperature.
 WEIGHTS = {
     "sharp": 32.5,
     "dense": 2.1,
@@ -32,24 +32,33 @@ WEIGHTS = {
 }
 TEMPERATURE = 9.5  # a set with this much less merit counts 1/e times as much towards firmness
 
-BLUR_FLOOR = 0.04  # past this, more sharpness tells little
-LEAK_FLOOR = 0.01  # and so does a smaller leak
-NOISE_RADIUS = 1.5  # over sqrt(degree): about where a random graph's Ritz values end
-SPLIT_STEPS = 12
-LARGEST_SHARE = 0.85  # of the volume; a larger set is only the rest of the graph
-MOST_UNSEEN = 100  # a set's cut, as a multiple of the part that lies in the region
-TINY = 1e-100
+BLUR_FLOOR = 0.04  # once the sharpness is this close to 1, more of it adds little merit
+LEAK_FLOOR = 0.01  # nor does a leak that is smaller than this
+NOISE_RADIUS = 1.5  # a random graph's Ritz values end at about this over the root of its degree,
+MOST_NOISE = 0.9  # which is capped, so that even a tree can be told from a set that falls apart
+SPLIT_STEPS = 12  # Lanczos steps that estimate the second eigenvalue inside a set
+LARGEST_SHARE = 0.85  # a set with more of the volume than this is merely the rest of the graph
+# If the weight that leaves a set is over this many times the part of it that stays in the region,
+# the set's boundary is only that of the region.
+MOST_UNSEEN = 100
+ROUNDING = 1e-9  # a share that is smaller than this is rounding error
+TINY = 1e-100  # keeps a divisor from being 0
+MERIT_DIGITS = 5
 
-CLEAR_SHARPNESS = 0.7  # the best set in a random graph reaches about 0.65
-VAGUE_SHARPNESS = 0.5
+CLEAR_SHARPNESS = 0.7  # a set is clear from here on; the best in a random graph reaches about 0.65
+VAGUE_SHARPNESS = 0.5  # and vague below this
 TWIG_SHARPNESS = 0.85  # in a very sparse random graph, a small tree may be almost this sharp
-TWIG_DEGREE = 4  # the mean number of edges inside; a tree has 2
-LOW_CLUSTERING = 0.1  # the share of a member's pairs of neighbours that are joined, beyond chance
-SAMPLED_MEMBERS = 50
+TWIG_DEGREE = 4  # a set is nearly a tree up to this mean number of edges inside; a tree has 2
+# A node's clustering is the share of its pairs of neighbours that are joined. It is low if it
+# exceeds what chance gives by less than this.
+LOW_CLUSTERING = 0.1
+SAMPLED_MEMBERS = 50  # the clustering is measured on about this many
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class Appraisal:
+    """A candidate set, with the measures that decide whether to trust it."""
+
     members: np.ndarray  # (m,) bools; it may lack some seeds
     sharpness: float  # 0 to 1
     leak: float  # the share of its edges that leave, over what chance would give
@@ -58,29 +67,30 @@ class Verdict:
 
     @property
     def split(self) -> float:
-        """0 for a whole set, 1 for one that falls apart."""
+        """How nearly the set falls apart: 0 if it mixes as fast as by chance, 1 if in pieces."""
         return max(self.slowest - self.noise, 0) / (1 - self.noise)
 
 
-def best_of(region: Region, sets: np.ndarray) -> Verdict | None:
+def best_of(region: Region, sets: np.ndarray) -> Appraisal | None:
     """The column of greatest merit, or None if none holds a seed and more weight than chance."""
     sets, leak, terms = outline(region, sets)
     bound = merit(terms)
-    # The inner mode is the costly measure and can only lower the merit, so most sets never need it.
+    # The inner mode is costly to find, and can only lower the merit, so most sets never need it.
     best, highest = None, -np.inf
     for i in np.argsort(-bound, kind="stable"):
         if bound[i] <= highest:
             break
         slowest, noise = inner_mode(region, sets[:, i])
         if (value := bound[i] + merit(wholeness(slowest / noise, leak[i]))) > highest:
-            best, highest = Verdict(sets[:, i], terms["sharp"][i], leak[i], slowest, noise), value
+            best, highest = Appraisal(sets[:, i], terms["sharp"][i], leak[i], slowest, noise), value
     return best
 
 
 def firmness(region: Region, contests: list[tuple[Region, np.ndarray]]) -> np.ndarray:
     """For each node, (m,), the share of a contest's sets that hold it; better sets count more.
 
-    A contest is the region with some of its seeds, and their candidates. The seeds have 1.
+    A contest is the region with some of its seeds, and the candidate sets for those seeds. A node
+    gets its largest share in any contest, and the seeds get 1.
     """
     shares = np.zeros(len(region.nodes))
     shares[region.seeds] = 1
@@ -93,8 +103,8 @@ def firmness(region: Region, contests: list[tuple[Region, np.ndarray]]) -> np.nd
 
 
 def merit(terms: Terms) -> np.ndarray:
-    """Rounded, so that ties do not hang on the scale of the weights."""
-    return np.round(sum(WEIGHTS[name] * values for name, values in terms.items()), 5)
+    """The weighted sum of the terms. It is rounded, so that rounding errors break no tie."""
+    return np.round(sum(WEIGHTS[name] * values for name, values in terms.items()), MERIT_DIGITS)
 
 
 def all_terms(region: Region, sets: np.ndarray) -> tuple[np.ndarray, Terms]:
@@ -105,7 +115,7 @@ def all_terms(region: Region, sets: np.ndarray) -> tuple[np.ndarray, Terms]:
 
 
 def outline(region: Region, sets: np.ndarray) -> tuple[np.ndarray, np.ndarray, Terms]:
-    """The columns that could be a community, their leaks, and the terms that one product gives."""
+    """The columns that could be a community, their leaks, and the terms that are cheap to find."""
     share = region.degrees @ sets / region.volume
     proper = sets[region.seeds].any(axis=0) & (share < LARGEST_SHARE) & (sets.sum(axis=0) > 1)
     sets, share = np.compress(proper, sets, axis=1), share[proper]
@@ -126,21 +136,22 @@ def outline(region: Region, sets: np.ndarray) -> tuple[np.ndarray, np.ndarray, T
         "margin": np.clip(margin * (root[:, 0] @ sets) / inside, -1, 1),
         "kept": sets[region.seeds].mean(axis=0),
     }
-    fit = terms["sharp"] > 1e-9
+    fit = terms["sharp"] > ROUNDING
     return np.compress(fit, sets, axis=1), leak[fit], {name: t[fit] for name, t in terms.items()}
 
 
 def wholeness(slowness: np.ndarray | float, leak: np.ndarray) -> Terms:
-    """The terms, none above 0, of a set whose inner mode is `slowness` times that of chance."""
+    """The penalties for a set whose second eigenvalue is `slowness` times what chance gives."""
     whole = -np.log(np.maximum(slowness, 1))
     # Any large cloud of points has slow modes, so a set that hardly leaks pays less for them.
     return {"whole": whole, "whole if open": 2 * whole * np.sqrt(leak)}
 
 
 def is_accidental(region: Region, members: np.ndarray, sharp: float) -> bool:
-    """Whether the set is vague or nearly a tree, in a place with few triangles.
+    """Whether chance could have made the set: it is vague or nearly a tree, with few triangles.
 
-    Seen from close by, a large sparse community is a random graph, whose best sets are like that.
+    Seen from close by, a large sparse community looks like a random graph, whose best sets are like
+    that. So an accidental answer is a reason to search a larger region.
     """
     if sharp >= TWIG_SHARPNESS:
         return False
@@ -166,10 +177,10 @@ def sharpness(
     total = region.volume if power else region.n
     own, volume, inside = mass @ sets, region.degrees @ sets, inner.sum(axis=0)
     # Edges that leave the region are taken to be like the other edges that leave the set.
-    unseen = np.maximum(volume - inside, 0) / np.maximum(outer.sum(axis=0), 1e-9 * volume)
+    unseen = np.maximum(volume - inside, 0) / np.maximum(outer.sum(axis=0), ROUNDING * volume)
     spread = (1 / mass) @ inner**2 + unseen * ((1 / mass) @ outer**2) - volume**2 / total
-    covariance = np.maximum(inside - volume * own / total - 1e-9 * volume, 0)
-    covariance[unseen > MOST_UNSEEN] = 0  # its boundary is the region's, and none of its own
+    covariance = np.maximum(inside - volume * own / total - ROUNDING * volume, 0)
+    covariance[unseen > MOST_UNSEEN] = 0
     return np.minimum(covariance**2 / np.maximum(own * (1 - own / total) * spread, TINY), 1)
 
 
@@ -190,4 +201,4 @@ def inner_mode(
     slowest = np.linalg.eigvalsh(lanczos(step, start, steps)[1])[-1]
     shares = inside.data / inside.data.sum()
     degree = 1 / (shares @ shares) / len(nodes)  # as if the edges had equal weights
-    return float(slowest), min(NOISE_RADIUS / np.sqrt(degree), 0.9)
+    return float(slowest), min(NOISE_RADIUS / np.sqrt(degree), MOST_NOISE)

@@ -7,27 +7,31 @@ import numpy as np
 from scipy import sparse
 
 from .. import limits
+from ..arguments import is_whole, require_type
 from ..errors import InputError
+from ..freezing import FrozenArrays
 from ..graph import Graph
 from ..lazy import cached_property
 from ..progress import report
 from ..spectral.operators import scaled
 from .conductance import SweepCut, conductance, least, prefix_weights, ranking
 
-MEMBER_SCORE = 0.25  # where a seed scores 1
+MEMBER_SCORE = 0.25  # the automatic cut takes no node that scores less; a seed scores 1
 GROWTH_ROUNDS = 100  # along a thin graph, such as a path, a region ends this many hops out
+# In a round a region gains up to twice its nodes, or this share of its final size if that is more.
+LEAST_GROWTH = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class Region:
-    """m nodes of a graph of n. A walk that leaves them is lost.
+class Region(FrozenArrays):
+    """The m nodes around some seeds, out of a graph of n. A walk that leaves them does not return.
 
     Weights are in units of the largest degree of a seed, so their scale plays no part.
     """
 
     nodes: np.ndarray  # (m,) indices in the graph, ascending
     weights: sparse.csr_array  # (m, m)
-    degrees: np.ndarray  # (m,) in the whole graph; positive
+    degrees: np.ndarray  # (m,) each node's degree in the whole graph, which is positive
     seeds: np.ndarray  # indices in the region
     n: int
     volume: float  # of the whole graph
@@ -49,7 +53,7 @@ class Region:
         return np.isin(self.nodes, nodes)
 
     def alone(self, members: np.ndarray) -> "Region":
-        """The members, (m,) bools, as a graph of their own, less those that have no edge there."""
+        """The members, (m,) bools, as a graph of their own, without those isolated in it."""
         degrees = self.weights @ members * members
         kept = np.flatnonzero(degrees)
         seeds = np.flatnonzero(np.isin(kept, self.seeds))
@@ -71,15 +75,16 @@ class Region:
         return np.concatenate([order[is_seed], order[~is_seed & (scores[order] > 0)]])
 
     def conductances(self, order: np.ndarray) -> np.ndarray:
-        """Of each prefix of `order`, in the whole graph."""
+        """The conductance, in the whole graph, of each prefix of `order`."""
         volumes = np.cumsum(self.degrees[order])
         return conductance(volumes, prefix_weights(self.weights, order), self.volume)
 
     def sweep(self, scores: np.ndarray, size: int | None = None) -> SweepCut:
-        """Along `order`, with indices in the graph. The cut is at `size`, if that is given.
+        """The sweep cut of some scores, (m,), with its nodes given as indices in the graph.
 
-        Else it is at the least conductance among the sets of the seeds and nodes that score at
-        least `MEMBER_SCORE`; without that floor, half of the graph would often win.
+        Unless a `size` is given, it is cut where the conductance is least. That cut holds all the
+        seeds, and no other node that scores under `MEMBER_SCORE`. Without that floor, half of the
+        graph would often win.
         """
         order = self.order(scores)
         curve = self.conductances(order)
@@ -90,22 +95,23 @@ class Region:
         return SweepCut(self.nodes[order], curve, size)
 
 
-def node_indices(graph: Graph, nodes: Iterable[int | str]) -> np.ndarray:
-    """Indices, ids or labels as distinct indices, ascending."""
-    if isinstance(nodes, str) or not isinstance(nodes, Iterable):
+def node_indices(graph: Graph, nodes: Iterable[int | str], name: str = "seeds") -> np.ndarray:
+    """Indices, ids or labels as distinct indices, ascending. An error blames the setting `name`."""
+    require_type(graph, Graph)
+    if isinstance(nodes, str) or not np.iterable(nodes):
         nodes = [nodes]
-    indices = np.array([graph.node(node) if isinstance(node, str) else node for node in nodes])
-    if indices.size and (indices.dtype.kind not in "iu" or indices.ndim != 1):
-        raise InputError("Name each node by its index, a whole number, or by its id.", "seeds")
-    if (outside := indices[(indices < 0) | (indices >= graph.n)]).size:
+    named = [graph.node(node) if isinstance(node, str) else node for node in nodes]
+    if not all(map(is_whole, named)):
+        raise InputError("Name each node by its index, a whole number, or by its id.", name)
+    if outside := [node for node in named if not 0 <= node < graph.n]:
         raise InputError(
-            f"There is no node {outside[0]}; indices run from 0 to {graph.n - 1}.", "seeds"
+            f"There is no node {outside[0]}; indices run from 0 to {graph.n - 1}.", name
         )
-    return np.unique(indices).astype(np.intp)
+    return np.unique(np.array(named, np.intp))
 
 
 def checked_seeds(graph: Graph, seeds: Iterable[int | str], degrees: np.ndarray) -> np.ndarray:
-    """The seeds as indices, if a walk can start from each."""
+    """The seeds as distinct indices. A seed that no walk can start from is refused."""
     indices = node_indices(graph, seeds)
     if len(indices) == 0:
         raise InputError("Choose at least one seed.", "seeds")
@@ -125,10 +131,12 @@ def region_around(
     size: int,
     start: tuple[np.ndarray, np.ndarray] | None = None,
 ) -> Region:
-    """All nodes that have edges if they are at most `size`; else that many near the seeds.
+    """The `size` nodes that a walk from the seeds reaches best.
 
-    `start` is a smaller region's nodes and a walk's mass on them, to grow from.
+    If the graph has no more nodes than that, the region is all of those that have edges. To grow
+    a smaller region instead of starting anew, give its nodes and a walk's mass on them as `start`.
     """
+    require_type(graph, Graph)
     graph.require_no_negatives("A random walk from seeds")
     eps = graph.checked_eps(eps)
     degrees = graph.degrees(eps)
@@ -153,6 +161,7 @@ def region_around(
 
 
 def rows_of(graph: Graph, nodes: np.ndarray, eps: float) -> sparse.csr_array:
+    """These nodes' rows of the weights at eps, without forming the rows of the others."""
     rows = graph.within[nodes]
     return rows + eps * graph.between[nodes] if eps and graph.coupled else rows
 
@@ -160,7 +169,7 @@ def rows_of(graph: Graph, nodes: np.ndarray, eps: float) -> sparse.csr_array:
 def _nearest(
     graph: Graph, nodes: np.ndarray, mass: np.ndarray, eps: float, degrees: np.ndarray, size: int
 ) -> np.ndarray:
-    """Walk on, and at each step admit the new nodes with most mass for their degree."""
+    """Grow `nodes` along a lazy walk. A step admits the nodes with most mass for their degree."""
     for _ in range(GROWTH_ROUNDS):
         report("Walking from the seeds")
         rows = rows_of(graph, nodes, eps)
@@ -172,7 +181,7 @@ def _nearest(
         order = ranking(arrived / degrees[reached])
         old = np.zeros(len(reached), bool)
         old[where[: len(nodes)]] = True
-        room = min(size - len(nodes), max(2 * len(nodes), size // 10))
+        room = min(size - len(nodes), max(2 * len(nodes), int(LEAST_GROWTH * size)))
         kept = np.sort(np.concatenate([np.flatnonzero(old), order[~old[order]][:room]]))
         nodes, mass = reached[kept], arrived[kept]
         if len(nodes) >= size:

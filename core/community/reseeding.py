@@ -1,4 +1,4 @@
-"""The method as the talk gives it: Ritz scores, more seeds, and again."""
+"""The method of Bindel's talk: compute Ritz scores, add a seed, and repeat."""
 
 from functools import partial
 
@@ -29,10 +29,8 @@ def reseeded(region: Region, settings: RitzSettings, reseeds: int) -> Community:
             notes.append(f"Reseeding stopped after {done}: no other node has a score.")
             break
         best = ranking(others)[:1]
-        seeds, basis = (
-            np.append(seeds, best),
-            np.hstack([basis, ritz_basis(region, best, settings)]),
-        )
+        seeds = np.append(seeds, best)
+        basis = np.hstack([basis, ritz_basis(region, best, settings)])
     levels = partial(Ladder, region, (rounds[-1].members,))
     return Community(tuple(rounds), tuple(dict.fromkeys(notes)), levels, partial(_held, rounds))
 

@@ -1,14 +1,16 @@
 """What a search for a community returns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..arguments import is_whole
 from ..errors import InputError
-from ..lazy import cached_property
+from ..freezing import FrozenArrays
+from ..lazy import cached_property, frozen
 from ..tables import data_frame, members_table
 from .candidates import long_scores
 from .conductance import SweepCut
@@ -20,10 +22,11 @@ if TYPE_CHECKING:
 
 INFEASIBLE = "The l1 program had no solution in the Ritz vectors, so a constant vector was added."
 LOOSE = "Some seeds are tied only loosely to this community."
+WALK_SHARE = 0.99  # under 1, so that the best node of a ring stays below the ring inside it
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Round:
+class Round(FrozenArrays):
     """One stage of a search: scores, and a cut through them."""
 
     title: str
@@ -35,36 +38,76 @@ class Round:
     @property
     def scores(self) -> np.ndarray:
         """Shape (n,): about 1 in the community, and near 0 elsewhere."""
-        return self.region.spread(self.local_scores)
+        return frozen(self.region.spread(self.local_scores))
 
     @property
     def members(self) -> np.ndarray:
+        """The nodes before this round's cut, as ascending indices."""
         return self.sweep.members
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Community:
-    """The rounds of a search; `members`, `scores` and `sweep` are those of the last."""
+class Community(FrozenArrays):
+    """The community around some seeds. `find_community` returns it.
+
+    All arrays are read-only. The levels and the firmness are computed when they are first read,
+    and `scores`, `sweep` and `rounds` need the levels.
+
+    Attributes
+    ----------
+    members
+        The node indices, ascending. The seeds are among them.
+    seeds
+        The indices of the seeds.
+    notes
+        Sentences on anything that casts doubt on the answer.
+    scores
+        A score for each node of the graph. With the default method, members score 1/2 or more.
+    firmness
+        For each node, the share of the plausible answers that hold it, from 0 to 1.
+    levels, level
+        Up to five nested communities, smallest first, and the index of `members` among them.
+    homes
+        If the seeds lie in different communities, the members of each; otherwise empty.
+    sweep
+        The scored nodes in order, with the conductance of each prefix. `sweep.cut(size)` gives a
+        community of any other size.
+    rounds
+        The stages of the search, each with its `title`, `seeds`, `scores` and `sweep`.
+
+    Examples
+    --------
+    The seeds share a module of 50 nodes, which lies inside a bead of 100.
+
+    >>> import eigenlens as el
+    >>> found = el.find_community(el.load("twolevel"), [3, 17])
+    >>> [len(level) for level in found.levels]
+    [50, 100]
+    """
 
     search_rounds: tuple[Round, ...]  # as the search left them, before the levels were known
     notes: tuple[str, ...]
-    # These two cost as much as the search, so they wait until they are asked for.
+    # These two cost as much as the search, so they are called only when their result is needed.
     find_ladder: Callable[[], Ladder]
-    find_firmness: Callable[[], np.ndarray]  # on `region`
-    homes: tuple[np.ndarray, ...] = ()  # if the seeds lie in different communities, those
+    find_firmness: Callable[[], np.ndarray]  # its result has an entry for each node of `region`
+    homes: tuple[np.ndarray, ...] = ()
 
     @property
     def seeds(self) -> np.ndarray:
+        """The node indices that the search started from."""
         return self.search_rounds[0].seeds
 
     @property
     def region(self) -> Region:
-        """Where the members were found."""
+        """The part of the graph in which the members were found."""
         return self.search_rounds[-1].region
 
     @cached_property
     def rounds(self) -> tuple[Round, ...]:
-        """The last one ranks the nodes level by level, so a cut at a level's size gives it."""
+        """The stages of the search.
+
+        The last one ranks the nodes level by level, so a cut at a level's size gives that level.
+        """
         if len(self.levels) == 1:
             return self.search_rounds
         walk, ladder = self.search_rounds[0], self._ladder
@@ -79,11 +122,12 @@ class Community:
 
     @property
     def scores(self) -> np.ndarray:
-        """Shape (n,)."""
+        """The last round's score for each node, shape (n,)."""
         return self.rounds[-1].scores
 
     @property
     def sweep(self) -> SweepCut:
+        """The last round's ranking of the nodes, and its cut."""
         return self.rounds[-1].sweep
 
     @property
@@ -93,19 +137,39 @@ class Community:
 
     @property
     def level(self) -> int:
-        """The place of `members` in `levels`."""
+        """The index of `members` in `levels`."""
         return [len(level) for level in self.levels].index(len(self.members))
 
     @property
     def firmness(self) -> np.ndarray:
         """Shape (n,), from 0 to 1: the share of the plausible answers that hold each node."""
-        return self.region.spread(self._local_firmness)
+        return frozen(self.region.spread(self._local_firmness))
 
     def at_level(self, level: int) -> "Community":
-        """The result with `levels[level]` as its members, and their scores and firmness."""
+        """The same search, with another of its `levels` as the answer.
+
+        Parameters
+        ----------
+        level
+            An index into `levels`. A negative one counts from the largest level, which is -1.
+
+        Returns
+        -------
+        Community
+            Its `members` are `levels[level]`, and its scores and firmness are those of that set.
+
+        Examples
+        --------
+        >>> import eigenlens as el
+        >>> found = el.find_community(el.load("twolevel"), [3, 17])
+        >>> len(found.at_level(0).members), len(found.at_level(-1).members)
+        (50, 100)
+        """
         ladder, count = self._ladder, len(self.levels)
-        if not -count <= level < count:
-            raise InputError(f"There is no level {level}; they run from 0 to {count - 1}.", "level")
+        if not (is_whole(level) and -count <= level < count):
+            raise InputError(
+                f"There is no level {level!r:.40}; they run from 0 to {count - 1}.", "level"
+            )
         if level % count == self.level:
             return self
         region = ladder.region
@@ -113,7 +177,7 @@ class Community:
         rounds = refining_rounds(region, "Walk scores", walked, members)
         notes = (LOOSE,) if members.sum() in ladder.loose else ()
         firmness = partial(firmness_of, region, members, walked)
-        return Community(rounds, notes, lambda: ladder, firmness)
+        return Community(rounds, notes, partial(replace, ladder), firmness)
 
     @cached_property
     def _ladder(self) -> Ladder:
@@ -125,11 +189,12 @@ class Community:
 
     @property
     def nbytes(self) -> int:
+        """About how much memory the result holds, apart from its graph."""
         region = self.region
         return 20 * region.weights.nnz + 24 * len(region.nodes) * (len(self.search_rounds) + 5)
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each member, from the best score down."""
+        """A pandas table with a row for each member, from the best score down."""
         graph = self.region.graph
         return data_frame(members_table(graph, self.members, self.scores, self.firmness))
 
@@ -142,7 +207,7 @@ class Community:
 def refining_rounds(
     region: Region, title: str, walked: np.ndarray, members: np.ndarray
 ) -> tuple[Round, Round]:
-    """A walk's scores, (m,), and then scores that are cut at the members, (m,) bools."""
+    """Two rounds: a walk's scores, (m,), and scores that put the members, (m,) bools, first."""
     walk = Round(title, region.nodes[region.seeds], region.sweep(walked), region, walked)
     return walk, _refined(region, walked, [members], 0)
 
@@ -150,14 +215,14 @@ def refining_rounds(
 def _refined(region: Region, walked: np.ndarray, levels: list[np.ndarray], own: int) -> Round:
     """Scores that fall from each of the nested `levels` to the next, cut at `levels[own]`.
 
-    The members score from 1/2 up and the others below it. Each half is shared equally among its
-    rings, a ring being what a level adds to the one inside it. Within a ring, the nodes are ranked
-    by their ties to that inner level and by the walk's scores.
+    A *ring* is what a level adds to the level inside it. The members' rings share the scores from
+    1/2 to 1 equally, and the other rings share those below 1/2. Within a ring, the nodes are ranked
+    by the mean of their tie to the inner level and their score from the walk.
     """
     ring = len(levels) - np.sum(levels, axis=0)
     ties = region.weights @ np.column_stack(levels) / region.degrees[:, None]
     inward = ties[np.arange(len(ring)), np.maximum(ring - 1, 0)]
-    height = (inward + 0.99 * np.minimum(walked, 1)) / 2
+    height = (inward + WALK_SHARE * np.minimum(walked, 1)) / 2
     inside = 1 + (own - ring + height) / (own + 1)
     outside = (len(levels) - ring + height) / (len(levels) - own)
     scores = np.where(levels[own], inside, outside) / 2

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from .. import limits
+from ..arguments import checked_whole
 from ..graph import Graph
 from ..settings import setting
 from .conductance import ranking
@@ -17,11 +18,36 @@ from .rounds import Community
 from .selection import automatic
 from .short_walks import REGION_NODES, RitzSettings
 
-MISSES = 2  # neighbours that are tried in vain before the search for more communities ends
+MISSES = 2  # the search for more communities ends after this many neighbours were tried in vain
+SAME_COMMUNITY = 0.5  # two answers count as one if more than this share of either is in the other
 
 
 class CommunitySettings(RitzSettings):
-    """The default method has no settings; the others are the talk's."""
+    """The settings of `find_community`, validated and frozen.
+
+    The default method has no settings. All but `method` apply to the method of Bindel's talk.
+
+    Attributes
+    ----------
+    method
+        "auto" or "talk".
+    laziness
+        How much the walk prefers to stay put, from 0 to 100. At 1 it stays half of the time.
+    steps
+        The length of each seed's walk, from 2 to 100.
+    vectors
+        How many Ritz vectors are taken from each seed's walk, from 1 to 10.
+    reseeds
+        How many times the best-scoring other node is added to the seeds, from 0 to 30.
+
+    Examples
+    --------
+    `checked` takes values or their text, and raises an `InputError` for a bad one.
+
+    >>> import eigenlens as el
+    >>> el.CommunitySettings.checked({"method": "talk", "steps": "20"}).steps
+    20
+    """
 
     method: Literal["auto", "talk"] = setting(
         "auto", "Method", choices={"auto": "automatic", "talk": "as in the talk"}
@@ -39,14 +65,36 @@ def find_community(
     method: str = "auto",
     **settings: Any,
 ) -> Community:
-    """The community around `seeds`, which are node indices or ids.
+    """Find the community around some seed nodes, and decide where it ends.
 
-    The default needs no settings. `method="talk"` takes `laziness`, `steps`, `vectors` and
-    `reseeds`. Either works on the seeds' surroundings alone, however large the graph is.
+    The search works on the seeds' surroundings alone, however large the graph is.
 
-    >>> cliques = np.kron(np.eye(3), 1 - np.eye(8)) + np.eye(24, k=8) + np.eye(24, k=-8)
-    >>> find_community(Graph.from_matrix(cliques), [0, 1]).members.tolist()
-    [0, 1, 2, 3, 4, 5, 6, 7]
+    Parameters
+    ----------
+    graph
+        The graph. No weight may be negative.
+    seeds
+        The nodes to start from, as indices, ids or labels. There may be up to 100.
+    eps
+        The coupling; by default the data set's own.
+    method
+        "auto" cuts the scores of several walks at many sizes, and keeps the set that is most like
+        a community. "talk" is the method of Bindel's talk: Ritz scores, with reseeding.
+    **settings
+        For `method="talk"`: `laziness`, `steps`, `vectors` and `reseeds`, as `CommunitySettings`
+        describes them.
+
+    Returns
+    -------
+    Community
+        Its `members`, any `notes` of doubt, and the `levels` inside and around it.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> found = el.find_community(el.load("lfr"), seeds=[3, 17])
+    >>> el.accuracy(found.members, el.known_community(el.load("lfr"), [3, 17])).f1
+    1.0
     """
     chosen = CommunitySettings.checked({"method": method, **settings})
     indices = node_indices(graph, seeds)
@@ -58,18 +106,41 @@ def find_community(
 def find_communities(
     graph: Graph, seeds: Iterable[int | str], eps: float | None = None, most: int = 3
 ) -> tuple[Community, ...]:
-    """`find_community`'s answer, then any other clear communities that hold the seeds.
+    """Find several communities that all hold the seeds, as when a person has several circles.
 
-    A neighbour that no answer holds yet joins the seeds, and the search runs again. The result
-    counts if it keeps every seed on merit and is mostly new.
+    After the first search, a neighbour that no answer holds yet joins the seeds, and the search
+    runs again. Its result counts if it has no note of doubt and most of its nodes are new.
+
+    Parameters
+    ----------
+    graph
+        The graph. No weight may be negative.
+    seeds
+        The nodes to start from, as indices, ids or labels. There may be up to 100.
+    eps
+        The coupling; by default the data set's own.
+    most
+        The largest number of communities to return.
+
+    Returns
+    -------
+    tuple of Community
+        The answer of `find_community`, then any others.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> len(el.find_communities(el.load("overlap"), seeds=[35]))
+    2
     """
+    most = checked_whole(most, "most", 1)
     found = [find_community(graph, seeds, eps)]
     region, given = found[0].region, found[0].seeds
     near = region.weights[region.seeds].sum(axis=0) / region.degrees
     near[np.isin(region.nodes, found[0].members)] = 0
     misses = 0
     while len(found) < most and misses < MISSES and len(given) < limits.SEEDS:
-        # The seeds' other community shows as unexplained neighbours that are joined to each other.
+        # Another community shows as neighbours outside every answer that are joined to each other.
         support = (region.weights @ (near > 0)) * near
         if not support.any():
             break
@@ -86,5 +157,5 @@ def find_communities(
 
 
 def _mostly_shared(one: Community, other: Community) -> bool:
-    overlap = accuracy(one.members, other.members)
-    return max(overlap.precision, overlap.recall) > 0.5
+    shared = accuracy(one.members, other.members)
+    return max(shared.precision, shared.recall) > SAME_COMMUNITY

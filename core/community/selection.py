@@ -24,20 +24,26 @@ from .candidates import (
 )
 from .homes import Home, are_one, separate_homes
 from .levels import ladder
-from .merit import CLEAR_SHARPNESS, Verdict, best_of, firmness, is_accidental
+from .merit import CLEAR_SHARPNESS, Appraisal, best_of, firmness, is_accidental
 from .region import Region, region_around
 from .rounds import LOOSE, Community, refining_rounds
 
 REGION_SIZES = (1_500, 6_000, 24_000, 96_000, 384_000)
-CLOSE_SIZE = 6_000  # up to here, a set that only lacks room is sought as closely as at first
+# A *close* search tries several walks and all sizes of set. It is used in the first region, and in
+# a region up to this size if the answer before was good but had too little room.
+CLOSE_SIZE = 6_000
 JOINING_SIZE = 24_000  # seeds that a region of this size does not join are taken to be apart
 ROOM = 6  # a community is trusted if its region is this many times as large
-COMPLETE_SHARPNESS = 0.93  # a part of a community is not this sharp, so half the room will do
-SMALLEST_PART = 40  # of a later region; a smaller community had room in the one before
-SLOW_SPLIT = 0.8
-THIN_NOISE = 0.7  # with four edges a node, as in a grid, even chance mixes this slowly
-THIN_SHARPNESS = 0.85  # a stretch of such a graph is this sharp
-ONWARD_WALKS = 3
+COMPLETE_SHARPNESS = 0.93  # a mere part of a community is not this sharp, so half the room will do
+# Any other search looks only for sets with one in this many of the region's nodes, or more. A
+# smaller community would have had room in the region before.
+SMALLEST_PART = 40
+# The next three say when the first walks may have stopped short of a community's far side.
+SLOW_SPLIT = 0.8  # the set nearly falls apart, by its `split`
+THIN_NOISE = 0.7  # or it has about four edges a node, as a grid has, so even chance mixes slowly,
+THIN_SHARPNESS = 0.85  # and it is as sharp as a stretch of such a graph
+ONWARD_WALKS = 3  # the most times that the search then walks on from the whole set
+RESETTLING_ROUNDS = 2
 
 APART = "No walk joins all the seeds; these are the communities of {} separate sets of them."
 NO_BOUNDARY = "No set around the seeds stands out, so this is all that their walks reach."
@@ -52,7 +58,7 @@ class Answer:
     """The best set in one region."""
 
     region: Region
-    title: str  # of `walked`
+    title: str  # what kind of scores `walked` holds
     walked: np.ndarray  # (m,) the scores of a walk from the seeds
     members: np.ndarray  # (m,) bools; it may lack some seeds
     notes: list[str]
@@ -87,6 +93,7 @@ def automatic(graph: Graph, seeds: Iterable[int | str], eps: float | None) -> Co
 
 
 def _community(graph: Graph, eps: float | None, answer: Answer) -> Community:
+    """The answer as a result, with any seed that it lacks added to its members."""
     region, members = answer.region, answer.members.copy()
     members[region.seeds] = True
     return Community(
@@ -99,7 +106,11 @@ def _community(graph: Graph, eps: float | None, answer: Answer) -> Community:
 
 
 def _answer(graph: Graph, region: Region, piece: np.ndarray, fewest: int) -> Answer:
-    """Search each piece that has seeds: closely if `fewest` is 0, else for sets that large."""
+    """The best set in a region, from a search of each of its connected pieces that has seeds.
+
+    `piece` numbers each node's piece. The search is a close one if `fewest` is 0. Otherwise it
+    looks only for sets of `fewest` nodes or more.
+    """
     pieces = np.unique(piece[region.seeds])
     members, walked, needs, judged = np.zeros(len(piece), bool), np.zeros(len(piece)), 0.0, []
     notes = [APART.format(len(pieces))] if len(pieces) > 1 else []
@@ -107,25 +118,25 @@ def _answer(graph: Graph, region: Region, piece: np.ndarray, fewest: int) -> Ans
     for number in pieces:
         connected = piece == number
         own = replace(region, seeds=region.seeds[connected[region.seeds]])
-        scores, sets, verdict = _contest(own, connected, fewest)
+        scores, sets, appraisal = _contest(own, connected, fewest)
         walked += scores
-        if verdict is None:
+        if appraisal is None:
             members |= connected
             notes.append(NO_BOUNDARY)
             needs += ROOM * connected.sum()
             continue
-        chance = is_accidental(own, verdict.members, verdict.sharpness)
-        if homes := [] if chance else separate_homes(own, verdict, fewest):
+        chance = is_accidental(own, appraisal.members, appraisal.sharpness)
+        if homes := [] if chance else separate_homes(own, appraisal, fewest):
             chosen = np.any([home.members for home in homes], axis=0)
             judged += [(home.region, home.sets) for home in homes]
             apart += [] if are_one(own, homes) else homes
         else:
-            chosen = verdict.members
+            chosen = appraisal.members
             judged.append((own, sets))
             notes += [] if chance else _seed_notes(own, chosen)
-            notes += [FAINT] if chance or verdict.sharpness < CLEAR_SHARPNESS else []
+            notes += [FAINT] if chance or appraisal.sharpness < CLEAR_SHARPNESS else []
         members |= chosen
-        complete = fewest and verdict.sharpness > COMPLETE_SHARPNESS
+        complete = fewest and appraisal.sharpness > COMPLETE_SHARPNESS
         needs += np.inf if chance else chosen.sum() * (ROOM / 2 if complete else ROOM)
     notes += [_across(graph, apart)] if apart else []
     title = "Walk scores" if fewest else "Ritz scores"
@@ -134,7 +145,7 @@ def _answer(graph: Graph, region: Region, piece: np.ndarray, fewest: int) -> Ans
 
 def _contest(
     region: Region, connected: np.ndarray, fewest: int = 0
-) -> tuple[np.ndarray, np.ndarray, Verdict | None]:
+) -> tuple[np.ndarray, np.ndarray, Appraisal | None]:
     """A walk's scores, the candidates within the `connected` nodes, and the best of those."""
     if fewest:
         scores = long_scores(region)
@@ -143,39 +154,42 @@ def _contest(
         scores = (rankings := walk_scores(region))[TALK_WALK]
         sets = np.column_stack([connected, close_candidates(region, rankings)])
     sets = distinct(sets & connected[:, None])
-    verdict = best_of(region, sets)
-    if verdict is not None and not fewest:
-        # Each walk's cuts were settled in one way only, so the winner is tried in the others.
-        winner = verdict.members[:, None]
+    appraisal = best_of(region, sets)
+    if appraisal is not None and not fewest:
+        # Each walk's cuts were settled in one way only, so the winner is settled in the others.
+        winner = appraisal.members[:, None]
         rivals = distinct(
-            np.hstack([winner, *(settled(region, winner, p, 2) for p in (SUM, SHARE))])
+            np.hstack(
+                [winner, *(settled(region, winner, p, RESETTLING_ROUNDS) for p in (SUM, SHARE))]
+            )
         )
         if rivals.shape[1] > 1:
-            verdict, sets = best_of(region, rivals), distinct(np.hstack([sets, rivals]))
+            appraisal, sets = best_of(region, rivals), distinct(np.hstack([sets, rivals]))
     for _ in range(ONWARD_WALKS):
-        if verdict is None or not _is_slow(verdict):
+        if appraisal is None or not _is_slow(appraisal):
             break
-        before, onward = verdict.members, onward_scores(region, verdict.members)
+        before, onward = appraisal.members, onward_scores(region, appraisal.members)
         further = np.hstack([candidates(region, onward, fewest), dips_of(region, onward)])
         further &= connected[:, None]
-        verdict = best_of(region, distinct(np.column_stack([before, further])))
+        appraisal = best_of(region, distinct(np.column_stack([before, further])))
         sets = distinct(np.hstack([sets, further]))
-        if verdict is None or verdict.members.sum() <= before.sum():
+        if appraisal is None or appraisal.members.sum() <= before.sum():
             break
-    if verdict is not None and (inner := narrowed(region, verdict)) is not verdict:
+    if appraisal is not None and (inner := narrowed(region, appraisal)) is not appraisal:
         # What lay beyond the bottleneck has no say in the members' firmness.
         sets = distinct(np.column_stack([inner.members, sets]) & inner.members[:, None])
-        verdict = inner
-    return scores, sets, verdict
+        appraisal = inner
+    return scores, sets, appraisal
 
 
-def _is_slow(verdict: Verdict) -> bool:
+def _is_slow(appraisal: Appraisal) -> bool:
     """Whether the first walks may not have reached the far side of the set's community."""
-    thin = verdict.slowest > verdict.noise > THIN_NOISE and verdict.sharpness > THIN_SHARPNESS
-    return thin or verdict.split > SLOW_SPLIT
+    thin = appraisal.slowest > appraisal.noise > THIN_NOISE and appraisal.sharpness > THIN_SHARPNESS
+    return thin or appraisal.split > SLOW_SPLIT
 
 
 def _across(graph: Graph, homes: list[Home]) -> str:
+    """The note that the seeds lie in these different communities."""
     names = (graph.labels[home.region.nodes[home.region.seeds[0]]] for home in homes)
     *others, last = (
         f"{h.members.sum():,} nodes around {name}" for h, name in zip(homes, names, strict=True)

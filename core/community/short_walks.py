@@ -7,6 +7,7 @@ import numpy as np
 from ..graph import Graph
 from ..progress import report
 from ..settings import Settings, setting
+from .conductance import TIE_DIGITS
 from .l1_program import sparsest
 from .region import Region, region_around
 
@@ -17,7 +18,7 @@ BREAKDOWN = 1e-8  # a Lanczos residual this small means that the walk has nothin
 
 
 class RitzSettings(Settings):
-    """The walk is `S = (laziness I + W D^-1) / (1 + laziness)`."""
+    """The settings of Ritz scores, whose walk is `S = (laziness I + W D^-1) / (1 + laziness)`."""
 
     laziness: float = setting(1.0, "Laziness", 0, 100, slider=(0, 4, 0.1))
     steps: int = setting(10, "Steps", 2, 100, slider=(2, 40, 1))
@@ -33,12 +34,38 @@ def ritz_scores(
     steps: int = 10,
     vectors: int = 3,
 ) -> np.ndarray:
-    """Scores, (n,): 1 or more on the seeds, near that in their community, and near 0 elsewhere.
+    """Score the nodes by how well they belong with the seeds, from short random walks.
 
-    They solve the l1 program over `vectors` Ritz vectors of each seed's backward walk.
+    A short walk's Ritz vectors stand in for the eigenvectors near its seed. The scores are the mix
+    of them with the least sum that is 1 or more on the seeds and nowhere negative. If there is no
+    such mix, a constant vector is added. Only the 10,000 nodes nearest the seeds are scored.
 
-    >>> triangles = Graph.from_matrix(np.kron(np.eye(2), 1 - np.eye(3)))
-    >>> ritz_scores(triangles, [0], vectors=1).round(6).tolist()
+    Parameters
+    ----------
+    graph
+        The graph. No weight may be negative.
+    seeds
+        The nodes to start from, as indices, ids or labels. There may be up to 100.
+    eps
+        The coupling; by default the data set's own.
+    laziness
+        How much the walk prefers to stay put, from 0 to 100. At 1 it stays half of the time.
+    steps
+        The length of each seed's walk, from 2 to 100.
+    vectors
+        How many Ritz vectors are taken from each seed's walk, from 1 to 10.
+
+    Returns
+    -------
+    numpy.ndarray
+        A score for each node: near 1 in the seeds' community, and near 0 elsewhere.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import eigenlens as el
+    >>> triangles = el.Graph.from_matrix(np.kron(np.eye(2), 1 - np.eye(3)))
+    >>> el.ritz_scores(triangles, [0], vectors=1).round(6).tolist()
     [1.0, 1.0, 1.0, 0.0, 0.0, 0.0]
     """
     settings = RitzSettings.checked({"laziness": laziness, "steps": steps, "vectors": vectors})
@@ -48,9 +75,9 @@ def ritz_scores(
 
 
 def scores_in_span(basis: np.ndarray, seeds: np.ndarray) -> tuple[np.ndarray, bool]:
-    """The l1 program's solution, and whether the span held one without help.
+    """The l1 program's solution, and whether the span of `basis` held one as it was.
 
-    If it did not, the walks' limit, which is constant where they reach, is added to the span.
+    If it did not, the span gains the limit of the walks: a constant on the nodes that they reach.
     """
     if (scores := sparsest(basis, seeds)) is not None:
         return scores, True
@@ -64,12 +91,13 @@ def ritz_basis(region: Region, seeds: np.ndarray, settings: RitzSettings) -> np.
     """The slowest-decaying Ritz vectors of `S^T` on each seed's `span{q_0, ..., q_(steps-1)}`.
 
     Shape (m, at most seeds * vectors). Laziness shifts the Ritz values and leaves the span alone,
-    so it only decides whether an oscillating vector counts as slow; from 1 up, none does.
+    so it only decides whether an oscillating vector counts as slow. At 1 or more, none does.
     """
     return slowest_vectors(region, krylov_spaces(region, seeds, settings.steps), settings)
 
 
 def krylov_spaces(region: Region, seeds: np.ndarray, steps: int) -> Iterator[KrylovSpace]:
+    """For each seed, the space that the first steps of its walk span, in the symmetric form."""
     for seed in seeds:
         report("Walking from the seeds")
         start = np.zeros(len(region.nodes))
@@ -80,11 +108,11 @@ def krylov_spaces(region: Region, seeds: np.ndarray, steps: int) -> Iterator[Kry
 def slowest_vectors(
     region: Region, spaces: Iterable[KrylovSpace], settings: RitzSettings
 ) -> np.ndarray:
-    """As `ritz_basis`, from walks that may have gone on for more steps."""
+    """What `ritz_basis` returns, from the first `settings.steps` steps of walks already taken."""
     columns, steps = [], settings.steps
     for krylov, projected in spaces:
         values, small = np.linalg.eigh(projected[:steps, :steps])
-        slowest = np.argsort(-np.abs(values + settings.laziness).round(10), kind="stable")
+        slowest = np.argsort(-np.abs(values + settings.laziness).round(TIE_DIGITS), kind="stable")
         columns.append(krylov[:steps].T @ small[:, slowest[: settings.vectors]])
     return np.hstack(columns) / np.sqrt(region.degrees)[:, None]
 

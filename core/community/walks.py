@@ -6,23 +6,26 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse, special
 
-from ..errors import InputError
+from ..arguments import checked_positive, checked_whole, require_type
+from ..freezing import FrozenArrays
 from ..graph import Graph
 from ..progress import report
 from .region import checked_seeds, region_around
 from .short_walks import REGION_NODES, RitzSettings
 
 MAX_STEPS = 2_000
+MAX_DAMPING = 0.99  # PageRank then needs about `MAX_STEPS` steps
+MAX_TIME = 1_000
 KEPT_ENTRIES = 8_000_000  # 64 MB of steps are kept; those between them are walked again
 TAIL = 1e-8  # the weight of the longer walks that a sum leaves out
 
 
 @dataclass(frozen=True, eq=False)
-class Walk:
+class Walk(FrozenArrays):
     """The walk `S = (laziness I + W D^-1) / (1 + laziness)`, from step 0 to `steps`.
 
-    It starts on the seeds in proportion to their degrees. A fall in `distance` that is fast and
-    then slow shows local mixing and then equilibration between communities (Simon and Ando).
+    It starts on the seeds in proportion to their degrees. Where there are communities, `distance`
+    falls fast while the walk mixes inside one, and slowly as it leaks out (Simon and Ando).
     """
 
     transition: sparse.csr_array  # S
@@ -42,8 +45,7 @@ class Walk:
 
     def forward(self, step: int) -> np.ndarray:
         """`p = S^step p_0`: where the walker is. Shape (n,), sum 1; it tends to `d / sum(d)`."""
-        if not 0 <= step <= self.steps:
-            raise InputError(f"The walk has steps 0 to {self.steps}, not {step}.", "step")
+        step = checked_whole(step, "step", 0, self.steps)
         mass = self.kept[step // self.stride].copy()
         for _ in range(step % self.stride):
             report("Walking from the seeds")
@@ -64,14 +66,38 @@ def lazy_walk(
     laziness: float = 1.0,
     steps: int = 200,
 ) -> Walk:
-    """Walk on the whole graph. The result gives any step quickly, in bounded memory.
+    """Follow a lazy random walk from the seeds over the whole graph, in bounded memory.
 
-    >>> lazy_walk(Graph.from_matrix(1 - np.eye(3)), [0]).forward(1).tolist()
+    Parameters
+    ----------
+    graph
+        The graph. No weight may be negative.
+    seeds
+        The nodes to start from, as indices, ids or labels. There may be up to 100.
+    eps
+        The coupling; by default the data set's own.
+    laziness
+        How much the walk prefers to stay put, from 0 to 100. At 1 it stays half of the time.
+    steps
+        The number of steps, from 0 to 2,000.
+
+    Returns
+    -------
+    Walk
+        `forward(step)` is the chance of being at each node, and `backward(step)` the chance that a
+        walk now on a seed began there. For each step, `distance` is the total variation from
+        equilibrium, and `group_mass` the chance of being in each group.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> triangle = el.Graph.from_matrix([[0, 1, 1], [1, 0, 1], [1, 1, 0]])
+    >>> el.lazy_walk(triangle, [0]).forward(1).tolist()
     [0.5, 0.25, 0.25]
     """
-    RitzSettings.checked({"laziness": laziness})
-    if not 0 <= steps <= MAX_STEPS:
-        raise InputError(f"A walk takes from 0 to {MAX_STEPS:,} steps, not {steps}.", "steps")
+    require_type(graph, Graph)
+    laziness = RitzSettings.checked({"laziness": laziness}).laziness
+    steps = checked_whole(steps, "steps", 0, MAX_STEPS)
     graph.require_no_negatives("A random walk from seeds")
     degrees = graph.degrees(eps)
     indices = checked_seeds(graph, seeds, degrees)
@@ -102,25 +128,79 @@ def lazy_walk(
 def pagerank_scores(
     graph: Graph, seeds: Iterable[int | str], eps: float | None = None, *, damping: float = 0.85
 ) -> np.ndarray:
-    """`sum_k damping^k (D^-1 W)^k q_0`: personalized PageRank over degree, (n,), largest 1."""
-    if not 0 < damping <= 0.99:
-        raise InputError(f"Damping must be above 0 and at most 0.99, not {damping}.", "damping")
+    """Score the nodes by personalized PageRank from the seeds, divided by degree.
+
+    That is `sum_k damping^k (D^-1 W)^k q`, where q is the indicator of the seeds. Only the 10,000
+    nodes nearest the seeds are scored.
+
+    Parameters
+    ----------
+    graph
+        The graph. No weight may be negative.
+    seeds
+        The nodes to start from, as indices, ids or labels. There may be up to 100.
+    eps
+        The coupling; by default the data set's own.
+    damping
+        The chance that the walk goes on at each step, above 0 and at most 0.99.
+
+    Returns
+    -------
+    numpy.ndarray
+        A score for each node, scaled so that the largest is 1.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> edge = el.Graph.from_matrix([[0, 1], [1, 0]])
+    >>> el.pagerank_scores(edge, [0], damping=0.5).round(6).tolist()
+    [1.0, 0.5]
+    """
+    damping = checked_positive(damping, "damping", MAX_DAMPING)
     return _summed(graph, seeds, eps, damping ** np.arange(np.log(TAIL) / np.log(damping) + 1))
 
 
 def heat_scores(
     graph: Graph, seeds: Iterable[int | str], eps: float | None = None, *, time: float = 5.0
 ) -> np.ndarray:
-    """`exp(-time (I - D^-1 W)) q_0`: the heat kernel over degree, (n,), largest 1."""
-    if not 0 < time <= 1000:
-        raise InputError(f"The time must be above 0 and at most 1000, not {time}.", "time")
-    k = np.arange(time + 6 * np.sqrt(time) + 10)  # a Poisson law is spent by then
+    """Score the nodes by the heat that spreads from the seeds, divided by degree.
+
+    That is `exp(-time (I - D^-1 W)) q`, where q is the indicator of the seeds. Only the 10,000
+    nodes nearest the seeds are scored.
+
+    Parameters
+    ----------
+    graph
+        The graph. No weight may be negative.
+    seeds
+        The nodes to start from, as indices, ids or labels. There may be up to 100.
+    eps
+        The coupling; by default the data set's own.
+    time
+        The mean number of steps of the walk, above 0 and at most 1,000.
+
+    Returns
+    -------
+    numpy.ndarray
+        A score for each node, scaled so that the largest is 1.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> edge = el.Graph.from_matrix([[0, 1], [1, 0]])
+    >>> el.heat_scores(edge, [0], time=1).round(3).tolist()  # the second is tanh(1)
+    [1.0, 0.762]
+    """
+    time = checked_positive(time, "time", MAX_TIME)
+    # The number of steps has a Poisson law. Six standard deviations and ten steps cover its tail.
+    k = np.arange(time + 6 * np.sqrt(time) + 10)
     return _summed(graph, seeds, eps, np.exp(k * np.log(time) - time - special.gammaln(k + 1)))
 
 
 def _summed(
     graph: Graph, seeds: Iterable[int | str], eps: float | None, coefficients: np.ndarray
 ) -> np.ndarray:
+    """`sum_k coefficients[k] (D^-1 W)^k q` by Horner's rule, scaled so that the largest is 1."""
     region = region_around(graph, seeds, eps, REGION_NODES)
     total = np.zeros(len(region.nodes))
     for coefficient in coefficients[::-1]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..arguments import require_type
 from ..counting import counted
 from ..errors import InputError
 from ..phrasing import in_a_row, node_phrase
@@ -21,7 +22,8 @@ from .waste import Taker, Waste, checked_dimensions, usable_ranks, waste_in
 if TYPE_CHECKING:
     import pandas as pd
 
-NAMED = 3  # nodes of a wasted dimension
+NAMED = 3  # how many of the nodes that take a wasted dimension are named
+# What to call the takers of several dimensions together.
 SEVERAL = {
     Taker.COMPONENT: "small components",
     Taker.HUB: "hubs",
@@ -33,7 +35,36 @@ SEVERAL = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Audit:
-    """`separations` is None until the places have verdicts; nothing is said of losses till then."""
+    """What an embedding by a spectrum's first vectors wastes and loses. `audit` returns it.
+
+    Attributes
+    ----------
+    spectrum, dimensions
+        The spectrum, and how many of its vectors the embedding uses.
+    wasted
+        The ranks of the dimensions that sit on a few nodes.
+    waste
+        For each of those, its `dimension`, its `rank`, its `nodes`, and its `taker`: the kind of
+        thing that those nodes are, such as a hub.
+    lost
+        The real places that these dimensions cannot tell from their surroundings, best first.
+    appears
+        For each real place, the first dimension that tells it apart; None if no rank here does.
+    needs
+        For each known attribute, the dimensions that it needs; None if no rank here shows it.
+    sentence
+        All of that in one sentence.
+    separations
+        The curves behind `lost`, `appears` and `needs`. The page sets it to None while it waits
+        for the places' verdicts, and then nothing is said of losses.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> report = el.audit(el.spectrum(el.load("twolevel", beads="E2E"), k=5), dimensions=2)
+    >>> sorted(report.appears.values())[-1]
+    3
+    """
 
     spectrum: Spectrum
     dimensions: int
@@ -69,9 +100,8 @@ class Audit:
         one, losses = self.dimensions == 1, self._losses()
         size = counted(self.dimensions, "dimension")
         loses = "loses" if one else "lose"
-        sees_further = len(usable_ranks(self.spectrum)) > self.dimensions or _is_whole(
-            self.spectrum
-        )
+        has_later_ranks = len(usable_ranks(self.spectrum)) > self.dimensions
+        sees_further = has_later_ranks or _has_all_ranks(self.spectrum)
         nothing = "nothing" if sees_further else "nothing that these ranks show"
         if self.waste:
             count = len(self.waste)
@@ -86,7 +116,7 @@ class Audit:
         return f"{said}, but {loses} {losses}." if losses else f"{said} and {loses} {nothing}."
 
     def columns(self) -> Columns:
-        """A row for each wasted dimension, each real place and each known attribute."""
+        """The table of `to_frame`, as a dict of columns."""
         graph, lost = self.spectrum.graph, set(self.lost)
         rows: list[tuple[str, int | None, int | None, str]] = [
             ("wasted", each.dimension, len(each.nodes), f"{each.taker}: {self.takers_of(each)}")
@@ -102,17 +132,21 @@ class Audit:
         return {name: [row[at] for row in rows] for at, name in enumerate(names)}
 
     def to_frame(self) -> "pd.DataFrame":
-        """The `columns`. `dimension` is the wasted one, or the first that holds the row."""
+        """A pandas table with a row for each wasted dimension, real place and known attribute.
+
+        Its column `dimension` gives the wasted dimension, or the first that tells the place or the
+        attribute's classes apart.
+        """
         return data_frame(self.columns()).astype({"dimension": "Int64"})
 
     def takers_of(self, waste: Waste) -> str:
-        """The first few nodes that take a dimension, by name."""
+        """The names of the first few nodes that take a dimension, for one entry of `waste`."""
         names = [node_phrase(self.spectrum.graph, node) for node in waste.nodes[:NAMED]]
         return in_a_row(names, total=len(waste.nodes))
 
     def _losses(self) -> str:
         late = [(at, name) for name, at in self.needs.items() if at and at > self.dimensions]
-        # With waste to tell of too, the sentence has room for less.
+        # If the sentence reports waste too, it gives the losses in less detail.
         parts = [
             name if self.waste else f"{name} (which needs {at} dimensions)"
             for at, name in sorted(late)[:2]
@@ -148,31 +182,46 @@ def audit(result: Spectrum, dimensions: int = 10, places: Iterable[Place] | None
 
     Returns
     -------
-    An `Audit`, with the `wasted` ranks, the `lost` places, the dimension at which each place
-    `appears`, the dimensions that each known attribute `needs`, and all that in a `sentence`.
+    Audit
+        The `wasted` ranks, the `lost` places, the dimension at which each place `appears`, the
+        dimensions that each known attribute `needs`, and all that in a `sentence`.
 
-    >>> from eigenlens.core import load, spectrum
-    >>> report = audit(spectrum(load("twolevel", beads="E2E"), k=5), dimensions=2)
+    Examples
+    --------
+    Two dimensions tell three beads apart, but not the two modules of the middle one.
+
+    >>> import eigenlens as el
+    >>> report = el.audit(el.spectrum(el.load("twolevel", beads="E2E"), k=5), dimensions=2)
     >>> report.wasted, sorted(each.name for each in report.lost)
     ([], ['module 1', 'module 2'])
     """
     dimensions = auditable(result, dimensions)
-    known = separations(result, places_of(result) if places is None else places)
+    known = separations(result, places_of(result) if places is None else _checked(places, result))
     return Audit(result, dimensions, waste_in(result, dimensions), known)
 
 
 def auditable(result: Spectrum, dimensions: int) -> int:
-    """The dimensions, if this spectrum has them as its first, exact vectors; else a refusal."""
-    if not isinstance(result, Spectrum):
-        raise InputError("An audit is of a spectrum: pass spectrum(graph).")
+    """`dimensions` as an int. It raises an `InputError` unless the spectrum can supply them."""
+    require_type(result, Spectrum)
     require_exact(result, "audited")
     if result.near is not None:
         raise InputError("An embedding uses the first ranks, so solve without `near`.", "near")
-    remedy = "Ask for fewer." if _is_whole(result) else "Solve for more ranks, with a larger k."
+    remedy = (
+        "Ask for fewer." if _has_all_ranks(result) else "Solve for more ranks, with a larger k."
+    )
     return checked_dimensions(dimensions, len(usable_ranks(result)), remedy)
 
 
-def _is_whole(result: Spectrum) -> bool:
+def _checked(places: Iterable[Place], result: Spectrum) -> list[Place]:
+    """The places as a list, if they are places and the spectrum's graph has their nodes."""
+    listed = list(places) if isinstance(places, Iterable) else [places]
+    if not all(isinstance(each, Place) and each.members.max() < result.graph.n for each in listed):
+        raise InputError("Give places of this spectrum's graph, from places(result).", "places")
+    return listed
+
+
+def _has_all_ranks(result: Spectrum) -> bool:
+    """Whether the spectrum has every rank that its graph has."""
     return len(result.values) >= int(np.count_nonzero(result.graph.degrees(result.eps)))
 
 
@@ -181,6 +230,7 @@ def _are(count: int) -> str:
 
 
 def _takers(waste: Sequence[Waste]) -> str:
+    """What takes the wasted dimensions, in a few words."""
     if len(waste) == 1:
         taker, size = waste[0].taker, counted(len(waste[0].nodes), "node")
         return str(taker) if taker == Taker.HUB else f"{taker} of {size}"

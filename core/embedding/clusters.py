@@ -1,4 +1,8 @@
-"""Clusters of an embedding's rows, and how well they fit the edges or known classes."""
+"""k-means on an embedding's rows, and how well its clusters fit the edges or known classes.
+
+k-means stands here for what a user will do with the coordinates, so it is the measure of them. The
+library's own clusters of eigenvectors come from `spectral.clustering`.
+"""
 
 import warnings
 
@@ -11,7 +15,8 @@ from ..readers.readings.node_table import UNKNOWN
 
 STARTS = 4
 STEPS = 15
-MOST_ROWS = 4_000  # that the centres are fitted to
+MOST_ROWS = 4_000  # the centres are fitted to a sample of this size
+SAME_POINT = 1e-12  # rows are equal if their squared distance is under this share of the longest's
 
 
 def unit_rows(coordinates: np.ndarray) -> np.ndarray:
@@ -21,7 +26,7 @@ def unit_rows(coordinates: np.ndarray) -> np.ndarray:
 
 
 def cluster_codes(coordinates: np.ndarray) -> np.ndarray:
-    """As many clusters of the unit rows as dimensions, and at least two. Rows of zeros get -1."""
+    """k-means of the unit rows, with a cluster a dimension and at least two. Zero rows get -1."""
     placed, codes = coordinates.any(axis=1), np.full(len(coordinates), -1)
     codes[placed] = k_means(unit_rows(coordinates[placed]), max(coordinates.shape[1], 2))
     return codes
@@ -69,7 +74,7 @@ def _far_apart(points: np.ndarray, count: int, random: np.random.Generator) -> n
     """
     squares = np.einsum("ij,ij->i", points, points)
     chosen, nearest = [0], np.sum((points - points[0]) ** 2, axis=1)
-    while len(chosen) < count and nearest.max() > 1e-12 * squares.max():
+    while len(chosen) < count and nearest.max() > SAME_POINT * squares.max():
         drawn = random.choice(len(points), 2 + int(np.log(count)), p=nearest / nearest.sum())
         apart = squares[drawn, None] + squares - 2 * points[drawn] @ points.T
         after = np.clip(apart, 0, nearest)

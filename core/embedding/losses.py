@@ -14,16 +14,21 @@ from .clusters import is_known
 from .separation import class_separation, place_separation
 from .waste import fewest_nodes, usable_ranks
 
-TOLD_APART = 0.75  # the separation from which a place is held
+TOLD_APART = 0.75  # dimensions hold a place once its separation reaches this
 SHOWS = 0.5  # an attribute that never reaches this separation is not in these ranks
-NEARLY = 0.9  # of an attribute's best separation
+NEARLY = 0.9  # an attribute needs the dimensions that give this share of its best separation
 ROUNDING = 1e-8  # entries of a unit vector that differ by less are the same
-MOST_CLASSES, LEAST_CLASS, MOST_ATTRIBUTES = 120, 3, 6
+LEAST_CLASS = 3  # a class with fewer nodes could not be a cluster
+MOST_CLASSES = 120  # an attribute with more is not audited
+MOST_ATTRIBUTES = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Separations:
-    """Curves from 0, no better than chance, to 1. Entry d - 1 is for the first d dimensions."""
+    """How well the first dimensions tell each place, and each attribute's classes, apart.
+
+    Each curve runs from 0, no better than chance, to 1. Entry d - 1 is for the first d dimensions.
+    """
 
     places: Mapping[Place, np.ndarray]
     attributes: Mapping[str, np.ndarray]
@@ -43,7 +48,7 @@ class Separations:
 
 
 def separations(result: Spectrum, places: Iterable[Place]) -> Separations:
-    """Those of the places that are beyond chance, and of the graph's `known_attributes`.
+    """The curves of the places that are beyond chance, and of the graph's `known_attributes`.
 
     A place gets the better of two measures. Its members' nearest neighbours show a place that lies
     apart in any shape. Its correlation with the best mix of the dimensions shows one that a
@@ -70,7 +75,10 @@ def separations(result: Spectrum, places: Iterable[Place]) -> Separations:
 
 
 def known_attributes(graph: Graph) -> dict[str, Partition]:
-    """The groups, then the attributes with the fewest classes: those that could be clusters."""
+    """The groups and attributes whose classes could be clusters: groups first, then the coarsest.
+
+    An attribute is passed over if it repeats another, or if most of its classes are tiny.
+    """
     named = sorted(graph.attributes.items(), key=lambda item: (len(item[1].names), len(item[0])))
     groups = [(graph.group_noun, graph.partition)] if graph.partition else []
     kept: dict[str, Partition] = {}
@@ -87,8 +95,8 @@ def known_attributes(graph: Graph) -> dict[str, Partition]:
 def _visible(result: Spectrum) -> np.ndarray:
     """The dimensions, (n, d), without rounding errors and without the tails of wasted ones.
 
-    Neighbours know no scale. They would read the whole graph from the tail of a speck's vector,
-    which is too faint for a picture or for k-means.
+    A search for nearest neighbours notices differences however small. It would find the graph's
+    structure in the tail of a wasted vector, which is too faint for a picture or for k-means.
     """
     ranks = usable_ranks(result)
     vectors = np.round(result.vectors[:, ranks] / ROUNDING) * ROUNDING

@@ -25,14 +25,17 @@ from .waste import Waste, checked_dimensions, fewest_nodes, is_narrow, usable_ra
 if TYPE_CHECKING:
     import pandas as pd
 
-LEAST_LEAD = 0.04  # of the first dimension's; without it, a tie would wipe a dimension out
+# A dimension's *lead* is how far its eigenvalue lies above the first one left out. It counts as
+# at least this share of the first dimension's lead, or a tie would wipe the dimension out.
+LEAST_LEAD = 0.04
 WEIGHT_POWER = 1 / 8  # stronger weights lose the weakest real cluster; weaker ones gain nothing
-CLEAR_LEAD = 0.03  # of modularity, relative; a smaller lead is within the noise of k-means
-SEARCHED_RANKS, SEARCHED_ENTRIES = 100, 400_000  # how far a small graph is searched for wide ranks
+MODULARITY_TIE = 0.03  # modularities that differ by under this share are within k-means's noise
+# To skip wasted ranks, a small graph is solved for this many, up to this many entries of vectors.
+SEARCHED_RANKS, SEARCHED_ENTRIES = 100, 400_000
 
 
 class Remedy(StrEnum):
-    """Where two do about as well, the earlier is chosen."""
+    """What is done about wasted dimensions. Of two that do about as well, the earlier is chosen."""
 
     SKIP = "skip"
     REGULARIZE = "regularize"
@@ -41,14 +44,40 @@ class Remedy(StrEnum):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Embedding:
-    """Coordinates for the nodes of a graph, in its order. Nodes that were left out have zeros."""
+    """Coordinates for the nodes of a graph, and how they were chosen. `embed` returns it.
+
+    Attributes
+    ----------
+    graph
+        The graph that was embedded.
+    coordinates
+        Shape (n, dimensions), in the order of the graph's nodes. Unlike other results this array
+        can be written to, since scikit-learn and scanpy may scale it in place.
+    directions
+        A copy of the coordinates with each row scaled to length 1, which is best for clustering.
+    remedy, reason
+        What was done about wasted dimensions ("skip", "regularize" or "none"), and why.
+    waste
+        The wasted dimensions among the walk's first vectors, before any remedy.
+    modularities
+        For each remedy that was compared, the modularity of its k-means clusters.
+    left_out
+        The indices of the nodes whose coordinates are all 0: those without edges and, after a
+        remedy, those of small components.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> el.embed("karate", dimensions=2)
+    <Embedding: 34 nodes in 2 dimensions, remedy none>
+    """
 
     graph: Graph
-    coordinates: np.ndarray  # (n, dimensions)
+    coordinates: np.ndarray
     remedy: Remedy
-    waste: tuple[Waste, ...]  # among the walk's first vectors, before any remedy
-    modularities: Mapping[Remedy, float]  # of each remedy's clusters; empty if none were compared
-    left_out: np.ndarray  # the nodes without edges and, after a remedy, those of small components
+    waste: tuple[Waste, ...]
+    modularities: Mapping[Remedy, float]
+    left_out: np.ndarray
 
     @property
     def directions(self) -> np.ndarray:
@@ -71,19 +100,21 @@ class Embedding:
         scores = in_a_row([f"{q:.3f} {HOW[each]}" for each, q in self.modularities.items()])
         kept = "The share of edges that k-means clusters keep inside, beyond chance (modularity),"
         best = max(self.modularities.values()) == self.modularities[self.remedy]
-        close = [] if best else [f"A lead of under {CLEAR_LEAD:.0%} counts as a tie."]
+        close = [] if best else [f"A lead of under {MODULARITY_TIE:.0%} counts as a tie."]
         return " ".join([f"{kept} is {scores}.", *close, *ruled_out])
 
     @property
     def nbytes(self) -> int:
+        """About how much memory the result holds, apart from its graph."""
         return self.coordinates.nbytes
 
     def columns(self) -> Columns:
+        """The table of `to_frame`, as a dict of columns."""
         named = {f"dimension_{at}": each for at, each in enumerate(self.coordinates.T, 1)}
         return node_table(self.graph, np.arange(self.graph.n)) | named
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each node."""
+        """A pandas table with a row for each node, and a column for each dimension."""
         return data_frame(self.columns())
 
     def __repr__(self) -> str:
@@ -128,13 +159,17 @@ def embed(
 
     Returns
     -------
-    An `Embedding`, with `coordinates` of shape (n, dimensions), the `remedy` and its `reason`.
+    Embedding
+        The `coordinates`, of shape (n, dimensions), the `remedy` and its `reason`.
 
-    >>> found = embed("twolevel", dimensions=4)
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> found = el.embed("twolevel", dimensions=4)
     >>> found.coordinates.shape, str(found.remedy)
     ((500, 4), 'none')
     """
-    if remedy is not None and remedy not in tuple(Remedy):
+    if remedy is not None and not (isinstance(remedy, str) and remedy in tuple(Remedy)):
         raise InputError(
             f"There is no remedy {remedy!r:.40}. Choose {', '.join(Remedy)}.", "remedy"
         )
@@ -150,8 +185,8 @@ def embed(
     scores: dict[Remedy, float] = {}
     if remedy is None and waste:
         offered = _offered(walk, dimensions, len(waste))
-        scores = {each: _fit(walk, found) for each, found in offered.items()}
-        enough = max(scores.values()) - CLEAR_LEAD * abs(max(scores.values()))
+        scores = {each: _modularity_of(walk, found) for each, found in offered.items()}
+        enough = max(scores.values()) - MODULARITY_TIE * abs(max(scores.values()))
         chosen = next(each for each, score in scores.items() if score >= enough)
         coordinates = offered[chosen]
     else:
@@ -161,12 +196,11 @@ def embed(
             raise InputError(f"{RULED_OUT[Remedy.SKIP]} {advice}", "remedy")
         coordinates = _coordinates(*vectors)
     left_out = frozen(np.flatnonzero(~coordinates.any(axis=1)))
-    # The coordinates stay writable, since scikit-learn and scanpy may scale them in place.
     return Embedding(graph, coordinates, chosen, waste, scores, left_out)
 
 
 def _graph_of(data: Any) -> Graph:
-    """Where `load` would ask what a table holds, whoever asks for an embedding has observations."""
+    """The data as a graph. A table that `load` would find ambiguous is read as observations."""
     is_table = isinstance(data, np.ndarray) and data.ndim == 2 and data.shape[0] != data.shape[1]
     lacks_a_graph = hasattr(type(data), "obsp") and not len(data.obsp)
     return load(data, kind="observations") if is_table or lacks_a_graph else load(data)
@@ -203,7 +237,11 @@ def _remedied(
 
 
 def _without_small_components(walk: Spectrum, dimensions: int) -> Graph:
-    """They lose their edges, since each would take a rank, and there may be thousands."""
+    """The graph without the edges of its small components.
+
+    Each of them would take a rank, and there may be thousands. If they hold half of the nodes or
+    more, or would leave too few, the graph is kept whole.
+    """
     graph, sizes = walk.graph, np.bincount(walk.components)[walk.components]
     kept = sizes >= max(fewest_nodes(walk, dimensions), 2)
     if kept[sizes > 1].all() or np.count_nonzero(kept) <= max(dimensions, np.sum(sizes > 1) / 2):
@@ -221,7 +259,8 @@ def _coordinates(result: Spectrum, ranks: np.ndarray) -> np.ndarray:
     """The vectors of these ranks, centred and weighted. The first has a mean square of 1."""
     metric, vectors = result.metric / result.metric.sum(), result.vectors[:, [0, *ranks]]
     vectors /= np.sqrt(metric @ vectors**2)
-    # On several components, the first vectors each mark one. Their sum is what tells none apart.
+    # On a disconnected graph each of the first vectors marks one component. They are rotated so
+    # that the first, which is dropped, is their constant combination.
     marking = np.flatnonzero((vectors.min(axis=0) >= 0) | (vectors.max(axis=0) <= 0))
     if len(marking) > 1 and marking[0] == 0:
         basis = np.linalg.qr((metric @ vectors[:, marking])[:, None], mode="complete")[0]
@@ -236,8 +275,8 @@ def _coordinates(result: Spectrum, ranks: np.ndarray) -> np.ndarray:
     return vectors * leads**WEIGHT_POWER / np.sqrt(np.mean(vectors[degrees > 0] ** 2, axis=0))
 
 
-def _fit(walk: Spectrum, coordinates: np.ndarray) -> float:
-    """The modularity of its clusters. Nodes left out keep their components."""
+def _modularity_of(walk: Spectrum, coordinates: np.ndarray) -> float:
+    """The modularity of the coordinates' k-means clusters. Each component left out is one."""
     codes = cluster_codes(coordinates)
     codes = np.where(codes < 0, codes.max() + 1 + walk.components, codes)
     return modularity(walk.graph.weights(walk.eps), codes)

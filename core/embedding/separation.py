@@ -5,16 +5,17 @@ import numpy as np
 from ..progress import report
 
 NEIGHBOURS = 10
-ASKED_MEMBERS, ASKED_NODES = 40, 300  # whose neighbours are looked up, for a place or an attribute
-MOST_NODES = 5_000  # among which they are looked for
-CLEAR = 0.95  # from here on no more dimensions are tried
+ASKED_MEMBERS = 40  # for a place, the neighbours of this many nodes are looked up
+ASKED_NODES = 300  # and for an attribute, of this many
+MOST_NODES = 5_000  # neighbours are sought in a sample of this size
+CLEAR = 0.95  # once the separation reaches this, no more dimensions are tried
 
 
 def place_separation(vectors: np.ndarray, members: np.ndarray, around: np.ndarray) -> np.ndarray:
-    """Of a set from the rest of the nodes `around` it, for 1, 2, ... columns of `vectors`."""
+    """How well 1, 2, ... columns of `vectors` tell a set from the other nodes `around` it."""
     random = np.random.default_rng(0)
     is_member = np.isin(around, members)
-    # The larger side is mostly among its own whatever the coordinates, so the smaller is asked.
+    # The larger side has mostly its own as neighbours in any case, so the smaller side is measured.
     few, many = sorted((around[is_member], around[~is_member]), key=len)
     if len(few) < 2:
         return np.ones(vectors.shape[1])
@@ -26,15 +27,16 @@ def place_separation(vectors: np.ndarray, members: np.ndarray, around: np.ndarra
 
 
 def class_separation(vectors: np.ndarray, codes: np.ndarray, nodes: np.ndarray) -> np.ndarray:
-    """Of the classes that `codes` gives these nodes, for 1, 2, ... columns of `vectors`."""
+    """How well 1, 2, ... columns of `vectors` tell apart the classes, `codes`, of these nodes."""
     nodes = np.random.default_rng(0).permutation(nodes)[:MOST_NODES]
     return _separation(vectors[nodes], codes[nodes], min(len(nodes), ASKED_NODES))
 
 
 def _separation(points: np.ndarray, codes: np.ndarray, asked: int) -> np.ndarray:
-    """The share of the first rows' neighbours that are of their class, from 0 by chance to 1.
+    """How often the neighbours of the first `asked` rows are of the row's own class.
 
-    Whoever has d dimensions has the first few of them too, so the curve never falls.
+    The share is scaled so that chance gives 0, and the best is 1. An embedding of d dimensions
+    contains all the shorter ones, so each entry is the best up to there, and the curve never falls.
     """
     alike, own = codes[:asked, None] == codes, np.arange(asked)
     mates = alike.sum(axis=1) - 1
@@ -47,7 +49,7 @@ def _separation(points: np.ndarray, codes: np.ndarray, asked: int) -> np.ndarray
         report("Comparing neighbours")
         apart = column[:asked, None] - column
         distances += np.square(apart, out=apart)
-        # All that tie with the last neighbour count, so that equal rows tell nothing.
+        # All rows that tie with the last neighbour count too, so that their order plays no part.
         near = distances <= np.partition(distances, count - 1, axis=1)[:, count - 1, None]
         rows, others = np.divmod(np.flatnonzero(near), len(codes))
         share = np.mean(np.bincount(rows, alike[rows, others]) / np.bincount(rows))

@@ -6,17 +6,23 @@ from enum import StrEnum
 import numpy as np
 from scipy.sparse import csgraph
 
+from ..arguments import is_whole
 from ..errors import InputError
-from ..lazy import frozen
+from ..freezing import FrozenArrays
 from ..spectral.eigenpairs import Spectrum
 
-FAIR_SHARE = 1 / 8  # of n / dimensions, the nodes that each dimension would have to itself
-TAKEN_MASS = 0.9  # of a vector, on the nodes that are said to take it
-HUB_DEGREE = 10  # times the median
-TREE_MASS = 0.5
+# If the dimensions shared the nodes equally, each would have n / dimensions of them. One in which
+# under this share of that number take part is wasted.
+FAIR_SHARE = 1 / 8
+TAKEN_MASS = 0.9  # the nodes that take a dimension are the heaviest, up to this share of its mass
+TAKEN_NODES = 2  # but they are at most this many times as many as take part, `1 / ipr`
+HUB_DEGREE = 10  # a hub has this many times the median degree
+CONNECTED_MASS = 0.5  # if no connected piece has this share of their mass, the nodes are scattered
 
 
 class Taker(StrEnum):
+    """The kind of thing that a wasted dimension sits on."""
+
     COMPONENT = "a small component"
     HUB = "a hub"
     TREE = "a dangling tree"
@@ -25,7 +31,9 @@ class Taker(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Waste:
+class Waste(FrozenArrays):
+    """One wasted dimension."""
+
     dimension: int  # counted from 1
     rank: int
     taker: Taker
@@ -33,7 +41,8 @@ class Waste:
 
 
 def checked_dimensions(dimensions: int, most: int, remedy: str) -> int:
-    if isinstance(dimensions, bool) or not isinstance(dimensions, int | np.integer):
+    """`dimensions` as an int from 1 to `most`. `remedy` is the advice if there are too many."""
+    if not is_whole(dimensions):
         raise InputError(
             f"Dimensions must be a whole number, not {dimensions!r:.40}.", "dimensions"
         )
@@ -57,7 +66,7 @@ def first_dimensions(result: Spectrum, dimensions: int) -> np.ndarray:
 
 
 def fewest_nodes(result: Spectrum, dimensions: int) -> float:
-    """A dimension in which fewer nodes take part is wasted."""
+    """How many nodes must take part in one of so many dimensions, if it is not to be wasted."""
     linked = np.count_nonzero(result.graph.degrees(result.eps))
     return FAIR_SHARE * linked / max(dimensions, 2)
 
@@ -77,14 +86,14 @@ def _waste(result: Spectrum, dimension: int, rank: int) -> Waste:
     mass = result.vectors[:, rank] ** 2
     order = np.argsort(-mass, kind="stable")
     # A faint tail over the whole graph may hold much of the mass, and is no part of the speck.
-    most = int(np.ceil(2 / result.ipr[rank]))
+    most = int(np.ceil(TAKEN_NODES / result.ipr[rank]))
     nodes = order[: min(most, np.searchsorted(np.cumsum(mass[order]), TAKEN_MASS) + 1)]
     component = result.components == result.components[order[0]]
     if np.count_nonzero(component) <= most and mass[component].sum() >= TAKEN_MASS:
         nodes, taker = order[component[order]], Taker.COMPONENT
     else:
         taker = _taker(result, nodes, mass[nodes] / mass[nodes].sum())
-    return Waste(dimension, rank, taker, frozen(nodes))
+    return Waste(dimension, rank, taker, nodes)
 
 
 def _taker(result: Spectrum, nodes: np.ndarray, mass: np.ndarray) -> Taker:
@@ -95,7 +104,7 @@ def _taker(result: Spectrum, nodes: np.ndarray, mass: np.ndarray) -> Taker:
     inside = links[:, nodes]
     piece = csgraph.connected_components(inside, directed=False)[1]
     heaviest = piece == np.bincount(piece, mass).argmax()
-    if mass[heaviest].sum() < TREE_MASS:
+    if mass[heaviest].sum() < CONNECTED_MASS:
         return Taker.SPECKS
     # Each of a tree's m nodes has one edge towards the rest of the graph, and there are no others.
     size, within = np.count_nonzero(heaviest), inside[heaviest].nnz

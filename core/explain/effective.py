@@ -1,22 +1,26 @@
 """The effective model: each group's own leading modes, coupled by eps.
 
-Project `S = D^-1/2 W D^-1/2` onto the top eigenvectors of each of its diagonal blocks. The small
-matrix that results has the groups' levels on its diagonal and their couplings off it. A mode stays
-on its group when its level differs from its neighbours' by more than it is coupled to them.
+A group's *modes* are the top eigenvectors of its diagonal block of `S = D^-1/2 W D^-1/2`, and a
+mode's *level* is its eigenvalue in that block. Projecting S onto the modes gives a small matrix
+with the levels on its diagonal and their couplings off it. A mode stays on its group when its level
+differs from its neighbours' by more than it is coupled to them.
 """
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal
 
 import numpy as np
 from scipy import linalg, sparse
 
 from .. import limits
+from ..arguments import is_whole, require_type
 from ..errors import InputError
 from ..findings import Finding, findings
+from ..freezing import FrozenArrays
 from ..graph import Graph, Partition
-from ..lazy import cached_property
+from ..lazy import cached_property, frozen
 from ..progress import report
 from ..solvers.threads import one_thread_pool
 from ..spectral.clustering import orthonormal_columns
@@ -25,17 +29,18 @@ from ..spectral.operators import WALK
 from ..spectral.overlaps import overlaps_between
 from .groups import groups_of, leading_modes
 
-# Mean overlaps of the predicted vectors with the exact ones.
+# The model holds, or is rough, from these mean overlaps of its vectors with the exact ones.
 HOLDS = 0.9
 ROUGH = 0.7
-LEVEL_TOLERANCE = 1e-9
-CROWDED = 0.9  # the highest level left out, over a typical group's top level
+LEVEL_TOLERANCE = 1e-9  # an eigenvalue this close to the floor is on it, but for rounding
+# The model leaves out slow modes if its floor is over this share of the median group's top level.
+CROWDED = 0.9
 
-Accuracy = Literal["holds", "rough", "fails", "untested"]
+ModelVerdict = Literal["holds", "rough", "fails", "untested"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Levels:
+class Levels(FrozenArrays):
     """The effective model at one coupling. Arrays have an entry for each of its m modes.
 
     Mode 0 of a group is nearly constant on it; mode 1 is its best split. A group of one node, or
@@ -44,7 +49,7 @@ class Levels:
 
     eps: float
     group: np.ndarray  # codes into `graph.partition.names`
-    mode: np.ndarray
+    mode: np.ndarray  # the mode's number within its group
     matrix: np.ndarray  # (m, m): S in the basis of the modes
     basis: sparse.csr_array  # (n, m), orthonormal
     floor: float  # the highest level left out; below it, exact ranks include modes that are missing
@@ -57,17 +62,20 @@ class Levels:
     @property
     def coupling(self) -> np.ndarray:
         """How strongly each mode is tied to other groups: `sqrt(sum_j matrix_ij^2)`, j != i."""
-        return np.linalg.norm(self.matrix - np.diag(self.level), axis=1)
+        return frozen(np.linalg.norm(self.matrix - np.diag(self.level), axis=1))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Prediction:
+class Prediction(FrozenArrays):
     """The model beside the exact spectrum. Arrays run over the ranks that both have.
 
-    A host is the code of the group with the most mass. The `exact_` arrays are for the same rank.
-    `matched_rank` is the exact rank whose eigenspace overlaps the predicted vector most, and
-    `overlap` is that squared cosine, from 0 to 1. The `verdict` is on the model's accuracy alone:
-    it reproduces noise as well as it does structure.
+    `top_group` is the code of the group that holds most of a predicted vector's mass, and
+    `top_group_mass` is that share. Each `exact_` array has the same for the exact vector of the
+    same rank. `matched_rank` is the exact rank whose eigenspace overlaps the predicted vector most,
+    and `overlap` is that overlap, from 0 to 1. The `verdict` is on the model's accuracy alone: the
+    model reproduces noise as well as it does structure.
+
+    `host`, `host_mass` and their `exact_` forms are other names for the `top_group` arrays.
     """
 
     graph: Graph  # the model's, with its groups
@@ -78,18 +86,23 @@ class Prediction:
     exact_values: np.ndarray
     ipr: np.ndarray
     exact_ipr: np.ndarray
-    host: np.ndarray
-    exact_host: np.ndarray
-    host_mass: np.ndarray
-    exact_host_mass: np.ndarray
+    top_group: np.ndarray
+    exact_top_group: np.ndarray
+    top_group_mass: np.ndarray
+    exact_top_group_mass: np.ndarray
     matched_rank: np.ndarray
     overlap: np.ndarray
-    shares: np.ndarray  # (modes, exact ranks): the squared cosine of each with each
+    shares: np.ndarray  # (modes, exact ranks): the overlap of each with each
     exact_mass: np.ndarray  # (groups, exact ranks)
     compared: np.ndarray  # the predicted ranks that the verdict rests on
-    verdict: Accuracy
+    verdict: ModelVerdict
     headline: str  # the verdict in words
     evidence: str
+
+    host = property(attrgetter("top_group"))
+    exact_host = property(attrgetter("exact_top_group"))
+    host_mass = property(attrgetter("top_group_mass"))
+    exact_host_mass = property(attrgetter("exact_top_group_mass"))
 
     @cached_property
     def sentence(self) -> str:
@@ -106,8 +119,8 @@ class Prediction:
 
     @property
     def splits(self) -> np.ndarray:
-        """The compared ranks that the model makes of the groups' splits."""
-        return self.compared[self.mode[self.compared] > 0]
+        """The compared ranks that, in the model, split groups rather than tell them apart."""
+        return frozen(self.compared[self.mode[self.compared] > 0])
 
     def against_chance(self, found: Iterable[Finding]) -> str:
         """How many of the `splits` are beyond chance, given the findings among them."""
@@ -115,8 +128,8 @@ class Prediction:
             return "That says nothing about chance." if len(self.compared) else ""
         beyond = sum(each.verdict.beyond_chance and each.rank in self.splits for each in found)
         outcome = f"{beyond} {'is' if beyond == 1 else 'are'}" if beyond else "none is"
-        ranks = f"{count} rank{'s' * (count > 1)}"
-        return f"Of the {ranks} that it makes of splits, {outcome} localized beyond chance."
+        ranks = "1 rank that splits a group" if count == 1 else f"{count} ranks that split groups"
+        return f"Of its {ranks}, {outcome} localized beyond chance."
 
     def reproduction(self, rank: int) -> float:
         """An exact rank's overlap with the predicted vector that matches it, or else 0."""
@@ -129,16 +142,18 @@ class Prediction:
     @property
     def value_error(self) -> np.ndarray:
         """Predicted minus exact. A projection never overestimates, so this is at most 0."""
-        return self.values - self.exact_values
+        return frozen(self.values - self.exact_values)
 
     @property
     def ipr_error(self) -> np.ndarray:
         """`|predicted / exact - 1|`."""
-        return np.abs(self.ipr / self.exact_ipr - 1)
+        return frozen(np.abs(self.ipr / self.exact_ipr - 1))
 
 
 class EffectiveModel:
     """The model of one graph with groups, for any eps. It never changes, so threads can share it.
+
+    `modes` is how many of each group's top eigenvectors the model keeps.
 
     >>> from eigenlens.core import load, spectrum
     >>> graph = load("twolevel")
@@ -148,8 +163,11 @@ class EffectiveModel:
 
     def __init__(self, graph: Graph, modes: int = 2) -> None:
         self.graph, self.modes, self.groups = graph, modes, groups_of(graph)
-        if modes < 1:
-            raise InputError(f"The model needs at least one mode a group, not {modes}.", "modes")
+        if not is_whole(modes) or modes < 1:
+            raise InputError(
+                f"Give a whole number of modes, at least one mode a group, not {modes!r:.40}.",
+                "modes",
+            )
         size = np.minimum(self.groups.sizes, modes).sum()
         limits.require_within(size, limits.EIGENPAIRS, "modes", "modes")
         order = np.argsort(self.groups.codes, kind="stable")
@@ -235,10 +253,10 @@ class EffectiveModel:
             exact_values=exact.values[:count],
             ipr=(squares**2).sum(axis=0),
             exact_ipr=exact.ipr[:count],
-            host=mass.argmax(axis=0),
-            exact_host=exact_mass[:, :count].argmax(axis=0),
-            host_mass=mass.max(axis=0),
-            exact_host_mass=exact_mass[:, :count].max(axis=0),
+            top_group=mass.argmax(axis=0),
+            exact_top_group=exact_mass[:, :count].argmax(axis=0),
+            top_group_mass=mass.max(axis=0),
+            exact_top_group_mass=exact_mass[:, :count].max(axis=0),
             matched_rank=np.where(own_space, np.arange(count), best),
             overlap=overlap,
             shares=on_modes**2,
@@ -251,6 +269,8 @@ class EffectiveModel:
 
 
 def require_walk(result: Spectrum) -> None:
+    """Refuse any spectrum but the leading ranks of the random walk, which the models are of."""
+    require_type(result, Spectrum)
     if not result.definition.is_random_walk or result.near is not None:
         raise InputError(
             "This needs the random walk's top ranks. Choose that operator, and no window."
@@ -260,7 +280,7 @@ def require_walk(result: Spectrum) -> None:
 def _weights(exact: Spectrum, levels: Levels, values: np.ndarray) -> np.ndarray:
     """How much each predicted rank counts in the verdict."""
     ranks = np.arange(len(values))
-    # An eigenspace that may go on past the last rank cannot be compared with.
+    # An eigenspace that may go on past the last rank is incomplete, so its overlaps are too low.
     cut_short = exact.repeated[-1] & (exact.eigenspace[ranks] == exact.eigenspace[-1])
     testable = (ranks > 0) & ~cut_short
     # A mode just above the floor mixes with those left out, however weak the coupling.
@@ -271,8 +291,12 @@ def _weights(exact: Spectrum, levels: Levels, values: np.ndarray) -> np.ndarray:
 
 def _judged(
     exact: Spectrum, levels: Levels, weights: np.ndarray, overlap: np.ndarray, mode: np.ndarray
-) -> tuple[Accuracy, str, str]:
-    """Judge the ranks that tell groups apart and those inside groups, and report the worse."""
+) -> tuple[ModelVerdict, str, str]:
+    """The verdict, its headline and its evidence.
+
+    The ranks that tell groups apart and those that split groups are judged separately, and the
+    worse of the two is reported.
+    """
     if not weights.any():
         return "untested", "The spectrum has no rank to test the model on", "compute more ranks."
     ranks = np.arange(len(overlap))
@@ -287,8 +311,8 @@ def _judged(
     opening = f"At ε = {exact.eps:g} the" if exact.graph.coupled else "The"
     if mean >= HOLDS:
         return "holds", f"{opening} model is accurate", evidence
-    verdict: Accuracy = "rough" if mean >= ROUGH else "fails"
-    # With such modes left out, a weaker coupling need not help, so it does not get the blame.
+    verdict: ModelVerdict = "rough" if mean >= ROUGH else "fails"
+    # If slow modes are left out, a weaker coupling may not help, so the coupling is not blamed.
     if levels.floor > CROWDED * np.median(levels.level[levels.mode == 0]):
         outcome = "is rough" if verdict == "rough" else "fails"
         words = f"model {outcome}; some groups have slow modes that the model leaves out"

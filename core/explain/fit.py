@@ -21,14 +21,16 @@ from .groups import groups_of, leading_modes
 from .scaffold import best_scaffold
 
 MOST_MODULES = 9
-CLEAR_TREND = 3  # standard errors of a slope
-FEW_EDGES = 5  # for each node; below this a random bead has leaves and loose pieces
-DIGITS = 3  # significant; more would be noise, and would clutter the sliders and the link
+FEWEST_SPLIT = 4  # a group with fewer nodes that have edges is not searched for modules
+LONGEST_PATTERN = 9  # more beads than this, if all alike, are written as one letter and a count
+CLEAR_TREND = 3  # a slope counts if it exceeds this many standard errors
+FEW_EDGES = 5  # with a lower mean degree, a random bead has leaves and loose pieces
+DIGITS = 3  # significant digits of a setting; more would be noise, and would clutter the link
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """`spectrum(graph, eps=eps)` is the curve to lay over the data's."""
+    """A fitted TwoLevel model. Compare `spectrum(fit.graph, eps=fit.eps)` with the data's."""
 
     model: TwoLevel
     eps: float
@@ -61,6 +63,8 @@ class _Edges:
 
 @dataclass(frozen=True)
 class _Bead:
+    """A group's number of modules, and its edges inside modules and across them."""
+
     modules: int
     inside: _Edges
     across: _Edges
@@ -156,11 +160,11 @@ def _bead(block: sparse.csr_array) -> _Bead:
 
 
 def _modules(block: sparse.csr_array) -> np.ndarray:
-    """Each node's module: there are as many as eigenvalues stand clear of the noise."""
+    """Each node's module. Modules are counted by the eigenvalues that stand clear of the noise."""
     degrees = block.sum(axis=1)
     linked = np.flatnonzero(degrees)
     module = np.zeros(len(degrees), dtype=np.int64)
-    if len(linked) < 4:
+    if len(linked) < FEWEST_SPLIT:
         return module
     block, degrees, m = block[linked][:, linked], degrees[linked], len(linked)
     values, vectors = leading_modes(block, degrees, MOST_MODULES + 1)
@@ -178,13 +182,15 @@ def _same(block: sparse.csr_array, other: sparse.csr_array) -> bool:
 
 
 def _pattern(beads: list[_Bead]) -> dict[str, Any]:
+    """The settings that give each bead's number of modules, with E for a bead that has none."""
     pattern = "".join("E" if bead.modules == 1 else str(bead.modules) for bead in beads)
-    if len(set(pattern)) == 1 and len(pattern) > 9:
+    if len(set(pattern)) == 1 and len(pattern) > LONGEST_PATTERN:
         return {"beads": pattern[0], "count": len(pattern)}
     return {"beads": pattern}
 
 
 def _sizes(size: float, growing: bool, count: int) -> np.ndarray:
+    """The sizes that the model gives its beads, before rounding."""
     return size * np.linspace(1, SMALLEST_GROWING_BEAD if growing else 1, count)[::-1]
 
 
@@ -200,7 +206,10 @@ def _size(sizes: np.ndarray) -> tuple[int, bool]:
 
 
 def _trend(beads: list[_Bead]) -> tuple[float, float]:
-    """The mean weight across modules at the first bead, and its change by the last, if clear."""
+    """The mean weight across modules at the first bead, and its change from there to the last.
+
+    A line is fitted along the beads. If its slope could be noise, the change is 0.
+    """
     along = np.linspace(0, 1, len(beads))[[bead.modules > 1 for bead in beads]]
     across = [bead.across for bead in beads if bead.modules > 1]
     pooled = sum(across, _Edges())
@@ -217,7 +226,10 @@ def _trend(beads: list[_Bead]) -> tuple[float, float]:
 
 
 def _runs_backwards(sizes: np.ndarray, beads: list[_Bead]) -> bool:
-    """The model's beads can only grow, and only become more polarized."""
+    """Whether the groups would fit better in the reverse order.
+
+    From first to last the model's beads can only grow, and only become more polarized.
+    """
     return not _size(sizes)[1] and (_size(sizes[::-1])[1] or _trend(beads)[1] > 0)
 
 
@@ -254,7 +266,8 @@ def _with_links(
     sizes = np.maximum(1, np.rint(_sizes(model.size, model.growing, len(order))))
     a, b = np.nonzero(np.triu(joined))
     matches = np.minimum(sizes[a], sizes[b]).sum()
-    # Among that many random links, some node would have two into one bead.
+    # The links are taken to be node to node if they are many and no node has two into one bead.
+    # Among that many random links, some node would.
     node_to_bead = ends.astype(np.int64) * len(order) + bead[ends[::-1]]
     if len(data) > matches / 2 and len(np.unique(node_to_bead)) == node_to_bead.size:
         links: dict[str, Any] = {"links": "matched"}

@@ -7,6 +7,7 @@ from scipy import linalg, sparse
 from scipy.sparse.csgraph import connected_components
 
 from .. import limits
+from ..arguments import is_whole, require_type
 from ..errors import InputError
 from ..graph import Graph, Partition
 from ..solving import spectrum
@@ -14,8 +15,8 @@ from ..spectral.clustering import latent_clusters
 from ..spectral.eigengaps import cluster_count
 from ..spectral.eigenpairs import Spectrum
 
-RANKS_SEARCHED = 60  # for the number of groups
-SMALL_COMPONENT = 0.05  # of the largest one
+RANKS_SEARCHED = 60  # the eigengap that gives the number of groups is sought among these
+SMALL_COMPONENT = 0.05  # a component is small if it has under this share of the largest's nodes
 LEFT_OVER = "small components"
 DENSE_BLOCK = 400  # nodes; past this the graph solver is faster than a dense solve
 
@@ -26,12 +27,15 @@ def with_groups(graph: Graph, count: int | None = None, known: Spectrum | None =
     By default `count` is the transition rank or, failing that, the rank after the widest
     eigengap. Small components would each use up a cluster, so they share one further group.
     In the copy eps scales the edges between clusters, and `eps = 1` is the graph as it was.
-    A `known` spectrum of the walk's top ranks gives the coupling and, if it can, saves the solve.
+
+    `known` is a spectrum of this graph's walk. The graph is then taken at its coupling, and its
+    ranks are searched, which saves a solve unless there are small components or a `count`.
 
     >>> triangles = np.kron(np.eye(2), 1 - np.eye(3))
     >>> with_groups(Graph.from_matrix(triangles)).groups[2:4]
     ('cluster 1', 'cluster 2')
     """
+    require_type(graph, Graph)
     if graph.groups is not None:
         return graph
     weights = graph.weights(known.eps if known else None)
@@ -39,8 +43,8 @@ def with_groups(graph: Graph, count: int | None = None, known: Spectrum | None =
     sizes = np.bincount(component, weights.sum(axis=1) > 0)
     kept = np.flatnonzero(sizes[component] >= SMALL_COMPONENT * sizes.max())
     most = min(len(kept), limits.EXPLAINED_GROUPS - 1)
-    if count is not None and not 1 <= count <= most:
-        raise InputError(f"Ask for 1 to {most:,} groups, not {count}.", "count")
+    if count is not None and not (is_whole(count) and 1 <= count <= most):
+        raise InputError(f"Ask for 1 to {most:,} groups, not {count!r:.40}.", "count")
 
     if known is None or count is not None or len(kept) < np.count_nonzero(weights.sum(axis=1)):
         ranks = min(RANKS_SEARCHED, len(known.values) - 1) if known else RANKS_SEARCHED
@@ -67,6 +71,7 @@ def with_groups(graph: Graph, count: int | None = None, known: Spectrum | None =
 
 def groups_of(graph: Graph) -> Partition:
     """The groups, or a refusal if there are none or too many to explain."""
+    require_type(graph, Graph)
     if graph.partition is None:
         raise InputError("The graph has no groups. Find some first, with `with_groups`.")
     limits.require_within(len(graph.partition.names), limits.EXPLAINED_GROUPS, "groups")
@@ -76,7 +81,10 @@ def groups_of(graph: Graph) -> Partition:
 def leading_modes(
     block: sparse.csr_array, degrees: np.ndarray, count: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Up to `count` top eigenpairs of `D^-1/2 block D^-1/2`, largest first. No degree is 0."""
+    """Up to `count` top eigenpairs of `D^-1/2 block D^-1/2`, largest first.
+
+    The `degrees` must be positive. They may count edges that leave the block.
+    """
     size, scale = len(degrees), degrees**-0.5
     if size <= DENSE_BLOCK:
         top = (max(0, size - count), size - 1)

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from ..arguments import checked_whole, require_type
 from ..errors import InputError
 from ..findings import Cause, Finding, Shape, Verdict, findings, group_phrase, node_phrase, shape
 from ..findings.phrases import place
@@ -17,11 +18,14 @@ from ..spectral.eigenpairs import Spectrum
 from .effective import HOLDS, EffectiveModel, Levels, Prediction, require_walk
 from .groups import with_groups
 
-# Two levels whose gap is g times their coupling pass on (1 - g / sqrt(g^2 + 4)) / 2 of the mass,
-# which is a tenth at g = 8/3.
-SHARED, APART = 0.1, 8 / 3
-UNCOUPLED = 1e-12
-FILLS_ITS_CELL = 1 / 6  # of its nodes taking part, which is half as many as in a Gaussian vector
+SHARED = 0.1  # a vector is shared if this much of its mass lies on the neighbour
+# Two modes whose levels differ by g times their coupling exchange (1 - g / sqrt(g^2 + 4)) / 2 of
+# their mass. That equals `SHARED` at this g.
+APART = 8 / 3
+UNCOUPLED = 1e-12  # a smaller coupling is rounding error
+LARGEST_RATIO = 10_000  # a larger ratio of gap to coupling is not spelt out
+# Noise fills a set if this share of its nodes take part: half as many as in a Gaussian vector.
+FILLS_ITS_CELL = 1 / 6
 MODELLED = (Cause.SPLIT, Cause.AXIS, Cause.MIXTURE)
 
 Kind = Literal["stays", "mixes", "leaks", "cause", "undecided", "chance", "spread"]
@@ -29,7 +33,10 @@ Kind = Literal["stays", "mixes", "leaks", "cause", "undecided", "chance", "sprea
 
 @dataclass(frozen=True)
 class Mixing:
-    """A group's own split, beside the mode of another group that the exact vector has most of."""
+    """A group's own split, beside the mode of another group that the exact vector has most of.
+
+    A `level` is a mode's eigenvalue in its own group's block.
+    """
 
     group: str
     level: float
@@ -56,8 +63,12 @@ class Mixing:
 
 @dataclass(frozen=True)
 class Reason:
-    """`kind` is the outcome of `mixing`, if there is one. Else it is the `cause` of a finding that
-    is beyond chance, its verdict if it is not, or `spread` for a rank that is not localized."""
+    """Why one rank is where it is.
+
+    If there is a `mixing`, `kind` is its outcome. Otherwise `kind` is "cause" for a finding that is
+    beyond chance, "undecided" or "chance" for one that is not, and "spread" for a rank that is not
+    localized.
+    """
 
     rank: int
     kind: Kind
@@ -75,6 +86,8 @@ def why(result: Spectrum, rank: int) -> Reason:
     >>> [why(result, rank).kind for rank in (1, 5, 18)]
     ['spread', 'stays', 'chance']
     """
+    require_type(result, Spectrum)
+    rank = checked_whole(rank, "rank", 0, len(result.values) - 1)
     seen = next(iter(findings(result, [rank])), None) or shape(result, rank)
     return reason_for(result, seen, _prediction(result) if needs_model(result, seen) else None)
 
@@ -86,7 +99,10 @@ def needs_model(result: Spectrum, seen: Shape) -> bool:
 
 
 def reason_for(result: Spectrum, seen: Shape, model: Prediction | None) -> Reason:
-    """`seen` is the rank's `Finding` or, if it was tested and is not localized, its shape."""
+    """What `why` returns, from results that the caller already has.
+
+    `seen` is the rank's `Finding` or, if the rank is not localized, its shape.
+    """
     subject = f"Rank {seen.rank}" if result.near is None else f"The vector at {seen.value:.5g}"
     if not isinstance(seen, Finding):
         where = description(result, seen, judged=True)
@@ -117,14 +133,14 @@ def reason_for(result: Spectrum, seen: Shape, model: Prediction | None) -> Reaso
 
 
 def _prediction(result: Spectrum) -> Prediction | None:
-    with suppress(InputError):  # the model does not apply, and the finding must do
+    with suppress(InputError):  # where the model does not apply, the finding alone gives the reason
         require_walk(result)
         return EffectiveModel(with_groups(result.graph, known=result)).predict(result)
     return None
 
 
 def _mixing(result: Spectrum, found: Finding, model: Prediction) -> Mixing | None:
-    """None unless the model reproduces the vector, and makes it mostly of one group's split."""
+    """The vector's split and its neighbour; None unless the model reproduces it from a split."""
     levels, shares = model.levels, model.shares[:, found.rank]
     overlap, own = model.reproduction(found.rank), int(shares.argmax())
     others = np.flatnonzero(levels.group != levels.group[own])
@@ -159,16 +175,20 @@ def _coupling(levels: Levels, one: int, other: int, value: float) -> float:
 
 
 def _of_mixing(graph: Graph, mixing: Mixing) -> tuple[str, dict[str, str]]:
-    """The headline, less its subject, and the facts."""
+    """The headline, without the subject that opens it, and the labelled sentences."""
     own, other = (group_phrase(graph, name) for name in (mixing.group, mixing.neighbour))
     kept, passed = percent(mixing.mass), percent(mixing.neighbour_mass)
-    said = {"Own level": f"By itself, {own} has a split at level {mixing.level:.3g}."}
+    said = {
+        "Own split": f"The best split of {own} into two sides has the eigenvalue "
+        f"{mixing.level:.3g}, if the vector is held to those nodes."
+    }
     if mixing.coupling < UNCOUPLED and mixing.outcome == "stays":
         said["Result"] = f"Nothing couples it, so it cannot spread: {kept} of the mass stays."
         return f"cannot spread: {own}'s split is coupled to no other", said
 
     ratio = mixing.gap / max(mixing.coupling, UNCOUPLED)
-    times = f"{float(f'{ratio:.2g}'):,g} times" if ratio < 1e4 else "over 10,000 times"
+    times = f"{float(f'{ratio:.2g}'):,g} times"
+    times = times if ratio < LARGEST_RATIO else f"over {LARGEST_RATIO:,} times"
     opening, outcome = {
         "stays": (
             f"cannot spread: {own}'s split",
@@ -188,8 +208,8 @@ def _of_mixing(graph: Graph, mixing: Mixing) -> tuple[str, dict[str, str]]:
     side = "above" if mixing.level > mixing.neighbour_level else "below"
     mode = "split" if mixing.neighbour_mode else "uniform mode"
     said |= {
-        "Neighbour": f"That is {mixing.gap:.2g} {side} the {mode} of {other}, which it mixes with "
-        f"most. Their coupling is {mixing.coupling:.2g}.",
+        "Neighbour": f"That is a gap of {mixing.gap:.2g} {side} the {mode} of {other}, which it "
+        f"mixes with most. The edges couple the two by {mixing.coupling:.2g}.",
         "Result": outcome,
     }
     theirs = f"{other.removesuffix(f' {graph.group_noun}')}'s"
@@ -200,7 +220,7 @@ def _of_mixing(graph: Graph, mixing: Mixing) -> tuple[str, dict[str, str]]:
 def _mechanism(result: Spectrum, found: Finding) -> str:
     """The measured facts behind the finding's cause."""
     graph, degrees = result.graph, result.graph.degrees(result.eps)
-    leaving = f"{percent(found.conductance)} of the weight of its edges leaves it"
+    leaving = f"{percent(found.conductance)} of their edges' weight leads to other nodes"
     node = (
         f"{percent(found.top_mass)} of the mass is on {node_phrase(graph, found.top_node)}, whose "
         f"degree is {degrees[found.top_node]:.3g}; the median is "
@@ -208,12 +228,12 @@ def _mechanism(result: Spectrum, found: Finding) -> str:
     )
     sides = f", which follow {found.sign_follows}" if found.sign_follows else ""
     return {
-        Cause.SPLIT: f"The host has two sides{sides}. They are tied to each other more than to "
-        f"the rest: {leaving}.",
-        Cause.AXIS: "The host's nodes lie along one line, with no gap between its two ends. "
-        f"As a whole it keeps to itself: {leaving}.",
-        Cause.SPOT: f"It lies on one connected set of nodes, and {leaving}.",
-        Cause.POCKET: f"The vector has one sign on its host, and {leaving}.",
+        Cause.SPLIT: f"The nodes that it lives on form two sides{sides}. The sides are tied to "
+        f"each other more than to the rest: {leaving}.",
+        Cause.AXIS: "The nodes that it lives on lie along one line, with no gap between its two "
+        f"ends. Together they keep to themselves: {leaving}.",
+        Cause.SPOT: f"It lives on one connected set of nodes, and {leaving}.",
+        Cause.POCKET: f"It has one sign on the nodes that it lives on, and {leaving}.",
         Cause.HUB: node,
         Cause.ODD_NODE: node,
         Cause.COMPONENT: "No edge joins its component to the rest, so it has nowhere to spread.",
@@ -226,7 +246,11 @@ def _mechanism(result: Spectrum, found: Finding) -> str:
 
 
 def _by_chance(result: Spectrum, found: Finding, subject: str) -> Reason:
-    """What holds noise in place is what its null kept: a cell that it fills, or the degrees."""
+    """The reason for a rank that is no more than chance.
+
+    Whatever holds such a vector in place is something that the null kept too: a weakly coupled set
+    that the vector fills, or the degrees.
+    """
     graph, evidence = result.graph, found.evidence
     component = np.count_nonzero(result.components == result.components[found.top_node])
     if found.cause == Cause.COMPONENT:
@@ -246,6 +270,6 @@ def _by_chance(result: Spectrum, found: Finding, subject: str) -> Reason:
         "Verdict": f"Chance. {chance_sentence(graph, evidence)}",
         "Where": f"On {place(graph, found)}.",
         "Held by": held,
-        "Caution": "Its level is no evidence of structure; the vector may still mean something.",
+        "Caution": "Its localization is no evidence of structure; it may still mean something.",
     }
     return Reason(found.rank, "chance", found, None, f"{subject} {noise}", said)

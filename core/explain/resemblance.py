@@ -4,19 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..arguments import require_type
 from ..errors import InputError
 from ..spectral.eigenpairs import Spectrum
 
+# Two spectra are close if their IPRs and their eigenvalues differ by no more than this, on average.
 IPR_FACTOR, VALUE_ERROR = 1.5, 0.05
 
 
 @dataclass(frozen=True)
 class Resemblance:
-    """Means over ranks 1 to `last`."""
+    """How far two spectra differ, on average over ranks 1 to `last`."""
 
     last: int
-    ipr_factor: float  # geometric, of the larger IPR over the smaller
-    value_error: float  # absolute
+    ipr_factor: float  # the geometric mean of the larger IPR over the smaller
+    value_error: float  # the mean absolute difference of the eigenvalues
     transitions: tuple[int | None, int | None]  # the data's and the model's
 
     @property
@@ -41,8 +43,10 @@ def resemblance(data: Spectrum, model: Spectrum) -> Resemblance:
     >>> resemblance(*(spectrum(load("twolevel", seed=seed), k=20) for seed in (1, 2))).close
     True
     """
+    require_type(data, Spectrum)
+    require_type(model, Spectrum)
     if (last := min(len(data.values), len(model.values)) - 1) < 1:
-        raise InputError("The two spectra have no rank past 0 in common.")
+        raise InputError("The two spectra have no rank past 0 in common. Solve with a larger k.")
     ranks = slice(1, last + 1)
     return Resemblance(
         last,

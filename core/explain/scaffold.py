@@ -1,4 +1,4 @@
-"""Which of the TwoLevel model's scaffolds the groups of a graph are strung on."""
+"""Whether a graph's groups are linked as a path, a ring or a grid: the TwoLevel scaffolds."""
 
 import numpy as np
 from scipy import sparse
@@ -6,7 +6,7 @@ from scipy import sparse
 from ..graph import Partition
 from ..sources.twolevel import TwoLevel
 
-STANDS_OUT = 2  # times as dense on a scaffold as off it; with less, the links are unstructured
+STANDS_OUT = 2  # links must be this many times as dense on a scaffold as off it
 
 
 def best_scaffold(
@@ -15,7 +15,8 @@ def best_scaffold(
     """The scaffold, the groups' codes in bead order, and which beads it joins, (beads, beads).
 
     The best scaffold explains most of the variance in the density of links between groups. The
-    groups are tried in their own order, and in the orders that unroll a path and a ring.
+    groups are tried in their own order, and in the orders in which the Laplacian's eigenvectors
+    would put a path and a ring. If no scaffold stands out, the links are "unstructured".
     """
     count = len(groups.names)
     own = np.arange(count)
@@ -44,7 +45,7 @@ def best_scaffold(
 
 
 def _joined(scaffold: str, count: int) -> np.ndarray:
-    """With one node to a bead, the model's graph is its scaffold."""
+    """Which beads a scaffold joins, (count, count). It is read from a model with 1-node beads."""
     if count == 1:
         return np.zeros((1, 1), dtype=bool)
     bare = {"beads": "E", "count": count, "size": 1, "links": "matched", "scaffold": scaffold}

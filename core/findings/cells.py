@@ -1,4 +1,7 @@
-"""The ranks that stand for weakly coupled groups, here called cells. No labels are used."""
+"""How many leading ranks only tell weakly coupled sets of nodes apart.
+
+Such a set is called a *cell* here. Cells are found from the vectors alone, without known groups.
+"""
 
 import numpy as np
 
@@ -6,15 +9,18 @@ from ..spectral.eigengaps import wide_gaps
 from ..spectral.eigenpairs import Spectrum
 from ..spectral.overlaps import overlaps_between
 
-CLOSED = 0.8  # a span of waves holds only 2/3 of the square of its last wave
+# A span counts as closed if it holds this share of the square of each of its vectors. Waves along a
+# path must not pass, and their span holds 2/3 of the square of the last wave.
+CLOSED = 0.8
 MOST_CELLS = 300
 
 
 def ranks_before_gap(result: Spectrum) -> np.ndarray:
-    """For each rank, how many of the ranks before it stand for cells; 1 if there are none.
+    """For each rank, how many of the leading ranks before it stand for cells; 1 if none do.
 
-    Vectors span the indicators of some cells if, and only if, their span holds their squares too.
-    Of the spans that nearly do, the one before the widest eigengap is taken.
+    Vectors span the indicators of some cells if, and only if, their span also holds their
+    entrywise squares. Of the leading spans that nearly do so, and that end before the rank, the
+    one that ends at the widest eigengap is taken.
     """
     count = len(result.values)
     if result.near is not None or count < 2:
@@ -31,6 +37,7 @@ def ranks_before_gap(result: Spectrum) -> np.ndarray:
 
 
 def _with_trivial(result: Spectrum, count: int) -> np.ndarray:
+    """The first `count` vectors, after a constant one if the operator has none, as modularity."""
     vectors = result.vectors[:, :count]
     if not result.definition.subtracts_chance:
         return vectors

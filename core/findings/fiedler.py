@@ -12,13 +12,13 @@ from ..spectral.eigenpairs import Spectrum
 
 
 @dataclass(frozen=True, eq=False)
-class HostComparison:
-    """An eigenvector on its host group, beside the Fiedler vector of that group taken alone."""
+class GroupComparison:
+    """An eigenvector on its heaviest group, beside the Fiedler vector of that group alone."""
 
-    host: str
-    nodes: np.ndarray  # the group's nodes, in the order of `fiedler`'s values
+    group: str
+    nodes: np.ndarray  # the group's nodes, sorted by their entries in `fiedler`
     restricted: np.ndarray  # the whole graph's vector on them, scaled to unit length
-    fiedler: np.ndarray  # signed to agree with it
+    fiedler: np.ndarray  # with the sign that agrees with `restricted`
     same_side: int  # how many nodes the two sweep cuts put on the same side
 
     @property
@@ -26,18 +26,18 @@ class HostComparison:
         return float(np.abs(self.restricted - self.fiedler).max())
 
 
-def compare_with_host(result: Spectrum, rank: int, flip: bool = False) -> HostComparison:
-    """Compare a rank with rank 1 of the group that holds most of its mass."""
+def compare_with_group(result: Spectrum, rank: int, flip: bool = False) -> GroupComparison:
+    """Compare a rank with the Fiedler vector of the group that holds most of its mass."""
     graph = result.graph
     if graph.partition is None:
         raise InputError("This graph has no groups to compare with.")
     code = int(result.group_mass[:, rank].argmax())
-    host, nodes = graph.partition.names[code], graph.partition.members(code)
+    group, nodes = graph.partition.names[code], graph.partition.members(code)
     weights = graph.within[nodes][:, nodes]
     if np.count_nonzero(weights.sum(axis=1)) < 2:
-        raise InputError(f"{host} has no edges of its own, so it has no Fiedler vector.")
+        raise InputError(f"{group} has no edges of its own, so it has no Fiedler vector.")
     own = spectrum(Graph.from_matrix(weights), k=1, operator=result.operator)
-    # Modularity has no trivial vector at the top.
+    # The Fiedler vector is the first after the trivial one. Modularity has no trivial vector.
     fiedler = own.vectors[:, own.definition.trivial_ranks(own.graph)]
     restricted = result.vectors[nodes, rank] * (-1 if flip else 1)
     restricted /= np.linalg.norm(restricted)
@@ -47,6 +47,6 @@ def compare_with_host(result: Spectrum, rank: int, flip: bool = False) -> HostCo
     ]
     agree = int((sides[0] == sides[1]).sum())
     order = np.argsort(fiedler)
-    return HostComparison(
-        host, nodes[order], restricted[order], fiedler[order], max(agree, len(nodes) - agree)
+    return GroupComparison(
+        group, nodes[order], restricted[order], fiedler[order], max(agree, len(nodes) - agree)
     )

@@ -1,12 +1,13 @@
-"""Which vector of another spectrum is this one: at the next coupling, or on other data."""
+"""Matching the vectors of one spectrum with those of another, by their overlap."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..arguments import checked_whole, require_type
 from ..errors import InputError
-from ..lazy import frozen
+from ..freezing import FrozenArrays
 from ..spectral.eigenpairs import Spectrum
 from ..spectral.overlaps import cosines_between, overlaps_between
 from ..tables import comparison_table, data_frame
@@ -14,25 +15,69 @@ from ..tables import comparison_table, data_frame
 if TYPE_CHECKING:
     import pandas as pd
 
-# Of what an even vector has on the shared nodes. With less, only a vector's tail is left there.
+# A vector is compared only if it has this share of the mass that an evenly spread one would have on
+# the shared nodes. With less, only its tail lies there.
 LEAST_SHARED_MASS = 0.1
 SAME_VECTOR = 0.5  # above this overlap, no other rank can match as well
 TIE_BREAK = 1e-9  # the ranks of an eigenspace tie, so their own overlaps decide with this weight
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
-    """Spectrum `a` against `b`. The first three arrays have an entry for each rank of `a`."""
+class Comparison(FrozenArrays):
+    """Each rank of one spectrum beside the rank of another that is most like it.
+
+    `compare` returns it. All arrays are read-only.
+
+    Attributes
+    ----------
+    a, b
+        The two spectra.
+    matched_rank
+        For each rank of `a`, the rank of `b` that it overlaps most.
+    overlap
+        For each rank of `a`, that overlap, from 0 to 1. Above 0.5, no other rank matches as well.
+        If the eigenvalue in `b` is repeated, it is the overlap with the whole eigenspace.
+    sign
+        For each rank of `a`, 1 or -1: the factor that makes the matched vector point the same way.
+    nodes
+        Shape (2, shared): the indices in `a` and in `b` of the nodes whose ids both graphs have.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> graph = el.load("twolevel")
+    >>> el.compare(el.spectrum(graph, 9, eps=0.1), el.spectrum(graph, 9, eps=0.11))
+    <Comparison: 10 of 10 ranks match, on 500 shared nodes>
+    """
 
     a: Spectrum
     b: Spectrum
-    matched_rank: np.ndarray  # the rank of `b` that is most like it
-    overlap: np.ndarray  # their squared cosine on the shared nodes; with a whole eigenspace
-    sign: np.ndarray  # 1 or -1: what turns the matched vector the same way
-    nodes: np.ndarray  # (2, shared): the shared nodes' indices in `a` and in `b`
+    matched_rank: np.ndarray
+    overlap: np.ndarray
+    sign: np.ndarray
+    nodes: np.ndarray
 
     def on_a(self, rank: int) -> np.ndarray:
-        """The vector of `b` that matches a rank, signed alike, on the nodes of `a`; shape (n,)."""
+        """The vector of `b` that matches a rank of `a`, laid out to be drawn beside it.
+
+        Parameters
+        ----------
+        rank
+            A rank of `a`.
+
+        Returns
+        -------
+        numpy.ndarray
+            An entry for each node of `a`, with the matching sign. It is 0 on nodes that `b` lacks.
+
+        Examples
+        --------
+        >>> import eigenlens as el
+        >>> result = el.spectrum(el.load("karate"), k=3)
+        >>> bool((el.compare(result, result).on_a(2) == result.vectors[:, 2]).all())
+        True
+        """
+        rank = checked_whole(rank, "rank", 0, len(self.overlap) - 1)
         vector = np.zeros(self.a.graph.n)
         vector[self.nodes[0]] = (
             self.sign[rank] * self.b.vectors[self.nodes[1], self.matched_rank[rank]]
@@ -41,10 +86,11 @@ class Comparison:
 
     @property
     def nbytes(self) -> int:
+        """About how much memory the result holds, apart from the two spectra."""
         return self.nodes.nbytes + 3 * self.overlap.nbytes
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each rank of `a`, beside its match."""
+        """A pandas table with a row for each rank of `a`, beside its match."""
         return data_frame(comparison_table(self))
 
     def __repr__(self) -> str:
@@ -56,13 +102,35 @@ class Comparison:
 
 
 def compare(a: Spectrum, b: Spectrum) -> Comparison:
-    """Match each rank of `a` with one of `b`. Nodes are matched by id; the others are left out.
+    """Match each rank of one spectrum with the rank of another that is most like it.
 
-    >>> from eigenlens.core import load, spectrum
-    >>> graph = load("twolevel")
-    >>> int(compare(spectrum(graph, 12, eps=1), spectrum(graph, 12, eps=2.6)).matched_rank[5])
+    The spectra may differ in coupling, operator or data. Nodes are matched by id, and those that
+    only one graph has are left out. Likeness is the overlap that `b.overlaps` measures.
+
+    Parameters
+    ----------
+    a
+        The spectrum whose ranks are to be matched.
+    b
+        The spectrum in which the matches are sought.
+
+    Returns
+    -------
+    Comparison
+        For each rank of `a`, its `matched_rank` in `b` and their `overlap`.
+
+    Examples
+    --------
+    As the coupling grows, the vector of rank 5 moves to rank 4.
+
+    >>> import eigenlens as el
+    >>> graph = el.load("twolevel")
+    >>> weak, strong = (el.spectrum(graph, 12, eps) for eps in (1, 2.6))
+    >>> int(el.compare(weak, strong).matched_rank[5])
     4
     """
+    require_type(a, Spectrum)
+    require_type(b, Spectrum)
     place = {name: node for node, name in enumerate(b.graph.ids)}
     pairs = [(node, place[name]) for node, name in enumerate(a.graph.ids) if name in place]
     if len(pairs) < 2:
@@ -76,7 +144,7 @@ def compare(a: Spectrum, b: Spectrum) -> Comparison:
     overlaps = overlaps_between(first, second, metric, b.eigenspace)
     ranks, matched = np.arange(len(cosines)), (overlaps + TIE_BREAK * cosines**2).argmax(axis=1)
     overlap, sign = overlaps[ranks, matched], np.where(cosines[ranks, matched] < 0, -1, 1)
-    return Comparison(a, b, *map(frozen, (matched, overlap, sign, nodes)))
+    return Comparison(a, b, matched, overlap, sign, nodes)
 
 
 def _on(result: Spectrum, nodes: np.ndarray) -> np.ndarray:
@@ -88,10 +156,10 @@ def _on(result: Spectrum, nodes: np.ndarray) -> np.ndarray:
 
 
 def follow(vector: np.ndarray, after: Spectrum, rank: int | None = None) -> tuple[int, float]:
-    """Where a unit `vector` went: its rank in `after`, and its cosine with that rank's vector.
+    """Where `vector` went: its rank in `after`, and its cosine with that rank's vector.
 
-    A negative cosine means that the other sign continues it. Without a `rank`, the rank is that of
-    the largest overlap.
+    The cosine's square is their overlap. If it is negative, the rank's vector must be flipped to
+    continue this one. Unless a `rank` is given, the rank with the largest overlap is taken.
     """
     cosines = cosines_between(vector[:, None], after.vectors, after.metric)[0]
     rank = int(np.abs(cosines).argmax()) if rank is None else min(rank, len(cosines) - 1)

@@ -35,11 +35,10 @@ def orthonormal_columns(vectors: np.ndarray, metric: np.ndarray | None) -> np.nd
 
 def quartimax(basis: np.ndarray, steps: int = MOST_STEPS) -> np.ndarray:
     """The rotation R, (m, m), of orthonormal columns that makes `sum (basis @ R)^4` largest."""
-    single = basis.astype(np.float32)  # any rotation keeps the span, so the search may be rough
-    # On a symmetric graph the plain start can be a saddle, which the steps would never leave.
-    nudge = (
-        NUDGE * np.random.default_rng(0).normal(size=[basis.shape[1]] * 2) / basis.shape[1] ** 0.5
-    )
+    single = basis.astype(np.float32)  # the rotation stays exact; only its search is rough
+    # On a graph with symmetries the start can be a saddle point, which the steps would never leave.
+    size = basis.shape[1]
+    nudge = NUDGE * np.random.default_rng(0).normal(size=(size, size)) / size**0.5
     rotation, total = _nearest_rotation(_towards_typical_nodes(single) + nudge), 0.0
     for step in range(steps):
         report("Unmixing", step / steps)

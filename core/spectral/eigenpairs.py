@@ -20,11 +20,46 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Spectrum:
-    """Eigenpairs of one operator at one coupling, by rank.
+    """The eigenvalues and eigenvectors of one operator at one coupling. `spectrum` returns it.
 
-    `values` is (k + 1,). `vectors` is (n, k + 1), with unit columns that are zero on isolated
-    nodes. Ranks that share an eigenvalue share a number in `eigenspace`, which counts up from 0.
-    Eigenvalues count as one where they differ by at most 1e-10 of the operator's scale.
+    They are numbered by *rank*, from 0 to k. Rank 0 has the largest eigenvalue, or for a Laplacian
+    the smallest. All arrays are read-only.
+
+    Attributes
+    ----------
+    graph, operator, eps
+        The graph that was solved, the operator's name, and the coupling.
+    values
+        The eigenvalues, shape (k + 1,).
+    vectors
+        The eigenvectors, shape (n, k + 1). Each column has length 1, and is 0 on isolated nodes.
+    eigenspace
+        A number for each rank, counting up from 0. Ranks with the same eigenvalue have the same
+        number. Eigenvalues count as the same if they differ by at most 1e-10 of the operator's
+        scale.
+    repeated
+        For each rank, whether its eigenvalue is repeated, even if the copy lies beyond rank k.
+        The vector of such a rank is an arbitrary choice within its eigenspace.
+    norm
+        The 2-norm of all n eigenvalues.
+    near
+        The eigenvalue that the solve was centred on, or None for the leading ranks. If it is set,
+        the ranks count from the start of that window.
+    ipr, csl
+        How localized each vector is, and each node's share of each vector.
+    group_mass
+        Each group's share of each vector.
+    transition
+        The first rank of the localized band, or None.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> result = el.spectrum(el.load("twolevel"), k=10)
+    >>> result.vectors.shape, result.transition
+    ((500, 11), 5)
+    >>> bool(result.ipr[5] > 2 * result.ipr[4])
+    True
     """
 
     graph: Graph
@@ -33,13 +68,13 @@ class Spectrum:
     values: np.ndarray
     vectors: np.ndarray
     eigenspace: np.ndarray
-    repeated: np.ndarray  # (k + 1,) bools; true also where the other copy lies beyond rank k
-    norm: float  # the 2-norm of all n eigenvalues
-    near: float | None = None  # for a window, its centre; ranks then count from the window's start
+    repeated: np.ndarray
+    norm: float
+    near: float | None = None
 
     @property
     def definition(self) -> Definition:
-        """What the operator is, for code that must treat operators differently."""
+        """The operator's properties, for code that must treat operators differently."""
         return definition_of(self.operator)
 
     @cached_property
@@ -47,7 +82,8 @@ class Spectrum:
         """The inverse participation ratio `sum_i v_i^4`, shape (k + 1,).
 
         It runs from 1/n, spread evenly, to 1, on one node; a Gaussian vector has about 3/n.
-        `1 / ipr` is the number of nodes that take part. Where `repeated`, it depends on the basis.
+        `1 / ipr` is the number of nodes that take part. For a `repeated` rank it depends on which
+        basis of the eigenspace the solver gave.
         """
         squares = self.csl
         return frozen(np.einsum("ij,ij->j", squares, squares))
@@ -81,35 +117,70 @@ class Spectrum:
 
     @cached_property
     def transition(self) -> int | None:
-        """The first rank of the localized band, or None where there is no such band."""
+        """The first rank whose vector varies inside the groups, if a localized band starts there.
+
+        It is None if there is no such band. This is a quick mark; `findings` tests the ranks.
+        """
         if self.near is not None:
             return None
-        more = len(self.values) < np.count_nonzero(self.graph.degrees(self.eps))
+        has_more_ranks = len(self.values) < np.count_nonzero(self.graph.degrees(self.eps))
         return transition_rank(
             self.values,
             self.vectors,
             self.eigenspace,
             self.metric,
             self.graph.partition,
-            cut_short=bool(more and self.repeated[-1]),
+            cut_short=bool(has_more_ranks and self.repeated[-1]),
             trivial=bool(self.definition.trivial_ranks(self.graph)),
         )
 
     @cached_property
     def metric(self) -> np.ndarray:
-        """The node weights, (n,), under which the vectors are orthogonal: the walk's degrees."""
+        """The node weights, (n,), under which the vectors are orthogonal.
+
+        They are proportional to the degrees for the walk, and all 1 for a symmetric matrix.
+        """
         return frozen(self.definition.metric(self.graph.degrees(self.eps)))
 
     def overlaps(self, vectors: np.ndarray) -> np.ndarray:
-        """Squared cosines, under `metric`, of p `vectors` with each rank; shape (p, k + 1)."""
-        return overlaps_between(vectors, self.vectors, self.metric)
+        """How alike some vectors are to each rank: their squared cosines under `metric`.
+
+        Parameters
+        ----------
+        vectors
+            An array of shape (n, p), with a vector in each column, or one vector of shape (n,).
+            Their lengths play no part.
+
+        Returns
+        -------
+        numpy.ndarray
+            The overlaps, from 0 to 1, of shape (p, k + 1), or (k + 1,) for one vector. A vector's
+            overlaps with all n ranks sum to 1.
+
+        Examples
+        --------
+        >>> import eigenlens as el
+        >>> result = el.spectrum(el.load("karate"), k=2)
+        >>> result.overlaps(result.vectors[:, 1]).round(6).tolist()
+        [0.0, 1.0, 0.0]
+        """
+        given, n = _real_array(vectors), self.graph.n
+        if given is None or given.ndim not in (1, 2) or len(given) != n:
+            raise InputError(
+                f"Give the vectors as finite numbers in an array of shape ({n},) or ({n}, p), "
+                "with a row for each node.",
+                "vectors",
+            )
+        found = overlaps_between(given.reshape(n, -1), self.vectors, self.metric)
+        return found if given.ndim == 2 else found[0]
 
     @property
     def nbytes(self) -> int:
+        """About how much memory the result holds, apart from its graph."""
         return self.vectors.nbytes
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each rank."""
+        """A pandas table with a row for each rank: its eigenvalue, its IPR, and so on."""
         return data_frame(spectrum_table(self)).assign(repeated=self.repeated)
 
     def __repr__(self) -> str:
@@ -132,6 +203,15 @@ class Preview(Spectrum):
 
 
 def require_exact(result: Spectrum, done: str) -> None:
-    """Refuse a preview, which cannot be `done`, such as "saved"."""
+    """Raise an `InputError` for a preview. `done` completes its message, as "saved" does."""
     if isinstance(result, Preview):
         raise InputError(f"A preview cannot be {done}; solve at this coupling first.")
+
+
+def _real_array(values: np.ndarray) -> np.ndarray | None:
+    """The values as an array of floats, or None unless they are all real and finite."""
+    try:
+        array = np.asarray(values)
+    except ValueError:  # the rows differ in length
+        return None
+    return array.astype(float) if array.dtype.kind in "biuf" and np.isfinite(array).all() else None

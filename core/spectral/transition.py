@@ -12,15 +12,19 @@ from ..graph import Partition
 from .clustering import latent_clusters
 from .eigengaps import wide_gaps
 
-# Shares of a vector's mass that its group means explain.
-CONSTANT_ON_GROUPS = 0.7
-CONSTANT_ON_FOUND_CLUSTERS = 0.9  # stricter: half a cosine is 0.81 constant on its own two signs
-INSIDE_GROUPS = 0.3
-# How far the new band must go from the old band's concentration towards a single group's. Waves
-# along many groups differ a little among themselves; on two groups they are exactly even.
+# These three are shares of a vector's mass that its means on the groups account for.
+CONSTANT_ON_GROUPS = 0.7  # from this share on, a vector counts as constant on each group
+# Clusters found from the vectors themselves need more: half a period of a cosine is already 0.81
+# constant on its positive and its negative half.
+CONSTANT_ON_FOUND_CLUSTERS = 0.9
+INSIDE_GROUPS = 0.3  # up to this share, a vector counts as varying inside the groups
+
+# The new band must be more concentrated than the old, by this share of the way to lying on a single
+# group. The margin is needed because waves along many groups differ a little in concentration. On
+# two groups they do not, so there any rise beyond rounding error counts.
 LEAST_STEP = 0.03
-LEAST_RISE = 5e-5  # in any case, so that rounding decides nothing
-GAPS_TRIED = 4
+LEAST_RISE = 5e-5
+GAPS_TRIED = 4  # without groups, this many of the widest eigengaps are tried
 
 
 def transition_rank(
@@ -35,12 +39,12 @@ def transition_rank(
 ) -> int | None:
     """The transition among the leading pairs, which are given as in a `Spectrum`.
 
-    `cut_short` says that the last eigenspace may run on past them, and `trivial` that rank 0 is
-    the trivial vector.
+    `cut_short` says that the last eigenspace may have more vectors than were computed. `trivial`
+    says that rank 0 has one sign on all nodes.
     """
 
     def bases(ranks: int) -> np.ndarray:
-        """Orthonormal bases of the whole eigenspaces of the first ranks."""
+        """Orthonormal bases of the eigenspaces of the first ranks, less one that is cut short."""
         space = eigenspace[eigenspace <= min(eigenspace[:ranks][-1], eigenspace[-1] - cut_short)]
         basis = vectors[:, : len(space)].copy()
         for shared in np.flatnonzero(np.bincount(space) > 1):
@@ -65,6 +69,7 @@ def transition_rank(
 def _transition_on(
     vectors: np.ndarray, eigenspace: np.ndarray, groups: Partition, constant: float, trivial: bool
 ) -> int | None:
+    """The first rank that is not `constant` on these groups, if a localized band starts there."""
     count = len(groups.names)
     if count < 2 or not vectors.size:
         return None

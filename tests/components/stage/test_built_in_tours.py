@@ -17,7 +17,7 @@ from eigenlens.components.views.view import Pace
 from eigenlens.core import decay, embed, scan
 from eigenlens.core.embedding.clusters import agreements
 from eigenlens.core.findings import shape
-from eigenlens.core.findings.fiedler import compare_with_host
+from eigenlens.core.findings.fiedler import compare_with_group
 
 STORAGE = Storage()  # shared, so that each graph is solved and judged once
 SCENES = {scene.title: scene for tour in built_in_tours().values() for scene in tour.scenes}
@@ -266,7 +266,7 @@ def _(shown):
 @claim("Little variance, much meaning")
 def _(shown):
     assert shown.lens.spectrum.square_spectrum[41] < 0.01
-    difference = compare_with_host(shown.lens.spectrum, 41).largest_difference
+    difference = compare_with_group(shown.lens.spectrum, 41).largest_difference
     assert difference < 0.01
     assert f"{difference:.2g}" in shown.caption
     assert f"{difference:.2g}" in shown.figure("fiedler")["layout"]["meta"]["note"]

@@ -110,5 +110,5 @@ def test_what_cannot_be_audited_is_refused():
         audit(spectrum(graph, 5), 6)
     with pytest.raises(InputError, match="first ranks"):
         audit(spectrum(graph, 5, near=0.1), 2)
-    with pytest.raises(InputError, match="of a spectrum"):
+    with pytest.raises(InputError, match="needs a Spectrum"):
         audit(graph)

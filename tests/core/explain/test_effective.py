@@ -10,13 +10,15 @@ def predicted(graph, eps=None, k=100, modes=2):
 
 
 @pytest.mark.parametrize(
-    ("eps", "right_hosts", "ipr_error", "verdict"),
+    ("eps", "right_groups", "ipr_error", "verdict"),
     [(0.1, 30, 0.006, "holds"), (0.3, 26, 0.027, "holds"), (1, 9, 0.12, "fails")],
 )
-def test_senate_figures(senate, eps, right_hosts, ipr_error, verdict):
+def test_senate_figures(senate, eps, right_groups, ipr_error, verdict):
     found = predicted(senate, eps)
     assert found.levels.matrix.shape == (82, 82)
-    assert (found.host == found.exact_host)[41:71].sum() == right_hosts
+    assert (found.top_group == found.exact_top_group)[41:71].sum() == right_groups
+    for name in ("host", "host_mass", "exact_host", "exact_host_mass"):  # as the manual has them
+        assert getattr(found, name) is getattr(found, name.replace("host", "top_group"))
     assert np.median(found.ipr_error[1:71]) == pytest.approx(ipr_error, rel=0.03)
     assert found.verdict == verdict
     assert ("too strong" in found.sentence) == (verdict == "fails")
@@ -41,7 +43,7 @@ def test_the_more_polarized_congresses_come_first(senate):
     )
     level = found.levels.level[found.levels.mode == 1]
     assert np.corrcoef(level, (within - across) / (within + across))[0, 1] > 0.9
-    assert found.exact_host[41:46].tolist() == np.argsort(-level)[:5].tolist()
+    assert found.exact_top_group[41:46].tolist() == np.argsort(-level)[:5].tolist()
 
 
 def test_levels_and_couplings_of_identical_cliques_have_a_closed_form():

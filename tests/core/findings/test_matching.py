@@ -4,12 +4,12 @@ import pytest
 from awkward_graphs import cycle, disjoint, isolates
 
 from eigenlens.core import Graph, InputError, compare, load, spectrum
-from eigenlens.core.findings.fiedler import compare_with_host
+from eigenlens.core.findings.fiedler import compare_with_group
 from eigenlens.core.findings.matching import follow
 
 
-def test_with_no_coupling_a_localized_vector_is_its_host_s_fiedler_vector():
-    compared = compare_with_host(spectrum(load("twolevel"), k=9, eps=0), 5)
+def test_with_no_coupling_a_localized_vector_is_its_group_s_fiedler_vector():
+    compared = compare_with_group(spectrum(load("twolevel"), k=9, eps=0), 5)
     assert compared.largest_difference < 1e-8
     assert compared.same_side == 100
 

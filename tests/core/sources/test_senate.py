@@ -6,7 +6,7 @@ import pytest
 from eigenlens.core import InputError, load, spectrum
 from eigenlens.core.community.conductance import sweep_cut
 from eigenlens.core.findings import mass_by_group, shape
-from eigenlens.core.findings.fiedler import compare_with_host
+from eigenlens.core.findings.fiedler import compare_with_group
 from eigenlens.core.sources import voteview
 from eigenlens.core.sources.files import cache_folder
 
@@ -31,9 +31,9 @@ def test_the_published_figures(senate, coupling, ipr, on_108, on_106, square, di
     assert mass(result, 41, 108, 1) == pytest.approx(on_108[1], abs=0.05)
     assert (mass(result, 43, 106), mass(result, 43, 106, 1)) == pytest.approx(on_106, abs=0.05)
     assert 100 * result.square_spectrum[[41, 43]] == pytest.approx(square, abs=5e-4)
-    compared = compare_with_host(result, 41)
+    compared = compare_with_group(result, 41)
     assert compared.largest_difference == pytest.approx(difference, rel=0.025)
-    assert (compared.host, compared.same_side) == ("108th Congress", 100)
+    assert (compared.group, compared.same_side) == ("108th Congress", 100)
 
 
 def test_the_sweep_cut_of_rank_41_matches_party_for_99_senators(senate):
