@@ -1,11 +1,15 @@
 """Settings are declared once; controls, links, commands and cache keys read the declaration."""
 
+import re
 from collections.abc import Mapping
-from typing import Any, Self, cast
+from typing import Any, Self, cast, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from .errors import InputError
+
+# A number with a decimal comma. 1,000 is none, since its comma may separate thousands.
+DECIMAL_COMMA = re.compile(r"\s*(?![+-]?[1-9]\d{0,2},\d{3}\s*$)[+-]?\d*,\d+(?:[eE][+-]?\d+)?\s*")
 
 
 def setting(
@@ -37,7 +41,7 @@ class Settings(BaseModel):
     def checked(cls, values: Mapping[str, Any]) -> Self:
         """Validate values, or their text. The first fault raises an `InputError` that names it."""
         try:
-            return cls(**values)
+            return cls(**{name: cls._with_point(name, each) for name, each in values.items()})
         except ValidationError as invalid:
             fault = invalid.errors()[0]
             cause = fault.get("ctx", {}).get("error")
@@ -50,6 +54,14 @@ class Settings(BaseModel):
             demand = fault["msg"].removeprefix("Input ").split(", unable")[0]
             title = cls.model_fields[name].title
             raise InputError(f"{title} {demand}, not {fault['input']!r:.40}.", name) from None
+
+    @classmethod
+    def _with_point(cls, name: str, value: Any) -> Any:
+        """Read "0,5" as 0.5 for a setting that is a number. Some phones offer no decimal point."""
+        if not (isinstance(value, str) and DECIMAL_COMMA.fullmatch(value)):
+            return value
+        kind = cls.model_fields[name].annotation if name in cls.model_fields else None
+        return value.replace(",", ".") if float in (kind, *get_args(kind)) else value
 
     @classmethod
     def hints(cls, name: str) -> Mapping[str, Any]:

@@ -7,11 +7,10 @@ import numpy as np
 
 from .. import limits
 from ..errors import InputError
+from ..settings import DECIMAL_COMMA
 
 DIGITS = 6  # significant, so that 0:1:11 holds 0.3 and not 0.30000000000000004
 SYNTAX = "Write values as 0.1,1,10, or as FROM:TO:COUNT, or as FROM:TO:COUNT:log."
-# A number with a decimal comma. 1,000 is none, since its comma may separate thousands.
-DECIMAL_COMMA = re.compile(r"\s*(?![+-]?[1-9]\d{0,2},\d{3}\s*$)[+-]?\d*,\d+(?:[eE][+-]?\d+)?\s*")
 
 
 def parse_values(text: str, whole: bool = False) -> list[float]:
