@@ -14,6 +14,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from typing import Any, TypeVar
 
 import loky
@@ -31,6 +32,7 @@ LARGEST_CREW = 7
 QUEUED_TASKS = 4  # for each worker, so that it is not left idle while the caller does its own share
 
 
+@cache
 def spare_cores() -> int:
     """The cores that this process may use besides its own. A worker has none, as all are taken."""
     return loky.cpu_count() - 1 if multiprocessing.current_process().name == "MainProcess" else 0

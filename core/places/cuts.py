@@ -22,7 +22,7 @@ FULL_LADDER = 6  # That ratio skips no count up to this one.
 # Past it, the GAP_RUNGS widest eigengaps each add a rung, if they are WIDE_GAP times the median
 # gap.
 GAP_RUNGS, WIDE_GAP = 2, 10
-NODES_FOR_A_MODE = 3  # The ladder ends where its modes would have fewer nodes than this each.
+NODES_FOR_A_MODE = 3  # Modes of fewer nodes than this give no place, so the ladder ends there.
 UNMIXING_STEPS = 10
 LEAST_MASS = 0.7  # A mode's set holds at least this share of the mass on the mode's positive side.
 # A sweep passes the nodes that hold NEARLY_ALL_MASS, and goes on to OVERRUN times their number, so

@@ -36,8 +36,6 @@ LISTED = 20  # A repr shows at most this many.
 # A place's `ranks` are at most MOST_RANKS. Each holds at least LEAST_SHARE of its contrast, and at
 # least SHARE_OF_BEST of what the best rank holds.
 MOST_RANKS, LEAST_SHARE, SHARE_OF_BEST = 5, 0.03, 0.25
-# A voter whose attachment to a place is under this share of the closest outsider's sits elsewhere.
-OTHER_CHAMBER = 0.01
 SMALL_PLACE = 12  # A place of this many nodes has half the merit of a large one that is as tight.
 FEWEST_UNTESTED_RUNGS = 2  # A set found on fewer rungs is not shown until it has been tested.
 
@@ -227,9 +225,6 @@ def _with_verdict(graph: Graph, place: Place, site: Site, rest: np.ndarray) -> P
     position = attachment(trial.ties, members := trial.local(site.members))
     position[members] *= len(members) / max(len(members) - 1, 1)
     others = trial.local(rest)
-    if graph.features is not None and graph.features.votes:
-        # Another chamber votes on other items, so comparing the place with it would mean nothing.
-        others = others[position[others] > OTHER_CHAMBER * position[others].max(initial=0)]
     return replace(
         place,
         distinct=has_gap(position[members], position[others]),

@@ -21,8 +21,6 @@ SIZE_PENALTY = 0.3
 INSIDE, APART = 0.8, 0.2
 COVERED = 0.75  # A set may be a mere union if the sets inside it cover this share of its nodes.
 SPECK = 0.25  # A part under this share of the largest part's size is ignored in judging a union.
-# A part is loose if it leaks more than LOOSE_LEAK, and more than LOOSER times what the whole does.
-LOOSE_LEAK, LOOSER = 0.5, 1.5
 # A union is a place in its own right if its parts are tied OWN_CONTRAST times as closely to each
 # other as to any set outside, or if OWN_RUNGS rungs find it.
 OWN_CONTRAST, OWN_RUNGS = 2.0, 5
@@ -122,9 +120,7 @@ def _without_unions(ties: Ties, family: list[Candidate]) -> list[Candidate]:
         if sizes[parts].sum() < COVERED * sizes[union] or family[union].rungs >= OWN_RUNGS:
             continue
         parts = parts[sizes[parts] >= SPECK * sizes[parts].max()]
-        # Any block can be cut into loose halves, and that does not make it their union.
-        loose = max(LOOSE_LEAK, LOOSER * family[union].leak)
-        if len(parts) < 2 or min(family[each].leak for each in parts) > loose:
+        if len(parts) < 2:
             continue
         others = kept & ~inside & ~holds[:, union] & (2 * sizes >= sizes[parts].min())
         others[union] = False

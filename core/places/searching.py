@@ -11,7 +11,7 @@ from ..readers.readings.agreement import LEAST_TURNOUT
 from ..solvers.threads import one_numpy_thread, one_thread_pool
 from ..spectral.eigenpairs import Spectrum, require_exact
 from .cuts import Ties
-from .nesting import FEWEST_MEMBERS, Candidate, candidates, containment
+from .nesting import FEWEST_MEMBERS, LARGEST_SHARE, Candidate, candidates, containment, indicators
 from .yardsticks import walk_vectors
 
 # In a dense graph, all but the first few levels are near zero, and their modes are single nodes.
@@ -21,6 +21,7 @@ FAINTEST_LEVEL = 0.15
 # with. So only vectors whose level reaches this share of the highest are unmixed together. Each
 # camp that they find is then searched alone, if it has at least SMALLEST_SEARCHED voters.
 LIKE_LEVEL, SMALLEST_SEARCHED = 0.5, 20
+CHAMBER_LEAK = 0.1  # Voters who leak less than this hardly share an item with the others.
 MOST_VECTORS = 150  # No more than these are taken from the given spectrum.
 FEWEST_VECTORS, MOST_OWN_VECTORS = 3, 24  # These bound the solve of a part, such as a layer.
 # Someone who cast under this share of the median number of votes agrees with everybody or nobody by
@@ -70,13 +71,25 @@ def _search_among(result: Spectrum, nodes: np.ndarray, ties: Ties) -> tuple[int,
             vectors = np.column_stack([np.ones(len(nodes)), vectors])
         levels = ties.levels(vectors)
     if not (in_window or graph.signed):
-        vectors = vectors[
-            :, : _leading(levels, LIKE_LEVEL if _has_votes(graph) else FAINTEST_LEVEL)
-        ]
-    sets = _in_graph(candidates(ties, vectors, metric, with_hosts=in_window), nodes)
-    if _has_votes(graph):
-        sets += _inside_camps(result, sets, FAINTEST_LEVEL * levels[1:].max(initial=0))
-    return vectors.shape[1], sets
+        vectors = vectors[:, : _leading(levels, LIKE_LEVEL if has_votes(graph) else FAINTEST_LEVEL)]
+    found = candidates(ties, vectors, metric, with_hosts=in_window)
+    if not has_votes(graph):
+        return vectors.shape[1], _in_graph(found, nodes)
+    camps = _in_graph(found + _larger_chamber(ties, found), nodes)
+    faintest = FAINTEST_LEVEL * levels[1:].max(initial=0)
+    return vectors.shape[1], camps + _inside_camps(result, camps, faintest)
+
+
+def _larger_chamber(ties: Ties, found: list[Candidate]) -> list[Candidate]:
+    """The voters that no set holds, if they are a chamber of their own.
+
+    Beside the Senate, the House has too large a share of the voters to be found as a set. Its
+    parties must be looked for all the same.
+    """
+    rest = np.flatnonzero(indicators([each.members for each in found], ties.n).sum(axis=0) == 0)
+    if not LARGEST_SHARE * ties.n < len(rest) < ties.n:
+        return []
+    return [Candidate(rest, leak, 0)] if (leak := ties.leak_of(rest)) < CHAMBER_LEAK else []
 
 
 def _inside_camps(result: Spectrum, camps: list[Candidate], faintest: float) -> list[Candidate]:
@@ -116,7 +129,7 @@ def _leading(levels: np.ndarray, share: float) -> int:
     return int(clear.max(initial=0)) + 2
 
 
-def _has_votes(graph: Graph) -> bool:
+def has_votes(graph: Graph) -> bool:
     return graph.features is not None and graph.features.votes
 
 

@@ -16,7 +16,7 @@ from .cuts import Ties
 from .evidence import Evidence
 from .flatness import is_flat
 from .nesting import INSIDE, containment
-from .searching import FEWEST_VECTORS, MOST_VECTORS, Search
+from .searching import CHAMBER_LEAK, FEWEST_VECTORS, MOST_VECTORS, Search, has_votes
 from .trials import FEWEST_DRAWS, MOST_DRAWS, TESTING, Claim, Trial, tested
 
 
@@ -64,7 +64,7 @@ class Scope:
     trial: Trial
     sites: list[Site]
     parent: Site | None = None  # The real site that the trial is drawn on, if it is not a root.
-    # There is one inner scope for each of the outermost sites that are beyond chance.
+    # There is one inner scope for each of the outermost sites that pass, or are chambers.
     inner: list["Scope"] = field(default_factory=list)
 
 
@@ -98,10 +98,18 @@ class Survey:
             for scope in scopes:
                 scope.inner = [
                     self._inside(site, scope)
-                    for site in _outermost(scope.sites, self.graph.n)
+                    for site in _outermost([*filter(self._is_scope, scope.sites)], self.graph.n)
                     if len(site.members) >= asked.null.fewest_nodes
                 ]
             scopes = [inner for scope in scopes for inner in scope.inner if inner.sites]
+
+    def _is_scope(self, site: Site) -> bool:
+        """Whether what lies inside the site must be tested against surrogates of the site alone.
+
+        Shuffled votes keep who was present, and so they keep a chamber. It is then not beyond
+        chance, but as a yardstick it would hide every party of its own size in another chamber.
+        """
+        return site.beyond or (has_votes(self.graph) and site.leak < CHAMBER_LEAK)
 
     def _trial(self, nodes: np.ndarray, vectors: int) -> Trial:
         null = self.asked.null(self.graph, self.eps, nodes)
@@ -132,7 +140,8 @@ class Survey:
                 claims[site] = scope.trial.claim(scope.trial.local(site.members))
         self._settle(claims)
         for scope in scopes:
-            outermost, trial = _outermost(scope.sites, self.graph.n), scope.trial
+            beyond = [each for each in scope.sites if each.beyond]
+            outermost, trial = _outermost(beyond, self.graph.n), scope.trial
             if outermost and not trial.null.knows_space:
                 trial.flat = is_flat(trial.ties, [trial.local(each.members) for each in outermost])
             rest = Rest(trial.ties)
@@ -176,7 +185,6 @@ class Rest:
 
 
 def _outermost(sites: Sequence[Site], n: int) -> list[Site]:
-    """The sites that are beyond chance, and lie inside no other that is."""
-    beyond = [each for each in sites if each.beyond]
-    holders = containment([each.members for each in beyond], n).T
-    return [each for each, held in zip(beyond, holders, strict=True) if not held.any()]
+    """Those of the sites that lie inside no other."""
+    holders = containment([each.members for each in sites], n).T
+    return [each for each, held in zip(sites, holders, strict=True) if not held.any()]

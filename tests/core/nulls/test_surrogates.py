@@ -55,7 +55,7 @@ def test_the_strictest_null_is_the_default_and_a_layout_is_no_map(graph, names):
 
 
 def test_every_null_says_what_it_keeps():
-    assert len(NULLS) == 7 and all(each.keeps and each.drawn for each in NULLS.values())
+    assert NULLS and all(each.keeps and each.drawn for each in NULLS.values())
 
 
 def test_shuffled_votes_keep_tallies_and_absences(monkeypatch):

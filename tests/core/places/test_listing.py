@@ -184,3 +184,22 @@ def test_a_p_value_that_counting_cannot_give_says_where_it_comes_from():
 def test_a_column_s_heading_is_not_put_in_the_plural(noun, said):
     graph = replace(el.load("twolevel", beads="EE", size=40), group_noun=noun)
     assert f"borders of 2 of the {said}," in telling.summary(el.places(el.spectrum(graph, 3, 0.1)))
+
+
+@pytest.mark.parametrize(("large", "small"), [(170, 40), (90, 60)])
+def test_each_of_two_chambers_gives_its_own_wings(large, small):
+    positions = np.random.default_rng(3).uniform(-1, 1, large + small)
+    chambers = [planted.ideal_points(each, 200, 3) for each in np.split(positions, [large])]
+    graph = planted.vote_table(planted.sparse.block_diag(chambers).toarray())
+    wings = [each for each in el.places(el.spectrum(graph, 20)) if each.verdict == "real"]
+    sides = {(bool(p.members[0] < large), bool(positions[p.members].mean() < 0)) for p in wings}
+    assert len(sides) == 4
+    # A wing is compared with its own chamber, with which it has items in common.
+    assert all(each.items and not each.distinct for each in wings)
+
+
+def test_two_chambers_of_coin_flips_give_no_place():
+    random = np.random.default_rng(0)
+    chambers = [random.choice([-1, 1], (voters, 200)) for voters in (170, 40)]
+    graph = planted.vote_table(planted.sparse.block_diag(chambers).toarray())
+    assert el.places(el.spectrum(graph, 20)) == []
