@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eigenlens.core import InputError, headline, load, spectrum
-from eigenlens.core.findings import shape
+from eigenlens.core import InputError, load, spectrum
+from eigenlens.core.findings import headline, shape
 
 
 def draws(preset, count=10, eps=1, **settings):
