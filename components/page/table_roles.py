@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from ...core.counting import counted
-from ...core.readers import Preview, TablePreview
+from ...core.readers import Attempt, TablePreview
 from ...core.readers.options import (
     AUTO,
     LISTED_ROLES,
@@ -40,12 +40,12 @@ def reviewing(candidate: Upload, changes: Patch) -> Patch:
     return {"review": packed(patched(query_of(candidate), changes))}
 
 
-def role_options(candidate: Upload, seen: Preview) -> list[str]:
+def role_options(candidate: Upload, seen: Attempt) -> list[str]:
     """The options that the preview's menus set. A node table has the nodes' columns to itself."""
     return [name for name in seen.role_options if not (candidate.nodes and name in NODE_ROLES)]
 
 
-def table_with_roles(candidate: Upload, seen: Preview, first: TablePreview) -> html.Div:
+def table_with_roles(candidate: Upload, seen: Attempt, first: TablePreview) -> html.Div:
     if not (options := role_options(candidate, seen)):
         return plain_table(first)
     roles = {name: option for name, option in seen.roles.items() if option in options}
@@ -78,7 +78,7 @@ def _framed(first: TablePreview, heads: list[Any]) -> html.Div:
     return html.Div([html.P(size, className="hint"), scrolling])
 
 
-def _giving(candidate: Upload, seen: Preview, column: str, role: str) -> Patch:
+def _giving(candidate: Upload, seen: Attempt, column: str, role: str) -> Patch:
     """The column leaves the role that it had. The kind and shape stay, whatever that suggests."""
     changes: Patch = {
         name: getattr(seen.options, name) for name in ("kind", "shape") if name in seen.choices
@@ -97,7 +97,7 @@ def _giving(candidate: Upload, seen: Preview, column: str, role: str) -> Patch:
     return reviewing(candidate, {k: None if v == AUTO else v for k, v in changes.items()})
 
 
-def code_menus(candidate: Upload, seen: Preview) -> html.Div | None:
+def code_menus(candidate: Upload, seen: Attempt) -> html.Div | None:
     """For each value among the votes, whether it is a yes, a no, an abstention or an absence."""
 
     def menu(at: int, code: Code) -> html.Div:
@@ -117,7 +117,7 @@ def code_menus(candidate: Upload, seen: Preview) -> html.Div | None:
     return html.Div(parts, className="codes", role="group", **attrs(aria_label="Codes"))
 
 
-def _meaning(candidate: Upload, seen: Preview, code: Code, meant: str) -> Patch:
+def _meaning(candidate: Upload, seen: Attempt, code: Code, meant: str) -> Patch:
     changes: Patch = {}
     for side in SIDES:
         values = [v for v in listed(getattr(seen.options, side)) if v not in (NONE, code.text)]

@@ -6,7 +6,6 @@ then the current graph stays.
 
 import re
 import shlex
-from contextlib import suppress
 from dataclasses import fields
 from functools import partial
 from typing import Any
@@ -15,19 +14,23 @@ from dash import html
 
 from ...core.counting import counted
 from ...core.errors import InputError
-from ...core.readers import Preview, Reading, ReadOptions
+from ...core.readers import Attempt, Reading, ReadOptions
 from ...core.readers.offers import CHOOSE
 from ...core.readers.options import AUTO, LISTED_ROLES, NODE_ROLES, SIDES
 from ...core.sweep.results_csv import is_table
 from ..lens import Lens
-from ..state import Page, Patch, Query, packed, parse, query_of, text_of, unpacked
+from ..state import Page, Patch, Query, packed, query_of, text_of, unpacked
 from ..storage import Storage
 from ..storage.uploads import FILE_ROLES, Upload
 from ..widgets.controls import patch_menu
 from ..widgets.markup import action_button, attrs, patch_button
+from .arrivals import Ways, ways_to_open
 from .table_roles import code_menus, plain_table, reviewing, role_options, table_with_roles
 
 MOST_CHOICES = 200
+# The key under which a link names its files, so that a server which has lost them can ask for them.
+NAMES = "names"
+TOKEN_START = 4  # characters, which tell a link's files apart
 OUTLAST_A_CORRECTION = ("view", "seeds", "eps", "operator", "k", "near", "rank", "flip", "follow")
 # These are rarely wrong, so they are folded away unless they are in doubt.
 TEXT_OPTIONS = (
@@ -45,48 +48,30 @@ TEXT_OPTIONS = (
 def reviewed(query: Query, storage: Storage) -> tuple[Patch, Any]:
     """The change that opens the candidate, if there is one to open, and the card about it."""
     if not (asked := unpacked(query.get("review", ""))):
-        return {}, None
+        return {}, _lost_files(query, storage)
     try:
-        candidate = Upload.checked({key: asked[key] for key in Upload.model_fields if key in asked})
-        name = (file := storage.uploads.stored(candidate.file)).name
-        if is_table(file.data):
+        candidate = Upload.named_in(asked)
+        if is_table(storage.uploads.stored(candidate.file).data):
             return {"view": "sweep", "results": candidate.file, "run": None, "review": None}, None
-        if "dropped" in asked and (described := _described_by(candidate.file, query, storage)):
-            return {}, _graph_or_node_table(name, candidate, described)
-        seen = storage.cache.get(partial(_preview, candidate, storage))
+        if "dropped" in asked:
+            question, ways = ways_to_open(asked, query, storage)
+            if len(ways) > 1:
+                return {}, _question(question, ways)
+            (candidate,) = ways.values()
+        seen = storage.cache.get(partial(_attempt, candidate, storage))
     except InputError as error:
-        return {}, _card("The file could not be read", [html.P(str(error), className="fault")], [])
+        fault = html.P(str(error), className="fault")
+        return {}, _lost_files(query, storage) or _card("The file could not be read", [fault], [])
     opened = query_of(candidate)
     is_open = all(query.get(key) == opened.get(key) for key in ("source", *Upload.model_fields))
-    patch: Patch = {}
-    if seen.problem is not None and seen.problem.readings:
-        title = f"How should {name} be read?" + (
-            "" if is_open else " Until you choose, the current graph stays."
-        )
-        said: list[Any] = [
-            html.P(_in_the_page_s_words(seen.problem), className="fault", role="alert"),
-            _choices(candidate, seen.problem),
-        ]
-    elif seen.problem is not None:
-        title = f"{name}{' with its node table' * bool(candidate.nodes)} could not be read"
-        title += "" if is_open else "; the current graph stays"
-        said = [html.P(_in_the_page_s_words(seen.problem), className="fault", role="alert")]
-    else:
-        graph = Lens(candidate, Page(), storage).graph
-        groups = f", {counted(len(graph.partition.names), 'group')}" if graph.partition else ""
-        title = f"{name}: {counted(graph.n, 'node')}, {counted(graph.edge_count, 'edge')}{groups}"
-        said = [html.P(" ".join(graph.notes))]
-        if not is_open:
-            corrected = query.get("file") == candidate.file
-            kept = {key: query.get(key) for key in OUTLAST_A_CORRECTION if corrected}
-            patch = {"*": None, "view": None, **kept, **opened, "review": query["review"]}
-    if seen.problem is not None and seen.edge_table is not None:
-        said.append(
-            html.H3(
-                f"{'Or say' if seen.problem.readings else 'Say'} what the table holds",
-                className="own-way",
-            )
-        )
+    # Once it is known which file is which, the link says so, and a table can be added to it.
+    patch: Patch = {"review": packed(opened)} if "dropped" in asked else {}
+    if seen.problem is None and not is_open:
+        corrected = query.get("file") == candidate.file
+        kept = {key: query.get(key) for key in OUTLAST_A_CORRECTION if corrected}
+        link = {**opened, NAMES: _file_names(candidate, storage), "review": query["review"]}
+        patch = {"*": None, "view": None, **kept, **link, **patch}
+    title, said = _outcome(candidate, seen, is_open, storage)
     body = [
         *said,
         *_roles(candidate, seen),
@@ -101,6 +86,56 @@ def reviewed(query: Query, storage: Storage) -> tuple[Patch, Any]:
     if seen.options.kind == "votes" or candidate.items:
         buttons.append(_table_button(candidate, "items", "table of items"))
     return patch, _card(title, body, buttons)
+
+
+def _outcome(
+    candidate: Upload, seen: Attempt, is_open: bool, storage: Storage
+) -> tuple[str, list[Any]]:
+    """The card's title and its first lines: what was read, or what stands in the way."""
+    name = storage.uploads.stored(candidate.file).name
+    if (problem := seen.problem) is None:
+        graph = Lens(candidate, Page(), storage).graph
+        groups = f", {counted(len(graph.partition.names), 'group')}" if graph.partition else ""
+        title = f"{name}: {counted(graph.n, 'node')}, {counted(graph.edge_count, 'edge')}{groups}"
+        return title, [html.P(" ".join(graph.notes))]
+    said: list[Any] = [html.P(_in_the_page_s_words(problem), className="fault", role="alert")]
+    if problem.readings:
+        title = f"How should {name} be read?"
+        title += "" if is_open else " Until you choose, the current graph stays."
+        said.append(_choices(candidate, problem))
+    else:
+        title = f"{name}{' with its node table' * bool(candidate.nodes)} could not be read"
+        title += "" if is_open else "; the current graph stays"
+    if seen.edge_table is not None:
+        invitation = f"{'Or say' if problem.readings else 'Say'} what the table holds"
+        said.append(html.H3(invitation, className="own-way"))
+    return title, said
+
+
+def _file_names(candidate: Upload, storage: Storage) -> str:
+    """The names of its files for the link, each under the start of its token."""
+    tokens = filter(None, (getattr(candidate, role) for role in FILE_ROLES))
+    return packed({token[:TOKEN_START]: storage.uploads.stored(token).name for token in tokens})
+
+
+def _lost_files(query: Query, storage: Storage) -> html.Section | None:
+    """A card that lists the files which this view, or the one pinned beside it, has lost."""
+    lost = {}
+    for side, whose in ((unpacked(query.get("pin", "")), " in the pinned view"), (query, "")):
+        if side.get("source") == Upload.name:
+            names = unpacked(side.get(NAMES, ""))
+            files = Upload.named_in({role: side.get(role, "") for role in FILE_ROLES})
+            for token, role in files.lost(storage.uploads).items():
+                name = names.get(token[:TOKEN_START])
+                lost[token] = f"{name:.120}, {role}{whose}" if name else role + whose
+    if not lost:
+        return None
+    title = f"This link needs {counted(len(lost), 'file')} that the server no longer has"
+    them = "them" if len(lost) > 1 else "it"
+    title += f"; upload {them} again"
+    heading = html.Header([html.H2(title), action_button(f"Choose {them}…", "chooseFile")])
+    listed = html.Ul([html.Li(words) for words in lost.values()])
+    return html.Section([heading, listed], className="missing", **attrs(aria_label="Missing files"))
 
 
 def _table_button(candidate: Upload, role: str, words: str) -> html.Button:
@@ -126,31 +161,18 @@ def _commands(candidate: Upload, storage: Storage) -> html.Dl:
     return html.Dl(parts, className="commands")
 
 
-def _preview(candidate: Upload, storage: Storage) -> Preview:
+def _attempt(candidate: Upload, storage: Storage) -> Attempt:
+    """How the files were read. The graph is kept apart from this, where the lens looks for it."""
     if not isinstance(seen := candidate.read(storage.uploads), Reading):
         return seen
     if not storage.cache.has(call := Lens(candidate, Page(), storage).graph_call):
         storage.cache.put(call, seen.graph)  # so that the file is read once
-    return Preview(*(getattr(seen, field.name) for field in fields(Preview)))
+    return Attempt(*(getattr(seen, field.name) for field in fields(Attempt)))
 
 
-def _described_by(token: str, query: Query, storage: Storage) -> Upload | None:
-    """The open file with this one as its node table, if that fits and adds few nodes."""
-    with suppress(InputError):
-        current, _ = parse(query)
-        if isinstance(current, Upload) and current.file != token:
-            asked = unpacked(str(_with(current, "nodes", token)["review"]))
-            both, _ = parse(asked)
-            sizes = [Lens(each, Page(), storage).graph.n for each in (current, both)]
-            return both if isinstance(both, Upload) and sizes[1] < 2 * sizes[0] else None
-    return None
-
-
-def _graph_or_node_table(name: str, alone: Upload, described: Upload) -> html.Section:
-    ways = {"The node table of the open graph": described, "A graph of its own": alone}
+def _question(question: str, ways: Ways) -> html.Section:
     buttons = [patch_button(way, {"review": packed(query_of(it))}) for way, it in ways.items()]
-    title = f"{name} lists the nodes of the open graph. Which is it?"
-    return _card(title, [html.Div(buttons, className="readings")], [])
+    return _card(question, [html.Div(buttons, className="readings")], [])
 
 
 def _choices(candidate: Upload, problem: InputError) -> html.Div:
@@ -178,7 +200,7 @@ def _with(candidate: Upload, name: str, value: str | None) -> Patch:
     return reviewing(candidate, cleared | {name: value})
 
 
-def _roles(candidate: Upload, seen: Preview) -> list[Any]:
+def _roles(candidate: Upload, seen: Attempt) -> list[Any]:
     def menu(name: str) -> html.Div:
         field = ReadOptions.model_fields[name]
         words = ReadOptions.hints(name).get("choices", {})

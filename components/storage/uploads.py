@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PureWindowsPath
-from typing import cast
+from typing import Self, cast
 
 from cachetools import LRUCache
 
@@ -16,7 +16,7 @@ from ...core import limits
 from ...core.errors import InputError
 from ...core.graph import Graph
 from ...core.loading import require_file
-from ...core.readers import Preview, Reading, ReadOptions, attempt
+from ...core.readers import Attempt, Reading, ReadOptions, attempt
 from ...core.readers.options import NODE_ROLES, UnheededOptionError
 from ...core.settings import setting
 from ...core.sources.files import cache_folder
@@ -26,7 +26,8 @@ from .access import Access
 
 KEPT_BYTES = 512 * 2**20
 SECRET_BYTES = 32
-FILE_ROLES = ("file", "nodes", "items")  # the settings of an `Upload` that hold a token
+ROLE_WORDS = {"file": "the graph's file", "nodes": "the node table", "items": "the table of items"}
+FILE_ROLES = tuple(ROLE_WORDS)  # the settings of an `Upload` that hold a token
 SMALLEST_FILE = 50_000  # what a file counts as at least, so that their number is bounded too
 
 
@@ -86,9 +87,8 @@ class Uploads:
 
     def admit(self, visitor: str, query: Mapping[str, str], settled: bool) -> bool:
         """Whether the visitor may read the files in this way. See `Access.admits`."""
-        own = {name: query[name] for name in Upload.model_fields if name in query}
         try:
-            reading = Upload.checked(own)
+            reading = Upload.named_in(query)
         except InputError:
             return True  # it will be refused for that, before any file is read
         with self._guard:
@@ -130,17 +130,30 @@ class Upload(Source, ReadOptions):
     nodes: str = setting("", "Node table", clears=("node_header", *NODE_ROLES))
     items: str = setting("", "Table of items")
 
+    @classmethod
+    def named_in(cls, query: Mapping[str, str]) -> Self:
+        """The files and options that a query names. Its other settings are ignored."""
+        return cls.checked({name: query[name] for name in cls.model_fields if name in query})
+
+    def lost(self, uploads: Uploads) -> dict[str, str]:
+        """By token, the role in words of each file that is needed and is not at hand."""
+        needed = {getattr(self, role): ROLE_WORDS[role] for role in FILE_ROLES}
+        return {token: words for token, words in needed.items() if token and not uploads.has(token)}
+
     def build(self, uploads: Uploads | None = None) -> Graph:
         if isinstance(seen := self.read(uploads or Uploads()), Reading):
             return seen.graph
         raise cast(InputError, seen.problem)
 
-    def read(self, uploads: Uploads) -> Preview:
-        """A `Reading`, or a `Preview` with the problem."""
-        file = uploads.stored(self.file, "the graph's file")
+    def read(self, uploads: Uploads) -> Attempt:
+        """A `Reading`, or a `Attempt` with the problem."""
+        if len(lost := self.lost(uploads)) > 1:
+            missing = " or ".join(lost.values())
+            raise InputError(f"This server no longer has {missing}. Please upload them again.")
+        file = uploads.stored(self.file, ROLE_WORDS["file"])
         tables = (
-            uploads.stored(token, what) if token else None
-            for token, what in ((self.nodes, "the node table"), (self.items, "the table of items"))
+            uploads.stored(token, ROLE_WORDS[role]) if (token := getattr(self, role)) else None
+            for role in ("nodes", "items")
         )
         nodes, items = ((table.data, table.name) if table else None for table in tables)
         options, notes = self.model_dump(exclude={*FILE_ROLES}), []

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,8 +12,9 @@ from .. import limits
 from ..errors import InputError
 
 
-@dataclass(frozen=True)
-class NamedBytes:
+class NamedBytes(NamedTuple):
+    """A file's content, and its name for messages and for telling its format."""
+
     data: bytes
     name: str
 

@@ -48,7 +48,7 @@ AUTOMATIC = ReadOptions()
 
 
 @dataclass(frozen=True, eq=False)
-class Preview:
+class Attempt:
     """How a file is understood, as far as it could be read."""
 
     options: ReadOptions  # with what was worked out in place of "auto"
@@ -59,10 +59,12 @@ class Preview:
     role_options: tuple[str, ...]  # the options that give the columns of `edge_table` their roles
     roles: Mapping[str, str]  # by column, the option that it came under, if any
     codes: tuple[Code, ...]  # the values that occur among votes
+    # The share of the items, or else of the nodes, that both the graph and its table have.
+    agreement: float
 
 
 @dataclass(frozen=True, eq=False)
-class Reading(Preview):
+class Reading(Attempt):
     graph: Graph
 
 
@@ -79,12 +81,10 @@ def read_graph(
     >>> reading.graph, reading.options.weight_column
     (<Graph: 3 nodes, 2 edges>, 'count')
     """
-    reader = _Reader(
-        NamedBytes(data, name), nodes and NamedBytes(*nodes), items and NamedBytes(*items), options
-    )
+    reader = _file_reader(data, name, options, nodes, items)
     with reader.offering():
         graph = reader.graph()
-    return Reading(**vars(reader.preview()), graph=graph)
+    return Reading(**vars(reader.so_far()), graph=graph)
 
 
 def preview(
@@ -93,17 +93,15 @@ def preview(
     options: ReadOptions = AUTOMATIC,
     nodes: tuple[bytes, str] | None = None,
     items: tuple[bytes, str] | None = None,
-) -> Preview:
+) -> Attempt:
     """The tables and choices, without the graph. A fault is returned as `problem`, not raised."""
-    reader = _Reader(
-        NamedBytes(data, name), nodes and NamedBytes(*nodes), items and NamedBytes(*items), options
-    )
+    reader = _file_reader(data, name, options, nodes, items)
     try:
         with reader.offering():
             reader.parts()
     except InputError as problem:
-        return reader.preview(problem)
-    return reader.preview()
+        return reader.so_far(problem)
+    return reader.so_far()
 
 
 def attempt(
@@ -112,17 +110,26 @@ def attempt(
     options: ReadOptions = AUTOMATIC,
     nodes: tuple[bytes, str] | None = None,
     items: tuple[bytes, str] | None = None,
-) -> Preview:
-    """A `Reading` if the file can be read, and else a `Preview` with its problem."""
-    reader = _Reader(
-        NamedBytes(data, name), nodes and NamedBytes(*nodes), items and NamedBytes(*items), options
-    )
+) -> Attempt:
+    """A `Reading` if the file can be read, or else an `Attempt` that holds the problem."""
+    reader = _file_reader(data, name, options, nodes, items)
     try:
         with reader.offering():
             graph = reader.graph()
     except InputError as problem:
-        return reader.preview(copy(problem))  # without its traceback, which holds the whole file
-    return Reading(**vars(reader.preview()), graph=graph)
+        return reader.so_far(problem)
+    return Reading(**vars(reader.so_far()), graph=graph)
+
+
+def _file_reader(
+    data: bytes,
+    name: str,
+    options: ReadOptions,
+    nodes: tuple[bytes, str] | None,
+    items: tuple[bytes, str] | None,
+) -> "_Reader":
+    tables = nodes and NamedBytes(*nodes), items and NamedBytes(*items)
+    return _Reader(NamedBytes(data, name), *tables, options)
 
 
 def read_source(
@@ -164,14 +171,20 @@ class _Reader:
         self.decisions = Decisions(self.options, on_trial=self.on_trial)
         self.edge_table: TablePreview | None = None
         self.node_table: Table | None = None
+        self.agreement = 0.0
 
-    def preview(self, problem: InputError | None = None) -> Preview:
-        nodes = None if self.node_table is None else self.node_table.preview()
-        decisions = self.decisions
-        return Preview(
-            decisions.resolved, decisions.choices, self.edge_table, nodes, problem,
-            decisions.role_options, decisions.roles, tuple(decisions.codes),
-        )  # fmt: skip
+    def so_far(self, problem: InputError | None = None) -> Attempt:
+        return Attempt(
+            options=self.decisions.resolved,
+            choices=self.decisions.choices,
+            edge_table=self.edge_table,
+            node_table=None if self.node_table is None else self.node_table.preview(),
+            problem=copy(problem),  # without its traceback, which holds the whole file
+            role_options=self.decisions.role_options,
+            roles=self.decisions.roles,
+            codes=tuple(self.decisions.codes),
+            agreement=self.agreement,
+        )
 
     @contextmanager
     def offering(self) -> Iterator[None]:
@@ -240,6 +253,7 @@ class _Reader:
         if table.header is None:
             table = with_header(table, Decisions(ReadOptions(row_names="yes")))
         lines = described_items(table, draft.items, self.decisions)
+        self.agreement = 1 - lines.count("") / len(lines)
         return replace(draft, features=replace(draft.features, descriptions=lines))
 
     def _require_heeded(self) -> None:
@@ -319,7 +333,10 @@ class _Reader:
         self.node_table = table
         self.node_table = with_node_header(table, draft.ids, self.decisions)
         roles = Roles(with_party_names(self.node_table), self.decisions, NODE_ROLES, main=False)
-        return described(roles, *matched(roles, draft))
+        ids, rows = matched(roles, draft)
+        count = len(draft.copies.nodes if draft.copies else draft.ids)  # any others follow these
+        self.agreement = int(np.count_nonzero(rows[:count] >= 0)) / len(rows)
+        return described(roles, ids, rows)
 
 
 def _first_numbers(matrix: Any) -> TablePreview | None:

@@ -87,14 +87,15 @@ def test_a_court_s_table_with_unknown_codes_goes_through_the_card(app, real_data
     assert "59 items have no description" in app.page.inner_text("#review")
 
 
-def drop(app, name, text):
+def drop(app, *names_and_texts):
     app.page.evaluate(
-        """([name, text]) => {
+        """parts => {
             const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File([text], name));
+            for (let at = 0; at < parts.length; at += 2)
+                dataTransfer.items.add(new File([parts[at + 1]], parts[at]));
             document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
         }""",
-        [name, text],
+        list(names_and_texts),
     )
 
 
@@ -112,6 +113,10 @@ def test_a_dropped_file_is_taken_for_what_it_is_and_a_correction_keeps_the_view(
     drop(app, "other.txt", "a b\nb c\na c\n")
     app.page.wait_for_selector("#review h2:has-text('other.txt: 3 nodes')")
     assert "seeds" not in app.settled().query
+    drop(app, "unread.csv", "from,to,weight\np,q,1\nq,r,-1\n")
+    app.page.wait_for_selector("#review h2:has-text('How should unread.csv be read?')")
+    drop(app, "teams.csv", "id,group\np,x\nq,x\nr,y\n")
+    app.page.wait_for_selector("#review h2:has-text('teams.csv shares nodes with unread.csv')")
     drop(app, "table.csv", SWEEP_TABLE.read_text())
     app.page.wait_for_selector("[data-panel=phase] canvas")
 
@@ -135,19 +140,24 @@ def test_names_stay_text_in_plots_tables_and_downloads(app):
     assert {row["label"] for row in rows} >= {"<b>hub</b>", "'=1+1"}
 
 
-def test_after_a_restart_the_page_recovers_and_asks_for_the_file(visit):
+def test_files_dropped_together_find_their_roles_and_are_asked_for_after_a_restart(visit):
+    files = ("people.csv", "id,group\na,x\nb,x\nc,y\nd,y\n", "flows.csv", FLOWS.decode())
     with running_server() as server:
-        app = visit(server.address).open()
-        app.upload("flows.csv", FLOWS).click("Close").type("rank", "2")
-        link = app.query
+        drop(app := visit(server.address).open(), *files)
+        app.page.wait_for_selector("#review h2:has-text('flows.csv: 4 nodes, 3 edges, 2 groups')")
+        link = app.settled().click("Close").type("rank", "2").query
     app.page.keyboard.press("Tab")
     app.page.evaluate("eigenlens.actions.previousRank()")
     app.page.wait_for_selector("#banner:has-text('does not answer')")
     with running_server(port=int(server.address.rstrip("/").rsplit(":", 1)[1])):
-        app.page.wait_for_selector("#banner:has-text('upload it again')")
-        assert app.upload("flows.csv", FLOWS).query["file"] == link["file"]
+        app.page.wait_for_selector("#banner:has-text('upload them again')")
+        missing = app.page.locator("#review li").all_inner_texts()
+        assert missing == ["flows.csv, the graph's file", "people.csv, the node table"]
+        app.upload("flows.csv", FLOWS, "Choose them…")
+        app.page.wait_for_selector("#review h2:has-text('needs 1 file')")
+        drop(app, *files[:2])
         app.page.wait_for_selector("#banner", state="hidden")
-        assert app.query["rank"] == "1"
+        assert app.query == link | {"rank": "1"} and not app.page.inner_text("#review")
         app.context.close()
     app.faults[:] = [fault for fault in app.faults if "net::ERR_" not in fault]
 
