@@ -148,8 +148,8 @@ class Lens:
         prepare(cache, owner, problem, self.eps)
         # It is large, so it is written only twice: after the coarse couplings, and after all.
         ends = {eps for stretch in solver.prepared for eps in stretch}
-        if solver.prepared != before and ends in ({*couplings}, {*whole_decades(couplings)}):
-            archive.write(entry, solver.groundwork, replace=True)
+        if ends in ({*couplings}, {*whole_decades(couplings)}):
+            archive.write(entry, solver.groundwork, replace=solver.prepared != before)
 
     @property
     def asked(self) -> Asked:

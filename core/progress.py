@@ -2,15 +2,15 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 
-Watcher = Callable[[str, float | None], None]
+Watcher = Callable[[str, float | None], None]  # hears what is being done, and the fraction done
 
-WAITING = "Waiting for work that is under way"
+POLL_SECONDS = 0.05
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
-_on_wait: ContextVar[Callable[[], None] | None] = ContextVar("on_wait", default=None)
+_on_wait: ContextVar[Watcher | None] = ContextVar("on_wait", default=None)
 
 
 class Cancelled(Exception):
@@ -29,10 +29,10 @@ def is_watched() -> bool:
 
 
 @contextmanager
-def watched(watcher: Watcher, on_wait: Callable[[], None] | None = None) -> Iterator[None]:
+def watched(watcher: Watcher, on_wait: Watcher | None = None) -> Iterator[None]:
     """Send the reports of the enclosed work, on this thread, to `watcher`.
 
-    While the work waits `in_turn`, `on_wait` is called over and over, in place of a report.
+    While the work waits for its `Turn`, `on_wait` hears over and over what it is waiting for.
     """
     watching, waiting = _watcher.set(watcher), _on_wait.set(on_wait or _on_wait.get())
     try:
@@ -42,15 +42,32 @@ def watched(watcher: Watcher, on_wait: Callable[[], None] | None = None) -> Iter
         _on_wait.reset(waiting)
 
 
-@contextmanager
-def in_turn(lock: threading.Semaphore) -> Iterator[None]:
-    """Hold a lock. The wait for it can be cancelled."""
-    while not lock.acquire(timeout=0.05):
-        (_on_wait.get() or (lambda: report(WAITING)))()
-    try:
-        yield
-    finally:
-        lock.release()
+class Turn:
+    """A lock. Those who wait for it hear how its holder is getting on, and can be cancelled."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._doing: str | None = None
+        self._fraction: float | None = None
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        while not self._lock.acquire(timeout=POLL_SECONDS):
+            waiting = ": ".join(filter(None, ("Waiting for work that is under way", self._doing)))
+            (_on_wait.get() or report)(waiting, self._fraction)
+        outer = _watcher.get()
+
+        def relay(doing: str, fraction: float | None) -> None:
+            self._doing, self._fraction = doing, fraction
+            if outer is not None:
+                outer(doing, fraction)
+
+        try:
+            with nullcontext() if outer is None else watched(relay):
+                yield
+        finally:
+            self._doing = self._fraction = None
+            self._lock.release()
 
 
 @contextmanager

@@ -12,7 +12,7 @@ export const handle = (window.eigenlens = {
   go: (query) => session.go(query),
   settled: () => session.settled(),
   complete: () => session.complete(),
-  framesAhead: () => session.ahead.frames.size,
+  framesAhead: () => session.framesAhead.size,
   ladder,
   actions,
 });

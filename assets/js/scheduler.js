@@ -2,65 +2,99 @@
 // One request is in flight at a time, then the latest settings are sent. Meanwhile frames for the
 // slider's other stops are fetched ahead, so that a drag paints without waiting for the server.
 // While the slider moves, frames may be `rough`. Only an exact one counts as an answer.
+import { preparePreviews } from "./previews.js";
 import { continuing, differing, patched, stopOf } from "./query.js";
+import { MOST_TRIES, POLL_MS, RETRY_MS, sleep } from "./waiting.js";
 
-const [AHEAD, LIVE, AT_REST, JUDGED, SHARPENED] = [0, 1, 2, 3, 4];
+const [AHEAD, LIVE, AT_REST, JUDGED, SHARPENED] = [0, 1, 2, 3, 4]; // `Pace` in views/view.py
 const LIVE_GAP_MS = 140; // between requests, while frames fetched ahead carry a drag
-const REST_MS = 220;
+const REST_MS = 220; // settings that have stood still for this long are at rest
 const PATIENCE_MS = 600; // a request older than this is dropped once the settings stand still
 const EARLY_MS = 1000; // between looks at a long solve
-const HEAD_START_MS = 1200; // of the coarse previews, over the verdicts
-const MOST_TRIES = 3,
-  RETRY_MS = 1000; // for the panels and verdicts that come after a frame
+const BUSY_MS = 15; // how long fetching ahead waits while the picture lags behind the settings
+const REFUSED_MS = 40; // and how long after the server has dropped its request for another
+const NEAR_STOPS = 4; // a frame this close is a safe guide to signs
+const NO_SERVER = "The server does not answer. Trying again…";
 const UNANSWERED =
   "Some panels or verdicts could not be fetched. Change a setting, or reload, to try again.";
-const NEAR_STOPS = 4; // a frame this close is a safe guide to signs
-const quickPart = (/** @type {Frame} */ { shown, panels, texts }) => ({ shown, panels, texts });
-const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
+
+/**
+ * A `turn` counts the changes of settings, and an `epoch` those of anything but eps.
+ * @typedef {{ turn: number, epoch: number }} Moment
+ * @typedef {Moment & { urgent: boolean, started: number, stop: AbortController }} Flight
+ * @typedef {Frame & { shown: Shown }} Picture
+ */
+
+/** The part of a frame that is enough to follow a drag. @type {(frame: Frame, shown: Shown) => Picture} */
+const quickPart = ({ panels, texts }, shown) => ({ shown, panels, texts });
 
 export class Scheduler {
-  /** @type {Query} */ state = {};
-  /** @type {Query} */ lastGood; // the last settings that gave a picture
-  /** @type {Shown} */ shown;
-  // `turn` counts changes, and `epoch` those other than of eps. One made `below` the fold hurries those panels.
-  // A rank that was not chosen, but followed through a drag, lasts only as long as its graph.
+  /** @type {Query} */
+  state = {};
+  /** The last settings that gave a picture. @type {Query | undefined} */
+  lastGood;
+  /** @type {Shown | undefined} */
+  shown;
+  // What the latest change asked for.
   wanted = {
     turn: 0,
     epoch: 0,
-    epsMoved: false,
-    direction: 1,
-    below: false,
-    rankChosen: false,
-    sliding: false,
-    slidAt: -Infinity,
+    epsMoved: false, // nothing but eps changed
+    direction: 1, // of the last move of eps
+    below: false, // it was made below the fold, so the panels there come with the first frame
+    rankChosen: false, // otherwise the rank was only followed through a drag
+    sliding: false, // a slider made it
+    slidAt: -Infinity, // when, if that was the slider of eps
   };
+  /** The settings that the picture shows. @type {Moment} */
   painted = { turn: -1, epoch: -1 };
-  answer = { turn: -1, at: 0, failed: "", later: [], again: null, mode: null }; // of the last whole frame
-  /** @type {{ frames: Map<number, Frame>, runner: number, prepared?: { query: Query, frame: Frame }, previews?: { epoch: number, headStart: Promise<unknown>, fine: Promise<unknown> } }} */
-  ahead = { frames: new Map(), runner: 0 }; // frames by eps, which last for one epoch
-  rested = -1; // the last turn whose later panels have all come
+  /**
+   * What the last whole frame said, and when it came.
+   * @type {{ turn: number, at: number, failed?: string, later: number[] } & Pick<Frame, "again" | "mode">}
+   */
+  answer = { turn: -1, at: 0, later: [] };
+  /** The frames of the present epoch, by eps. @type {Map<number, Picture>} */
+  framesAhead = new Map();
+  /** @type {{ query: Query, frame: Frame } | undefined} */
+  #likelyNext;
+  /** @type {{ epoch: number } & ReturnType<typeof preparePreviews> | undefined} */
+  #previews;
+  /** @type {{ feed: Feed, screen: Display } | undefined} */
+  #sides;
+  /** @type {Flight | null} */
   #flight = null;
+  #rested = -1; // the last turn whose later panels have all come
+  #runs = 0; // of `#runAhead`, of which only the latest goes on
   #timer;
   #refreshedFor = "";
 
   connect(/** @type {Feed} */ feed, /** @type {Display} */ screen) {
-    this.feed = feed;
-    this.screen = screen;
+    this.#sides = { feed, screen };
+  }
+
+  get feed() {
+    return this.#connected().feed;
+  }
+
+  get screen() {
+    return this.#connected().screen;
+  }
+
+  #connected() {
+    if (!this.#sides) throw new Error("The scheduler is not connected yet.");
+    return this.#sides;
   }
 
   settled = () => this.answer.turn === this.wanted.turn && !this.#flight;
-  complete = () => this.rested === this.wanted.turn;
+  complete = () => this.#rested === this.wanted.turn;
   caughtUp = () => [this.painted.turn, this.answer.turn].includes(this.wanted.turn);
   go = (query, remember) => this.change({ "*": null, view: null, pin: null, ...query }, remember);
 
+  // With `remember`, Back undoes the change.
   change(/** @type {Patch} */ patch, remember = true, sliding = false) {
-    const {
-      wanted,
-      answer,
-      ahead: { frames, prepared },
-    } = this;
-    const next = patched(this.state, this.feed.allowed?.(patch) ?? patch),
-      keys = differing(this.state, next);
+    const { wanted, answer } = this;
+    const next = patched(this.state, this.feed.allowed?.(patch) ?? patch);
+    const keys = differing(this.state, next);
     if (!keys.length && answer.turn >= 0 && !answer.failed) return;
     this.state = next;
     wanted.turn++;
@@ -71,12 +105,14 @@ export class Scheduler {
     wanted.slidAt = sliding && wanted.epsMoved ? performance.now() : -Infinity;
     if (wanted.epsMoved) {
       const eps = Number(next.eps);
-      wanted.direction = Math.sign(eps - this.shown?.eps) || wanted.direction;
-      if (this.#serves(eps)) this.#show(frames.get(eps), wanted);
+      const atHand = this.#atHand(eps);
+      wanted.direction = Math.sign(eps - (this.shown?.eps ?? eps)) || wanted.direction;
+      if (atHand) this.#show(atHand, wanted);
     } else {
       wanted.epoch++;
-      frames.clear();
-      if (prepared && !differing(prepared.query, next).length) this.#show(prepared.frame, wanted);
+      this.framesAhead.clear();
+      const likely = this.#likelyNext;
+      if (likely && !differing(likely.query, next).length) this.#show(likely.frame, wanted);
     }
     this.feed.changed(keys, remember);
     this.screen.changed();
@@ -90,14 +126,15 @@ export class Scheduler {
   }
 
   // Fetches the frame of settings that are likely to come next, such as the next scene's.
-  // Its verdicts follow once those of the present settings are in.
-  async prepare(query) {
+  // Its verdicts follow once those of the present settings are in. If this fails, the scene is
+  // simply fetched when its time comes.
+  async prepare(/** @type {Query} */ query) {
     const { epoch } = this.wanted;
     const fetched = async (paces, due) => {
-      for (; epoch === this.wanted.epoch; await sleep(100)) {
+      for (; epoch === this.wanted.epoch; await sleep(POLL_MS)) {
         if (!due()) continue;
         const frame = await this.#fetchIdly({ query, paces });
-        if (frame.shown && paces.includes(LIVE)) this.ahead.prepared = { query, frame };
+        if (frame.shown && paces.includes(LIVE)) this.#likelyNext = { query, frame };
         if (!frame.cancelled) return frame;
       }
     };
@@ -106,28 +143,33 @@ export class Scheduler {
     await fetched([AHEAD, LIVE], this.settled);
   }
 
-  /** @type {(request: object) => Promise<Reply>} */
+  /** A request that gives way to others. Its failure is an empty reply. @type {(request: object) => Promise<Reply>} */
   #fetchIdly = (request) => this.feed.frame({ ...request, ahead: true }).catch(() => ({}));
 
   #hurried = () => performance.now() - this.wanted.slidAt < LIVE_GAP_MS;
-  #serves = (eps) =>
-    this.ahead.frames.has(eps) && (this.#hurried() || !this.ahead.frames.get(eps).shown.rough);
 
-  #guideFor(eps) {
-    const ladder = this.screen.ladder(),
-      stop = stopOf(eps, ladder),
-      { frames } = this.ahead;
-    for (let away = 0; away <= NEAR_STOPS; away++) {
-      const step = this.wanted.direction * away,
-        frame = frames.get(ladder[stop - step]) ?? frames.get(ladder[stop + step]);
-      if (frame) return frame.shown;
-    }
-    return null;
+  // The frame that was fetched ahead for a coupling. A rough one will do only in a drag.
+  #atHand(/** @type {number} */ eps) {
+    const frame = this.framesAhead.get(eps);
+    return frame && (this.#hurried() || !frame.shown.rough) ? frame : undefined;
   }
 
+  // The nearest frame to take the rank and sign from; of two, the one that the drag has passed.
+  #guideFor(/** @type {number} */ eps) {
+    const ladder = this.screen.ladder();
+    const stop = stopOf(eps, ladder);
+    for (let away = 0; away <= NEAR_STOPS; away++) {
+      const step = this.wanted.direction * away;
+      const frame =
+        this.framesAhead.get(ladder[stop - step]) ?? this.framesAhead.get(ladder[stop + step]);
+      if (frame) return frame.shown;
+    }
+  }
+
+  // Decides what comes next: a request now, one later, or the work for settings at rest.
   #pump() {
-    const { turn } = this.wanted,
-      send = () => this.#send();
+    const { turn } = this.wanted;
+    const send = () => this.#send();
     clearTimeout(this.#timer);
     if (this.#flight) {
       const wait = Math.max(LIVE_GAP_MS, this.#flight.started + PATIENCE_MS - performance.now());
@@ -143,58 +185,43 @@ export class Scheduler {
   }
 
   async #send() {
-    const {
-        state,
-        shown,
-        wanted,
-        painted,
-        answer,
-        ahead: { frames },
-      } = this,
-      { turn, epoch } = wanted;
-    const eps = Number(state.eps),
-      carried = painted.turn === turn && this.#serves(eps),
-      hurried = this.#hurried();
+    const { state, shown, wanted, painted, answer, framesAhead } = this;
+    const { turn, epoch, sliding } = wanted;
+    const eps = Number(state.eps);
+    const started = performance.now();
+    // A frame fetched ahead already shows these settings, and only the other panels are needed.
+    const carried = painted.turn === turn && Boolean(this.#atHand(eps));
     this.#flight?.stop.abort();
-    const mine = (this.#flight = {
-      turn,
-      epoch,
-      urgent: !carried,
-      started: performance.now(),
-      stop: new AbortController(),
-    });
-    const follows = wanted.epsMoved && !carried && painted.epoch === epoch && eps >= 0;
+    const mine = { turn, epoch, urgent: !carried, started, stop: new AbortController() };
+    this.#flight = mine;
+    const follows = shown && wanted.epsMoved && !carried && painted.epoch === epoch && eps >= 0;
     const guide = follows && this.#guideFor(eps);
     const request = follows ? continuing(state, guide || shown, state.eps) : { query: state };
     // In a drag that has outrun the frames fetched ahead, the quick panels come first.
     const partial =
-      follows && shown.reach > 0 && !answer.failed && mine.started - answer.at < 2 * LIVE_GAP_MS;
+      follows && shown.reach > 0 && !answer.failed && started - answer.at < 2 * LIVE_GAP_MS;
     const paces = partial
       ? [AHEAD]
       : [...(carried ? [] : [AHEAD]), LIVE, ...(wanted.below ? [AT_REST] : [])];
+    const asked = { ...request, paces, hurried: this.#hurried(), sliding, first: !shown };
     const looking = setTimeout(() => this.#showEarly(mine), EARLY_MS);
-    let frame = await this.feed
-      .frame(
-        { ...request, paces, hurried, sliding: wanted.sliding, first: !shown },
-        mine.stop.signal,
-      )
-      .catch(() => {});
+    let frame = await this.feed.frame(asked, mine.stop.signal).catch(() => null);
     clearTimeout(looking);
     if (!frame && this.#flight === mine) {
-      this.screen.showBanner("The server does not answer. Trying again…");
-      await sleep(1000);
+      this.screen.showBanner(NO_SERVER);
+      await sleep(RETRY_MS);
     }
     if (this.#flight !== mine) return;
     this.#flight = null;
     if (!frame || frame.cancelled) return this.#pump();
-    if (partial && frame.shown) frame = quickPart(frame);
-    else if (frame.shown?.rough || (carried && frames.get(eps)?.shown.rough))
+    if (partial && frame.shown) frame = quickPart(frame, frame.shown);
+    else if (frame.shown?.rough || (carried && framesAhead.get(eps)?.shown.rough))
       answer.at = performance.now();
     else Object.assign(answer, frame.again ? { at: 0 } : { turn, at: performance.now() });
     if (frame.shown && !carried && epoch === wanted.epoch) {
       // After a jump, the old frames' signs need not agree with the new ones.
-      if (follows && !guide) frames.clear();
-      frames.set(frame.shown.eps, quickPart(frame));
+      if (follows && !guide) framesAhead.clear();
+      framesAhead.set(frame.shown.eps, quickPart(frame, frame.shown));
     }
     // People drag as soon as the plots appear, and painting the first ones leaves the server idle.
     if (!shown && frame.shown && turn === wanted.turn)
@@ -208,24 +235,24 @@ export class Scheduler {
     }
   }
 
-  // Draws the ranks that a long solve has verified so far. Nothing is taken over from them.
-  async #showEarly(flight) {
-    const { screen, state: query } = this,
-      current = () => this.#flight === flight && flight.turn === this.wanted.turn;
+  // Draws the ranks that a long solve has verified so far. They change no setting.
+  async #showEarly(/** @type {Flight} */ flight) {
+    const { screen, state: query } = this;
+    const current = () => this.#flight === flight && flight.turn === this.wanted.turn;
     for (let beyond = 0; current(); await sleep(EARLY_MS)) {
       const frame = await this.#fetchIdly({ query, beyond, tab: "" });
       if (!frame.shown || !current()) continue;
-      beyond = frame.shown.last;
+      beyond = frame.shown.last ?? beyond;
       screen.showRegions(frame);
-      screen.showReadings(frame.controls);
-      screen.showPanels(frame.panels, flight.turn);
-      screen.showTexts(frame.texts);
+      screen.showReadings(frame.controls ?? {});
+      screen.showPanels(frame.panels ?? {}, flight.turn);
+      screen.showTexts(frame.texts ?? {});
     }
   }
 
-  #show(/** @type {Frame} */ frame, { turn, epoch }) {
-    const { screen, wanted } = this,
-      latest = turn === wanted.turn;
+  #show(/** @type {Frame} */ frame, /** @type {Moment} */ { turn, epoch }) {
+    const { screen, wanted } = this;
+    const latest = turn === wanted.turn;
     const rebuilt = frame.regions && (frame.shown || latest) && screen.showRegions(frame);
     if (frame.controls && (latest || rebuilt)) screen.showReadings(frame.controls, !latest);
     screen.showPanels(frame.panels ?? {}, turn);
@@ -242,149 +269,124 @@ export class Scheduler {
       screen.painted(frame);
     }
     if (latest && frame.regions) {
-      this.#adopt(frame.patch);
-      Object.assign(this.answer, {
-        failed: frame.error?.message,
-        later: frame.later ?? [],
-        again: frame.again,
-        mode: frame.mode,
-      });
-      screen.showFault(frame.error, frame.notice);
+      const { error, later = [], again, mode } = frame;
+      this.#adopt(frame.patch ?? {});
+      Object.assign(this.answer, { failed: error?.message, later, again, mode });
+      screen.showFault(error, frame.notice);
     }
     if (latest && frame.shown) this.lastGood = this.state;
   }
 
-  // A change that Python made, which needs no new frame.
-  #adopt(patch) {
+  // Takes over a change that Python made, which needs no new frame.
+  #adopt(/** @type {Patch} */ patch) {
     const next = patched(this.state, patch);
     if (!differing(this.state, next).length) return;
     this.state = next;
     this.feed.changed([], false);
   }
 
+  // Fetches the later panels and the verdicts, one pace after another.
   async #rest() {
     this.#runAhead();
-    const { turn } = this.wanted,
-      paces = [...this.answer.later];
-    let failures = 0;
-    while (paces.length && turn === this.wanted.turn) {
-      if (paces[0] === JUDGED) await this.#preparePreviews().headStart;
-      if (turn !== this.wanted.turn) break;
-      const [pace] = paces;
-      // Verdicts go under this page's name, so that a change of its settings stops them.
-      const frame = await this.#fetchIdly({
-        query: this.state,
-        paces: [pace],
-        ...(pace !== JUDGED && { tab: "" }),
-      });
-      const failed = !frame.cancelled && !frame.panels,
-        retried = failed && ++failures < MOST_TRIES;
-      if (frame.cancelled || retried) await sleep(retried ? RETRY_MS : 100);
-      else if (!frame.again) paces.shift();
-      if (turn !== this.wanted.turn) continue;
-      if (failed && !retried) this.screen.showBanner(frame.error?.message ?? UNANSWERED);
-      if (!frame.panels) continue;
-      // The verdicts, or a place that the link names, may choose another rank. All panels follow.
-      const overruled =
-        frame.shown && ["rank", "place"].some((key) => frame.shown[key] !== this.shown[key]);
-      if (overruled && this.#refreshedFor !== `${turn} ${pace}`) {
-        this.#refreshedFor = `${turn + 1} ${pace}`; // only once, lest a server that keeps no verdicts is asked for ever
-        return this.refresh();
+    const { turn } = this.wanted;
+    for (const pace of this.answer.later) {
+      if (pace === JUDGED && turn === this.wanted.turn) await this.#preparePreviews().headStart;
+      for (let again = true; again && turn === this.wanted.turn;) {
+        const frame = await this.#fetchAtRest(pace, turn);
+        if (frame) this.#showAtRest(frame, pace, turn);
+        again = Boolean(frame?.again);
       }
-      if (pace === SHARPENED) this.screen.showRegions({ ...frame, mode: this.answer.mode });
-      this.screen.showPanels(frame.panels, turn);
-      this.screen.showTexts(frame.texts);
     }
-    this.rested = Math.max(this.rested, turn); // an older turn's verdicts may come last
+    this.#rested = Math.max(this.#rested, turn); // an older turn's verdicts may come last
   }
 
-  // The nearest stop without a frame, and the frame next to it; the way of the drag comes first.
-  #nextAhead() {
-    const {
-      shown,
-      wanted: { direction },
-      ahead: { frames },
-    } = this;
-    const ladder = this.screen.ladder(),
-      here = stopOf(shown.eps, ladder);
-    const gaps = [direction, -direction].map((way, rank) => {
-      for (
-        let away = 0, guide = shown;
-        away <= shown.reach && here + way * away in ladder;
-        away++
-      ) {
+  // Gives nothing once the settings have changed, or after a failure, which the banner reports.
+  async #fetchAtRest(/** @type {number} */ pace, /** @type {number} */ turn) {
+    for (let failures = 0; turn === this.wanted.turn;) {
+      const frame = await this.#fetchIdly({ query: this.state, paces: [pace], resting: true });
+      if (turn !== this.wanted.turn) return;
+      if (frame.panels) return frame;
+      if (!frame.cancelled && ++failures === MOST_TRIES)
+        return void this.screen.showBanner(frame.error?.message ?? UNANSWERED);
+      await sleep(frame.cancelled ? POLL_MS : RETRY_MS);
+    }
+  }
+
+  #showAtRest(/** @type {Frame} */ frame, /** @type {number} */ pace, /** @type {number} */ turn) {
+    // The verdicts, or a place that the link names, may choose another rank, and all panels must
+    // follow. That is done only once, or a server that kept no verdicts would be asked for ever.
+    const { shown } = frame;
+    const overruled =
+      shown && (shown.rank !== this.shown?.rank || shown.place !== this.shown?.place);
+    if (overruled && this.#refreshedFor !== `${turn} ${pace}`) {
+      this.#refreshedFor = `${turn + 1} ${pace}`;
+      return this.refresh();
+    }
+    if (pace === SHARPENED) this.screen.showRegions({ ...frame, mode: this.answer.mode });
+    this.screen.showPanels(frame.panels ?? {}, turn);
+    this.screen.showTexts(frame.texts ?? {});
+  }
+
+  // The nearest stop that has no frame, and its neighbour as the guide to rank and sign. Stops
+  // against the way of the drag count as twice as far.
+  #nextAhead(/** @type {Shown} */ shown) {
+    const ladder = this.screen.ladder();
+    const here = stopOf(shown.eps, ladder);
+    const gaps = [this.wanted.direction, -this.wanted.direction].flatMap((way, against) => {
+      let guide = shown;
+      for (let away = 0; away <= shown.reach && here + way * away in ladder; away++) {
         const eps = ladder[here + way * away];
-        if (!frames.has(eps)) return { eps, guide, cost: away * (rank + 1) };
-        guide = frames.get(eps).shown;
+        const frame = this.framesAhead.get(eps);
+        if (!frame) return [{ eps, guide, distance: away * (against + 1) }];
+        guide = frame.shown;
       }
+      return [];
     });
-    return gaps.filter(Boolean).sort((a, b) => a.cost - b.cost)[0];
+    return gaps.sort((a, b) => a.distance - b.distance).at(0);
   }
 
-  // Once for each epoch, from coarse to fine. Previews from before the last of these are too rough to keep.
+  // Starts them once in each epoch.
   #preparePreviews(shown = this.shown, state = this.state) {
-    const { wanted, ahead } = this,
-      { epoch } = wanted;
-    if (ahead.previews?.epoch === epoch) return ahead.previews;
-    const solveAll = (couplings, spare) => {
-      const left = this.feed.prepare ? [...(couplings ?? [])] : [];
-      const work = async (may) => {
-        while (left.length && epoch === wanted.epoch) {
-          await (may()
-            ? this.feed.prepare({ ...state, eps: String(left.shift()) }).catch(() => {})
-            : sleep(100));
-        }
-      };
-      return Promise.all([work(() => true), work(spare)]);
-    };
-    const forget = () =>
-      ahead.frames.forEach(({ shown }, eps) => shown.rough && ahead.frames.delete(eps));
-    // After their head start, they leave a core to a drag or to the verdicts.
-    const alone = performance.now() + HEAD_START_MS;
-    const coarse = solveAll(
-      shown?.prepare?.coarse,
-      () => performance.now() < alone || this.complete(),
+    const { wanted, feed, framesAhead } = this;
+    const { epoch } = wanted;
+    if (this.#previews?.epoch === epoch) return this.#previews;
+    const { headStart, finished } = preparePreviews(
+      feed.prepare && shown?.prepare,
+      async (eps) => feed.prepare?.({ ...state, eps: String(eps) }),
+      {
+        wanted: () => epoch === wanted.epoch,
+        complete: this.complete,
+        dragged: () => wanted.epsMoved,
+      },
     );
-    const fine = coarse.then(() => solveAll(shown?.prepare?.fine, this.complete)).then(forget);
-    return (ahead.previews = {
-      epoch,
-      fine,
-      headStart: Promise.race([coarse, sleep(HEAD_START_MS)]),
-    });
+    // Previews that were drawn before the last coupling was solved are too rough to keep.
+    const forget = () =>
+      framesAhead.forEach((frame, eps) => frame.shown.rough && framesAhead.delete(eps));
+    return (this.#previews = { epoch, headStart, finished: finished.then(forget) });
   }
 
+  // Fetches frames for the slider's other stops. After a failure it starts again at the next rest,
+  // and meanwhile a drag asks for each frame as it needs it.
   async #runAhead() {
-    const { wanted, painted, answer, ahead } = this,
-      { epoch } = wanted,
-      mine = ++ahead.runner;
-    await this.#preparePreviews().fine;
-    while (
-      mine === ahead.runner &&
-      epoch === wanted.epoch &&
-      painted.epoch === epoch &&
-      this.shown.reach &&
-      !answer.failed
-    ) {
+    const { wanted, painted, answer, framesAhead } = this;
+    const { epoch } = wanted;
+    const mine = ++this.#runs;
+    const current = () => mine === this.#runs && epoch === wanted.epoch && epoch === painted.epoch;
+    await this.#preparePreviews().finished;
+    while (current() && this.shown?.reach && !answer.failed) {
       if (this.#flight?.urgent || painted.turn < wanted.turn) {
-        await sleep(15);
+        await sleep(BUSY_MS);
         continue;
       }
-      const next = this.#nextAhead();
+      const next = this.#nextAhead(this.shown);
       if (!next) return;
-      const frame = await this.#fetchIdly({
-        ...continuing(this.state, next.guide, next.eps),
-        paces: [AHEAD],
-        hurried: true,
-      });
-      if (frame.cancelled) await sleep(40);
+      const request = continuing(this.state, next.guide, next.eps);
+      const frame = await this.#fetchIdly({ ...request, paces: [AHEAD], hurried: true });
+      const fits = epoch === wanted.epoch && framesAhead.has(next.guide.eps);
+      if (frame.cancelled) await sleep(REFUSED_MS);
       else if (!frame.shown) return;
-      else if (
-        epoch === wanted.epoch &&
-        ahead.frames.has(next.guide.eps) &&
-        !ahead.frames.has(next.eps)
-      ) {
-        ahead.frames.set(next.eps, quickPart(frame));
-      }
+      else if (fits && !framesAhead.has(next.eps))
+        framesAhead.set(next.eps, quickPart(frame, frame.shown));
     }
   }
 }

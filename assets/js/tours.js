@@ -12,6 +12,7 @@ import {
   undo,
 } from "./draft.js";
 import { toast } from "./notices.js";
+import { patched } from "./query.js";
 import { download, reporting, save } from "./saving.js";
 import { ask } from "./server.js";
 import { actions, session } from "./session.js";
@@ -19,22 +20,26 @@ import { openScene, panelsInView, sceneQuery, snapshot, tours } from "./stage.js
 
 const REHEARSAL_MS = 400;
 const place = (element) => Number(element.closest("li").dataset.at);
-let shipped,
-  typingIn = null,
-  rehearsalTimer,
-  choosing;
+// After these the list has shifted or grown, so the second click of a double click would act again,
+// on whichever scene has come under the pointer.
+const ONCE_A_DOUBLE_CLICK = ["removeScene", "moveSceneUp", "moveSceneDown", "copyTour"];
+let shipped; // the tours that the server offers, by name
+let typingIn = null; // the box that the last edit was typed in
+let rehearsalTimer;
+let choosing; // the token of the lost file that the file chooser is open for
 
 const tourNamed = (name) => (name === "own" ? draft() : shipped[name]);
 
-// All that is typed into one box in one go is one step of Undo.
-function edit(change, box = null) {
+// Changes the tour. Edits that are typed into the same `box` in a row make one step of Undo.
+function edit(change, /** @type {Part | null} */ box = null) {
   revise(change, !box || box !== typingIn);
   typingIn = box;
+  byId("ready-own").hidden = true;
   show(!box);
 }
 
 function row({ title, settings, panels, caption }, at, files) {
-  const item = /** @type {Part} */ (byId("scene-template").firstChild.cloneNode(true));
+  const item = /** @type {Part} */ (byId("scene-template").children[0].cloneNode(true));
   item.dataset.at = at;
   item.querySelector(".scene").prepend(
     make("input", {
@@ -56,6 +61,7 @@ function row({ title, settings, panels, caption }, at, files) {
   return item;
 }
 
+// `lost` has a sentence for the token of each file that neither the browser nor the server has.
 function showFiles(lost) {
   const held = Object.entries(draft().files)
     .filter(([token]) => !lost[token])
@@ -79,6 +85,7 @@ function showFiles(lost) {
   byId("save-bare").hidden = !items.length;
 }
 
+// Hands the tours to the stage, and lists the own one. A box that is being typed in is left alone.
 function show(boxesToo = true) {
   for (const name of ["own", ...Object.keys(shipped)]) {
     tours[name] = tourNamed(name).scenes.map(({ settings, panels, caption }) => ({
@@ -93,7 +100,7 @@ function show(boxesToo = true) {
   byId("own-scenes").replaceChildren(...scenes.map((scene, at) => row(scene, at, files)));
 }
 
-// Whether the server lacked files, and has them now.
+// Sends the server any files of the tour that it lacks, and resolves to whether there were some.
 async function syncFiles() {
   const before = JSON.stringify(draft().files),
     { sent, lost } = await exchangeFiles();
@@ -119,16 +126,21 @@ export async function startTours(start, query) {
   );
   byId("open-tour").append(chooser);
   show();
-  return ((await syncFiles()) && query.tour === "own" && sceneQuery("own", query.scene)) || query;
+  const sent = await syncFiles();
+  if (query.tour !== "own") return query;
+  // Somebody else's tour is not in this browser. Its link shows the scene as a single slide.
+  const mine = sceneQuery("own", query.scene);
+  if (!mine || mine.caption !== query.caption) return patched(query, { tour: null, scene: null });
+  return sent ? mine : query;
 }
 
-// With a token, for the file that takes its place.
+// Opens the file chooser: for a tour file or, given a token, for the lost file of that token.
 function choose(token) {
   choosing = token;
   byId("open-tour").querySelector("input").click();
 }
 
-// A tour file or, after Find it, the file that was lost.
+// Takes a tour file or, given a token, the file that is to replace the lost one.
 async function take(file, token = null) {
   try {
     setText(byId("tour-fault"), "");
@@ -143,9 +155,10 @@ async function take(file, token = null) {
   byId("tour-title").scrollIntoView({ block: "center" });
 }
 listen("drop", (event) => {
-  if (document.body.className !== "tours" || !event.dataTransfer.files.length) return;
+  const file = event.dataTransfer?.files[0];
+  if (document.body.className !== "tours" || !file) return;
   event.preventDefault();
-  take(event.dataTransfer.files[0]);
+  take(file);
 });
 listen("eigenlens:tour-file", (event) => {
   session.change({ view: "tours", present: null });
@@ -159,7 +172,7 @@ async function rehearse(item) {
   const asked = ask("rehearsal", { tour: "own", query });
   const { caption = "", warning = "" } = await asked.then(
     (reply) => reply.json(),
-    () => ({}),
+    (error) => ({ warning: `The scene could not be tried out. ${error.message}` }),
   );
   line.replaceChildren(
     caption === query.caption ? "" : caption,
@@ -203,6 +216,16 @@ function move(button, by) {
     .focus();
 }
 
+addEventListener(
+  "click",
+  (event) => {
+    const button = event.target instanceof Element && event.target.closest("[data-action]");
+    const once = button && ONCE_A_DOUBLE_CLICK.includes(button.dataset.action ?? "");
+    if (once && event.detail > 1) event.stopPropagation();
+  },
+  true,
+);
+
 Object.assign(actions, {
   moveSceneUp: (button) => move(button, -1),
   moveSceneDown: (button) => move(button, 1),
@@ -228,6 +251,13 @@ Object.assign(actions, {
     await syncFiles();
     await download("tour.html", `${tour}-tour.html`, { tour: JSON.stringify(tourNamed(tour)) });
   }),
+  readyTour: reporting(async ({ dataset: { tour } }) => {
+    const line = Object.assign(byId(`ready-${tour}`), { hidden: true });
+    if (!tours[tour].length) throw new Error("Add a scene first, from any view.");
+    await syncFiles();
+    const reply = await ask("ready", { tour: JSON.stringify(tourNamed(tour)) });
+    Object.assign(line, { textContent: (await reply.json()).text, hidden: false });
+  }),
   undoTour() {
     undo();
     typingIn = null;
@@ -246,6 +276,7 @@ Object.assign(actions, {
   }),
   updateScene: reporting(async () => {
     const [at, { settings, panels }] = [Number(session.state.scene) - 1, await sceneInView()];
+    if (!draft().scenes[at]) throw new Error(`Your tour no longer has a scene ${at + 1}.`);
     edit(({ scenes }) => void Object.assign(scenes[at], { settings, panels }));
     await syncFiles();
     toast(`Scene ${at + 1} now opens like this.`);

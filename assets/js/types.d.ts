@@ -1,10 +1,10 @@
 // The frame, as in components/schema.py; a test keeps the two alike.
-type Reading = { text?: string; hidden?: boolean; most?: number | null };
+type ControlState = { text?: string; hidden?: boolean; most?: number | null };
 type Shown = {
-  eps?: number;
-  reach?: number;
+  eps: number;
+  reach: number;
+  rough: boolean;
   prepare?: Record<string, Array<number>>;
-  rough?: boolean;
   rank?: number;
   place?: string;
   automatic?: number;
@@ -20,7 +20,7 @@ type Frame = {
   panels?: Record<string, Stamped>;
   texts?: Record<string, string>;
   regions?: Record<string, string>;
-  controls?: Record<string, Reading>;
+  controls?: Record<string, ControlState>;
   mode?: string | null;
   patch?: Record<string, string | null>;
   again?: Record<string, string | null> | null;
@@ -30,7 +30,7 @@ type Frame = {
 };
 
 type Query = Record<string, string>;
-type Patch = Frame["patch"];
+type Patch = Record<string, string | null | undefined>; // null and undefined remove a setting
 type Reply = Frame & { cancelled?: boolean };
 
 // The scheduler's two sides: where frames come from, and where they go.
@@ -39,8 +39,8 @@ interface Feed {
   node(query: Query, index: number): Promise<{ text: string; patch?: Patch; rounded?: boolean }>;
   outlines(): Promise<number[][][]>;
   changed(keys: string[], remember: boolean): void;
-  prepare?(query: Query): Promise<unknown>;
-  allowed?(patch: Patch): Patch;
+  prepare?(query: Query): Promise<unknown>; // solves one coupling, for previews
+  allowed?(patch: Patch): Patch; // the part of a change that this feed can serve
 }
 type Display = typeof import("./screen.js").screen;
 

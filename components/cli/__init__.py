@@ -15,13 +15,27 @@ from .export_command import export
 from .fetch_command import fetch
 from .output import remark
 from .places_command import places
+from .prepare_command import prepare
 from .scan_command import scan
 from .serve_command import serve
 from .spectrum_command import spectrum
 from .sweep_command import sweep
 from .unmix_command import unmix
 
-COMMANDS = (serve, places, spectrum, scan, unmix, community, audit, embed, export, fetch, sweep)
+COMMANDS = (
+    serve,
+    places,
+    spectrum,
+    scan,
+    unmix,
+    community,
+    audit,
+    embed,
+    export,
+    prepare,
+    fetch,
+    sweep,
+)
 
 app = typer.Typer(
     help="See where a graph's eigenvectors localize. With no command, serve the dashboard.",

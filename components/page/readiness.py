@@ -19,11 +19,11 @@ def make_ready(query: Query, storage: Storage) -> str:
     for panel in board.screen:
         for each in filter(None, (lens, board.pinned)):
             completed(panel, each)
-    board.drawn(list(Pace))
+    undrawn = [each["instead"] for each in board.drawn(list(Pace)).values() if "instead" in each]
     board.texts()
     board.regions()
     couplings = [eps for each in board.shown().get("prepare", {}).values() for eps in each]
     for done, eps in enumerate(couplings):
         report("Preparing previews", done / len(couplings))
         lens.changed(eps=eps).prepare()
-    return board.warning()
+    return " ".join(dict.fromkeys(filter(None, [board.warning(), *undrawn])))

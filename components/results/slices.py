@@ -1,6 +1,5 @@
 """Work that is drawn while it fills in. Each request does a little, so none runs unwatched."""
 
-import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from ...core.errors import InputError
-from ...core.progress import in_turn
+from ...core.progress import Turn
 from ..lens import Lens
 
 T = TypeVar("T")
@@ -30,7 +29,7 @@ class Gradual(Generic[T]):
     _fault: str | None = None
     _asked_before: bool = False
     _running: Iterator[T] | None = field(default=None, repr=False)
-    _lock: threading.Semaphore = field(default_factory=threading.Semaphore)
+    _turn: Turn = field(default_factory=Turn)
 
     def result(self) -> T | None:
         if self._fault is not None:
@@ -40,7 +39,7 @@ class Gradual(Generic[T]):
     def advance(self) -> bool:
         """Whether work is left. The first call does none, so that a drag never pays for it."""
         if self._asked_before and not self.finished:
-            with in_turn(self._lock):
+            with self._turn.taken():
                 self._work()
         self._asked_before = True
         return not self.finished

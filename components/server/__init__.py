@@ -11,11 +11,11 @@ import plotly
 import waitress
 from dash import Dash, Input
 from flask import Response, abort, request
-from threadpoolctl import threadpool_limits
 from waitress.adjustments import Adjustments
 
 from ...core import limits
 from ...core.errors import InputError
+from ...core.solvers.threads import one_numpy_thread, one_thread_pool
 from ..assets import ASSETS
 from ..page.shell import shell
 from ..stage.tours import Tour, built_in_tours
@@ -126,7 +126,7 @@ def serve(
     shown = f"[{host}]" if ":" in host else host
     print(f"Eigenlens is at http://{shown}:{sockets[0].getsockname()[1]}/", flush=True)
     # Requests already run side by side; BLAS threads would only spin against them and the browser.
-    with threadpool_limits(1):
+    with one_thread_pool(), one_numpy_thread():
         server.run()
 
 

@@ -15,7 +15,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from ...core import limits
 from ...core.errors import InputError
-from ...core.progress import Cancelled
+from ...core.progress import Cancelled, watched_as
 from ...core.settings import Settings
 from ..assets import plotly_script
 from ..export import animation, html_file, places_report, print_figures
@@ -23,15 +23,16 @@ from ..export.snippet import snippet
 from ..figures.outlines import rings_for_painting
 from ..page import frames
 from ..page.encoding import encoded
+from ..page.readiness import make_ready
 from ..schema import Content, Stamped
 from ..stage import tour_data, tours
 from ..state import Page, Patch, patched
 from ..storage import Storage
-from ..storage.archive import in_passing
+from ..storage.archive import in_passing, noting
 from ..views import VIEWS, lens_for
 from ..views.view import Pace
 from ..widgets.seeds import described, toggled
-from .jobs import Job, Jobs, Patient
+from .jobs import Job, Jobs, Kind
 from .visitors import NOT_YOURS, admitted, owner, remember_owner, visitor
 
 MESSAGE_BYTES = 2**20
@@ -43,7 +44,7 @@ api = Blueprint("api", __name__, url_prefix="/api")
 api.after_request(remember_owner)
 
 
-class Asked(Settings):
+class PageRequest(Settings):
     query: dict[str, str]
     tab: str = Field("", max_length=64)
     paces: frozenset[Pace] = frozenset((Pace.AHEAD, Pace.LIVE))
@@ -64,6 +65,15 @@ class Asked(Settings):
     lost_review: bool = False  # the query was to review someone else's file
 
     @property
+    def kind(self) -> Kind:
+        """The kind of job that a request for a frame is."""
+        if not self.ahead:
+            return Kind.FRAME
+        if Pace.JUDGED in self.paces:
+            return Kind.VERDICTS
+        return Kind.RESTING if self.paces & {Pace.AT_REST, Pace.SHARPENED} else Kind.AHEAD
+
+    @property
     def paper(self) -> print_figures.Paper:
         return print_figures.Paper(self.width, self.height, self.title, self.caption)
 
@@ -80,17 +90,17 @@ def answer(value: Any, status: int = 200) -> Response:
     return Response(encoded(value), status, mimetype="application/json")
 
 
-def asked() -> Asked:
+def asked() -> PageRequest:
     request.max_content_length = MESSAGE_BYTES
     body = request.get_json(silent=True)
     if not isinstance(body, dict):
         raise InputError("The request must be a JSON object.")
-    ask = Asked.checked(body)
+    ask = PageRequest.checked(body)
     query = admitted(ask.query, storage().uploads)
     return ask.model_copy(update={"query": query, "lost_review": query != ask.query})
 
 
-def asked_tour(ask: Asked) -> tours.Tour:
+def asked_tour(ask: PageRequest) -> tours.Tour:
     tour = tours.read_tour(ask.tour.encode())
     for query in tour.queries():
         admitted(query, storage().uploads)
@@ -126,8 +136,7 @@ def frame() -> Response:
     problem = {
         k: v for k, v in ask.query.items() if k not in Page.model_fields or k in SOLVE_SETTINGS
     }
-    patient: Patient | None = "verdicts" if Pace.JUDGED in ask.paces else None
-    job = Job(ask.tab, frozenset(problem.items()), not ask.ahead, patient=patient)
+    job = Job(ask.tab, frozenset(problem.items()), ask.kind)
     with jobs().running(job), in_passing(ask.hurried or ask.sliding):
         if ask.first:
             made = frames.first_frame(ask.query, ask.paces, storage())
@@ -137,7 +146,7 @@ def frame() -> Response:
             made = frames.frame(ask.query, ask.paces, storage(), ask.came_from, ask.hurried)
     if ask.lost_review and "patch" in made:
         made["patch"], made["notice"] = made["patch"] | {"review": None}, NOT_YOURS
-    if "shown" in made and job.waited_for and not job.superseded:
+    if "shown" in made and job.kind is Kind.FRAME and not job.superseded:
         # For `notebook.Dashboard`. In a drag, the rank is the one that the vector was followed to.
         followed: Patch = {"rank": str(made["shown"]["rank"])} if "rank" in made["shown"] else {}
         current_app.extensions["shown"] = patched(ask.query, made["patch"] | followed)
@@ -158,9 +167,34 @@ def _stamped(panel: Content, known: str | None) -> Stamped:
 @api.post("/prepare")
 def prepare() -> Response:
     ask = asked()
-    with jobs().running(Job("", "prepare", waited_for=False, patient="previews")):
+    with jobs().running(Job("", "prepare", Kind.PREVIEWS)):
         lens_for(ask.query, storage()).prepare()
     return answer({})
+
+
+@api.post("/ready")
+def ready() -> Response:
+    """Computes all that a tour's scenes need, and says in a few sentences how that went."""
+    ask = asked()
+    tour, remarks = asked_tour(ask), []
+    queries = tour.queries()
+    with jobs().running(Job(ask.tab, "ready", Kind.ERRAND)), noting() as results:
+        for done, query in enumerate(queries):
+            try:
+                with watched_as(f"Scene {done + 1} of {len(queries)}", done, len(queries)):
+                    warning = make_ready(query, storage())
+            except InputError as error:
+                warning = str(error)
+            remarks += [f"Scene {done + 1}: {warning}"] * bool(warning)
+    archive = storage().archive
+    if not archive.holds(results):
+        until = " until this server stops, since its results could not be kept on disk"
+    elif tour.tokens() and not archive.own_data:
+        until = ". Results for your own files are not kept on disk, so a restart loses those"
+    else:
+        until = ", and stays so after a restart"
+    subject = "The rest of the tour" if remarks else "The tour"
+    return answer({"text": " ".join([*remarks, f"{subject} is ready{until}."])})
 
 
 @api.get("/progress/<tab>")
@@ -194,7 +228,7 @@ def upload() -> Response:
 def download(what: str) -> Response:
     ask = asked()
     makers = {name: make for view in VIEWS.values() for name, make in view.downloads.items()}
-    with jobs().running(Job(ask.tab, what, waited_for=True, errand=True)):
+    with jobs().running(Job(ask.tab, what, Kind.ERRAND)):
         if what == "view.html":
             content = html_file.view_file(ask.query, storage())
         elif what == "tour.html":
@@ -215,7 +249,7 @@ def download(what: str) -> Response:
 def figure() -> Response:
     """One panel, complete in itself, for the browser to save."""
     ask = asked()
-    with jobs().running(Job(ask.tab, "figure", waited_for=True, errand=True)):
+    with jobs().running(Job(ask.tab, "figure", Kind.ERRAND)):
         lens = lens_for(ask.query, storage())
         return answer(print_figures.paper_figure(lens, ask.panel, ask.paper))
 
@@ -224,7 +258,7 @@ def figure() -> Response:
 def stills() -> Response:
     """The figures of an animation, for the browser to draw."""
     ask = asked()
-    with jobs().running(Job(ask.tab, "stills", waited_for=True, errand=True)):
+    with jobs().running(Job(ask.tab, "stills", Kind.ERRAND)):
         panels = [*dict.fromkeys(filter(None, (ask.beside, ask.panel)))]
         return answer(animation.stills(lens_for(ask.query, storage()), panels, ask.paper))
 
@@ -239,7 +273,7 @@ def rehearsal() -> Response:
     """How a scene's caption reads, and what is wrong with it or with the scene's panels."""
     ask = asked()
     try:
-        with jobs().running(Job(ask.tab, "rehearsal", waited_for=True, errand=True)):
+        with jobs().running(Job(ask.tab, "rehearsal", Kind.ERRAND)):
             board = frames.Board(lens_for(ask.query, storage()))
             return answer({"caption": board.caption[0], "warning": board.warning()})
     except InputError as error:

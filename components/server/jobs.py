@@ -1,62 +1,77 @@
-"""Whose work is running: for progress, for dropping superseded work, and for giving way."""
+"""The requests that are running: their progress, and which of them stop, pause or wait."""
 
 import threading
 import time
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from enum import Enum
 from functools import partial
-from typing import Literal
 
-from ...core.progress import WAITING, Cancelled, watched
+from ...core.progress import Cancelled, watched
 
-# Work ahead gives way to a request this young. An older one is a long solve, which it cannot slow
-# by much, and which must not stop everybody else's work ahead.
+
+class Kind(Enum):
+    """What a job is for. The value names it to a visitor who has to wait for one."""
+
+    FRAME = "solves"  # the picture that a visitor has asked for
+    ERRAND = "exports"  # anything else that a visitor waits for, such as a download
+    RESTING = "panels"  # those that follow once the settings stand still
+    VERDICTS = "tests against chance"
+    PREVIEWS = "previews"
+    AHEAD = "frames"  # for settings that may come next
+
+
+AWAITED = (Kind.FRAME, Kind.ERRAND)
+# Background work gives way to an awaited request that is at most this old. An older one is a long
+# solve, which background work cannot slow by much.
 URGENT_SECONDS = 2.0
-# Patient work gives way by pausing for a multiple of the time that it ran, and so never for good.
-PAUSES, LONGEST_PAUSE_SECONDS = 6, 0.5
-# Work that has used this much CPU goes on only in one of a few lanes. However many visitors ask
-# for something huge, memory then stays bounded and quick requests still get a core.
-LONG_SECONDS = 0.75
-# Each kind of patient work has lanes of its own, so that it holds up no other.
-Patient = Literal["verdicts", "previews"]
-LANES: dict[Patient | None, int] = {None: 2, "verdicts": 2, "previews": 2}
-QUEUED = "Waiting for other visitors' long work"
+# Work that is too long to start again gives way by pausing, for a multiple of the time that it has
+# just run. For another visitor the multiple is small, so that their sweep or drag cannot stall it.
+PAUSE_FOR_OWN_PAGE, PAUSE_FOR_OTHERS, LONGEST_PAUSE_SECONDS = 6, 1, 0.5
+# Work that has used this much CPU goes on only in one of the lanes of its kind. However many
+# visitors ask for something huge, memory then stays bounded and quick requests still get a core.
+LONG_SECONDS, LANES = 0.75, 2
+# A test against chance hands its lane to one that has had less than half as long in a lane. It
+# first gets this long, so that equal tests finish one after another rather than all at the end.
+TURN_SECONDS = 3.0
+POLL_SECONDS = 0.05
 
 
 @dataclass(eq=False)
 class Job:
     tab: str  # a random name that each open page gives itself
     problem: Hashable  # the solve that it needs
-    waited_for: bool
-    errand: bool = False  # such as a download, which runs beside the page's frames
-    patient: Patient | None = None  # nobody waits for it, and it is too long to start again
+    kind: Kind
     started: float = field(default_factory=time.monotonic)
     cpu_at_start: float = field(default_factory=time.thread_time)
     cpu_at_report: float = field(default_factory=time.thread_time)
     doing: str = "Working"
     fraction: float | None = None
+    held_up: bool = False  # `doing` says what it waits for
     superseded: bool = False
     cancelled: bool = False
-    in_lane: bool = False
+    queued: bool = False  # for a lane
+    in_lane_since: float | None = None
+    earlier_lane_seconds: float = 0.0
 
     @property
-    def is_frame(self) -> bool:
-        return self.waited_for and not self.errand
+    def lane_seconds(self) -> float:
+        since = self.in_lane_since
+        return self.earlier_lane_seconds + (0 if since is None else time.monotonic() - since)
 
 
 class Jobs:
     def __init__(self) -> None:
-        self._guard = threading.Lock()
+        self._guard = threading.RLock()
         self._running: set[Job] = set()
-        self._lanes = {kind: threading.Semaphore(count) for kind, count in LANES.items()}
 
     @contextmanager
     def running(self, job: Job) -> Iterator[None]:
         """Run the enclosed work as `job`. It ends with `Cancelled` once nobody wants it."""
         with self._guard:
-            for older in self._running:
-                if older.tab == job.tab and job.is_frame and (older.is_frame or older.patient):
+            for older in self._running if job.kind is Kind.FRAME else ():
+                if older.tab == job.tab and older.kind in (Kind.FRAME, Kind.VERDICTS):
                     # A solve that the new request needs as well carries on, for it to pick up.
                     older.superseded = True
                     older.cancelled |= older.problem != job.problem
@@ -66,16 +81,19 @@ class Jobs:
                 self._heard(job, job.doing, None)
                 yield
         finally:
-            self._leave_lane(job)
             with self._guard:
                 self._running.discard(job)
 
     def progress(self, tab: str) -> dict[str, object] | None:
-        mine = [
-            job for job in self._all() if job.tab == tab and job.waited_for and not job.cancelled
+        """What a page is waiting for. Its later panels and verdicts count only while held up."""
+        mine = [job for job in self._all() if job.tab == tab and not job.cancelled]
+        told = [job for job in mine if job.kind in AWAITED] or [
+            job for job in mine if job.held_up and job.kind is not Kind.AHEAD
         ]
-        job = min(mine, key=lambda job: job.started, default=None)
-        return None if job is None else {"doing": job.doing, "fraction": job.fraction}
+        if not told:
+            return None
+        job = min(told, key=lambda job: job.started)
+        return {"doing": job.doing, "fraction": job.fraction, "cancellable": job.kind in AWAITED}
 
     def cancel(self, tab: str) -> None:
         for job in self._all():
@@ -86,36 +104,60 @@ class Jobs:
             job.cancelled = True
 
     def _heard(self, job: Job, doing: str, fraction: float | None) -> None:
-        self._stop_if_unwanted(job)
-        if not job.in_lane and time.thread_time() - job.cpu_at_start > LONG_SECONDS:
-            while not self._lanes[job.patient].acquire(timeout=0.1):
-                job.doing, job.fraction = QUEUED, None
-                self._stop_if_unwanted(job)
-            job.in_lane = True
-        job.doing, job.fraction = doing, fraction
+        self._give_way(job)
+        if time.thread_time() - job.cpu_at_start > LONG_SECONDS:
+            while not self._has_lane(job):
+                waiting = f"Waiting for other visitors' long {job.kind.value}"
+                job.doing, job.fraction, job.held_up = waiting, None, True
+                time.sleep(POLL_SECONDS)
+                self._give_way(job)
+        job.doing, job.fraction, job.held_up = doing, fraction, False
 
-    def _waits(self, job: Job) -> None:
+    def _waits(self, job: Job, doing: str, fraction: float | None) -> None:
         job.cancelled |= job.superseded  # it computes nothing that the newer request could use
-        self._stop_if_unwanted(job)
+        self._give_way(job)
         self._leave_lane(job)  # the work that it waits for may need one
-        job.doing, job.fraction = WAITING, None
+        job.doing, job.fraction, job.held_up = doing, fraction, True
 
-    def _stop_if_unwanted(self, job: Job) -> None:
+    def _give_way(self, job: Job) -> None:
+        """Stop a job that nobody wants, and stop or pause background work for an urgent request."""
         if job.cancelled:
             raise Cancelled
         before, job.cpu_at_report = job.cpu_at_report, time.thread_time()
-        if not job.waited_for:
-            young = time.monotonic() - URGENT_SECONDS
-            if any(other.waited_for and other.started > young for other in self._all()):
-                if not job.patient:
-                    raise Cancelled
-                time.sleep(min(PAUSES * (job.cpu_at_report - before), LONGEST_PAUSE_SECONDS))
+        young = time.monotonic() - URGENT_SECONDS
+        urgent = {each.tab for each in self._all() if each.kind in AWAITED and each.started > young}
+        if job.kind in AWAITED or not urgent:
+            return
+        if job.kind is Kind.AHEAD or (job.kind is Kind.RESTING and job.tab in urgent):
+            raise Cancelled
+        gladly = job.kind is Kind.PREVIEWS or job.tab in urgent
+        pause = (PAUSE_FOR_OWN_PAGE if gladly else PAUSE_FOR_OTHERS) * (job.cpu_at_report - before)
+        time.sleep(min(pause, LONGEST_PAUSE_SECONDS))
+
+    def _has_lane(self, job: Job) -> bool:
+        """Take a lane or keep it, if it is this job's turn; otherwise join the queue."""
+        with self._guard:
+            alike = [each for each in self._running if each.kind is job.kind and each is not job]
+            queue = [each for each in alike if each.queued]
+            if job.in_lane_since is not None:
+                least = min((each.lane_seconds for each in queue), default=float("inf"))
+                if job.kind is not Kind.VERDICTS or job.lane_seconds < TURN_SECONDS + 2 * least:
+                    return True
+                self._leave_lane(job)
+            free = LANES - sum(each.in_lane_since is not None for each in alike)
+            job.queued = free <= sum(_turn(each) < _turn(job) for each in queue)
+            job.in_lane_since = None if job.queued else time.monotonic()
+            return not job.queued
 
     def _leave_lane(self, job: Job) -> None:
-        if job.in_lane:
-            job.in_lane = False
-            self._lanes[job.patient].release()
+        with self._guard:
+            job.earlier_lane_seconds, job.in_lane_since = job.lane_seconds, None
 
     def _all(self) -> list[Job]:
         with self._guard:
             return list(self._running)
+
+
+def _turn(job: Job) -> tuple[float, float]:
+    """The order of a queue: the least time in a lane so far, and then the earliest start."""
+    return job.earlier_lane_seconds, job.started

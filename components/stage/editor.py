@@ -11,6 +11,7 @@ from ..widgets.markup import action_button, attrs
 from .tours import Tour
 
 OWN = "own"
+READY_HINT = "Compute every scene now, so that the talk waits for nothing"
 
 
 def tours_view(tours: Mapping[str, Tour]) -> html.Div:
@@ -31,6 +32,7 @@ def tours_view(tours: Mapping[str, Tour]) -> html.Div:
         html.Label("Title", htmlFor="tour-title"),
         html.Textarea(id="tour-title", rows=1, maxLength=200, disable_n_clicks=True),
         html.Div(buttons, className="row"),
+        _readiness(OWN),
         html.Div(id="open-tour", hidden=True),
         html.P(id="tour-fault", role="alert"),
         html.Ul(id="tour-files", disable_n_clicks=True),
@@ -49,8 +51,14 @@ def tours_view(tours: Mapping[str, Tour]) -> html.Div:
 def _tour_buttons(name: str) -> list[html.Button]:
     return [
         action_button("Present", "startTour", className="primary", **attrs(data_tour=name)),
+        action_button("Get ready", "readyTour", title=READY_HINT, **attrs(data_tour=name)),
         action_button("Save as HTML", "downloadTour", **attrs(data_tour=name)),
     ]
+
+
+def _readiness(name: str) -> html.P:
+    """Where the browser says how getting the tour ready went."""
+    return html.P(id=f"ready-{name}", className="hint", role="status", hidden=True)
 
 
 def _shipped(name: str, tour: Tour) -> html.Section:
@@ -66,7 +74,8 @@ def _shipped(name: str, tour: Tour) -> html.Section:
     ]
     copy = action_button("Copy to your tour", "copyTour", **attrs(data_tour=name))
     buttons = html.Div([*_tour_buttons(name), copy], className="row")
-    return html.Section([html.H2(tour.title), buttons, html.Ol(contents, className="contents")])
+    listed = html.Ol(contents, className="contents")
+    return html.Section([html.H2(tour.title), buttons, _readiness(name), listed])
 
 
 def _scene_row() -> html.Li:

@@ -38,6 +38,7 @@ OFFER_SECONDS = 60  # how often a result that is in use is marked as such on the
 
 log = logging.getLogger(__name__)
 _passing = ContextVar("passing", default=False)
+_noted = ContextVar[set[str] | None]("noted", default=None)
 
 
 @contextmanager
@@ -48,6 +49,16 @@ def in_passing(passing: bool = True) -> Iterator[None]:
         yield
     finally:
         _passing.reset(before)
+
+
+@contextmanager
+def noting() -> Iterator[set[str]]:
+    """Collects the keys of all that the enclosed work wants on the disk, for `Archive.holds`."""
+    before = _noted.set(keys := set[str]())
+    try:
+        yield keys
+    finally:
+        _noted.reset(before)
 
 
 @dataclass(frozen=True)
@@ -82,7 +93,7 @@ class Archive:
         self._names = weakref.WeakKeyDictionary[Any, _Name]()
         self._offer_after = LRUCache[str, float](MOST_REMEMBERED)  # holds the costly results only
         self._pending: dict[str, tuple[Entry, Any, bool]] = {}
-        self._unwritten: set[str] = set()
+        self._unpicklable = LRUCache[str, None](MOST_REMEMBERED)
         self._writer = ThreadPoolExecutor(1, "archive")  # Python waits for it at exit
 
     @classmethod
@@ -163,7 +174,8 @@ class Archive:
         if entry is None or _passing.get():
             return
         with self._guard:
-            if self._offer_after.get(entry.key, float("inf")) > (now := time.monotonic()):
+            due, now = self._offer_after.get(entry.key), time.monotonic()
+            if due is None or (now < due and _noted.get() is None):
                 return
             self._offer_after[entry.key] = now + OFFER_SECONDS
         self.write(entry, value)
@@ -179,12 +191,19 @@ class Archive:
                 self._enqueue(own, each, replace=False)
         self._enqueue(entry, value, replace)
 
-    def flush(self) -> bool:
-        """Wait for the writes. Whether all since the last flush reached the disk."""
+    def flush(self) -> None:
+        """Wait for the writes."""
         self._writer.submit(int).result()
+
+    def holds(self, keys: set[str]) -> bool:
+        """Whether these results are on the disk, once the writes are done.
+
+        One that cannot be pickled is passed over, since no disk could hold it.
+        """
+        self.flush()
         with self._guard:
-            unwritten, self._unwritten = self._unwritten, set()
-        return not unwritten
+            wanted = keys - self._unpicklable.keys()
+        return self._version is not None and all(map(self.folder.touch, wanted))
 
     def _name(self, value: Any, key: str | None, text: str | None = None) -> None:
         """Name a result, and any results that it holds, so that they can be arguments in turn."""
@@ -201,9 +220,12 @@ class Archive:
         return can_have_one and value not in self._names
 
     def _enqueue(self, entry: Entry, value: Any, replace: bool) -> None:
+        if (noted := _noted.get()) is not None:
+            noted.add(entry.key)
         with self._guard:
-            if entry.key not in self._pending and len(self._pending) >= MOST_PENDING:
-                self._unwritten.add(entry.key)
+            if entry.key in self._pending:
+                replace |= self._pending[entry.key][2]
+            elif len(self._pending) >= MOST_PENDING and noted is None:
                 return
             self._pending[entry.key] = entry, value, replace
         with suppress(RuntimeError):  # Python is shutting down
@@ -214,18 +236,17 @@ class Archive:
             if key not in self._pending:  # it was asked for twice, and the first turn wrote it
                 return
             entry, value, replace = self._pending.pop(key)
-        written = not replace and self.folder.touch(key)
+        if not replace and self.folder.touch(key):
+            return
+        name = self._names[value] if has_no_equality(value) and value in self._names else None
         try:
-            written = written or self.folder.write(key, self._parts(entry, value))
+            parts = pickled((name and name.text, value), entry.inputs)
         except Exception:  # pickling can raise anything
             log.debug("A result could not be kept.", exc_info=True)
-        if not written:
             with self._guard:
-                self._unwritten.add(key)
-
-    def _parts(self, entry: Entry, value: Any) -> list[memoryview]:
-        name = self._names[value] if has_no_equality(value) and value in self._names else None
-        return pickled((name and name.text, value), entry.inputs)
+                self._unpicklable[key] = None
+        else:
+            self.folder.write(key, parts)
 
 
 def _name_for(result: Any, key: str | None) -> str:

@@ -12,7 +12,7 @@ from cachetools import LRUCache
 
 from ...core.errors import InputError
 from ...core.graph import Graph
-from ...core.progress import in_turn
+from ...core.progress import Turn
 
 T = TypeVar("T")
 Owner = partial[Any] | None  # the call that builds the graph which a result refers to
@@ -62,19 +62,23 @@ class _Store(LRUCache):
 class Cache:
     def __init__(self, capacity: int = DEFAULT_MEGABYTES * 2**20) -> None:
         self._guard = threading.Lock()
-        self._locks: weakref.WeakValueDictionary[Hashable, Any] = weakref.WeakValueDictionary()
+        self._turns = weakref.WeakValueDictionary[Hashable, Turn]()
         self._store = _Store(capacity, getsizeof=bytes_held)
 
     @property
     def nbytes(self) -> int:
         return int(self._store.currsize)
 
+    @property
+    def capacity(self) -> int:
+        return int(self._store.maxsize)
+
     def require_room(self, nbytes: float, setting: str | None = None) -> None:
         """Refuse what could not be kept, since every frame would have to compute it again."""
-        if nbytes > self._store.maxsize:
+        if nbytes > self.capacity:
             raise InputError(
                 f"That needs {nbytes / 2**20:,.0f} MB of the server's cache, which has "
-                f"{self._store.maxsize / 2**20:,.0f}. Ask for less, or raise its --memory.",
+                f"{self.capacity / 2**20:,.0f}. Ask for less, or raise its --memory.",
                 setting,
             )
 
@@ -107,7 +111,7 @@ class Cache:
     def exclusive(self, key: Hashable) -> AbstractContextManager[None]:
         """One thread at a time for each key."""
         with self._guard:
-            return in_turn(self._locks.setdefault(key, threading.Semaphore()))
+            return self._turns.setdefault(key, Turn()).taken()
 
     def _peek(self, key: Hashable) -> Any:
         with self._guard:

@@ -13,7 +13,7 @@ from dash import html
 from ...core.community.search import CommunitySettings
 from ...core.settings import Settings
 from ...core.sources.source import Source
-from ..schema import Reading
+from ..schema import ControlState
 from ..state import EPS_LADDER, WITHIN_A_SEARCH, Page, Patch, text_of
 from .glossary import about_button, explanations
 from .markup import Input, Rendered, action_button, applying, attrs, icon_button, rendered_once
@@ -121,7 +121,7 @@ def range_control(name: str, sets: str) -> html.Div:
     return html.Div(parts, className="control range", **attrs(data_setting=name, data_sets=sets))
 
 
-def readings(settings: Settings, **in_force: object) -> dict[str, Reading]:
+def readings(settings: Settings, **in_force: object) -> dict[str, ControlState]:
     """What each control shows, and whether it applies."""
     return {
         name: reading(in_force.get(name, settings.shown(name)), settings.applies(name))
@@ -129,7 +129,7 @@ def readings(settings: Settings, **in_force: object) -> dict[str, Reading]:
     }
 
 
-def reading(value: object, applies: bool = True, most: int | None = None) -> Reading:
+def reading(value: object, applies: bool = True, most: int | None = None) -> ControlState:
     return {"text": text_of(value), "hidden": not applies, "most": most}
 
 

@@ -37,7 +37,7 @@ def typescript(kind):
 def test_the_scripts_declare_the_same_frame():
     twin = (ASSETS / "js" / "types.d.ts").read_text(encoding="utf-8").partition("\n\n")[0]
     declared = {
-        name: [field.strip() for field in fields.split(";")]
+        name: [field.strip() for field in fields.split(";") if field.strip()]
         for name, fields in re.findall(r"type (\w+) = \{(.*?)\};", twin, re.S)
     }
     assert declared == {

@@ -122,7 +122,7 @@ test("another change discards the frames fetched ahead, even one still on its wa
   open.reverse();
   await answer();
   assert.equal((await answer()).ahead, true);
-  assert.deepEqual([...scheduler.ahead.frames.keys()], [0.1]);
+  assert.deepEqual([...scheduler.framesAhead.keys()], [0.1]);
 });
 
 test("a drag that outruns the frames fetched ahead gets the quick panels first", async (t) => {
@@ -156,17 +156,94 @@ test("verdicts come last, and are not shown on settings that have changed since"
   assert.deepEqual([panels, scheduler.complete()], [["gallery"], false]);
 });
 
-test("a request for verdicts that fails is tried again, and then reported", async (t) => {
-  const { scheduler, open, pass, reply } = await opened(t, { later: [JUDGED] });
-  const banners = [];
-  scheduler.screen.showBanner = (text) => banners.push(text);
-  await pass(230);
-  for (let tries = 0; tries < 3; tries++) {
-    assert.deepEqual([open[0].paces, banners], [[JUDGED], []]);
-    await reply({});
+const FAILURES = {
+  "no network": (request) => request.reject(new Error("no network")),
+  "a fault of the server": (request) =>
+    request.resolve({ regions: {}, patch: {}, error: { message: "The server failed." } }),
+};
+
+for (const [name, fail] of Object.entries(FAILURES)) {
+  test(`with ${name}, each later pace is tried three times and then reported`, async (t) => {
+    const later = [AT_REST, SHARPENED, JUDGED];
+    const { scheduler, open, banners, pass } = await opened(t, { later });
+    await pass(230);
+    for (const [reported, pace] of later.entries()) {
+      for (let tries = 0; tries < 3; tries++) {
+        assert.deepEqual([open[0].paces, banners.length], [[pace], reported]);
+        fail(open.shift());
+        await pass(1010);
+      }
+    }
+    assert.deepEqual([open.length, banners.length, scheduler.complete()], [0, 3, true]);
+  });
+
+  test(`after ${name}, a later pace that then comes is shown with no banner`, async (t) => {
+    const { open, panels, banners, pass, reply } = await opened(t, { later: [AT_REST] });
+    await pass(230);
+    fail(open.shift());
     await pass(1010);
-  }
-  assert.deepEqual([open.length, banners.length, scheduler.complete()], [0, 1, true]);
+    await reply({ panels: { gallery: {} } });
+    assert.deepEqual([panels, banners], [["gallery"], []]);
+  });
+
+  test(`after ${name}, frames ahead and the next scene are fetched when needed`, async (t) => {
+    const { scheduler, open, painted, pass, answer } = await opened(t, { reach: 1 });
+    await pass(250);
+    scheduler.prepare({ eps: "0.2", scene: "2" });
+    await pass();
+    assert.equal(open.length, 2);
+    open.splice(0).forEach(fail);
+    await pass(500);
+    scheduler.change({ eps: "0.11" });
+    await answer();
+    await pass(250);
+    assert.equal((await answer()).query.eps, "0.12");
+    open.splice(0);
+    scheduler.go({ eps: "0.2", scene: "2" });
+    await answer();
+    assert.deepEqual(painted, [0.1, 0.11, 0.2]);
+  });
+
+  test(`${name} in a drag's quick request or in gradual work is reported`, async (t) => {
+    const { scheduler, open, banners, faults, pass } = await opened(t, { reach: 2, again: {} });
+    fail(open.shift());
+    await pass(1010);
+    open.shift()?.resolve({ shown: { eps: 0.1, reach: 2 }, regions: {}, patch: {} });
+    await pass();
+    scheduler.change({ eps: "0.11" });
+    fail(open.shift());
+    await pass();
+    assert.equal(banners.length + faults.length, 2);
+  });
+}
+
+test("a coupling for previews that fails is tried again, and holds up nothing", async (t) => {
+  const tried = [];
+  const prepare = async ({ eps }) => assert.fail(tried.push(eps));
+  const shown = { prepare: { coarse: [1] } };
+  const { open, pass } = await opened(t, { prepare, shown, reach: 1 });
+  await pass(2100);
+  assert.deepEqual([tried, open[0].paces], [["1", "1", "1"], [AHEAD]]);
+});
+
+test("a drag has the fine couplings solved without waiting for the verdicts", async (t) => {
+  const solving = [];
+  const prepare = ({ eps }) => new Promise(() => solving.push(eps));
+  const shown = { prepare: { fine: [0.3, 0.2] } };
+  const { scheduler, pass } = await opened(t, { prepare, shown, later: [JUDGED] });
+  await pass(500);
+  assert.deepEqual(solving, []);
+  scheduler.change({ eps: "0.11" }, true, true);
+  await pass(105);
+  assert.deepEqual(solving, ["0.3"]);
+});
+
+test("the server is told when any slider made the change, so that it writes nothing", async (t) => {
+  const { scheduler, answer } = await opened(t);
+  scheduler.change({ k: "11" }, true, true);
+  assert.equal((await answer()).sliding, true);
+  scheduler.change({ k: "12" });
+  assert.equal((await answer()).sliding, false);
 });
 
 test("gradual work is asked for until it is done", async (t) => {
@@ -227,7 +304,7 @@ test("a preview is no answer: the exact frame follows once the slider rests", as
 
 test("a typed coupling never shows a preview that was fetched ahead", async (t) => {
   const { scheduler, open, painted } = await opened(t);
-  scheduler.ahead.frames.set(0.12, { shown: { eps: 0.12, rough: true } });
+  scheduler.framesAhead.set(0.12, { shown: { eps: 0.12, rough: true } });
   scheduler.change({ eps: "0.12" });
   assert.deepEqual([painted, open[0].hurried], [[0.1], false]);
 });
@@ -259,7 +336,7 @@ test("a feed that cannot prepare previews, as in an exported file, still works a
   );
 });
 
-test("coarse couplings are solved at once and before the verdicts, and fine ones leave those a core", async (t) => {
+test("coarse couplings are solved at once and before the verdicts, and fine ones after those", async (t) => {
   const solving = [],
     prepare = ({ eps }) => new Promise((done) => solving.push({ eps, done }));
   const shown = { prepare: { coarse: [0.1, 1], fine: [0.3, 0.2, 0.5] } };
@@ -270,7 +347,7 @@ test("coarse couplings are solved at once and before the verdicts, and fine ones
   assert.deepEqual(asked(), [["0.1", "1"], []]);
   for (const { done } of solving.splice(0)) done();
   await pass(500);
-  assert.deepEqual(asked(), [["0.3"], [[JUDGED]]]);
+  assert.deepEqual(asked(), [[], [[JUDGED]]]);
   await reply({ panels: {} });
   await pass(105);
   assert.deepEqual(asked(), [["0.3", "0.2"], []]);

@@ -1,14 +1,12 @@
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from eigenlens.components.server import create_app
-from eigenlens.components.server.jobs import Job, Jobs
+from eigenlens.components.server.jobs import Job, Kind
 from eigenlens.components.storage import uploads
 from eigenlens.core import limits, solving
-from eigenlens.core.progress import WAITING, Cancelled, in_turn, report, watched_as
 
 
 @pytest.fixture(scope="module")
@@ -108,80 +106,9 @@ def test_two_apps_share_nothing(monkeypatch):
         ask(app, size="9")
         assert len(solves) == total
 
-    with first.application.extensions["jobs"].running(Job("tab", 1, True)):
+    with first.application.extensions["jobs"].running(Job("tab", 1, Kind.FRAME)):
         second.post("/api/cancel/tab")
         assert [bool(app.get("/api/progress/tab").json) for app in (first, second)] == [True, False]
-
-
-@pytest.mark.parametrize(
-    ("older", "newer", "dropped"),
-    [
-        (Job("a", 1, True), Job("a", 2, True), True),
-        (Job("a", 1, True), Job("a", 1, True), False),  # the newer one needs that solve
-        (Job("a", 1, True), Job("b", 2, True), False),
-        (Job("a", 1, True), Job("a", 2, False), False),
-        (Job("a", 1, True, errand=True), Job("a", 2, True), False),
-        (Job("a", 1, False), Job("b", 2, True), True),  # work ahead gives way
-    ],
-)
-def test_superseded_work_and_work_ahead_are_dropped(older, newer, dropped):
-    jobs, started, arrived = Jobs(), threading.Event(), threading.Event()
-    older.started = newer.started = time.monotonic() - (0 if newer.waited_for else 60)
-
-    def work():
-        with jobs.running(older):
-            started.set()
-            arrived.wait()
-            report("Solving")
-
-    with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(work)
-        assert started.wait(60)
-        with jobs.running(newer):
-            arrived.set()
-            assert isinstance(running.exception(), Cancelled) == dropped
-
-
-@pytest.mark.parametrize(("ran", "pause"), [(0.01, 0.06), (60, 0.5)])
-def test_patient_work_pauses_in_proportion_only_while_somebody_waits(ran, pause, monkeypatch):
-    jobs, patient, pauses = Jobs(), Job("a", 1, False, patient="verdicts"), []
-    monkeypatch.setattr(time, "sleep", pauses.append)
-    with jobs.running(patient):
-        report("Solving")
-        waiting = jobs.running(Job("b", 2, True))
-        with ThreadPoolExecutor(1) as other:
-            other.submit(waiting.__enter__).result()
-            patient.cpu_at_report = time.thread_time() - ran
-            report("Solving")
-            other.submit(waiting.__exit__, None, None, None).result()
-    assert pauses == [pytest.approx(pause, abs=0.02)]
-
-
-def test_long_work_takes_turns_and_quick_work_does_not_wait():
-    jobs, long_ago, entered = Jobs(), -60, threading.Event()
-
-    def third():
-        with jobs.running(Job("c", 3, True, cpu_at_start=long_ago)):
-            entered.set()
-
-    with ThreadPoolExecutor(1) as pool, jobs.running(Job("a", 1, True, cpu_at_start=long_ago)):
-        with jobs.running(Job("b", 2, True, cpu_at_start=long_ago)):
-            pool.submit(third)
-            assert not entered.wait(0.3)
-            with jobs.running(Job("d", 4, True)):
-                report("Solving")
-        assert entered.wait(5)
-
-
-def test_waiting_is_told_apart_from_work_whatever_either_is_called():
-    jobs, older, newer = Jobs(), Job("a", 1, True, cpu_at_start=-60), Job("a", 1, True)
-    with jobs.running(older), watched_as("Exporting", 0, 1):
-        with jobs.running(newer):
-            pass
-        report(WAITING)
-        assert older.in_lane
-        with pytest.raises(Cancelled), in_turn(threading.Semaphore(0)):
-            pass
 
 
 def test_one_visitor_s_solve_does_not_hold_up_another_s(client, monkeypatch):

@@ -40,7 +40,8 @@ def restart(folder):
     started = []
 
     def storage(given=None, **options):
-        assert not started or started[-1].archive.flush()
+        for each in started:
+            each.archive.flush()
         kept = Archive(folder, **{"costly_seconds": 0} | options)
         started.append(Storage(given=given, archive=kept))
         return started[-1]
@@ -48,7 +49,9 @@ def restart(folder):
     return storage
 
 
-def files(folder):
+def files(folder, storage=None):
+    if storage:
+        storage.archive.flush()
     return sorted(folder.path.glob("*"))
 
 
@@ -211,7 +214,7 @@ def own_views(restart, **options):
 
 
 def test_nothing_of_an_own_graph_goes_to_disk_unless_that_is_asked_for(restart, folder):
-    assert own_views(restart).archive.flush() and not files(folder)
+    assert not files(folder, own_views(restart))
     own_views(restart, own_data=True)
     lens = Lens.of(
         {"source": "python", "draws": "19", "k": "4"}, restart(load("karate"), own_data=True)
@@ -233,7 +236,7 @@ def test_a_drag_writes_nothing_until_it_comes_to_rest(restart, folder):
         for size in (20, 21, 22):
             query = SMALL | {"size": str(size)}
             assert "shown" in client.post("/api/frame", json={"query": query, **drag}).json
-    assert storage.archive.flush() and not files(folder)
+    assert not files(folder, storage)
     client.post("/api/frame", json={"query": query, "paces": [Pace.JUDGED]})
     storage = restart()
     assert Lens.of(query, storage).found is not None
@@ -242,7 +245,7 @@ def test_a_drag_writes_nothing_until_it_comes_to_rest(restart, folder):
 def test_quick_results_are_not_written(restart, folder):
     storage = restart(costly_seconds=float("inf"))
     verdicts(Lens.of(SMALL, storage))
-    assert storage.archive.flush() and not files(folder)
+    assert not files(folder, storage)
 
 
 DAMAGES = {
@@ -318,8 +321,9 @@ def test_a_disk_that_takes_nothing_costs_only_time(fault, folder, tmp_path, monk
     else:
         monkeypatch.setattr(signed_folder, "key_file", lambda: tmp_path / "file" / "key")
     storage = Storage(archive=Archive(folder, costly_seconds=0))
-    assert "shown" in frame(SMALL, [Pace.LIVE], storage)
-    assert not storage.archive.flush() and not files(folder)
+    with archive.noting() as results:
+        assert "shown" in frame(SMALL, [Pace.LIVE], storage)
+    assert not storage.archive.holds(results) and not files(folder)
 
 
 def test_writers_and_readers_that_share_a_folder_see_only_whole_files(tmp_path):
