@@ -95,9 +95,13 @@ def on_files(query: Query, storage: Storage) -> dict[str, str]:
     return _on_both_sides(filed, query)
 
 
+def stored_graph(graph: Graph, storage: Storage) -> str:
+    """Store a graph as an .npz file among the uploads, and return its token."""
+    return storage.uploads.store(storage.cache.get(partial(_npz_of, graph)), "graph.npz")
+
+
 def _as_graph_file(side: Query, storage: Storage) -> dict[str, str]:
-    lens = Lens.of(side, storage)
-    token = storage.uploads.store(lens.kept(_npz_of, lens.graph), "graph.npz")
+    token = stored_graph(Lens.of(side, storage).graph, storage)
     page = {name: text for name, text in side.items() if name not in Upload.model_fields}
     return {**page, "source": Upload.name, "file": token}
 

@@ -18,6 +18,7 @@ from scipy import sparse
 
 import eigenlens as el
 from eigenlens.components.export.snippet import snippet
+from eigenlens.components.state import unpacked
 from eigenlens.components.storage import Storage
 from eigenlens.components.views import lens_for
 
@@ -117,8 +118,26 @@ def test_the_snippet_has_the_page_s_modes_and_comparison():
     lens, names = lens_for(query), {}
     exec(snippet(lens, "ipr"), names)
     assert names["modes"].vectors == pytest.approx(lens.modes.vectors, abs=1e-6)
-    exact = el.compare(lens.pinned.spectrum, lens.spectrum)
+    exact = el.compare(lens.spectrum, lens.pinned.spectrum)
     assert names["comparison"].overlap == pytest.approx(exact.overlap, abs=1e-6)
+
+
+@pytest.mark.parametrize("given_side", ["A", "B"])
+def test_the_snippet_compares_a_given_graph_with_a_data_set(given_side):
+    given, sides = el.load(nx.path_graph(60)), ["source=python&k=4", "size=12&k=4"]
+    side_a, side_b = sides if given_side == "A" else sides[::-1]
+    lens = lens_for(unpacked(side_b) | {"rank": "1", "pin": side_a}, Storage(given=given))
+    names = {"graph": given}
+    exec(snippet(lens, "ipr"), names)
+    assert names["result_a"].ipr == pytest.approx(lens.pinned.spectrum.ipr)
+    drawn = [list(trace.y) for trace in names["fig"].data if len(trace.y) == 5]
+    assert pytest.approx(list(lens.pinned.spectrum.ipr)) in drawn
+
+
+@pytest.mark.parametrize("pin", ["source=upload&file=0123", {"source": "karate", "k": "many"}])
+def test_a_figure_never_drops_side_a_in_silence(pin):
+    with pytest.raises(el.InputError, match=r"upload it again|Last rank"):
+        el.figure("ipr", "karate", pin=pin)
 
 
 @pytest.fixture
