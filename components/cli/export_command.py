@@ -29,10 +29,8 @@ def export(
 ) -> None:
     """Write a view or a tour as one HTML file that needs no Python and no network."""
     from ..export import html_file
-    from ..page.frames import Board
-    from ..stage import tour_data, tours
+    from ..stage import tours
     from ..state import query_for
-    from ..views import lens_for
 
     if not output.parent.is_dir():
         raise InputError(f"There is no folder {output.parent}.")
@@ -40,18 +38,14 @@ def export(
         **assigned(assignments),
         **{n: v for n, v in (("eps", eps), ("k", k)) if v is not None},
     }
-    storage, warnings = Storage(), []
+    storage, warnings = Storage(), list[str]()
     with showing_progress():
         if source.startswith("tour:") or source.lower().endswith(".json"):
             if settings:
                 raise InputError("A tour's scenes have their own settings.")
             shipped = tours.built_in_tours().get(source.removeprefix("tour:"))
             tour = shipped or tours.read_tour(Path(source).read_bytes())
-            tour = tour_data.unpack(tour, storage.uploads)
-            content = html_file.tour_file(tour, storage)
-            for number, query in enumerate(tour.queries(), 1):
-                if warning := Board(lens_for(query, storage)).warning():
-                    warnings.append(f"Scene {number}: {warning}")
+            content = html_file.tour_file(tour, storage, warnings.append)
         else:
             content = html_file.view_file(query_for(source, settings, storage.uploads), storage)
     write(output, content, source, *side_files(assignments))

@@ -12,7 +12,7 @@ from ...core.findings.fiedler import compare_with_group
 from ...core.findings.phrases import place
 from ...core.phrasing import class_phrase, percent
 from ...core.places.telling import summary
-from ...core.spacing import spacing_ratio
+from ...core.spacing import gap_ratios, middle_half
 from ...core.spectral.decay import decay
 from ..lens import Lens
 from ..results.chosen_community import Search
@@ -49,6 +49,12 @@ def _decay_length(lens: Lens) -> str:
     return "no decay length" if length is None else f"a decay length of {length:.2g}"
 
 
+def _spacing(lens: Lens) -> str:
+    """The spacing ratio, from the dense solve that its panel keeps."""
+    _, ratios = lens.kept(gap_ratios, lens.graph, lens.eps, lens.operator)
+    return f"{middle_half(ratios).mean():.2f}"
+
+
 def _f1(lens: Lens) -> str:
     if (scores := Search(lens).accuracy) is None:
         raise InputError("The seeds lie in no known community.")
@@ -66,7 +72,7 @@ FACTS: dict[str, Callable[[Lens], object]] = {
     "ipr": lambda lens: f"{lens.basis.ipr[lens.rank]:.2g}",
     "n_ipr": lambda lens: f"{lens.graph.n * lens.basis.ipr[lens.rank]:.1f}",
     "nodes": lambda lens: f"{1 / lens.basis.ipr[lens.rank]:,.0f}",
-    "spacing": lambda lens: f"{lens.kept(spacing_ratio, lens.graph, lens.eps, lens.operator):.2f}",
+    "spacing": _spacing,
     "decay": _decay_length,
     "square": lambda lens: f"{lens.spectrum.square_spectrum[lens.rank]:.2%}",
     "host": lambda lens: _host(lens)[0],

@@ -69,11 +69,16 @@ class Tour(BaseModel):
         """The token of each file that scenes show, with the numbers of those scenes."""
         scenes: dict[str, list[int]] = {}
         for number, query in enumerate(self.queries(), 1):
-            sides = (query, unpacked(query.get("pin", "")))
-            named = (side.get(name) for side in sides for name in FILE_SETTINGS)
-            for token in dict.fromkeys(filter(None, named)):
+            for token in tokens_in(query):
                 scenes.setdefault(token, []).append(number)
         return scenes
+
+
+def tokens_in(query: Query) -> list[str]:
+    """The token of each file that a view shows, or that the view pinned beside it shows."""
+    sides = (query, unpacked(query.get("pin", "")))
+    named = (side.get(name) for side in sides for name in FILE_SETTINGS)
+    return list(dict.fromkeys(filter(None, named)))
 
 
 def is_tour(data: bytes) -> bool:

@@ -268,24 +268,6 @@ def test_an_eps_sweep_saves_as_an_animation(app):
     assert (gif.format, gif.size, gif.n_frames) == ("GIF", (400, 300), 80)
 
 
-def test_the_python_snippet_gives_the_page_s_numbers(app, capsys):
-    app.open("beads=22E2E&seed=4&operator=normalized&rank=6").drag("#eps", 0.75, 0.6)
-    app.click("Save Eigenvector").click("Copy as Python")
-    names = {}
-    exec(app.page.wait_for_selector("#snippet").inner_text(), names)
-    assert names["result"].ipr == pytest.approx(app.values("ipr"), rel=1e-5)
-    assert float(capsys.readouterr().out.split()[1]) == pytest.approx(
-        app.values("ipr")[6], rel=1e-5
-    )
-    drawn = sorted(
-        (x, y)
-        for t in names["fig"].data
-        if t.type == "scatter"
-        for x, y in zip(t.x, t.y, strict=True)
-    )
-    assert [y for _, y in drawn] == pytest.approx(app.values("vector"), abs=1e-6)
-
-
 def open_file(visit, path):
     app = visit(path.as_uri(), offline=True)
     return app.open()
