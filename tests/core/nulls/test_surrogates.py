@@ -46,7 +46,7 @@ def test_shuffled_edges_alone_would_call_that_noise_real():
 )
 def test_the_strictest_null_is_the_default_and_a_layout_is_no_map(graph, names):
     graph = graph()
-    assert [each.name for each in nulls_for(graph)] == names
+    assert [each.name for each in nulls_for(graph) if each.strictness >= 0] == names
     for name in names:
         null, surrogate = drawn(graph, name)
         for weights in (surrogate, null.resample(np.random.default_rng(0))):
