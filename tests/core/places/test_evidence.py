@@ -3,8 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from planted import DrawnTrial, false_alarms
-from scipy import stats
+from scipy import linalg, stats
 
+from eigenlens.core import Graph
+from eigenlens.core.nulls.shuffles import Shuffles
 from eigenlens.core.places import trials
 from eigenlens.core.places.evidence import adjusted, tail_probability
 from eigenlens.core.processes import Crew
@@ -36,3 +38,21 @@ def test_a_near_miss_is_undecided_until_more_is_drawn():
         return evidence.verdict(survives=True), evidence.draws
 
     assert (verdict(8), verdict(99)) == (("undecided", 8), ("real", 39))
+
+
+def test_a_claim_pays_for_the_other_trials_in_which_noise_had_a_try():
+    def claim(tightness):
+        values = iter(10 + np.tile(np.linspace(-1, 1, 20)[np.arange(20) * 7 % 20], 10))
+        trial = DrawnTrial(lambda count: np.array([next(values) for _ in range(count)]))
+        return trials.Claim(trial, 10, np.exp(-tightness))
+
+    alone = trials.tested([claim(11.1)], 0.05, Crew(0))[0]
+    among_noise = trials.tested([claim(11.1), *(claim(9) for _ in range(9))], 0.05, Crew(0))[0]
+    assert alone.beyond and not among_noise.beyond
+    assert among_noise.p == pytest.approx(10 * alone.p)
+
+
+def test_a_union_of_components_is_claimed_as_its_largest_part():
+    graph = Graph.from_matrix(linalg.block_diag(*(1 - np.eye(size) for size in (5, 8, 30))))
+    trial = trials.Trial(Shuffles(graph, 1.0, np.arange(graph.n)), 3, 0, None)
+    assert trial.claim(np.arange(13)).size == 8

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
 import planted
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from planted import anonymous, recovered
 
 import eigenlens as el
+from eigenlens.core.nulls.shuffles import Shuffles
 from eigenlens.core.places import fates, telling
 from eigenlens.core.places.contrasts import separating_items
 from eigenlens.core.spectral.operators import OPERATORS
@@ -203,3 +205,24 @@ def test_two_chambers_of_coin_flips_give_no_place():
     chambers = [random.choice([-1, 1], (voters, 200)) for voters in (170, 40)]
     graph = planted.vote_table(planted.sparse.block_diag(chambers).toarray())
     assert el.places(el.spectrum(graph, 20)) == []
+
+
+def test_a_place_that_resampling_dissolves_is_fragile():
+    class Scrambled(Shuffles):
+        def resample(self, random):
+            order = random.permutation(len(self.nodes))
+            return self.weights[order][:, order]
+
+    result = el.spectrum(el.load("twolevel", beads="EEE", size=40), 3, 0.1)
+    assert [each.verdict for each in el.places(result)] == ["real"] * 3
+    assert [each.verdict for each in el.places(result, Scrambled)] == ["fragile"] * 3
+
+
+def test_a_place_that_b_lists_without_passing_its_test_does_not_survive():
+    class TheDataAgain(Shuffles):
+        def surrogates(self, random):
+            return repeat(self.weights)
+
+    result = el.spectrum(el.load("twolevel", beads="EEE", size=40), 3, 0.1)
+    a, b = (el.findings(result, null=null).places for null in (None, TheDataAgain))
+    assert [each.outcome for each in fates(a, b, result)] == ["chance"] * 3
