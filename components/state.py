@@ -32,7 +32,8 @@ WALK_STEPS = 200
 MOST_DIMENSIONS = 200
 MOST_STAGE_PANELS = 4
 AUTO_BAND = "auto"
-SUCCESSORS = {"modes": "places"}  # of the panels that stored links and tours may still name
+# Stored links and tours may name a panel that is gone. They get the one that took its place.
+SUCCESSORS = {"modes": "places", "null-mass": "null", "coupling": "levels"}
 
 PAGE_SOURCES: dict[str, type[Source]] = {**SOURCES, Upload.name: Upload, Given.name: Given}
 # The slider's stops: 40 a decade, from 0.001 to 10.
@@ -142,6 +143,11 @@ class Presenting(Settings):
     caption: Text = setting("", "Caption")
     pin: Text = setting("", "Pinned view")
     review: Text = setting("", "File under review")
+
+    @field_validator("panels")
+    @classmethod
+    def _successors_are_presented(cls, panels: str) -> str:
+        return ",".join(dict.fromkeys(SUCCESSORS.get(name, name) for name in panels.split(",")))
 
 
 class Page(Common, Exploring, Seeking, Embedded, Explaining, Sweeping, Presenting):

@@ -3,7 +3,8 @@ import { colourAt, picture, shaded } from "./colours.js";
 import { paintShapes, shapeAt } from "./maps.js";
 
 const DASHES = { solid: [], dot: [2, 3], dash: [6, 4] };
-const REACH = 14; // pixels
+const REACH = 14; // how many pixels from a mark the pointer still finds it
+const SMALLEST_WORDS = 0.8; // of the type size; a label that is still too wide is shortened
 
 export const asTyped = (text) =>
   text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
@@ -52,20 +53,38 @@ function bars(ctx, { x, y, width, base, marker }, { X, Y, scale }) {
   }
 }
 
-function words(ctx, { x, y, text, textposition, textfont, meta }, { X, Y, scale, ink, font }) {
+// The text, with its end left out if it is wider than `room`.
+function shortened(ctx, text, room) {
+  let shown = text;
+  for (let end = text.length - 1; end > 0 && ctx.measureText(shown).width > room + 1; end--)
+    shown = `${text.slice(0, end)}…`;
+  return shown;
+}
+
+function words(ctx, { x, y, text, textposition, textfont, meta }, view) {
+  const { X, Y, scale, ink, font, box } = view;
   const [upright, side] = textposition.split(" ");
   const gap = 3 * scale;
   ctx.font = font;
   const widest = Math.max(...text.map((each) => ctx.measureText(each).width));
   const stacked = x[1] === x[0] ? Math.abs(Y(y[1]) - Y(y[0])) / parseFloat(font) : 1;
-  const shrink = meta.room ? Math.min(1, stacked, (X(meta.room) - X(0)) / widest) : 1;
+  const room = meta.room ? X(meta.room) - X(0) : Infinity;
+  const shrink = meta.room ? Math.min(1, stacked, Math.max(SMALLEST_WORDS, room / widest)) : 1;
   ctx.font = font.replace(/^[\d.]+/, (size) => size * shrink);
   ctx.fillStyle = textfont?.color ?? ink;
-  ctx.textAlign = { left: "right", right: "left", center: "center" }[side];
   ctx.textBaseline = { top: "bottom", bottom: "top", middle: "middle" }[upright];
-  const dx = { left: -gap, right: gap }[side] ?? 0,
-    dy = { top: -gap, bottom: gap }[upright] ?? 0;
-  text.forEach((each, i) => ctx.fillText(asTyped(each), X(x[i]) + dx, Y(y[i]) + dy));
+  const dy = { top: -gap, bottom: gap }[upright] ?? 0,
+    [leftEdge, rightEdge] = [box[0], box[0] + box[2]];
+  text.forEach((each, i) => {
+    const shown = shortened(ctx, asTyped(each), room),
+      { width } = ctx.measureText(shown),
+      anchor = X(x[i]);
+    let start = anchor + { left: -width - gap, right: gap, center: -width / 2 }[side];
+    // A label whose point is in view moves inwards, so that the plot's edge does not cut it.
+    if (anchor >= leftEdge && anchor <= rightEdge)
+      start = Math.max(leftEdge, Math.min(start, rightEdge - width));
+    ctx.fillText(shown, start, Y(y[i]) + dy);
+  });
 }
 
 function cellBox({ z, x0, y0, dx, dy }, { X, Y }) {

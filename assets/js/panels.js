@@ -5,8 +5,12 @@ import { asTyped } from "./marks.js";
 import { headingOf } from "./ordinary.js";
 import { releaseRemovedPlots, showPlot } from "./plots.js";
 
+const USUAL_LEGEND_RANK = 1000; // as in Plotly
+
 function showLegend(legend, traces) {
-  const keys = traces.flatMap((trace) => {
+  const rankOf = (trace) => trace.legendrank ?? USUAL_LEGEND_RANK;
+  const ordered = traces.toSorted((one, other) => rankOf(one) - rankOf(other));
+  const keys = ordered.flatMap((trace) => {
     const { marker, line, meta, name, colorscale = marker?.colorscale } = trace;
     if (meta.ramp) {
       const stops = colorscale.map(([at, colour]) => `${colour} ${100 * at}%`);
@@ -54,12 +58,27 @@ function reveal(body) {
   body.scrollTop += row.top - box.top - room;
 }
 
+// A header wraps rather than cut its text. It then keeps that height, since a header that grew and
+// shrank with its text would jolt the plot throughout a drag.
+const headers = new ResizeObserver((entries) => {
+  for (const { target, borderBoxSize } of entries) {
+    if (!target.isConnected) headers.unobserve(target);
+    else if (target instanceof HTMLElement)
+      target.style.minHeight = `${borderBoxSize[0].blockSize}px`;
+  }
+});
+addEventListener("resize", () => {
+  for (const header of document.querySelectorAll(".panel > header")) header.style.minHeight = "";
+});
+
 export function showPanel(card, /** @type {Content} */ { figure, plotly, html, instead }) {
   const part = (selector) => card.querySelector(selector);
   part(".instead").hidden = !instead;
   setText(part(".instead"), instead ?? "");
   if (html !== undefined && setMarkup(part(".body"), html)) reveal(part(".body"));
   if (!figure && !plotly) return;
+  if (!card.watched) headers.observe(part("header"));
+  card.watched = true;
   const plot = part(".plot"),
     { title, note: remark, hint } = figure?.layout.meta ?? headingOf(plotly);
   const note = [remark, hint].filter(Boolean).join("; ");

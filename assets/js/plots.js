@@ -50,41 +50,29 @@ function axesLayout(figure, /** @type {Look} */ { width, height, scale, ink, gri
     const down = Math.round((height - t - b - unit * span(yaxis)) / 2);
     [l, r, t, b] = [l + across, r + across, t + down, b + down];
   }
-  // Of ticks that Python chose, as many as there is room for.
-  const spaced = ({ tickvals, ticktext, range }, pixels, level) => {
-    if (!tickvals?.length) return {};
-    const need =
-      scale *
-      (level
-        ? 0.6 * TICK_PIXELS * (Math.max(...ticktext.map((text) => text.length)) + 1)
-        : 1.2 * FONT_PIXELS);
-    const at = (value) => (pixels * value) / Math.abs(range[1] - range[0]);
-    const kept = [];
-    for (const [i, value] of tickvals.entries()) {
-      if (!kept.length || Math.abs(at(value - tickvals[kept.at(-1)])) >= need) kept.push(i);
-    }
-    return {
-      tickvals: kept.map((i) => tickvals[i]),
-      ticktext: kept.map((i) => ticktext[i]),
-      tickangle: 0,
-    };
+  // Python says how much room each of its ticks needs; see `_tick_room` in figures/marks.py.
+  const fitting = ({ tickvals, ticktext, range }, pixels, needs) => {
+    if (!needs.length) return {};
+    const room = pixels / Math.abs(range[1] - range[0]) / (TICK_PIXELS * scale);
+    const fits = (_, tick) => needs[tick] <= room;
+    return { tickvals: tickvals.filter(fits), ticktext: ticktext.filter(fits), tickangle: 0 };
   };
-  const styled = (axis, pixels, level) => ({
+  const styled = (axis, pixels, needs) => ({
     gridcolor: grid,
     zerolinecolor: grid,
     exponentformat: "SI",
     minexponent: 4,
     ticklabelstandoff: Math.round(2 * scale),
     ...axis,
-    ...(axis.type === "linear" && spaced(axis, pixels, level)),
+    ...fitting(axis, pixels, needs),
     title: { ...axis.title, font: { size: FONT_PIXELS * scale }, standoff: 8 * scale },
   });
   return {
     width,
     height,
     margin: { l, r, t, b, autoexpand: false },
-    xaxis: styled(xaxis, width - l - r, true),
-    yaxis: styled(yaxis, height - t - b, false),
+    xaxis: styled(xaxis, width - l - r, meta.tick_room.xaxis),
+    yaxis: styled(yaxis, height - t - b, meta.tick_room.yaxis),
     font: { family, size: TICK_PIXELS * scale, color: ink },
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",

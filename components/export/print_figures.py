@@ -99,8 +99,8 @@ def printed(made: Any, lens: Lens, paper: Paper) -> Any:
         "data": [part for trace in traces for part in _standing_alone(trace, lens)],
         "layout": {
             "title": {"text": "<br>".join(title), "font": {"size": size + 4}, **top},
-            "xaxis": _spaced(x, across, size, level=True),
-            "yaxis": _spaced(y, down, size, level=False),
+            "xaxis": _fitting_ticks(x, meta["tick_room"]["xaxis"], across / size),
+            "yaxis": _fitting_ticks(y, meta["tick_room"]["yaxis"], down / size),
             "barmode": "overlay",
             "margin": {"l": left, "r": right, "t": above, "b": bottom},
             "legend": {
@@ -161,16 +161,11 @@ def _styled(axis: marks.Axis) -> marks.Axis:
     }
 
 
-def _spaced(axis: marks.Axis, pixels: float, size: int, level: bool) -> marks.Axis:
-    """Of the ticks that were chosen, as many as there is room for. `level` ones stand in a row."""
-    if not axis.get("tickvals"):
+def _fitting_ticks(axis: marks.Axis, needs: Sequence[float], length: float) -> marks.Axis:
+    """The ticks that have the room they need. The axis's `length` is in units of the type size."""
+    if not needs:
         return axis
-    need = size * (LETTER_WIDTH * (max(map(len, axis["ticktext"])) + 1.5) if level else 1.2)
-    values = np.log10(axis["tickvals"]) if axis["type"] == "log" else np.array(axis["tickvals"])
-    places, kept = values * pixels / np.ptp(axis["range"]), [0]
-    for at, place in enumerate(places):
-        if abs(place - places[kept[-1]]) >= need:
-            kept.append(at)
+    kept = [at for at, need in enumerate(needs) if need <= length / np.ptp(axis["range"])]
     ticks = {key: [axis[key][at] for at in kept] for key in ("tickvals", "ticktext")}
     return axis | ticks | {"tickangle": 0}
 

@@ -7,7 +7,7 @@ the token under which this server holds it.
 from ...core.community.search import CommunitySettings
 from ...core.errors import InputError
 from ..lens import Lens
-from ..results.chosen_community import Search
+from ..results.chosen_community import ChosenCommunity
 from ..results.embeddings import asked_remedy, embedded_dimensions
 from ..results.seed_nodes import seeds_of
 from ..state import Presenting
@@ -130,7 +130,7 @@ def _embedding(lens: Lens) -> list[str]:
 
 
 def _community(lens: Lens) -> list[str]:
-    search = Search(lens)
+    search = ChosenCommunity(lens)
     needed = "find_community" if search.which == 1 else "find_communities"
     of_the_method = set(CommunitySettings.model_fields) if lens.page.method == "talk" else set()
     settings = lens.page.model_dump(include=of_the_method, exclude_defaults=True)

@@ -5,7 +5,8 @@ import numpy as np
 from ...core.counting import counted
 from ...core.findings import Shape
 from ...core.findings.fiedler import GroupComparison
-from ...core.phrasing import own_name, percent
+from ...core.phrasing import percent
+from ...core.places.naming import person
 from . import marks
 from .marks import Figure
 from .node_axis import MOST_POINTS, Colouring, NodeAxis, thinned
@@ -41,7 +42,7 @@ def histogram_figure(vector: np.ndarray, subject: str) -> Figure:
 
 
 def host_figure(
-    vector: np.ndarray, seen: Shape, along: NodeAxis, title: str, most: int = MOST_POINTS
+    vector: np.ndarray, seen: Shape, along: NodeAxis, title: str, note: str, most: int
 ) -> Figure:
     """The host's entries in rising order, with the nodes at its poles named beside them."""
     graph, order = along.graph, seen.members[np.argsort(vector[seen.members], kind="stable")]
@@ -54,25 +55,25 @@ def host_figure(
         side = int(vector[pole[0]] > 0)
         edge, step = ((low, -line), (high, line))[side]
         ends[side] = edge + step * (len(pole) + 0.4)
-        texts = [marks.short(own_name(graph, node), NAME_LETTERS) for node in pole]
+        texts = [marks.short(person(graph, node), NAME_LETTERS) for node in pole]
         heights = edge + step * (len(pole) - 0.4 - np.arange(len(pole)))
         x, position = ((left, "middle right"), (right, "middle left"))[side]
         names.append(
             marks.words([x] * len(pole), heights, texts, position, room=0.97 * (right - left))
         )
     size = 7 if len(order) <= 60 else 5 if len(order) <= 300 else 3
-    count = counted(len(order), "node")
     return marks.figure(
         title,
         [*along.colours.dots(order[places], places, vector[order[places]], size, False), *names],
-        marks.axis(f"{count}, {percent(seen.mass)} of mass", left, right, ticks={}, zeroline=False),
+        marks.axis(f"{percent(seen.mass)} of mass", left, right, ticks={}, zeroline=False),
         marks.axis("", *ends, meta="entry", nticks=6, showgrid=False),
+        note=note,
         zoom="host",
     )
 
 
 def comparison_figure(
-    compared: GroupComparison, colours: Colouring, rank: int, host: str
+    compared: GroupComparison, colours: Colouring, rank: int, group: str
 ) -> Figure:
     count = len(compared.nodes)
     places = np.unique(np.linspace(0, count - 1, MOST_POINTS).astype(int))
@@ -80,7 +81,7 @@ def comparison_figure(
     points = colours.dots(nodes, places, compared.restricted[places], 6)
     own = marks.line(places, compared.fiedler[places], marks.GREY, 2, name="own Fiedler vector")
     return marks.figure(
-        f"Rank {rank} on {host}",
+        f"Rank {rank} on {group}",
         [own, *points],
         marks.axis("nodes, by the Fiedler vector", *marks.padded([0, count - 1], 0.02)),
         marks.axis("scaled entry", *marks.padded([compared.fiedler, compared.restricted])),

@@ -1,6 +1,6 @@
 """Figures of the effective model, the verdicts and the fitted model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -40,7 +40,7 @@ class _Band:
     def picking(self) -> dict[str, Any]:
         """A click on a group selects the rank that has most of its mode."""
         hover = [
-            f"{self.names[code]}: level {height:.4g}, coupling {tie:.2g}; most in rank {at}"
+            f"{self.names[code]}: eigenvalue {height:.4g}, coupling {tie:.2g}; most in rank {at}"
             for code, height, tie, at in zip(
                 self.group, self.level, self.coupling, self.best, strict=True
             )
@@ -64,28 +64,13 @@ def level_figure(model: Prediction, rank: int) -> Figure:
             marks.dots(group, level, marks.BLUE, 8 if count < 20 else 6, **band.picking()),
             marks.selection_ring(group[band.own], level[band.own]),
         ],
-        marks.named_axis(f"each {graph.group_noun} alone", names, MOST_TICKS),
-        marks.axis("level", *marks.padded([*(level - coupling), *(level + coupling), value], 0.1)),
+        marks.named_axis(f"each {graph.group_noun} alone", names, MOST_TICKS)
+        | {"range": list(marks.padded([-0.5, count - 0.5], 0.02))},
+        marks.axis(
+            "eigenvalue", *marks.padded([*(level - coupling), *(level + coupling), value], 0.1)
+        ),
         note=band.note,
         zoom=f"levels{band.mode}",
-    )
-
-
-def coupling_figure(model: Prediction, rank: int) -> Figure:
-    band = _Band(model, rank)
-    level, coupling = band.level, band.coupling
-    return marks.figure(
-        "Level against coupling",
-        [
-            marks.dots(coupling, level, marks.BLUE, 7, **band.picking()),
-            marks.selection_ring(coupling[band.own], level[band.own]),
-        ],
-        marks.axis(
-            "coupling to its neighbours", 0, 1.1 * coupling.max() or 1, nticks=4, tickangle=0
-        ),
-        marks.axis("level", *marks.padded(level, 0.1)),
-        note=band.note,
-        zoom=f"coupling{band.mode}",
     )
 
 
@@ -114,46 +99,37 @@ def overlay_figure(
 def null_figure(
     result: Spectrum, rank: int, found: Sequence[Finding], status: str, yardsticks: bool
 ) -> Figure:
-    """The level of each localized rank's place, beside the most that its null reaches."""
+    """How tight each localized rank's set of nodes is, beside the tightest set in its surrogates.
+
+    The library calls this a set's level. Explain keeps that word for a group's own eigenvalue.
+    """
     ranks = np.array([each.rank for each in found])
-    level, null = np.array([(f.evidence.observed, f.evidence.null) for f in found]).reshape(-1, 2).T
+    own, null = np.array([(f.evidence.observed, f.evidence.null) for f in found]).reshape(-1, 2).T
     start, end = (np.column_stack([ranks + side, null]) for side in (-0.5, 0.5))
-    behind = [marks.segments(start, end, marks.AMBER, 2, name="null")]
+    behind = [marks.segments(start, end, marks.AMBER, 2, name="best surrogate")]
     return marks.figure(
-        "Level against chance",
+        "Tightness against chance",
         [
             *(behind if yardsticks and found else ()),
-            *_by_verdict(rank, found, "level", lambda each: each.evidence.observed),
+            *_by_verdict(rank, found),
         ],
         rank_axis(result),
-        marks.axis("level", *marks.padded([*level, *null] or [0, 1], 0.1)),
+        marks.axis("tightness", *marks.padded([*own, *null] or [0, 1], 0.1)),
         note=status or ("" if found else "no rank is localized"),
         zoom="null",
         nearest="x",
     )
 
 
-def host_mass_figure(result: Spectrum, rank: int, found: Sequence[Finding], status: str) -> Figure:
-    return marks.figure(
-        "Mass on the host, by verdict",
-        _by_verdict(rank, found, "mass", lambda each: each.mass),
-        rank_axis(result),
-        marks.axis("mass on the host", 0, 1.05),
-        note=status or ("" if found else "no rank is localized"),
-        zoom="hosts",
-        nearest="x",
-    )
-
-
-def _by_verdict(
-    rank: int, found: Sequence[Finding], noun: str, height: Callable[[Finding], float]
-) -> list[Trace]:
+def _by_verdict(rank: int, found: Sequence[Finding]) -> list[Trace]:
     traces, size = [], 8 if len(found) <= 30 else 6
     for verdict, (colour, ring) in VERDICT_MARKS.items():
         if chosen := [each for each in found if each.verdict == verdict]:
-            x, y = np.array([each.rank for each in chosen]), list(map(height, chosen))
-            hover = [f"Rank {each.rank}: {noun} {height(each):.3g}, {verdict}" for each in chosen]
+            x, y = np.array([f.rank for f in chosen]), [f.evidence.observed for f in chosen]
+            hover = [
+                f"Rank {f.rank}: tightness {f.evidence.observed:.3g}, {verdict}" for f in chosen
+            ]
             picking = marks.selecting(["rank"], x, hover)
             traces.append(marks.dots(x, y, colour, size, ring=ring, name=verdict, **picking))
-    own = [height(each) for each in found if each.rank == rank]
+    own = [each.evidence.observed for each in found if each.rank == rank]
     return [*traces, marks.selection_ring([rank] * len(own), own)]

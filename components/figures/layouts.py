@@ -16,6 +16,9 @@ from .outlines import HEIGHT, WIDTH, CountyShapes, border
 MOST_EDGES = 4_000
 MOST_OUTLINED = 300
 EDGE_COLOUR = "rgba(139,148,161,0.28)"
+NODE_COLOUR = "rgba(139,148,161,0.3)"  # what shows of a node whose value is near zero
+COVER_COLOUR = "#c5cad1"
+RIM_PIXELS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +79,11 @@ def host_marks(members: np.ndarray, layout: Layout, name: str) -> list[Trace]:
         return []
     if (counties := layout.counties) is None:
         x, y = layout.positions[members].T
-        return [marks.dots(x, y, marks.AMBER, layout.dot_size + 2, ring=True, name=name)]
+        # Rings over the dots would hide their colours wherever the host is dense. So amber discs
+        # lie beneath, and opaque ones cover all but their rims.
+        rims = marks.dots(x, y, marks.AMBER, layout.dot_size + RIM_PIXELS, name=name)
+        covers = marks.dots(x, y, COVER_COLOUR, layout.dot_size)
+        return [each | {"meta": {"beneath": True}} for each in (rims, covers)]
     strokes = border(counties.shapes[np.isin(counties.nodes, members)])
     return [marks.segments(*strokes, marks.AMBER, 1.8, name=name)]
 
@@ -126,14 +133,15 @@ def shaded_figure(
         (east, north), size = positions[nodes].T, layout.dot_size
         traces = [
             *([layout.edges] if layout.edges else []),
-            marks.dots(east, north, "rgba(139,148,161,0.3)", size),
+            marks.dots(east, north, NODE_COLOUR, size),
+            *(each for each in over if each["meta"].get("beneath")),
             marks.dots(east, north, scaled, size, **keywords),
         ]
         x, y = (marks.hidden_axis(*marks.padded(side)) for side in positions[placed].T)
     missing = len(positions) - len(placed)
     return marks.figure(
         title,
-        [*traces, *over],
+        [*traces, *(each for each in over if not each["meta"].get("beneath"))],
         x,
         y,
         note=f"{counted(missing, 'node')} not drawn" if missing else note,

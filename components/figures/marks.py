@@ -24,7 +24,9 @@ BLUE, ORANGE, GREEN, AMBER, PINK, SKY, GREY = (
     "#2b7fd0", "#e0621a", "#0fa07a", "#dba400", "#cc79a7", "#56b4e9", "#8b94a1",
 )  # fmt: skip
 RED = "#e03131"
-CLASS_COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, AMBER)  # amber last, since it marks the host
+INDIGO = "#5a55f5"
+# No class is amber, which marks the host or the selected place, or grey, which stands for "other".
+CLASS_COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, INDIGO)
 FAINT = "rgba(139,148,161,0.13)"
 # Zero is transparent, so that one scale serves both themes.
 BLUES: Colourscale = [(0, "rgba(43,127,208,0)"), (1, "rgba(43,127,208,1)")]
@@ -39,7 +41,8 @@ VIRIDIS: Colourscale = [
     (0, "#440154"), (0.25, "#3b528b"), (0.5, "#21918c"), (0.75, "#5ec962"), (1, "#fde725"),
 ]  # fmt: skip
 TICK_LETTERS = 15
-LETTER_PIXELS = 6.5  # the width of a letter in a tick
+LETTER_WIDTH, LINE_HEIGHT = 0.6, 1.2  # of a tick's text, as multiples of the type size
+TICK_PIXELS = 11  # the type size of a tick on the page
 ROUND_LIMITS = (1.2, 1.5, 2, 3, 5, 7.5, 10)
 FEWER_LIMITS = (2.5, 5, 10)  # for small panels; Plotly takes a third of a frame to redraw an axis
 
@@ -67,19 +70,29 @@ def figure(
 ) -> Figure:
     """A `hint` shows only on the live page. Figures with the same `zoom` name zoom together, and
     `equal` gives x and y one scale."""
-    ticks = max(44, 4 + LETTER_PIXELS * max(map(len, y.get("ticktext", ())), default=0))
+    ticks = max(
+        44, 4 + LETTER_WIDTH * TICK_PIXELS * max(map(len, y.get("ticktext", ())), default=0)
+    )
     margin = {
         "l": ticks + 14 if y.get("title") else ticks if y["visible"] and y["showticklabels"] else 4,
         "b": 38 if x.get("title") else 22 if x["visible"] and x["showticklabels"] else 4,
         "r": 10 if x["visible"] else 4,
         "t": 6,
     }
+    tick_room = {"xaxis": _tick_room(x, in_a_row=True), "yaxis": _tick_room(y, in_a_row=False)}
     layout = {
         "xaxis": x,
         "yaxis": y | {"scaleanchor": "x"} if equal else y,
         "margin": margin,
         "barmode": "overlay",
-        "meta": {"title": title, "note": note, "hint": hint, "zoom": zoom, **meta},
+        "meta": {
+            "title": title,
+            "note": note,
+            "hint": hint,
+            "zoom": zoom,
+            "tick_room": tick_room,
+            **meta,
+        },
     }
     return {"data": list(traces), "layout": layout}
 
@@ -241,6 +254,30 @@ def _common(
     if hover is not None:
         trace["hovertext"] = list(map(plain, hover))
     return trace
+
+
+def _tick_room(axis: Axis, in_a_row: bool) -> list[float]:
+    """For each tick that was chosen, the least room that it is shown in.
+
+    Room is the length of one unit of the axis, as a multiple of the type size. Only the page or
+    the paper knows how much there is, and each keeps the ticks that need no more. As room runs
+    out, every other tick goes first, so those that stay are evenly spaced and never overlap.
+    """
+    if not axis.get("tickvals"):
+        return []
+    places = [math.log10(at) if axis["type"] == "log" else at for at in axis["tickvals"]]
+    sizes = [
+        LETTER_WIDTH * (len(text) + 1) if in_a_row else LINE_HEIGHT for text in axis["ticktext"]
+    ]
+    # Tick 0 is the last to go, and before it those whose number has the most factors of two.
+    lasting = [0, *sorted(range(1, len(places)), key=lambda tick: -(tick & -tick))]
+    room = [0.0] * len(places)
+    for turn, tick in enumerate(lasting[1:], 1):
+        room[tick] = max(
+            (sizes[tick] + sizes[other]) / 2 / (abs(places[tick] - places[other]) or 1e-300)
+            for other in lasting[:turn]
+        )
+    return [float(f"{each:.3g}") for each in room]  # every frame carries them
 
 
 def _log_ticks(low: float, high: float) -> dict[float, str]:

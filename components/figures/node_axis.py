@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
+from itertools import islice
 
 import numpy as np
 
@@ -24,11 +25,15 @@ SPY_CELLS = 250
 SPY_CONTRAST = 0.28  # an exponent: sparse links must show beside dense blocks
 NAMED_COLOURS = {"Democrat": marks.BLUE, "Republican": marks.ORANGE}
 UNNAMED_CLASSES = ("other", "none", "")
+LAST_KEY = 1001  # Plotly orders a legend by rank, which is 1000 by default
 
 
 @dataclass(frozen=True, eq=False)
 class Colouring:
-    """Node i has the colour and legend name `classes[codes[i]]`."""
+    """Node i has the colour and legend name `classes[codes[i]]`.
+
+    The classes are painted in their order, so grey comes first and never hides a colour.
+    """
 
     classes: tuple[tuple[str, str | None], ...]
     codes: np.ndarray
@@ -47,7 +52,8 @@ class Colouring:
         for code, (colour, name) in enumerate(self.classes):
             if (chosen := codes == code).any():
                 about = {"name": name if legend else None, **marks.on_nodes(nodes[chosen])}
-                traces.append(mark(x[chosen], y[chosen], colour, **about))
+                last_in_legend = {"legendrank": LAST_KEY} if colour == marks.GREY else {}
+                traces.append(mark(x[chosen], y[chosen], colour, **about, **last_in_legend))
         return traces
 
     def dots(
@@ -56,20 +62,35 @@ class Colouring:
         return self.traces(partial(marks.dots, size=size), nodes, x, y, legend)
 
 
-def colouring(n: int, attribute: Partition | None) -> Colouring:
-    """Colours for the largest classes of an attribute, and grey for the rest."""
+def colouring(n: int, attribute: Partition | None, subjects: Sequence[int] = ()) -> Colouring:
+    """Colours for the largest classes of an attribute, and grey for the rest.
+
+    `subjects` are the codes of the classes that the page is speaking of. One that is too small for
+    a colour takes that of the smallest class that has one, so the other classes keep theirs.
+    """
     if attribute is None:
         return Colouring(((marks.BLUE, None),), np.zeros(n, np.int8))
-    largest = np.argsort(-attribute.sizes, kind="stable")
-    named = [code for code in largest[:9] if attribute.names[code] not in UNNAMED_CLASSES]
-    named = sorted(named[: len(marks.CLASS_COLOURS)], key=attribute.names.__getitem__)
-    names = [attribute.names[code] for code in named]
-    reserved = {NAMED_COLOURS.get(name) for name in names}
+    names = attribute.names
+    by_size = np.argsort(-attribute.sizes, kind="stable").tolist()
+    named = (code for code in by_size if names[code] not in UNNAMED_CLASSES)
+    largest = list(islice(named, len(marks.CLASS_COLOURS)))
+    reserved = {NAMED_COLOURS.get(names[code]) for code in largest}
     free = (colour for colour in marks.CLASS_COLOURS if colour not in reserved)
-    classes = [(NAMED_COLOURS.get(name) or next(free), name) for name in names]
-    recoded = np.full(len(attribute.names), len(named), np.int8)
-    recoded[named] = np.arange(len(named))
-    return Colouring((*classes, (marks.GREY, "other")), recoded[attribute.codes])
+    colour_of = {
+        code: NAMED_COLOURS.get(names[code]) or next(free)
+        for code in sorted(largest, key=names.__getitem__)
+    }
+    giving_way = [code for code in largest if code not in subjects]
+    for code in subjects:
+        if code not in colour_of and names[code] not in UNNAMED_CLASSES and giving_way:
+            colour_of[code] = colour_of.pop(giving_way.pop())
+    coloured = sorted(colour_of, key=names.__getitem__)
+    recoded = np.zeros(len(names), np.int8)
+    recoded[coloured] = 1 + np.arange(len(coloured))
+    classes = [(colour_of[code], names[code]) for code in coloured]
+    only_unnamed_are_grey = len(names) == len(coloured) + 1 and "" in names
+    grey = (marks.GREY, "none" if only_unnamed_are_grey else "other")
+    return Colouring((grey, *classes), recoded[attribute.codes])
 
 
 @dataclass(frozen=True, eq=False)

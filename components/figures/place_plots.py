@@ -201,7 +201,7 @@ def _hues(owner: np.ndarray, count: int, weights: sparse.csr_array) -> np.ndarra
     ties = (rows @ weights @ rows.T).toarray()
     np.fill_diagonal(ties, 0)
     ties = ties / np.maximum(ties.sum(axis=1), 1e-300)[:, None]
-    taken = np.zeros((count, len(CLASS_COLOURS) - 1))  # amber is kept for the selected place
+    taken = np.zeros((count, len(CLASS_COLOURS)))
     for place in [*range(count)] * 2:  # in the second round each knows all its neighbours' colours
         taken[place] = 0
         taken[place, ((ties[place] + ties[:, place] + 1e-6) @ taken).argmin()] = 1

@@ -50,7 +50,7 @@ def picking_rank(result: Spectrum, ranks: np.ndarray) -> dict[str, Any]:
     return marks.selecting(["rank"], ranks, hover)
 
 
-def ipr_marks(result: Spectrum, rank: int, found: Sequence[Finding]) -> list[Trace]:
+def ipr_marks(result: Spectrum, rank: int, found: Sequence[Finding], judged: bool) -> list[Trace]:
     ranks, ipr = np.arange(len(result.ipr)), result.ipr
     size = 8 if len(ranks) <= 50 else 6 if len(ranks) <= 200 else 3
     verdicts = np.full(len(ranks), "", object)
@@ -58,6 +58,8 @@ def ipr_marks(result: Spectrum, rank: int, found: Sequence[Finding]) -> list[Tra
     for each in found:
         if each.verdict != Verdict.CHANCE or not result.repeated[each.rank]:
             verdicts[each.rank] = each.verdict
+    # Before the verdicts all dots are grey, and nothing is claimed of them.
+    unmarked = "not localized" if judged else None
     styles = {"": (marks.GREY, False), **VERDICT_MARKS, "repeated": (marks.PINK, True)}
     return [
         marks.line(ranks, ipr, "rgba(139,148,161,0.4)", 1),
@@ -68,7 +70,7 @@ def ipr_marks(result: Spectrum, rank: int, found: Sequence[Finding]) -> list[Tra
                 colour,
                 size if name else size - 2,
                 ring=ring,
-                name=name or None,
+                name=name or unmarked,
                 **picking_rank(result, ranks[chosen]),
             )
             for name, (colour, ring) in styles.items()
@@ -114,7 +116,7 @@ def ipr_figure(
         guides.insert(0, marks.bars(of_place, heights, PLACE_TINT, width, low))
     return marks.figure(
         "IPR by rank",
-        guides + ipr_marks(result, rank, found),
+        guides + ipr_marks(result, rank, found, judged=not status),
         x,
         y,
         note=status,

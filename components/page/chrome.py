@@ -119,7 +119,14 @@ def signs_control(lens: Lens) -> Rendered | None:
 
 def strip(lens: Lens, view: View) -> list[Any]:
     rank = rank_control(lens.noun().capitalize()) if view.ranked else None
-    return [eps_control() if lens.graph.coupled else None, rank, *view.strip(lens)]
+    # The headline is plain text, so its question mark comes with the strip below it.
+    about = about_button(explanations().headlines.get(view.name))
+    return [
+        html.Span(about, className="of-headline") if about and not lens.page.present else None,
+        eps_control() if lens.graph.coupled else None,
+        rank,
+        *view.strip(lens),
+    ]
 
 
 def grid_of(lens: Lens, view: View) -> str:
@@ -143,7 +150,9 @@ def _card(panel: Panel, name: str, bare: bool, *menus: Rendered) -> html.Section
     if not panel.text:
         tools.append(action_button("Reset zoom", "resetZoom", className="unzoom", hidden=True))
     save = None if panel.text else icon_button("⤓", "openExport", f"Save {panel.title}")
-    corner = html.Div([save, about_button(explanations()[0].get(panel.name))], className="corner")
+    corner = html.Div(
+        [save, about_button(explanations().panels.get(panel.name))], className="corner"
+    )
     return html.Section(
         [
             html.Header(

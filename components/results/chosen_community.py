@@ -17,7 +17,7 @@ from .seed_nodes import seeds_of
 
 
 @dataclass(frozen=True)
-class Search:
+class ChosenCommunity:
     """The page's choices among the results: which community, level, round and cut."""
 
     lens: Lens

@@ -15,7 +15,7 @@ from ...core.places.telling import summary
 from ...core.spacing import gap_ratios, middle_half
 from ...core.spectral.decay import decay
 from ..lens import Lens
-from ..results.chosen_community import Search
+from ..results.chosen_community import ChosenCommunity
 from ..results.embeddings import dimensions
 from ..results.judgement import headline, selected
 from ..results.seed_nodes import seeds_of
@@ -56,7 +56,7 @@ def _spacing(lens: Lens) -> str:
 
 
 def _f1(lens: Lens) -> str:
-    if (scores := Search(lens).accuracy) is None:
+    if (scores := ChosenCommunity(lens).accuracy) is None:
         raise InputError("The seeds lie in no known community.")
     return f"{scores.f1:.2f}"
 
@@ -84,7 +84,7 @@ FACTS: dict[str, Callable[[Lens], object]] = {
         f"{compare_with_group(lens.spectrum, lens.rank).largest_difference:.2g}"
     ),
     "seeds": lambda lens: " and ".join(node_phrase(lens.graph, seed) for seed in seeds_of(lens)),
-    "members": lambda lens: f"{Search(lens).size:,}",
+    "members": lambda lens: f"{ChosenCommunity(lens).size:,}",
     "f1": _f1,
     "communities": lambda lens: len(lens.graph.communities),
     "dimensions": dimensions,

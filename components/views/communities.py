@@ -19,7 +19,7 @@ from ...core.tables import members_table
 from ..figures import arrangement, community_plots, layouts, node_axis
 from ..figures.marks import Figure
 from ..lens import Lens
-from ..results.chosen_community import Search
+from ..results.chosen_community import ChosenCommunity
 from ..results.drawings import drawings, layout_of
 from ..results.seed_nodes import seeds_of
 from ..state import Page
@@ -32,7 +32,6 @@ from .view import Panel, View
 MOST_LISTED = 300
 WHOLE_NODES = 600
 NEIGHBOURHOOD = 250  # nodes drawn around the community, of a graph too large to draw whole
-FIRMNESS = "The share of the plausible answers that hold this member"
 BESIDE: dict[str, tuple[str, Callable[..., np.ndarray]]] = {
     "pagerank": ("PageRank", pagerank_scores),
     "heat": ("heat kernel", heat_scores),
@@ -40,7 +39,7 @@ BESIDE: dict[str, tuple[str, Callable[..., np.ndarray]]] = {
 
 
 def headline(lens: Lens) -> str:
-    search, seeds = Search(lens), seeds_of(lens)
+    search, seeds = ChosenCommunity(lens), seeds_of(lens)
     around = node_phrase(lens.graph, seeds[0]) if len(seeds) == 1 else f"the {len(seeds)} seeds"
     answers = len(search.found)
     which = "The community" if answers == 1 else f"Community {search.which} of {answers}"
@@ -55,7 +54,7 @@ def headline(lens: Lens) -> str:
 
 
 def scores_figure(lens: Lens) -> Figure:
-    search = Search(lens)
+    search = ChosenCommunity(lens)
     scores, along = search.round.scores, search.along
     over = [community_plots.found_marks(scores, search.members, along)]
     if lens.page.beside in BESIDE:
@@ -79,7 +78,7 @@ def neighbourhood(graph: Graph, community: Community, eps: float) -> layouts.Lay
 
 
 def set_figure(lens: Lens) -> Figure:
-    search, graph = Search(lens), lens.graph
+    search, graph = ChosenCommunity(lens), lens.graph
     unsuited = ("trace",) if graph.n <= WHOLE_NODES else ("trace", "graph")
     if drawing := next((way for way in drawings(graph) if way not in unsuited), None):
         where, title = layout_of(lens, drawing), "The community"
@@ -90,12 +89,12 @@ def set_figure(lens: Lens) -> Figure:
 
 
 def cut_figure(lens: Lens) -> Figure:
-    search = Search(lens)
+    search = ChosenCommunity(lens)
     return community_plots.sweep_figure(search.round.sweep, search.size, search.truth)
 
 
 def member_list(lens: Lens) -> list[Any]:
-    search = Search(lens)
+    search = ChosenCommunity(lens)
     ranked, scores = search.round.sweep.order[: min(search.size, MOST_LISTED)], search.round.scores
     true = None if search.truth is None else np.isin(ranked, search.truth)
     firmness, (remark, buttons) = search.community.firmness, seed_buttons(lens, ranked)
@@ -112,7 +111,7 @@ def member_list(lens: Lens) -> list[Any]:
         "Member",
         *([] if true is None else ["True"]),
         "Score",
-        html.Abbr("Firm", title=FIRMNESS),
+        "Firm",
     ]
     rest, loose = search.size - len(ranked), np.count_nonzero(firmness[search.members] < 0.5)
     return [
@@ -125,7 +124,7 @@ def member_list(lens: Lens) -> list[Any]:
 
 
 def quotient_table(lens: Lens) -> html.Table:
-    measured = quotients(lens.graph, Search(lens).members, lens.eps)
+    measured = quotients(lens.graph, ChosenCommunity(lens).members, lens.eps)
     rows = [
         [each.metadata["formula"], each.metadata["meaning"], f"{getattr(measured, each.name):.3g}"]
         for each in fields(measured)
@@ -150,7 +149,7 @@ def sidebar(lens: Lens) -> list[Any]:
 
 
 def readings(lens: Lens) -> dict[str, Any]:
-    search = Search(lens)
+    search = ChosenCommunity(lens)
     rounds, curve = len(search.community.rounds), search.round.sweep
     return {
         "which": reading(search.which, len(search.found) > 1, len(search.found)),
@@ -161,7 +160,7 @@ def readings(lens: Lens) -> dict[str, Any]:
 
 
 def members_csv(lens: Lens) -> bytes:
-    search = Search(lens)
+    search = ChosenCommunity(lens)
     scores, firmness = search.round.scores, search.community.firmness
     return export.csv_bytes(members_table(lens.graph, search.members, scores, firmness))
 

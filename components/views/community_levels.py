@@ -9,7 +9,7 @@ from ...core.community.measures import quotients, resident_ranks
 from ...core.community.rounds import Community
 from ...core.graph import Graph
 from ..lens import Lens
-from ..results.chosen_community import Search
+from ..results.chosen_community import ChosenCommunity
 from ..widgets.markup import patch_button, pressed, table
 from .community_walks import solvable
 from .view import Pace, Panel
@@ -18,7 +18,7 @@ MOST_RANKS = 8
 
 
 def level_list(lens: Lens) -> list[Any]:
-    search = Search(lens)
+    search = ChosenCommunity(lens)
     levels, shown = search.answer.levels, search.community.level
     rows = [
         [
@@ -36,7 +36,7 @@ def level_list(lens: Lens) -> list[Any]:
         ]
         for at, nodes in enumerate(levels)
     ]
-    heads = ["", "Nodes", html.Abbr("Cond.", title="Conductance; low is well separated")]
+    heads = ["", "Nodes", "Conduct\N{SOFT HYPHEN}ance"]
     alone = html.P("No smaller or larger level was found around the seeds.")
     ladder = table(heads, rows, numeric=2) if len(levels) > 1 else alone
     return [ladder, *(rank_list(lens, levels[shown]) if solvable(lens) else [])]
@@ -53,7 +53,9 @@ def rank_list(lens: Lens, nodes: np.ndarray) -> list[Any]:
         return [html.P(f"None of {solved} lives on it.")]
     explore = {"view": None, "operator": None, "near": None, "flip": None}
     buttons = [
-        patch_button(f"{rank}: {mass:.0%}", {**explore, "rank": str(rank)}, title="Open in Explore")
+        patch_button(
+            f"Rank {rank}: {mass:.0%}", {**explore, "rank": str(rank)}, title="Open in Explore"
+        )
         for rank, mass in zip(ranks[:MOST_RANKS].tolist(), masses, strict=False)
     ]
     rest = len(ranks) - len(buttons)

@@ -9,7 +9,7 @@ from ...core.counting import counted
 from ..figures import community_plots, node_axis
 from ..figures.marks import Figure
 from ..lens import LARGE_GRAPH, Lens
-from ..results.chosen_community import Search
+from ..results.chosen_community import ChosenCommunity
 from ..results.embeddings import dimensions
 from ..results.seed_nodes import seeds_of
 from ..state import WALK_STEPS
@@ -31,7 +31,7 @@ def walk(lens: Lens) -> Walk:
 
 
 def step_figure(lens: Lens, forward: bool) -> Figure:
-    step, along = lens.page.step, Search(lens).along
+    step, along = lens.page.step, ChosenCommunity(lens).along
     values = walk(lens).forward(step) if forward else walk(lens).backward(step)
     way, letter = ("Forward", "p") if forward else ("Backward", "q")
     title = f"{way} walk, step {step}"
@@ -46,19 +46,19 @@ def subspace_figure(lens: Lens) -> Figure:
     k = dimensions(lens)
     scores = lens.kept(subspace_scores, lens.graph, seeds_of(lens), k, lens.eps)
     title = f"Indicator from {counted(k, 'eigenvector')}"
-    return node_axis.values_figure(scores, seeds_of(lens), Search(lens).along, title)
+    return node_axis.values_figure(scores, seeds_of(lens), ChosenCommunity(lens).along, title)
 
 
 def ritz_figure(lens: Lens) -> Figure:
     settings = lens.page.model_dump(include=set(RitzSettings.model_fields))
     scores = lens.kept(ritz_scores, lens.graph, seeds_of(lens), lens.eps, **settings)
     title = f"Indicator from {counted(lens.page.vectors, 'Ritz vector')} a seed"
-    return node_axis.values_figure(scores, seeds_of(lens), Search(lens).along, title)
+    return node_axis.values_figure(scores, seeds_of(lens), ChosenCommunity(lens).along, title)
 
 
 def bisection_figure(lens: Lens) -> Figure:
     halves = lens.kept(bisection, lens.graph, lens.eps)
-    return community_plots.bisection_figure(halves, Search(lens).along.colours)
+    return community_plots.bisection_figure(halves, ChosenCommunity(lens).along.colours)
 
 
 def _panel(name: str, title: str, draw: Callable[[Lens], Figure], *options: str) -> Panel:

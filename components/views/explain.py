@@ -31,7 +31,7 @@ from ..lens import LARGE_GRAPH, Lens
 from ..results.judgement import PENDING, judgement, selected
 from ..results.judgement import headline as described
 from ..results.slices import Gradual, gradual
-from ..state import Page, query_of, text_of
+from ..state import Page, Patch, query_of, text_of
 from ..widgets.controls import controls, section
 from ..widgets.markup import labelled, patch_button
 from .explore_findings import rank_row
@@ -99,6 +99,11 @@ def fitted(lens: Lens) -> Gradual[Fitted]:
     return gradual(lens, partial(_fitting, lens.spectrum))
 
 
+def advance_fit(lens: Lens) -> Patch | None:
+    """Work a little on the fit. No setting stops it, so the patch is empty while work is left."""
+    return {} if fitted(lens).advance() else None
+
+
 def _fitting(data: Spectrum) -> Iterator[Fitted]:
     require_walk(data)
     graph = with_groups(data.graph, known=data)
@@ -128,22 +133,17 @@ def null_figure(lens: Lens) -> Figure:
     )
 
 
-def host_mass_figure(lens: Lens) -> Figure:
-    known = judgement(lens)
-    return explain_plots.host_mass_figure(lens.spectrum, lens.rank, known.found, known.status)
-
-
 def prediction_table(lens: Lens) -> html.Table:
     model, exact, known = prediction(lens), lens.spectrum, judgement(lens)
     names, noun = explain_plots.bare_names(model), model.graph.group_noun
 
     def row(rank: int, match: int) -> html.Tr:
         """An exact rank, beside the predicted one that is most like it."""
-        hosts = dict.fromkeys((model.top_group[rank], model.exact_mass[:, match].argmax()))
+        group, predicted = names[model.exact_mass[:, match].argmax()], names[model.top_group[rank]]
         found, error = known.of(match), abs(model.ipr[rank] / exact.ipr[match] - 1)
         ipr = f"Model rank {rank}: IPR {model.ipr[rank]:.2g} against {exact.ipr[match]:.2g}"
         cells = [
-            " / ".join(names[code] for code in hosts),
+            group if group == predicted else f"{group} (model: {predicted})",
             html.Span("repeated" if exact.repeated[match] else f"{error:.1%}", title=ipr),
             f"{model.overlap[rank]:.0%}",
             found and html.Span(found.verdict, className=f"verdict {found.verdict}"),
@@ -210,7 +210,7 @@ EXPLAIN = View(
             lambda lens: explain_plots.level_figure(prediction(lens), lens.rank),
             judged=True,
         ),
-        Panel("null", "Level against chance", null_figure, judged=True),
+        Panel("null", "Tightness against chance", null_figure, judged=True),
         Panel(
             "prediction", "Exact ranks and the model's", prediction_table, text=True, judged=True
         ),
@@ -218,20 +218,11 @@ EXPLAIN = View(
             "fit",
             "Fitted TwoLevel",
             fit_figure,
-            advance=lambda lens: {} if fitted(lens).advance() else None,
+            advance=advance_fit,
         ),
-        Panel("methods", "The models", model_facts, text=True, judged=True),
+        Panel("methods", "The models", model_facts, text=True, judged=True, advance=advance_fit),
     ),
-    below=(
-        Panel("predicted", "IPR of the effective model", predicted_figure, judged=True),
-        Panel(
-            "coupling",
-            "Level against coupling",
-            lambda lens: explain_plots.coupling_figure(prediction(lens), lens.rank),
-            judged=True,
-        ),
-        Panel("null-mass", "Mass on the host, by verdict", host_mass_figure, judged=True),
-    ),
+    below=(Panel("predicted", "IPR of the effective model", predicted_figure, judged=True),),
     sidebar=lambda lens: [
         section(
             "Explain",

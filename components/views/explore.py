@@ -12,7 +12,6 @@ from ..figures import layouts, node_axis, ranks
 from ..figures.marks import Figure
 from ..lens import Lens
 from ..results.drawings import (
-    axis_of,
     drawing_of,
     drawings,
     drawn_on_nodes,
@@ -23,6 +22,7 @@ from ..results.judgement import headline, judgement, look_for_places, selected_f
 from ..results.seed_nodes import chosen_seeds, seeds_of
 from ..state import AUTO_BAND, Page, Patch
 from ..widgets.controls import control, controls, reading, section
+from ..widgets.glossary import explained
 from ..widgets.markup import action_button, patch_button, pressed
 from ..widgets.seeds import seed_section
 from . import (
@@ -73,7 +73,7 @@ def vector_figure(lens: Lens) -> Figure:
     if shows == "csl":
         title = f"CSL of {lens.noun()} {lens.rank}"
     made = drawn_on_nodes(lens, lens.vector ** (2 if shows == "csl" else 1), title, *marked(lens))
-    value = f"λ = {lens.basis.values[lens.rank]:.5g}"
+    value = f"eigenvalue {lens.basis.values[lens.rank]:.5g}"
     value += ", repeated" * bool(lens.basis.repeated[lens.rank])
     meta = made["layout"]["meta"]
     facts = (explore_modes.spread_text(lens) if is_mode else value, meta["note"])
@@ -106,7 +106,7 @@ def vector_options(lens: Lens) -> Options:
 
 
 def csl_figure(lens: Lens) -> Figure:
-    result, along = lens.spectrum, axis_of(lens)
+    result, along = lens.spectrum, explore_findings.keyed_axis(lens)
     if lens.basis.repeated[lens.rank]:
         first = int((result.eigenspace == result.eigenspace[lens.rank]).argmax())
         with suppress(InputError):  # the eigenspace is too large to solve for
@@ -124,8 +124,9 @@ def spy_figure(lens: Lens) -> Figure:
 
 def ritz_figure(lens: Lens) -> Figure:
     hint = "" if chosen_seeds(lens) else "of example seeds"
+    along = explore_findings.keyed_axis(lens)
     return node_axis.values_figure(
-        ritz(lens), seeds_of(lens), axis_of(lens), ritz_title(lens), legend=False, hint=hint
+        ritz(lens), seeds_of(lens), along, ritz_title(lens), legend=False, hint=hint
     )
 
 
@@ -151,12 +152,12 @@ def strip(lens: Lens) -> list[Any]:
         return []
     unmixing, comparing = lens.modes is not None, explore_findings.side_by_side(lens)
     toggle: Patch = {"unmix": None if unmixing else AUTO_BAND, "flip": None}
-    about = "Keep this result as A, then change anything"
+    unmix = explained(patch_button("Unmix", toggle, **pressed(unmixing)), "Unmix")
+    compare = explained(action_button("Compare", "pin", **pressed(comparing)), "Compare")
     return [
         explore_scan.toggle(lens),
-        None if comparing else patch_button("Unmix", toggle, **pressed(unmixing)),
-        control(Page, "unmix") if unmixing else None,
-        None if unmixing else action_button("Compare", "pin", title=about, **pressed(comparing)),
+        None if comparing else unmix,
+        control(Page, "unmix") if unmixing else compare,
     ]
 
 

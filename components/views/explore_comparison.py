@@ -16,7 +16,7 @@ from ..figures.marks import Figure
 from ..lens import Lens
 from ..results.drawings import drawn_on_nodes
 from ..results.judgement import judgement
-from ..results.wording import settings_line
+from ..results.wording import told_apart
 from ..widgets.markup import applying, attrs, labelled
 from .explore_places import MOST_ROWS, selecting
 from .view import Pace, Panel
@@ -73,9 +73,7 @@ def matched_figure(lens: Lens) -> Figure:
 
 def survivors(lens: Lens) -> list[Any]:
     a = lens_a(lens)
-    sides = labelled(
-        {"A": settings_line(a, everything=False), "B": settings_line(lens, everything=False)}
-    )
+    sides = labelled(dict(zip("AB", told_apart(a, lens), strict=True)))
     if not (known := fates(lens)):
         status = judgement(a).status or judgement(lens).status
         return [sides, html.P(status or "A has no place beyond chance.", className="hint")]

@@ -78,16 +78,16 @@ def mass_figure(lens: Lens) -> Figure:
 
 
 def resident_figure(lens: Lens) -> Figure:
-    """For the node or group asked about, or else the last seed, or else the top host."""
+    """For the node or group asked about, or else the last seed, or else the heaviest one."""
     graph, result, asked = lens.graph, lens.spectrum, lens.page.about.strip()
     if asked:
         if len(named := matching(lens, asked, groups=True)) != 1:
             raise InputError(_choices(lens, asked, named))
         nodes, place = named[0].nodes, named[0].name
     elif graph.partition and not chosen_seeds(lens):
-        host = int(result.group_mass[:, lens.rank].argmax())
-        nodes = graph.partition.members(host).tolist()
-        place = group_phrase(graph, graph.partition.names[host])
+        heaviest = int(result.group_mass[:, lens.rank].argmax())
+        nodes = graph.partition.members(heaviest).tolist()
+        place = group_phrase(graph, graph.partition.names[heaviest])
     else:
         nodes = chosen_seeds(lens)[-1:] or [int(np.abs(lens.vector).argmax())]
         place = node_phrase(graph, nodes[0])
@@ -107,9 +107,9 @@ def _choices(lens: Lens, asked: str, named: list[Match]) -> str:
 
 
 def comparison_figure(lens: Lens) -> Figure:
-    compared = compare_with_group(lens.spectrum, lens.rank, lens.page.flip)
-    host = group_phrase(lens.graph, compared.group)
-    return entries.comparison_figure(compared, axis_of(lens).colours, lens.rank, host)
+    compared = lens.kept(compare_with_group, lens.spectrum, lens.rank, lens.page.flip)
+    group = group_phrase(lens.graph, compared.group)
+    return entries.comparison_figure(compared, axis_of(lens).colours, lens.rank, group)
 
 
 def summary(lens: Lens) -> Any:
@@ -188,7 +188,9 @@ PANELS = (
         applies=has_groups,
         options=lambda lens: {"norm": None},
     ),
-    Panel("fiedler", "Against its host alone", comparison_figure, Pace.AT_REST, applies=has_groups),
+    Panel(
+        "fiedler", "Against its group alone", comparison_figure, Pace.AT_REST, applies=has_groups
+    ),
     Panel(
         "residents",
         "Ranks that live on a node or group",

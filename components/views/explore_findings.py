@@ -6,8 +6,9 @@ import numpy as np
 from dash import html
 
 from ...core import export
+from ...core.counting import counted
 from ...core.findings import Finding
-from ...core.findings.phrases import place
+from ...core.findings.phrases import host_and_class, place
 from ...core.findings.sentences import facts
 from ...core.graph import Graph
 from ...core.nulls.protocol import weights_among
@@ -17,8 +18,9 @@ from ...core.places.place import surroundings
 from ...core.tables import findings_table, vector_table
 from ..figures import entries, place_plots
 from ..figures.marks import Figure
+from ..figures.node_axis import NodeAxis
 from ..lens import Lens
-from ..results.drawings import axis_of
+from ..results.drawings import axis_of, drawing_of, uncoloured_axis
 from ..results.judgement import judgement, selected, tested
 from ..widgets.markup import applying, attrs, labelled
 from .view import Pace, Panel
@@ -47,15 +49,23 @@ def host_figure(lens: Lens) -> Figure:
     most = EXPORTED_POINTS if lens.exported else entries.MOST_POINTS
     if (chosen := lens.place) is not None:
         nodes, ties = lens.kept(_surroundings, lens.graph, chosen, lens.eps)
-        return place_plots.close_up_figure(chosen, ties, nodes, axis_of(lens), most)
+        return place_plots.close_up_figure(chosen, ties, nodes, keyed_axis(lens), most)
     seen = selected(lens)
-    hosted = isinstance(seen, Finding) or seen.concentrated
-    title = (
-        f"Host: {place(lens.graph, seen)}"
-        if hosted
-        else f"Where {lens.noun()} {lens.rank} is largest"
-    )
-    return entries.host_figure(lens.vector, seen, axis_of(lens), title, most)
+    title, note = f"Where {lens.noun()} {lens.rank} is largest", ""
+    if isinstance(seen, Finding) or (seen.concentrated and not _is_judged(lens)):
+        title = f"Host: {counted(len(seen.members), 'node')}"
+        note = host_and_class(lens.graph, seen)
+    return entries.host_figure(lens.vector, seen, keyed_axis(lens), title, note, most)
+
+
+def _is_judged(lens: Lens) -> bool:
+    """Whether the selected vector would be a finding by now, if it were localized."""
+    return lens.noun() == "rank" and lens.found is not None
+
+
+def keyed_axis(lens: Lens) -> NodeAxis:
+    """The node axis, with colours for the classes only if a trace is there to give their legend."""
+    return axis_of(lens) if drawing_of(lens) == "trace" else uncoloured_axis(lens)
 
 
 def _surroundings(graph: Graph, chosen: Place, eps: float) -> tuple[np.ndarray, Ties]:

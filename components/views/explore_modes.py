@@ -28,7 +28,7 @@ def modes_of(lens: Lens) -> Modes:
 def spread_text(lens: Lens) -> str:
     modes = modes_of(lens)
     at = modes.ranks.tolist().index(lens.rank)
-    return f"λ ≈ {modes.values[at]:.4g} ± {modes.spread[at]:.2g}"
+    return f"eigenvalues near {modes.values[at]:.4g} ± {modes.spread[at]:.2g}"
 
 
 def makeup(lens: Lens) -> list[Any]:

@@ -31,7 +31,7 @@ MORE_DRAWS = 5  # times as many
 
 
 @dataclass(frozen=True)
-class Row:
+class ListedPlace:
     """A line of the list: a place or, in data with layers, a place through time."""
 
     place: Place  # what a click selects
@@ -44,7 +44,7 @@ class Row:
 
 HEADINGS = {"hosts": "Place", "nodes": "Nodes", "rank": "Ranks", "best": "Verdict"}
 # By the `sort` setting. Any other value leaves the best first.
-SORT_KEYS: dict[str, Callable[[Row], Any]] = {
+SORT_KEYS: dict[str, Callable[[ListedPlace], Any]] = {
     "hosts": lambda row: row.name.casefold(),
     "nodes": lambda row: len(row.place.members),
     "rank": lambda row: row.thread.places[0].layer if row.thread else row.place.ranks or (1e9,),
@@ -64,28 +64,28 @@ def places_list(lens: Lens) -> list[Any]:
     return [waiting, summary, _table(lens, found, rows) if rows else None, _saving(lens, found)]
 
 
-def _nested(found: Places, chosen: Place | None) -> list[Row]:
+def _nested(found: Places, chosen: Place | None) -> list[ListedPlace]:
     """The outermost places, and those inside the selected one or beside it."""
     opened: set[Place | None] = {None}
     while chosen is not None:
         opened.add(chosen)
         chosen = chosen.parent
 
-    def row(place: Place) -> Row:
+    def row(place: Place) -> ListedPlace:
         inner = [] if place in opened else [each for each in found if each.parent is place]
         names = [each.name.removesuffix(f" of {place.name}") for each in inner if each.known]
         inside = (
             in_a_row(names, total=len(inner)) if names else f"{len(inner)} inside" * bool(inner)
         )
         ranks = ", ".join(map(str, place.ranks[:2]))
-        return Row(place, place.name, f"{len(place.members):,}", ranks, inside)
+        return ListedPlace(place, place.name, f"{len(place.members):,}", ranks, inside)
 
     return [row(each) for each in found if each.parent in opened]
 
 
-def _threads(found: Places, chosen: Place | None) -> list[Row]:
+def _threads(found: Places, chosen: Place | None) -> list[ListedPlace]:
     return [
-        Row(
+        ListedPlace(
             chosen if chosen is not None and chosen in thread.places else thread.best,
             thread.name,
             telling.thread_sizes(thread).replace(" to ", "-"),
@@ -97,8 +97,12 @@ def _threads(found: Places, chosen: Place | None) -> list[Row]:
 
 
 def selecting(lens: Lens, place: Place) -> Patch:
-    """An exported file has a frame for each rank, and none for a place."""
-    if lens.exported:
+    """The change that selects a place.
+
+    An exported file holds frames for places only at the couplings that it tested. At the others,
+    the place's first rank stands in for it.
+    """
+    if lens.exported and lens.found is None:
         return {"rank": str(place.ranks[0])} if place.ranks else {}
     return {"place": place_key(lens.graph, place), "rank": None, "flip": None}
 
@@ -107,7 +111,7 @@ def verdict_mark(verdict: Verdict | None) -> html.Span | None:
     return None if verdict is None else html.Span(verdict, className=f"verdict {verdict}")
 
 
-def _table(lens: Lens, found: Places, rows: Sequence[Row]) -> list[Any]:
+def _table(lens: Lens, found: Places, rows: Sequence[ListedPlace]) -> list[Any]:
     def heading(key: str) -> html.Th:
         order = {key: "ascending", f"-{key}": "descending"}.get(lens.page.sort)
         words = "When" if key == "rank" and found.graph.layers else HEADINGS[key]
@@ -119,11 +123,11 @@ def _table(lens: Lens, found: Places, rows: Sequence[Row]) -> list[Any]:
         is_chosen, depth = row.place is chosen, 0 if row.thread else min(row.place.depth, 3)
         name: list[Any] = [
             html.Button(capitalized(row.name)),
-            row.inside and html.Span(row.inside, className="inside"),
+            row.inside and html.Span(row.inside, className="inside excerpt"),
         ]
         if row.place.items and not is_chosen:
             item = row.place.items[0]
-            name.append(html.Div(item.about or item.name, className="item"))
+            name.append(html.Div(item.about or item.name, className="item excerpt"))
         cells = [row.size, row.where, verdict_mark(row.place.verdict)]
         patch: Patch = {"place": None} if is_chosen else selecting(lens, row.place)
         lines.append(
@@ -142,7 +146,7 @@ def _table(lens: Lens, found: Places, rows: Sequence[Row]) -> list[Any]:
     ]
 
 
-def _details(lens: Lens, row: Row) -> list[Any]:
+def _details(lens: Lens, row: ListedPlace) -> list[Any]:
     graph, place = lens.graph, row.place
     said = telling.place_facts(graph, place)
     seeds = seeds_text(graph.ids[node] for node in place.leaders[:SEEDS])

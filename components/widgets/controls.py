@@ -42,7 +42,7 @@ def _control(
     key = f"{model.name}.{name}" if issubclass(model, Source) else name
     # A control in a panel's header is explained with its panel.
     label = _label(
-        title, element_id, None if suffix else explanations()[1].get(key, field.description)
+        title, element_id, None if suffix else explanations().controls.get(key, field.description)
     )
     if choices is not None:
         options = [html.Option(words, value=value) for value, words in choices]
@@ -94,14 +94,16 @@ def eps_control(ladder: tuple[float, ...] = EPS_LADDER, typed: bool = True) -> h
     play = action_button("▶", "play", id="play", title="Play (Space)", **attrs(aria_label="Play"))
     box = _box("set-eps", "decimal", readonly=not typed)
     return _framed(
-        "eps", "strip", [_label(title, "set-eps", explanations()[1]["eps"]), box, slider, play]
+        "eps",
+        "strip",
+        [_label(title, "set-eps", explanations().controls["eps"]), box, slider, play],
     )
 
 
 @rendered_once
 def rank_control(title: str = "Rank") -> html.Div:
     parts = [
-        _label(title, "set-rank", explanations()[1]["rank"]),
+        _label(title, "set-rank", explanations().controls["rank"]),
         icon_button("◂", "previousRank", "Previous rank"),
         _box("set-rank", "numeric"),
         icon_button("▸", "nextRank", "Next rank"),

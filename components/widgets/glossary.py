@@ -1,7 +1,8 @@
-"""The explanations of panels and controls. Their one source is a page of the manual."""
+"""The explanations that the page gives in place. Their one source is a page of the manual."""
 
 import re
 from functools import cache
+from typing import NamedTuple
 
 from dash import html
 
@@ -11,11 +12,17 @@ from .markup import action_button, attrs
 GLOSSARY = ASSETS / "glossary.md"
 
 
+class Explanations(NamedTuple):
+    headlines: dict[str, str]  # by the view's name
+    panels: dict[str, str]  # by the panel's name
+    controls: dict[str, str]  # by a setting's name, `source.name` for a data set's, or a button's
+
+
 @cache
-def explanations() -> tuple[dict[str, str], dict[str, str]]:
-    """Those of panels, by name, and those of settings; a data set's are under `source.name`."""
-    panels, _, settings = GLOSSARY.read_text(encoding="utf-8").partition("\n## Controls")
-    return _rows(panels), _rows(settings)
+def explanations() -> Explanations:
+    headlines, _, rest = GLOSSARY.read_text(encoding="utf-8").partition("\n## Panels")
+    panels, _, controls = rest.partition("\n## Controls")
+    return Explanations(_rows(headlines), _rows(panels), _rows(controls))
 
 
 def _rows(markdown: str) -> dict[str, str]:
@@ -27,6 +34,11 @@ def _rows(markdown: str) -> dict[str, str]:
 
 
 def about_button(words: str | None) -> html.Button | None:
-    """Shows `words` when it is pressed."""
+    """A question mark that shows `words` when it is pressed, by pointer, key or touch."""
     named = attrs(aria_label="What is this?", data_about=words)
     return action_button("?", "showAbout", className="about", **named) if words else None
+
+
+def explained(button: html.Button, key: str) -> html.Span:
+    """A button, with a question mark beside it for its row of the glossary."""
+    return html.Span([button, about_button(explanations().controls[key])], className="explained")

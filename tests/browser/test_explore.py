@@ -216,6 +216,7 @@ def test_long_work_shows_progress_and_can_be_cancelled(app):
         ("senate", "a", "Obama", "40502-109"),
         ("senate", "Obama", "Clinton", None),
         ("migration", "Jefferson County, CO", "Jefferson County, CO", "08059"),
+        ("migration", "Cook&seeds=17031", "Cook County, Illinois", "17031"),  # a seed stays one
     ],
 )
 def test_enter_seeds_what_the_text_names(app, senate, migration, source, earlier, typed, seed):

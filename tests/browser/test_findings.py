@@ -24,7 +24,11 @@ def test_a_click_on_a_place_selects_it_everywhere_and_in_the_link(app):
     app.open("beads=EE2E2&eps=0.1").judged()
     assert app.headline == headline(result, 5)
     assert listed(app) == [(p.name, p.verdict) for p in found if p.parent is None]
-    assert app.page.inner_text("[data-panel=ipr] .legend").split() == ["real", "chance"]
+    assert app.page.inner_text("[data-panel=ipr] .legend").splitlines() == [
+        "not localized",
+        "real",
+        "chance",
+    ]
 
     module = next(each for each in found if each.name == "module 2 of bead 3")
     app.click("Bead 3").judged().click("Module 2 of bead 3").judged()
@@ -79,11 +83,12 @@ def test_verdicts_are_pending_in_a_drag_and_come_at_rest(app):
 
 def test_the_senate_s_host_is_shown_close_up_and_a_party_is_saved_and_sent_on(app, senate):
     app.open("source=senate&first=105").judged()
-    assert app.page.inner_text("[data-panel=host] h2") == "Host: the 108th Congress"
+    said = app.page.locator("[data-panel=host] :is(h2, .note)").all_inner_texts()
+    assert said == ["Host: 100 nodes", "all of the 108th Congress"]
     entries = app.values("host")
     names = app.plot("host").evaluate("plot => plot.figure.data.flatMap(t => t.text ?? [])")
     assert (len(entries), len(names)) == (100, 6)
-    assert {"Democrat", "Republican"} == {name.split("(")[1].split(",")[0] for name in names}
+    assert {"Boxer (CA)", "Kyl (AZ)"} <= set(names)
     app.choose("shows", "places").click("Democrats").judged()
     assert app.page.inner_text("[data-panel=vector] h2") == "Places through time"
     assert "in favour against" in app.page.inner_text(f"{LIST} .evidence")

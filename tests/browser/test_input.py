@@ -15,6 +15,8 @@ def test_panels_and_controls_explain_themselves_and_the_sidebar_stays(app):
     assert page.locator("#about").is_hidden()
     page.press("[data-setting=p2] .about", "Enter")
     assert "two modules of one bead" in page.inner_text("#about")
+    page.press(".explained:has-text('Unmix') .about", "Enter")
+    assert "rotates a band" in page.inner_text("#about")
     page.evaluate("scrollTo(0, document.documentElement.scrollHeight)")
     assert (
         page.locator("aside").bounding_box()["y"] == pytest.approx(46)
@@ -40,6 +42,8 @@ def test_a_tap_selects_and_a_click_counts_once_on_a_screen_that_cannot_hover(vis
     vector = app.settled().values("vector")
     app.pick("vector", vector.argmax(), vector.max()).page.wait_for_timeout(300)
     assert app.settled().query["seeds"] == str(vector.argmax())
+    app.page.tap(".of-headline .about")
+    assert "mass is its squared entry" in app.page.inner_text("#about")
 
 
 def test_a_pointer_that_passes_over_nodes_asks_only_where_it_rests(app):

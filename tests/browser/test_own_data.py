@@ -46,7 +46,7 @@ def test_the_un_s_votes_need_no_choice(app, real_data):
     rank = next(f.rank for f in splits if sum(usa.isdisjoint(pole) for pole in f.poles) == 1)
     app.click("Close").type("rank", str(rank)).judged()
     assert app.values("vector") == pytest.approx(result.vectors[:, rank], abs=1e-4)
-    poles = re.search(r"Poles\s+(.*) against (.*)", app.page.inner_text("main")).groups()
+    poles = re.search(r"Two ends\s+(.*) against (.*)", app.page.inner_text("main")).groups()
     assert sum("United States" in pole for pole in poles) == 1
 
 

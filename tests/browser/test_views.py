@@ -61,7 +61,7 @@ def test_explain_answers_for_the_rank_and_opens_the_fitted_model(app):
     app.page.wait_for_function("eigenlens.complete()")
     assert app.headline.startswith("Rank 5 cannot spread: bead 5's split")
     assert "so it cannot spread" in app.page.inner_text("[data-panel=why]")
-    assert "null" in app.page.inner_text("[data-panel=null] .legend")
+    assert "best surrogate" in app.page.inner_text("[data-panel=null] .legend")
     app.click("Open the fitted model")
     assert "view" not in app.query
     assert (app.query["beads"], app.query["size"]) == ("EE2E2", "60")

@@ -7,7 +7,7 @@ import pytest
 
 from eigenlens.components.figures.gallery import gallery_ranks
 from eigenlens.components.page.frames import Board
-from eigenlens.components.results.chosen_community import Search
+from eigenlens.components.results.chosen_community import ChosenCommunity
 from eigenlens.components.results.embeddings import embedding_of
 from eigenlens.components.results.judgement import judge
 from eigenlens.components.stage.tours import built_in_tours
@@ -90,7 +90,7 @@ class Shown:
 
     @property
     def search(self):
-        return Search(self.lens)
+        return ChosenCommunity(self.lens)
 
     @property
     def least_conductance_at(self):

@@ -68,7 +68,7 @@ def test_nothing_is_explained_before_the_verdicts_and_noise_is_not_after():
     rested = frame(query, {Pace.JUDGED}, storage)
     assert "noise" in rested["texts"]["headline"]
     shuffled, chance, _ = rested["panels"]["null"]["figure"]["data"]
-    assert (shuffled["name"], chance["name"]) == ("null", "chance")
+    assert (shuffled["name"], chance["name"]) == ("best surrogate", "chance")
     assert np.isin([5, 6, 7, 8], chance["x"]).all()
     off = frame(query | {"null": "0"}, {Pace.JUDGED}, storage)
     assert off["panels"]["null"]["figure"]["data"][0]["name"] == "chance"
@@ -92,3 +92,20 @@ def test_a_poor_fit_is_said_first(real_data, source, first):
     said = markup(explain.model_facts(lens))
     assert said.startswith(f"<dl><dt>{first}")
     assert ("does not resemble" in said) == (first == "TwoLevel")
+
+
+def test_a_prediction_of_another_group_says_which_is_the_model_s():
+    lens = lens_for({"view": "explain", "eps": "5"})
+    model = explain.prediction(lens)
+    shown = re.findall(r">(\d) \(model: (\d)\)<", markup(explain.prediction_table(lens)))
+    exact = model.exact_mass[:, model.matched_rank].argmax(axis=0)
+    pairs = {
+        (str(a + 1), str(b + 1)) for a, b in zip(exact, model.top_group, strict=True) if a != b
+    }
+    assert shown and set(shown) == pairs
+
+
+def test_the_two_kinds_of_level_have_different_names():
+    panels = frame({"view": "explain", "k": "9"}, {Pace.JUDGED}, Storage())["panels"]
+    axes = [panels[name]["figure"]["layout"]["yaxis"] for name in ("levels", "null")]
+    assert [each["title"]["text"] for each in axes] == ["eigenvalue", "tightness"]

@@ -11,7 +11,7 @@ from eigenlens.core.sources import SOURCES
 
 
 def test_every_panel_and_every_setting_of_a_data_set_is_explained():
-    panels, settings = explanations()
+    _, panels, settings = explanations()
     assert panels.keys() == PANELS.keys()
     declared = {f"{name}.{key}" for name, source in SOURCES.items() for key in source.model_fields}
     assert {key for key in settings if "." in key} == declared
@@ -23,4 +23,4 @@ def test_every_control_of_a_view_is_explained(view):
         "regions"
     ]
     shown = set(re.findall(r'data-setting="(\w+)"', regions["view-controls"] + regions["strip"]))
-    assert shown and shown <= explanations()[1].keys()
+    assert shown and shown <= explanations().controls.keys()

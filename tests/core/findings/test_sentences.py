@@ -1,3 +1,6 @@
+import re
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -7,9 +10,9 @@ from hypothesis import strategies as st
 from planted import gnp, of_network
 
 from eigenlens.core import InputError, load, spectrum
-from eigenlens.core.findings import findings, headline, mass_by_group, shape
-from eigenlens.core.findings.phrases import taking_part
-from eigenlens.core.findings.sentences import description, facts
+from eigenlens.core.findings import Cause, findings, headline, mass_by_group, shape
+from eigenlens.core.findings.phrases import host_phrase, taking_part
+from eigenlens.core.findings.sentences import CAUSE_MEANINGS, description, facts
 from eigenlens.core.phrasing import own_name, shared_group
 
 
@@ -78,3 +81,52 @@ def test_a_layer_s_name_is_said_once():
     assert own_name(graph, first) == "a"
     assert [shared_group(graph, nodes) for nodes in ([first], [first, last])] == ["layer 7", None]
     assert [taking_part(ipr) for ipr in (0.9, 0.5)] == ["1 node", "2 nodes"]
+
+
+def test_a_high_ipr_that_is_not_localized_says_why():
+    result = spectrum(load("twolevel"), k=20)
+    assert result.ipr[18] > result.ipr[7] and headline(result, 7).endswith("Beyond chance.")
+    assert headline(result, 18).endswith("take part, but they do not lie together")
+    ring = spectrum(of_network(nx.path_graph(60)), k=3)
+    assert "is spread out" in headline(ring, 2) and "together" not in headline(ring, 2)
+
+
+def test_a_wave_over_the_layers_says_that_it_splits_none(senate):
+    result = spectrum(senate, k=5)
+    assert result.ipr[4] * senate.n > 10
+    assert headline(result, 4).endswith("it only tells one Congress from another")
+
+
+def test_a_trace_of_a_place_does_not_name_a_rank_that_lives_elsewhere(real_data):
+    real_data("graphs/football.gml")
+    result = spectrum(load("football"), k=30)
+    (pocket,) = findings(result, [10])
+    assert not np.isin(pocket.parts[0].place.members, pocket.members).any()
+    assert "of its mass on Sun Belt" in headline(result, 10)
+    assert "Places" not in facts(result.graph, pocket)
+    assert headline(result, 12).startswith("Rank 12 is mostly a part of Mid-American")
+
+
+def test_a_place_that_is_a_list_of_names_gives_the_headline_only_its_first():
+    caves = nx.connected_caveman_graph(2, 9)
+    result = spectrum(of_network(nx.relabel_nodes(caves, lambda node: f"Name{node}")), k=5)
+    assert re.search(
+        r"sets \w+( \d+)? and 8 more against \w+( \d+)? and 8 more$", headline(result, 1)
+    )
+
+
+@pytest.mark.parametrize(
+    ("members", "said"),
+    [
+        (range(100), "100 nodes (all of bead 1)"),
+        (range(90), "90 nodes (part of bead 1)"),
+        (range(10, 110), "100 nodes (90 of them in bead 1)"),
+    ],
+)
+def test_a_host_is_told_from_the_class_that_names_it(members, said):
+    result = spectrum(load("twolevel"), k=5)
+    assert host_phrase(result.graph, replace(shape(result, 5), members=np.array(members))) == said
+
+
+def test_every_cause_is_explained():
+    assert CAUSE_MEANINGS.keys() == set(Cause)

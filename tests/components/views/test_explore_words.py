@@ -1,0 +1,54 @@
+"""Explore's sentences agree with each other, and with its plots."""
+
+import json
+
+import pytest
+
+from eigenlens.components.page.frames import frame
+from eigenlens.components.stage.tours import read_tour
+from eigenlens.components.storage import Storage
+from eigenlens.components.views import explore_comparison, lens_for
+from eigenlens.components.views.view import Pace
+
+STORAGE = Storage()
+
+
+def judged(**query):
+    return frame(query, [Pace.JUDGED], STORAGE)
+
+
+def test_grey_dots_are_called_not_localized_only_once_that_is_known():
+    def legend(made):
+        return [each["name"] for each in made["panels"]["ipr"]["figure"]["data"] if "name" in each]
+
+    assert legend(frame({"seed": "5"}, [Pace.AHEAD], Storage())) == []
+    assert legend(judged()) == ["not localized", "real"]
+
+
+def test_only_a_localized_rank_has_a_host():
+    titles = [judged(rank=r)["panels"]["host"]["figure"]["layout"]["meta"] for r in ("5", "18")]
+    assert [(each["title"], each["note"]) for each in titles] == [
+        ("Host: 100 nodes", "all of bead 1"),
+        ("Where rank 18 is largest", ""),
+    ]
+
+
+@pytest.mark.parametrize(("query", "any_weaker"), [({"eps": "2"}, True), ({"k": "12"}, False)])
+def test_a_comparison_counts_the_places_that_are_found_but_not_beyond_chance(query, any_weaker):
+    query = query | {"pin": "source=twolevel"}
+    said = judged(**query)["texts"]["headline"]
+    lens = lens_for(query, STORAGE)
+    matches = [each.match for each in explore_comparison.fates(lens) if each.match]
+    beyond = sum(each.verdict.beyond_chance for each in matches)
+    assert (beyond < len(matches)) == any_weaker
+    also = f" Found, but not beyond chance: {len(matches) - beyond}." * any_weaker
+    assert said.endswith(f"Places of A that survive: {beyond} of 15.{also}")
+
+
+def test_links_and_tours_that_name_a_removed_panel_open_on_its_successor():
+    scene = {"settings": {"view": "explain"}, "panels": ["coupling", "null-mass", "levels"]}
+    stored = json.dumps({"format": "eigenlens-tour", "version": 2, "scenes": [scene]})
+    (link,) = read_tour(stored.encode()).queries()
+    made = frame(link, [Pace.LIVE], STORAGE)
+    assert [name for name, each in made["panels"].items() if "figure" in each] == ["levels", "null"]
+    assert made["regions"]["board"].count("data-panel") == 2 and "notice" not in made
