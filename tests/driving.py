@@ -14,6 +14,22 @@ import numpy as np
 
 APP = Path(__file__).parents[1] / "app.py"
 
+# Functions to run in the page. The test in Firefox has another driver, and uses these too.
+VALUES = """plot => plot.figure.data
+    .filter(t => t.customdata && !(t.meta.node && t.marker.symbol))
+    .flatMap(t => Array.from(t.customdata,
+        (key, i) => [key, (t.marker.colorscale ? t.marker.color : t.y)[i]]))"""
+POINT = """(plot, [x, y]) => {
+    const box = plot.getBoundingClientRect();
+    return [box.left + plot.view.X(x), box.top + plot.view.Y(y)];
+}"""
+PAINTED_SHARE = """({lastChild: canvas}) => canvas.getContext("2d")
+    .getImageData(0, 0, canvas.width, canvas.height).data
+    .filter((byte, i) => i % 4 === 3 && byte).length / (canvas.width * canvas.height)"""
+CLIPPED = """() => [...document.querySelectorAll("#headline, #caption, .panel h2, .note, html")]
+    .filter(e => e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 2)
+    .map(e => e.textContent.slice(0, 80))"""
+
 
 @dataclass(frozen=True)
 class Server:
@@ -157,24 +173,13 @@ class Driver:
 
     def values(self, panel):
         """The value drawn for each node or rank, from the marks that were painted."""
-        drawn = self.plot(panel).evaluate(
-            """plot => plot.figure.data
-                .filter(t => t.customdata && !(t.meta.node && t.marker.symbol))
-                .flatMap(t => Array.from(t.customdata,
-                    (key, i) => [key, (t.marker.colorscale ? t.marker.color : t.y)[i]]))"""
-        )
+        drawn = self.plot(panel).evaluate(VALUES)
         return np.array([value for _, value in sorted(dict(drawn).items())])
 
     def point(self, panel, x, y):
         """Where a point of a plot is in the window."""
         self.plot(panel).scroll_into_view_if_needed()
-        return self.plot(panel).evaluate(
-            """(plot, [x, y]) => {
-                const box = plot.getBoundingClientRect();
-                return [box.left + plot.view.X(x), box.top + plot.view.Y(y)];
-            }""",
-            [float(x), float(y)],
-        )
+        return self.plot(panel).evaluate(POINT, [float(x), float(y)])
 
     def pixel(self, panel, x, y):
         """The painted red, green, blue and alpha at a point of a plot."""
@@ -185,11 +190,11 @@ class Driver:
         )
 
     def painted_share(self, panel):
-        return self.plot(panel).evaluate(
-            """({lastChild: canvas}) => canvas.getContext("2d")
-                .getImageData(0, 0, canvas.width, canvas.height).data
-                .filter((byte, i) => i % 4 === 3 && byte).length / (canvas.width * canvas.height)"""
-        )
+        return self.plot(panel).evaluate(PAINTED_SHARE)
+
+    def clipped(self):
+        """The headline, caption and headers that are cut off, and the page itself if it scrolls."""
+        return self.page.evaluate(CLIPPED)
 
     def tip(self, panel, x, y):
         self.page.mouse.move(0, 0)

@@ -12,10 +12,6 @@ from eigenlens.components.stage.tours import built_in_tours
 from eigenlens.components.views import PANELS
 from eigenlens.core import load, spectrum
 
-CLIPPED = """[...document.querySelectorAll("#headline, #caption, .panel h2, .panel .note, html")]
-    .filter(e => e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 2)
-    .map(e => e.textContent.slice(0, 80))"""
-
 OVERPRINTED = """svg => {
     const holder = document.body.appendChild(document.createElement("div"));
     holder.innerHTML = svg;
@@ -51,7 +47,7 @@ def test_each_tour_can_be_walked_by_keyboard(visit, server, real_data, name):
                 assert app.page.inner_text(f"[data-panel={panel}] :is(dl, table)")
             else:
                 assert app.painted_share(panel) > 0.002
-        assert app.page.evaluate(CLIPPED) == []
+        assert app.clipped() == []
         app.press("PageDown")
     assert app.press("PageUp").page.inner_text("#scene-count").startswith(f"{len(scenes) - 1} /")
 
@@ -168,7 +164,7 @@ def test_a_scene_keeps_what_was_on_screen_and_can_be_edited(app):
     assert scenes[1]["title"] == "<i>Tiles"
     assert app.click("Show").painted_share("phase") > 0.1
     assert app.press("PageDown").page.inner_text("#caption") == "100 nodes\ntwo\nthree"
-    assert app.page.evaluate(CLIPPED) == []
+    assert app.clipped() == []
     app.press("ArrowLeft").click("Update scene").page.wait_for_selector("#toast:has-text('now')")
     rank = app.shown["rank"]
     assert app.press("PageUp", "PageDown").shown["rank"] == rank
@@ -336,7 +332,7 @@ def test_a_long_caption_shrinks_to_fit_and_the_plots_keep_their_size(visit, serv
     app = visit(server.address, width=1280, height=720).open("present=1&caption=Short")
     box = app.plot("ipr").bounding_box()
     app.open("present=1&caption=" + "A+long+caption.+" * 25)
-    assert app.page.evaluate(CLIPPED) == []
+    assert app.clipped() == []
     assert app.plot("ipr").bounding_box() == box
 
 
