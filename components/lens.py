@@ -1,12 +1,12 @@
 """One view of one graph: its settings, its spectrum and the selected eigenvector."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import ParamSpec, Self, TypeVar
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from ..core.places import Place, Places
 from ..core.places.listing import untested_places
 from ..core.places.searching import search
 from ..core.places.survey import Asked
-from ..core.solving import Groundwork, Solver
+from ..core.solving import Solver
 from ..core.sources import SOURCES
 from ..core.sources.source import Source
 from ..core.spectral.eigenpairs import Spectrum
@@ -31,11 +31,12 @@ from ..core.sweep.ranges import parse_band
 from .state import AUTO_BAND, EPS_LADDER, Page, Query, parse, unpacked
 from .storage import Storage
 from .storage.archive import Entry
-from .storage.cache import Cache, key_of
+from .storage.cache import Cache
 from .storage.digests import file_stamp
 from .storage.given import Given
+from .storage.keeper import Keeper
 from .storage.uploads import Upload
-from .storage.warm_solves import is_heavy, prepare, solved, stand_in
+from .storage.warm_solves import is_heavy, solved, stand_in
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -43,11 +44,21 @@ Anchor = tuple[float, int, bool]  # eps, rank and flip
 
 LARGE_GRAPH = 50_000  # nodes; above this the page starts with few ranks
 PREVIEWED_ENTRIES = 40_000  # nodes times eigenpairs; smaller solves keep up with a drag
-MOSTLY_HOSTED = 0.4
+MOSTLY_HOSTED = 0.4  # a vector with this share of its mass on one group sits on that group
+# The last rank, unless one is chosen. A link omits it then, so these are part of a link's meaning.
+USUAL_LAST_RANK, LARGE_LAST_RANK, LEAST_LAST_RANK = 100, 20, 30
+RANK_STEP = 10  # a last rank that follows from the number of groups is a multiple of this
+SMALL_GRAPH, FEW_GROUPS = 3000, 35  # a graph within both gets a step for every few groups
+FEW_GROUPS_A_STEP = 4
+MANY_GROUPS_A_STEP = 7.5  # for so many groups that the usual last rank would barely pass them
+MOST_GROUPS_PASSED = 150
+MOST_SIZE_DIGITS = 9  # in the key of a place
 
 
 @dataclass(frozen=True)
 class Lens:
+    """What a panel draws from. It is made anew for each frame, and `storage` outlasts it."""
+
     source: Source
     page: Page
     storage: Storage
@@ -69,16 +80,16 @@ class Lens:
         A costly result for built-in data is kept on disk as well.
         """
         call = partial(function, *args, **keywords)
-        return self._kept(call, about=call)
+        return self._keeper.get(call, about=call)
 
     def has(self, function: Callable[P, T], /, *args: P.args, **keywords: P.kwargs) -> bool:
         """Whether `kept` has this result, in memory or on disk. It neither computes nor waits."""
         call = partial(function, *args, **keywords)
-        return self._has(call, about=call)
+        return self._keeper.has(call, about=call)
 
     def entry(self, *about: object) -> Entry | None:
         """Where the archive files a result for this graph, given all that the result depends on."""
-        return self.storage.archive.entry(about, self.graph)
+        return self._keeper.entry(about)
 
     @cached_property
     def graph(self) -> Graph:
@@ -95,20 +106,22 @@ class Lens:
 
     @property
     def operator(self) -> Operator:
-        """Unless chosen, the graph's own."""
+        """The chosen operator, or else the graph's default."""
         return self.page.operator or operator_for(self.graph).name
 
     @cached_property
     def k(self) -> int:
-        """Unless chosen, enough ranks to show the band after the groups' own."""
+        """The chosen last rank, or else one that lies well past the number of groups."""
         if self.page.k is not None:
             return self.page.k
         groups = len(self.graph.partition.names) if self.graph.partition else 0
         if self.graph.n > LARGE_GRAPH:
-            return 20
-        if 0 < groups <= 35 and self.graph.n < 3000:
-            return max(30, 10 * math.ceil(groups / 4))
-        return 10 * math.ceil(groups / 7.5) if 75 < groups <= 150 else 100
+            return LARGE_LAST_RANK
+        if 0 < groups <= FEW_GROUPS and self.graph.n < SMALL_GRAPH:
+            return max(LEAST_LAST_RANK, RANK_STEP * math.ceil(groups / FEW_GROUPS_A_STEP))
+        if groups <= MOST_GROUPS_PASSED:
+            return max(USUAL_LAST_RANK, RANK_STEP * math.ceil(groups / MANY_GROUPS_A_STEP))
+        return USUAL_LAST_RANK
 
     @property
     def heavy(self) -> bool:
@@ -116,17 +129,17 @@ class Lens:
 
     @cached_property
     def spectrum(self) -> Spectrum:
-        return self.stand_in or self._kept(*self._solve)
+        return self.stand_in or self._keeper.get(*self._solve)
 
     @cached_property
     def stand_in(self) -> Spectrum | None:
-        """A preview, or the first ranks, if that is what this lens shows."""
-        if not self.hurried or self._has(*self._solve):
+        """What a hurried lens shows while its solve is missing: a preview, or the first ranks."""
+        if not self.hurried or self._keeper.has(*self._solve):
             return None
         return stand_in(*self._problem, self.eps)
 
     def preview_couplings(self) -> list[float]:
-        """Those to `prepare` for previews along the slider, from coarse to fine."""
+        """The couplings to `prepare` for previews along the slider, from coarse to fine."""
         if self.heavy or self.graph.n * (self.k + 1) < PREVIEWED_ENTRIES:
             return []
         cache, owner, problem = self._problem
@@ -135,21 +148,9 @@ class Lens:
     def prepare(self) -> None:
         """Solve at one of the `preview_couplings`, unless the disk has what that would give."""
         couplings = self.preview_couplings()
-        if self.eps not in couplings:
-            return
-        cache, owner, problem = self._problem
-        archive, entry = self.storage.archive, self.entry(Groundwork, problem)
-        with cache.exclusive((key_of(problem), Groundwork)):
-            solver = cache.get(problem, owner)
-            if not solver.prepared and (found := archive.read(entry)):
-                solver.adopt(found[0])
-                cache.put(problem, solver, owner)
-        before = solver.prepared
-        prepare(cache, owner, problem, self.eps)
-        # It is large, so it is written only twice: after the coarse couplings, and after all.
-        ends = {eps for stretch in solver.prepared for eps in stretch}
-        if ends in ({*couplings}, {*whole_decades(couplings)}):
-            archive.write(entry, solver.groundwork, replace=solver.prepared != before)
+        if self.eps in couplings:
+            stages = {*whole_decades(couplings)}, {*couplings}
+            self._keeper.prepare_previews(self._problem[-1], self.eps, stages)
 
     @property
     def asked(self) -> Asked:
@@ -160,23 +161,23 @@ class Lens:
     @property
     def found(self) -> Findings | None:
         """The verdicts, if they are in. They take seconds, so nothing here waits for them."""
-        if not self.has(search, self.spectrum):
+        if not self._is_searched:
             return None
         test = self.spectrum, self.kept(search, self.spectrum), self.asked
         return self.kept(judged, *test) if self.has(judged, *test) else None
 
     @property
     def places(self) -> Places | None:
-        """The places with their verdicts or, until those are in, without. None before that."""
+        """The places, without verdicts until those are in. None until they have been looked for."""
         if (found := self.found) is not None:
             return found.places
-        if not self.has(search, self.spectrum):
+        if not self._is_searched:
             return None
         return self.kept(untested_places, self.spectrum, self.kept(search, self.spectrum))
 
     @property
     def place(self) -> Place | None:
-        """The selected place. Choosing a rank that it is not seen in lets go of it."""
+        """The selected place. There is none once a rank is chosen that does not show it."""
         if not self.page.place or self.page.view != "explore" or self.page.unmix:
             return None
         place = place_named(self.places, self.page.place)
@@ -191,13 +192,13 @@ class Lens:
 
     @property
     def transition(self) -> int | None:
-        """The spectrum's quick mark, until the verdicts confirm it or drop it."""
+        """The spectrum's estimate of the transition, unless the verdicts fail to confirm it."""
         rank, found = self.spectrum.transition, self.found
         return rank if found is None or found.confirms(rank) else None
 
     @cached_property
     def rank(self) -> int:
-        """Unless chosen, the selected place's; or a quick guess that the verdicts may overrule."""
+        """The chosen rank, or the selected place's, or a guess that the verdicts may overrule."""
         result = self.spectrum
         if self.page.rank is not None:
             return min(self.page.rank, len(result.values) - 1)
@@ -224,7 +225,7 @@ class Lens:
 
     @property
     def _first_rank(self) -> int:
-        """A signed matrix has no trivial vector to pass over."""
+        """The first rank worth showing. A signed matrix has no trivial vector to pass over."""
         return min(int(not self.graph.signed), len(self.spectrum.values) - 1)
 
     @cached_property
@@ -233,7 +234,7 @@ class Lens:
 
     @cached_property
     def modes(self) -> Modes | None:
-        """Those of the band that Explore unmixes, if it does."""
+        """The modes of the band that Explore unmixes, or None if it unmixes none."""
         if not self.page.unmix or self.page.view != "explore":
             return None
         if self.page.unmix == AUTO_BAND:
@@ -250,13 +251,13 @@ class Lens:
         return self.spectrum if self.modes is None else self.modes.in_place
 
     def noun(self, rank: int | None = None) -> str:
-        """What stands at a rank; by default, at the selected one."""
+        """Whether a rank holds a "mode" or a plain "rank"; by default, the selected one."""
         rank = self.rank if rank is None else rank
         return "mode" if self.modes is not None and rank in self.modes.ranks else "rank"
 
     @cached_property
     def pinned(self) -> Self | None:
-        """The result that was kept, as A, to compare this one with."""
+        """The lens that the user pinned, to compare this one with. The page calls it A."""
         if not self.page.pin:
             return None
         return replace(self.of(unpacked(self.page.pin), self.storage), exported=self.exported)
@@ -269,21 +270,9 @@ class Lens:
             entry = archive.entry((self.source, stamps, self.clustered, self.page.absolute))
         return archive.read_or_compute(entry, self.graph_call)
 
-    def _kept(self, call: partial[T], about: object) -> T:
-        if (key := key_of(call)) not in self._at_hand:
-            archive, entry = self.storage.archive, self.entry(about)
-            obtain = partial(archive.read_or_compute, entry, call)
-            self._at_hand[key] = self.storage.cache.get(call, self.graph_call, obtain)
-            archive.offer(entry, self._at_hand[key])
-        return self._at_hand[key]
-
-    def _has(self, call: partial[Any], about: object) -> bool:
-        cache, key = self.storage.cache, key_of(call)
-        if key in self._at_hand or cache.has(call, self.graph_call):
-            return True
-        if found := self.storage.archive.read(self.entry(about)):
-            cache.put(call, found[0], self.graph_call, replace=False)
-        return bool(found) and cache.has(call, self.graph_call)
+    @property
+    def _is_searched(self) -> bool:
+        return self.stand_in is None and self.has(search, self.spectrum)
 
     @property
     def _solve(self) -> tuple[partial[Spectrum], object]:
@@ -293,16 +282,17 @@ class Lens:
 
     @property
     def _problem(self) -> tuple[Cache, partial[Graph], partial[Solver]]:
+        """The first arguments of the functions in `warm_solves`."""
         solver = partial(Solver, self.graph, self.k, self.operator, self.page.near)
         return self.storage.cache, self.graph_call, solver
 
     @cached_property
-    def _at_hand(self) -> dict[Hashable, Any]:
-        """What this lens has used, since a frame asks for some results a hundred times."""
-        return {}
+    def _keeper(self) -> Keeper:
+        return Keeper(self.storage.cache, self.storage.archive, self.graph_call, self.graph)
 
     @cached_property
     def graph_call(self) -> partial[Graph]:
+        """The call that builds the graph, under which the cache keeps it and its results."""
         return partial(_graph_of, self.source, self.storage, self.clustered, self.page.absolute)
 
 
@@ -317,9 +307,9 @@ def place_key(graph: Graph, place: Place) -> str:
 
 
 def place_named(found: Places | None, key: str) -> Place | None:
-    """The place of that name; or of those that hold the key's node, the nearest in size."""
+    """The place with that name or, for a `place_key`, the one with its node nearest in size."""
     size, _, leader = key.partition(":")
-    if not found or not (size.isdecimal() and len(size) < 10 and leader):
+    if not found or not (size.isdecimal() and len(size) <= MOST_SIZE_DIGITS and leader):
         return next((each for each in found or () if each.name.casefold() == key.casefold()), None)
     with suppress(InputError):
         node = found.graph.node(leader)

@@ -43,6 +43,7 @@ export class Scheduler {
     direction: 1, // of the last move of eps
     below: false, // it was made below the fold, so the panels there come with the first frame
     rankChosen: false, // otherwise the rank was only followed through a drag
+    whole: false, // it opened a link or a scene, which no further change is likely to follow
     sliding: false, // a slider made it
     slidAt: -Infinity, // when, if that was the slider of eps
   };
@@ -101,6 +102,7 @@ export class Scheduler {
     if ("rank" in patch || "*" in patch) wanted.rankChosen = "rank" in next;
     wanted.below = this.screen.belowFold();
     wanted.epsMoved = keys.join() === "eps" && next.eps !== undefined;
+    wanted.whole = "*" in patch;
     wanted.sliding = sliding;
     wanted.slidAt = sliding && wanted.epsMoved ? performance.now() : -Infinity;
     if (wanted.epsMoved) {
@@ -175,7 +177,7 @@ export class Scheduler {
       const wait = Math.max(LIVE_GAP_MS, this.#flight.started + PATIENCE_MS - performance.now());
       if (this.#flight.turn !== turn) this.#timer = setTimeout(send, wait);
     } else if (this.answer.turn === turn) {
-      this.#timer = setTimeout(() => this.#rest(), REST_MS);
+      this.#timer = setTimeout(() => this.#rest(), this.wanted.whole ? 0 : REST_MS);
     } else {
       const wait =
         this.painted.turn === turn ? this.answer.at + LIVE_GAP_MS - performance.now() : 0;

@@ -88,14 +88,24 @@ class Board:
             panels |= {f"pinned-{panel.name}": drawn(panel, self.pinned) for panel in self.screen}
         return panels
 
-    def later(self) -> list[int]:
-        """What to ask for, in this order, once the settings stand still."""
+    def later(self, judged: bool) -> list[int]:
+        """What to ask for, in this order, once the settings stand still.
+
+        `judged` says that the frame's panels already show their verdicts.
+        """
         resting = any(self.pace(panel) == Pace.AT_REST for panel in (*self.screen, *self.below))
-        return [
-            *[Pace.AT_REST] * resting,
-            *[Pace.SHARPENED] * bool(self._sharpeners),
-            *[Pace.JUDGED] * self.has_verdicts,
-        ]
+        due = {
+            Pace.AT_REST: resting,
+            Pace.SHARPENED: self._sharpeners,
+            Pace.JUDGED: self._judged_lenses and not judged,
+        }
+        return [pace for pace, wanted in due.items() if wanted]
+
+    def knows_verdicts(self) -> bool:
+        try:
+            return all(lens.found is not None for lens in self._judged_lenses)
+        except InputError:  # the panels say so
+            return False
 
     @property
     def has_verdicts(self) -> bool:
@@ -108,10 +118,9 @@ class Board:
         return any(self.pace(panel) == Pace.AHEAD for panel in self.screen)
 
     def judge(self) -> None:
-        for lens in (self.lens, self.pinned or self.lens.pinned) if self.has_verdicts else ():
-            if lens is not None:
-                with suppress(InputError):  # the panels say so
-                    judge(lens)
+        for lens in self._judged_lenses:
+            with suppress(InputError):  # the panels say so
+                judge(lens)
 
     def advance(self) -> Patch | None:
         """Do a little of the gradual work. While some is left, the change that would stop it."""
@@ -203,6 +212,12 @@ class Board:
         return shown
 
     @property
+    def _judged_lenses(self) -> list[Lens]:
+        if not self.has_verdicts:
+            return []
+        return [*filter(None, (self.lens, self.pinned or self.lens.pinned))]
+
+    @property
     def _sharpeners(self) -> list[Callable[[Lens], bool]]:
         """Panels may share their work, which then takes one step for all."""
         return [*dict.fromkeys(p.sharpen for p in (*self.screen, *self.below) if p.sharpen)]
@@ -266,6 +281,8 @@ def frame(
         # Nothing is concluded from a preview, however hurried the request is.
         hurried = hurried and not {Pace.JUDGED, Pace.SHARPENED} & {*paces}
         board = Board(lens := lens_for(query, storage, came_from, hurried))
+        # This is asked before anything is drawn, since the verdicts may arrive at any moment.
+        judged = whole and Pace.AHEAD in paces and board.knows_verdicts()
         if Pace.JUDGED in paces:  # first, since the verdicts may choose another rank
             board.judge()
         if whole:
@@ -284,7 +301,7 @@ def frame(
             if board.view.ranked and (page.rank or 0) > lens.rank and came_from is None:
                 made["patch"] |= {"rank": str(lens.rank)}
                 made["notice"] = f"The ranks end at {lens.rank}. For more, raise Last rank."
-            made["later"] = board.later()
+            made["later"] = board.later(judged)
     except InputError as error:
         made = {"patch": made["patch"], "mode": made.get("mode"), "controls": made["controls"]}
         made["error"] = {"setting": error.setting, "message": str(error)}

@@ -51,6 +51,10 @@ def in_passing(passing: bool = True) -> Iterator[None]:
         _passing.reset(before)
 
 
+def is_in_passing() -> bool:
+    return _passing.get()
+
+
 @contextmanager
 def noting() -> Iterator[set[str]]:
     """Collects the keys of all that the enclosed work wants on the disk, for `Archive.holds`."""
@@ -171,7 +175,7 @@ class Archive:
 
     def offer(self, entry: Entry | None, value: Any) -> None:
         """Say that a result is in use. If it was costly, it is written in the background."""
-        if entry is None or _passing.get():
+        if entry is None or is_in_passing():
             return
         with self._guard:
             due, now = self._offer_after.get(entry.key), time.monotonic()

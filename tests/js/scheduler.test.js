@@ -58,7 +58,7 @@ async function opened(t, { reach = 0, prepare = undefined, ...first } = {}) {
     open.shift().resolve(frame);
     await pass();
   }
-  scheduler.go({ eps: "0.1", k: "10" });
+  scheduler.change({ eps: "0.1", k: "10" });
   assert.equal((await answer(first)).first, true);
   return { scheduler, open, painted, panels, banners, faults, pass, answer, reply };
 }
@@ -144,6 +144,14 @@ test("slow panels wait until the settings stand still, and are asked for again i
   assert.deepEqual(open[0].paces, [AT_REST]);
   await reply({ panels: { gallery: {} } });
   assert.deepEqual(panels, ["gallery"]);
+});
+
+test("a link or a scene gets its later panels without a pause", async (t) => {
+  const { scheduler, open, pass, answer } = await opened(t);
+  scheduler.go({ eps: "0.2", scene: "2" });
+  await answer({ later: [AT_REST] });
+  await pass(5);
+  assert.deepEqual(open[0].paces, [AT_REST]);
 });
 
 test("verdicts come last, and are not shown on settings that have changed since", async (t) => {

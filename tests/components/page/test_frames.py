@@ -7,19 +7,24 @@ import plotly.graph_objects as go
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import sparse
 
 from eigenlens.components.export.print_figures import paper_figure
 from eigenlens.components.figures.node_axis import thinned
 from eigenlens.components.figures.outlines import atlas, border, county_shapes
 from eigenlens.components.page.encoding import encoded
 from eigenlens.components.page.frames import Board, early_frame, first_frame, frame
+from eigenlens.components.results import judgement
 from eigenlens.components.results.drawings import axis_of
 from eigenlens.components.results.seed_nodes import seeds_of
 from eigenlens.components.state import PAGE_SOURCES, Page, parse, query_of, seed_ids, seeds_text
 from eigenlens.components.storage import Storage, warm_solves
+from eigenlens.components.storage.archive import Archive
+from eigenlens.components.storage.signed_folder import SignedFolder
 from eigenlens.components.views import VIEWS, explain, lens_for, sweep
 from eigenlens.components.views.view import Pace
-from eigenlens.core import InputError
+from eigenlens.core import Graph, InputError
+from eigenlens.core.export import npz_bytes
 from eigenlens.core.progress import watched
 
 STORAGE = Storage()
@@ -215,7 +220,7 @@ def test_the_reverse_question_adds_up_all_of_a_senator_s_terms(senate):
 
 def test_the_scan_leaves_repeated_eigenvalues_blank():
     heat = finished({"source": "karate", "view": "sweep"})["panels"]["heat"]["figure"]
-    assert heat["layout"]["meta"]["note"] == "blank: repeated"
+    assert heat["layout"]["meta"]["note"].endswith("; blank: repeated")
     assert np.isnan(heat["data"][0]["z"][15]).all()
 
 
@@ -259,6 +264,74 @@ def test_places_come_before_their_verdicts_and_never_from_a_preview():
     early = frame(query, [Pace.SHARPENED], storage, hurried=True)
     listed = early["panels"]["findings"]["html"]
     assert not early["shown"]["rough"] and "Bead 1" in listed and "verdict real" not in listed
+
+
+PREVIEWED = {"size": "400", "beads": "22", "eps": "0.3", "k": "60"}
+
+
+def previewed(storage, *couplings):
+    """A hurried lens, once these couplings have been prepared too."""
+    for eps in couplings:
+        lens_for(PREVIEWED, storage).changed(eps=eps).prepare()
+    return lens_for(PREVIEWED, storage, hurried=True)
+
+
+def test_a_preview_improves_as_more_is_prepared_and_gives_way_to_the_exact_solve():
+    storage = Storage()
+    assert previewed(storage, 0.1, 1).spectrum.between == (0.1, 1)
+    assert previewed(storage, 10**-0.5).spectrum.between == (0.1, 10**-0.5)
+    exact = lens_for(PREVIEWED, storage).spectrum
+    assert previewed(storage).spectrum is exact and previewed(storage).stand_in is None
+
+
+def test_a_preview_is_neither_judged_nor_saved(tmp_path):
+    storage = Storage(archive=Archive(SignedFolder(tmp_path, 2**28)))
+    lens = previewed(storage, 0.1, 1)
+    assert lens.stand_in is not None and lens.found is lens.places is None
+    assert lens.entry(lens.graph) is not None and lens.entry(lens.spectrum) is None
+    for refused in (
+        judgement.tested,
+        judgement.look_for_places,
+        lambda lens: npz_bytes(lens.spectrum),
+    ):
+        with pytest.raises(InputError, match="A preview cannot be"):
+            refused(lens)
+    assert not frame(PREVIEWED | {"draws": "4"}, [Pace.JUDGED], storage, hurried=True)["shown"][
+        "rough"
+    ]
+
+
+def test_verdicts_are_asked_for_unless_every_panel_was_drawn_with_them():
+    storage, query = Storage(), {"size": "20", "k": "8", "draws": "4"}
+
+    def asks(paces, **settings):
+        return Pace.JUDGED in frame(query | settings, paces, storage)["later"]
+
+    assert asks([Pace.AHEAD, Pace.LIVE])
+    frame(query, [Pace.JUDGED], storage)
+    assert not asks([Pace.AHEAD, Pace.LIVE])
+    assert asks([Pace.LIVE])  # the other panels may have been fetched before the verdicts
+    assert asks([Pace.AHEAD, Pace.LIVE], pin="size=21&k=8")
+
+
+@pytest.mark.parametrize(
+    ("groups", "size", "last"),
+    [
+        (5, 10, 30),
+        (13, 10, 40),
+        (35, 10, 90),
+        (30, 100, 100),
+        (75, 4, 100),
+        (76, 4, 110),
+        (150, 4, 200),
+        (151, 4, 100),
+    ],
+)
+def test_the_last_rank_that_a_link_leaves_out_stays_the_same(groups, size, last):
+    n = groups * size
+    ring = sparse.eye_array(n, k=1) + sparse.eye_array(n, k=-1)
+    graph = Graph.from_matrix(ring, groups=np.arange(n) // size)
+    assert lens_for({"source": "python"}, Storage(given=graph)).k == last
 
 
 def test_a_refusal_of_verdicts_is_told_and_not_kept(monkeypatch):
