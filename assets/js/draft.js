@@ -15,10 +15,11 @@ let empty,
 
 export const startDraft = (start) => (empty = start.emptyTour);
 export const draft = () => ({ ...structuredClone(empty), ...read(STORED), version: empty.version });
+// Whether any scene shows a file of the visitor's.
 export const showsFiles = () =>
   /\b(file|nodes|items|results)["=]/.test(JSON.stringify(draft().scenes));
 
-// `change` edits the tour, or returns another.
+// Stores the tour that `change` returns or, if it returns none, the one that it edited in place.
 export function revise(change, undoable = true) {
   const [before, tour, history] = [draft(), draft(), read(HISTORY) ?? []];
   storage.setItem(STORED, JSON.stringify(change(tour) ?? tour));
@@ -31,7 +32,8 @@ export function undo() {
   storage.setItem(HISTORY, JSON.stringify(history));
 }
 
-// A tour as the server knows it, once that has stored any files that the tour carries.
+// Has the server check a tour file and store the files that it carries. Resolves to the `tour` with
+// this server's tokens, and to the files that are `lost`.
 export async function introduce(content) {
   const response = await fetch("api/tour", { method: "POST", body: content });
   const reply = response.ok ? await response.json() : { error: await failure(response) };
@@ -81,8 +83,9 @@ async function exchange() {
   return { sent, lost };
 }
 
-// Sends the server the tour's files that it lacks, and keeps a copy of the rest. Resolves to whether any
-// were `sent`, and by token to a sentence about each that is `lost` to both. Exchanges take turns, since
-// each may rename tokens. A failure shows where the tour is next used.
+// Sends the server the tour's files that it lacks, and keeps a copy of the others in the browser.
+// In the result, `sent` says whether any were sent, and `lost` has a sentence for the token of each
+// file that neither has. Exchanges take turns, since each may rename tokens. A failed one is not
+// reported here, because whatever next uses the tour will fail and say why.
 export const exchangeFiles = () =>
   (exchanges = exchanges.then(exchange).catch(() => ({ sent: false, lost: {} })));

@@ -2,6 +2,7 @@
 import { byId, listen, setText } from "./dom.js";
 
 const TOAST_MS = 5000;
+const [EDGE_PIXELS, GAP_PIXELS] = [8, 4]; // an explanation keeps these from the window and its button
 let toastTimer;
 
 export function showBanner(message) {
@@ -19,8 +20,9 @@ export function showAbout(button) {
   const about = Object.assign(byId("about"), { textContent: button.dataset.about, hidden: false });
   const { left, top, bottom } = button.getBoundingClientRect(),
     { offsetWidth, offsetHeight } = about;
-  about.style.left = `${Math.max(8, Math.min(left, innerWidth - offsetWidth - 8))}px`;
-  about.style.top = `${bottom + offsetHeight + 8 < innerHeight ? bottom + 4 : top - offsetHeight - 4}px`;
+  about.style.left = `${Math.max(EDGE_PIXELS, Math.min(left, innerWidth - offsetWidth - EDGE_PIXELS))}px`;
+  const fitsBelow = bottom + offsetHeight + EDGE_PIXELS < innerHeight;
+  about.style.top = `${fitsBelow ? bottom + GAP_PIXELS : top - offsetHeight - GAP_PIXELS}px`;
 }
 for (const type of ["pointerdown", "keydown", "wheel"]) {
   listen(

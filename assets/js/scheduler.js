@@ -25,7 +25,10 @@ const UNANSWERED =
  * @typedef {Frame & { shown: Shown }} Picture
  */
 
-/** The part of a frame that is enough to follow a drag. @type {(frame: Frame, shown: Shown) => Picture} */
+/**
+ * The part of a frame that is enough to follow a drag.
+ * @type {(frame: Frame, shown: Shown) => Picture}
+ */
 const quickPart = ({ panels, texts }, shown) => ({ shown, panels, texts });
 
 export class Scheduler {
@@ -145,7 +148,10 @@ export class Scheduler {
     await fetched([AHEAD, LIVE], this.settled);
   }
 
-  /** A request that gives way to others. Its failure is an empty reply. @type {(request: object) => Promise<Reply>} */
+  /**
+   * A request that gives way to others. If it fails, the reply is empty.
+   * @type {(request: object) => Promise<Reply>}
+   */
   #fetchIdly = (request) => this.feed.frame({ ...request, ahead: true }).catch(() => ({}));
 
   #hurried = () => performance.now() - this.wanted.slidAt < LIVE_GAP_MS;

@@ -10,7 +10,8 @@ const GESTURE_MS = 700; // changes to the same settings this close together are 
 const DROPPED = 204; // the status of a request that the server stopped working on
 const PROXY_FAILURES = [502, 503, 504];
 const tab = crypto.getRandomValues(new Uint32Array(4)).join("-");
-/** The last content of each panel, which the server need not send again. @type {Record<string, Stamped>} */
+// The last content of each panel, which the server need not send again.
+/** @type {Record<string, Stamped>} */
 const received = {};
 let gesture = { keys: "", at: 0 };
 let waiting = 0; // requests whose progress is shown
@@ -30,7 +31,8 @@ export async function failure(response) {
   return said?.error ?? { message: `The server failed (${response.status}); its log says why.` };
 }
 
-/** The response, or an Error with the server's reason. @type {(response: Response) => Promise<Response>} */
+// The response, or an Error with the server's reason.
+/** @type {(response: Response) => Promise<Response>} */
 async function accepted(response) {
   if (!response.ok) throw new Error((await failure(response)).message);
   return response;

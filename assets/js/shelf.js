@@ -3,6 +3,7 @@
 const STORE = "files";
 let database;
 
+// An IndexedDB request as a promise.
 const done = (request) =>
   new Promise((resolve, reject) =>
     Object.assign(request, {
@@ -22,8 +23,8 @@ async function store() {
 
 export const shelved = async (token) => done((await store()).get(token));
 
-// Drops the files that are not `wanted`, and fetches those `onHand` at the server that it lacks. The
-// server gives it only what this browser uploaded.
+// Drops the files that are not `wanted`, and copies from the server those of `onHand` that the
+// browser lacks. The server gives back only files that this browser uploaded.
 export async function shelve(wanted, onHand) {
   const held = await done((await store()).getAllKeys());
   for (const token of held.filter((each) => !wanted(each)))

@@ -48,10 +48,9 @@ for command in COMMANDS:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Bad input ends with the exit status 2 and one line on stderr, then any readings that fit."""
-    warnings.filterwarnings(
-        "ignore", module="openpyxl|anndata"
-    )  # they concern styles, which are not read
+    """Bad input gives the exit status 2 and one line on stderr, with any readings to try."""
+    # Their warnings concern parts of a file that are not read, such as its styles.
+    warnings.filterwarnings("ignore", module="openpyxl|anndata")
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or words[0] not in ("--help", *(command.__name__ for command in COMMANDS)):
         words.insert(0, "serve")
@@ -72,7 +71,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 @contextmanager
 def _whole_output() -> Iterator[None]:
-    """Standard output that holds any label, and raises if some of it could not be written.
+    """Standard output that can print any label, and raises if a write is cut short.
 
     Python's own drops the rest of a short write when unbuffered, and is cp1252 on Windows.
     """

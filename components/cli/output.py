@@ -10,6 +10,8 @@ from ...core.errors import InputError
 from ...core.progress import watched
 from ...core.writing import write_whole
 
+LINE_WIDTH = 78  # a progress line that wrapped could not be overwritten
+
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
@@ -18,7 +20,7 @@ def showing_progress() -> Iterator[None]:
     def show(doing: str, fraction: float | None) -> None:
         if sys.stderr.isatty():
             share = "" if fraction is None else f" {fraction:.0%}"
-            print(f"{doing}{share}"[:78].ljust(78), end="\r", file=sys.stderr)
+            print(f"{doing}{share}"[:LINE_WIDTH].ljust(LINE_WIDTH), end="\r", file=sys.stderr)
 
     try:
         with watched(show):
@@ -28,7 +30,7 @@ def showing_progress() -> Iterator[None]:
 
 
 def printable(text: object) -> str:
-    """One line, in which users' text cannot steer the terminal."""
+    """The text as one line without control characters, so that it cannot steer the terminal."""
     return "".join(c if c.isprintable() else " " for c in str(text))
 
 

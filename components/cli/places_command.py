@@ -62,7 +62,7 @@ def places(
 
 
 def _printed(found: Places) -> Columns:
-    """What a terminal has room for. In data with layers, a row is a place through time."""
+    """The columns that fit a terminal. In data with layers, a row is a place through time."""
     if threads := found.timeline:
         return {
             "place": [each.name for each in threads],

@@ -13,7 +13,7 @@ def encoded(value: Any) -> bytes:
 
 
 def typed(array: np.ndarray) -> tuple[dict[str, str], np.ndarray]:
-    """An array as the browser gets it, and its description. Screens need no more than 7 digits."""
+    """An array's description, and the array itself in at most 32 bits: enough for a screen."""
     dtype = "u1" if array.dtype == np.uint8 else "i4" if array.dtype.kind in "iu" else "f4"
     shape = {"shape": ", ".join(map(str, array.shape))} if array.ndim > 1 else {}
     return {"dtype": dtype, **shape}, array.astype(f"<{dtype}", copy=False)

@@ -35,7 +35,9 @@ from ..widgets.seeds import seed_regions
 from . import chrome, upload_card
 
 WHOLE_LADDER_ENTRIES = 1_500_000  # nodes times eigenpairs; up to here every stop is computed ahead
-NEIGHBOURING_STOPS = 3
+NEIGHBOURING_STOPS = 3  # computed ahead on each side, for a larger graph
+FIRST_ON_STAGE = 2  # panels, where a view has many and none is chosen
+LONGEST_VIEW_NAME = 20
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ class Board:
         chosen = [panel_named(name) for name in dict.fromkeys(page.panels.split(",")) if name]
         if len(chosen) > MOST_STAGE_PANELS:
             raise InputError(f"Choose at most {MOST_STAGE_PANELS} panels.", "panels")
-        return self._applying(chosen) or (whole if len(whole) < MOST_STAGE_PANELS else whole[:2])
+        usual = whole if len(whole) < MOST_STAGE_PANELS else whole[:FIRST_ON_STAGE]
+        return self._applying(chosen) or usual
 
     @cached_property
     def below(self) -> list[Panel]:
@@ -109,7 +112,7 @@ class Board:
 
     @property
     def has_verdicts(self) -> bool:
-        """A view whose panels show verdicts has them in its headline too. Modes have none."""
+        """Whether a panel, or the view's headline, shows verdicts. Unmixed modes have none."""
         judged = any(panel.judged for panel in (*self.screen, *self.view.screen))
         return judged and self.lens.modes is None
 
@@ -123,7 +126,7 @@ class Board:
                 judge(lens)
 
     def advance(self) -> Patch | None:
-        """Do a little of the gradual work. While some is left, the change that would stop it."""
+        """Do a slice of the gradual work. If some is left, return the change that stops it."""
         stops = []
         # Panels may share their work, which is then advanced once.
         for advance in dict.fromkeys(panel.advance for panel in (*self.screen, *self.below)):
@@ -144,7 +147,7 @@ class Board:
         return captions.filled(self.lens.page.caption, self.lens)
 
     def warning(self) -> str:
-        """What a scene asks for and does not get."""
+        """Sentences about any part of the caption, or any panel, that cannot be shown."""
         asked = map(panel_named, filter(None, self.lens.page.panels.split(",")))
         left_out = [f"“{p.title}” does not apply here." for p in asked if p not in self.screen]
         return " ".join(filter(None, [self.caption[1], *left_out]))
@@ -219,7 +222,7 @@ class Board:
 
     @property
     def _sharpeners(self) -> list[Callable[[Lens], bool]]:
-        """Panels may share their work, which then takes one step for all."""
+        """Each function once, since panels may share their work."""
         return [*dict.fromkeys(p.sharpen for p in (*self.screen, *self.below) if p.sharpen)]
 
     def _applying(self, panels: Collection[Panel]) -> list[Panel]:
@@ -227,7 +230,7 @@ class Board:
 
 
 def drawn(panel: Panel, lens: Lens) -> Content:
-    """A panel that cannot be drawn says why, and the others go on."""
+    """The panel's content or, if it cannot be drawn, the reason. That stops no other panel."""
     try:
         content = panel.draw(lens)
     except InputError as error:
@@ -255,7 +258,7 @@ def frame(
     came_from: tuple[float, Anchor | None] | None = None,
     hurried: bool = False,
 ) -> Frame[Content]:
-    """The panels of these paces, and with the live ones the rest of the page.
+    """The panels of these paces. With the pace `LIVE` comes the rest of the page too.
 
     Settings that cannot be used give an `error`, and no panels.
     """
@@ -266,9 +269,9 @@ def frame(
         if whole:
             made["patch"], regions["review"] = upload_card.reviewed(query, storage)
             query = patched(query, made["patch"])
-            # Before anything can fail, so that the tours stay within reach.
+            # These are set before anything can fail, so that the Tours tab always works.
             made["mode"] = TOURS if query.get("view") == TOURS else None
-            regions["tabs"] = chrome.tabs(query.get("view", "explore")[:20])
+            regions["tabs"] = chrome.tabs(query.get("view", "explore")[:LONGEST_VIEW_NAME])
         source, page = parse(query)
         if whole:
             made["mode"] = "presenting" if page.present else page.view
@@ -320,12 +323,12 @@ def early_frame(query: Query, storage: Storage, beyond: int) -> Frame[Content]:
 
 
 def first_frame(query: Query, paces: Collection[Pace], storage: Storage) -> Frame[Content]:
-    """A page that has just opened has no last good plots to keep, so it drops what is at fault."""
+    """A frame without the settings that are at fault, for a page that has no plots to keep."""
     dropped: Patch = {}
     made = first = frame(query, paces, storage)
     while "error" in made and (faults := _at_fault(made["error"], patched(query, dropped))):
         without = frame(patched(query, dropped | faults), paces, storage)
-        if without.get("error") == made["error"]:  # as with a lost file; the link stays whole
+        if without.get("error") == made["error"]:  # dropping does not help, as with a lost file
             break
         made, dropped = without, dropped | faults
     if not dropped:
@@ -335,7 +338,7 @@ def first_frame(query: Query, paces: Collection[Pace], storage: Storage) -> Fram
 
 
 def _at_fault(error: Fault, query: Query) -> Patch:
-    """Drops the setting that the error names or, if the link lacks it, those of its data set."""
+    """A patch that drops the setting which the error names, or else those of the data set."""
     if (named := error.get("setting")) and named in query:
         return {named: None}
     source = SOURCES.get(query.get("source", DEFAULT_SOURCE))

@@ -11,7 +11,7 @@ from .frames import Board, completed
 def make_ready(query: Query, storage: Storage) -> str:
     """Put the scene's results, and the previews for its slider, in the storage.
 
-    Returns what the scene asks for and does not get, if anything.
+    Returns sentences about any part of the scene that cannot be shown.
     """
     Board(lens_for(query, storage)).judge()
     # The verdicts may have chosen another rank, so the scene is taken afresh.

@@ -16,6 +16,7 @@ from ..state import zoom_ranges
 from .seed_nodes import chosen_seeds
 
 DRAWING_EPS = 0.25  # of the usual coupling, so that groups stand apart in a drawing
+MOST_COLOURS = 12  # an attribute with more classes colours the nodes only if it is chosen
 
 
 def colour_of(lens: Lens) -> str:
@@ -23,7 +24,8 @@ def colour_of(lens: Lens) -> str:
     attributes = lens.graph.attributes
     if lens.page.colour in attributes or lens.page.colour == "none":
         return str(lens.page.colour)
-    return next((name for name, each in attributes.items() if len(each.names) <= 12), "none")
+    fitting = (name for name, each in attributes.items() if len(each.names) <= MOST_COLOURS)
+    return next(fitting, "none")
 
 
 def axis_of(lens: Lens) -> NodeAxis:
@@ -33,12 +35,13 @@ def axis_of(lens: Lens) -> NodeAxis:
 
 def uncoloured_axis(lens: Lens) -> NodeAxis:
     n, whole = lens.graph.n, lens.kept(_whole_axis, lens.graph)
-    # The search for communities is local, and solves nothing to find hosts in. The nodes of a
-    # signed matrix, such as sites or wavelengths, stay where they are.
+    # Without groups, the nodes of each localized vector are moved together. That takes a spectrum,
+    # which Communities never solves for. The nodes of a signed matrix, such as sites or
+    # wavelengths, have an order of their own.
     if lens.graph.groups is None and lens.page.view != "communities" and not lens.graph.signed:
         whole = lens.kept(_gathered, whole, lens.changed(eps=None).spectrum)
     low, high = sorted(zoom_ranges(lens.page.zoom).get("nodes", [0, n])[:2])
-    if low >= n - 0.5:  # left over from a larger graph
+    if low >= n - 0.5:  # the zoom is left over from a larger graph
         low, high = 0, n
     start = max(0, math.floor(low))
     stop = min(max(start + 1, math.ceil(high) + 1), n)
@@ -66,7 +69,7 @@ def layout_of(lens: Lens, drawing: str) -> Layout:
 def drawn_on_nodes(
     lens: Lens, values: np.ndarray, title: str, host: np.ndarray | None = None, name: str = "host"
 ) -> Figure:
-    """Values, (n,), in the lens's own way of drawing, with any host marked."""
+    """A figure of one value for each node, as the lens draws nodes, with any `host` marked."""
     if (drawing := drawing_of(lens)) == "trace":
         return with_host(trace_figure(values, axis_of(lens), title), axis_of(lens), host, name)
     where = layout_of(lens, drawing)

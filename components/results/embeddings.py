@@ -10,24 +10,27 @@ from ...core.graph import Partition
 from ..lens import LARGE_GRAPH, Lens
 from .drawings import colour_of
 
-MOST_UNASKED = 60  # dimensions
+# Of the dimensions, where none are chosen.
+FEWEST_DIMENSIONS, DIMENSIONS_WITHOUT_GROUPS = 2, 3
+MOST_UNASKED, MOST_UNASKED_IF_LARGE = 60, 10
 
 
 def dimensions(lens: Lens) -> int:
-    """Unless chosen, one for each known community or group."""
+    """The chosen number of dimensions, or else one for each known community or group."""
     graph = lens.graph
-    known = len(graph.communities) or (len(graph.partition.names) if graph.partition else 3)
-    usual = max(2, min(known, MOST_UNASKED if graph.n <= LARGE_GRAPH else 10))
+    groups = len(graph.partition.names) if graph.partition else DIMENSIONS_WITHOUT_GROUPS
+    most = MOST_UNASKED if graph.n <= LARGE_GRAPH else MOST_UNASKED_IF_LARGE
+    usual = max(FEWEST_DIMENSIONS, min(len(graph.communities) or groups, most))
     return lens.page.dimensions or usual
 
 
 def embedded_dimensions(lens: Lens) -> int:
-    """A small graph has fewer than a link may ask for."""
+    """The `dimensions`, or as many as a small graph has."""
     return max(min(dimensions(lens), int(np.count_nonzero(lens.graph.degrees(lens.eps))) - 1), 1)
 
 
 def audited(lens: Lens) -> Audit:
-    """What is lost is in it only once the verdicts are in."""
+    """The audit of the lens's spectrum. It lists lost places only once the verdicts are in."""
     result, found = lens.spectrum, lens.found
     count = auditable(result, min(embedded_dimensions(lens), max(len(usable_ranks(result)), 1)))
     known = None if found is None else lens.kept(separations, result, tuple(found.places))

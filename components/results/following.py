@@ -10,7 +10,7 @@ RESEMBLANCE = 0.6  # a cosine; at the middle of a crossing of two vectors it is 
 
 
 def followed(lens: Lens, eps: float, anchor: Anchor | None = None) -> Lens:
-    """The rank and sign that continue what the lens's settings showed at the coupling `eps`.
+    """The lens, with the rank and sign that continue the vector which it showed at `eps`.
 
     Small steps would carry a vector round an avoided crossing and never across it. So a vector
     is matched with the one at `anchor`, where following began, for as long as it resembles it.

@@ -27,7 +27,10 @@ class Judgement:
 
 
 def look_for_places(lens: Lens) -> bool:
-    """Find the places, which is far quicker than testing them. No work is then left."""
+    """Find the places, which is far quicker than testing them.
+
+    This is a panel's `sharpen`, so it returns whether work is left, which is never so.
+    """
     lens.kept(search, lens.spectrum)
     return False
 
@@ -47,7 +50,7 @@ def judge(lens: Lens) -> Judgement:
 
 
 def judgement(lens: Lens) -> Judgement:
-    """What is known now."""
+    """The verdicts if they are in, or else why they are not. It does not wait for them."""
     if (found := lens.found) is not None:
         return Judgement(found)
     if lens.refusals:
@@ -60,7 +63,7 @@ def selected_finding(lens: Lens) -> Finding | None:
 
 
 def selected(lens: Lens) -> Shape:
-    """The selected vector's `Finding`, if it is known to be one; else its shape."""
+    """The selected vector's `Finding` if the verdicts hold one, and otherwise its shape."""
     return selected_finding(lens) or lens.kept(shape, lens.basis, lens.rank)
 
 

@@ -10,7 +10,7 @@ from .slices import SLICE_SECONDS
 
 
 def scan_so_far(lens: Lens) -> tuple[SpectrumScan | None, bool]:
-    """What is known now, and whether that is all. It does no work."""
+    """The scan as far as it has come, and whether it is finished. This does no work."""
     scanner = _scanner(lens)
     return scanner.latest, scanner.finished
 

@@ -1,4 +1,4 @@
-"""Work that is drawn while it fills in. Each request does a little, so none runs unwatched."""
+"""Work that is drawn while it fills in. Each request does a slice, so it stops with its page."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -13,12 +13,16 @@ from ..lens import Lens
 T = TypeVar("T")
 
 SLICE_SECONDS = 0.15
-BYTES_AN_ENTRY = 16  # of an eigenvector: work under way holds about two spectra
+BYTES_AN_ENTRY = 16  # for each entry of the eigenvectors: work under way holds about two spectra
 
 
 @dataclass(eq=False)
 class Gradual(Generic[T]):
-    """`steps()` yields ever fuller results. If it `resumes`, it is given the latest so far."""
+    """Work whose `steps()` yields ever fuller results.
+
+    After a cancelled slice the steps start again. If the work `resumes`, they are given the latest
+    result to go on from.
+    """
 
     steps: partial[Iterator[T]]
     resumes: bool
@@ -37,7 +41,7 @@ class Gradual(Generic[T]):
         return self.latest
 
     def advance(self) -> bool:
-        """Whether work is left. The first call does none, so that a drag never pays for it."""
+        """Do a slice, and say whether work is left. The first call does none, to spare a drag."""
         if self._asked_before and not self.finished:
             with self._turn.taken():
                 self._work()

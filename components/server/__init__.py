@@ -25,7 +25,7 @@ from .api import api
 from .jobs import Jobs
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
-THREADS = 48  # most of them wait for a solve, and must not leave a classroom without one
+THREADS = 48  # most only wait for a solve, and a classroom must still find a free one
 CONNECTIONS = 400  # a browser keeps up to six open
 # The page loads nothing from anywhere else, and the browser is told to hold it to that.
 CONTENT_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
@@ -47,7 +47,8 @@ def create_app(
     It answers only requests addressed to one of `hosts` (None for any), so that a web site cannot
     reach it by pointing its own name at this machine. `prefix` is the path under which a proxy
     shows it, and `start` what a bare URL opens. Its results and uploads are in `storage`.
-    A `tour` is offered before the supplied ones. `in_notebook`, every request is its one user's.
+    A `tour` is offered before the supplied ones. With `in_notebook`, all requests count as one
+    visitor's.
     """
     names = None if hosts is None else {_host_name(host) for host in hosts}
     remedy = "Give that address to show as url." if in_notebook else "See --allow-host."
@@ -131,7 +132,7 @@ def serve(
 
 
 def _connection_limit() -> int:
-    """As many as the limit on open files allows, once raised: macOS starts with 256."""
+    """Raises the limit on open files, which is 256 on macOS, and says how many connections fit."""
     if sys.platform == "win32":
         return CONNECTIONS
     import resource

@@ -38,6 +38,7 @@ from .visitors import NOT_YOURS, admitted, owner, remember_owner, visitor
 MESSAGE_BYTES = 2**20
 NOT_CACHED = {"Cache-Control": "no-store"}
 A_DAY = 24 * 3600
+# While these and the data set stay the same, a newer request can use an older one's work.
 SOLVE_SETTINGS = ("view", "eps", "k", "operator", "near", "review", "chance", "draws")
 
 api = Blueprint("api", __name__, url_prefix="/api")
@@ -45,13 +46,16 @@ api.after_request(remember_owner)
 
 
 class PageRequest(Settings):
+    """The body of any request from the page. Each route reads the fields that it needs."""
+
     query: dict[str, str]
-    tab: str = Field("", max_length=64)
+    tab: str = Field("", max_length=64)  # the random name of the page that asks
     paces: frozenset[Pace] = frozenset((Pace.AHEAD, Pace.LIVE))
+    # The coupling at which the query's rank and sign held, and the anchor of the followed vector.
     came_from: tuple[float, tuple[float, NonNegativeInt, bool] | None] | None = None
-    ahead: bool = False
-    first: bool = False
-    hurried: bool = False
+    ahead: bool = False  # nobody is waiting for it, so it gives way to other requests
+    first: bool = False  # the page has just opened, so settings that are at fault are dropped
+    hurried: bool = False  # a preview will do
     sliding: bool = False  # a slider made the last change, so the next may follow at once
     beyond: int | None = None  # asks for the ranks verified so far, if they go beyond this one
     known: dict[str, str] = Field(default_factory=dict)  # stamps of panels that the browser has
@@ -61,7 +65,7 @@ class PageRequest(Settings):
     height: int = Field(520, ge=100, le=8000, title="The height")
     title: bool = True
     caption: bool = True
-    tour: str = ""
+    tour: str = ""  # the text of a tour file
     lost_review: bool = False  # the query was to review someone else's file
 
     @property
@@ -147,7 +151,7 @@ def frame() -> Response:
     if ask.lost_review and "patch" in made:
         made["patch"], made["notice"] = made["patch"] | {"review": None}, NOT_YOURS
     if "shown" in made and job.kind is Kind.FRAME and not job.superseded:
-        # For `notebook.Dashboard`. In a drag, the rank is the one that the vector was followed to.
+        # `notebook.Dashboard` reads this. In a drag, the rank is where the vector was followed to.
         followed: Patch = {"rank": str(made["shown"]["rank"])} if "rank" in made["shown"] else {}
         current_app.extensions["shown"] = patched(ask.query, made["patch"] | followed)
     panels = {
@@ -293,7 +297,7 @@ def open_tour() -> Response:
 
 @api.get("/upload/<token>")
 def uploaded(token: str) -> Response:
-    """For the browser that uploaded it to keep with its tour."""
+    """Gives a file back to the browser that uploaded it, which keeps it with its tour."""
     if visitor() not in (file := storage().uploads.stored(token)).access.owners:
         return answer({"error": {"message": NOT_YOURS}}, 403)
     return Response(file.data, mimetype="application/octet-stream", headers=NOT_CACHED)

@@ -34,7 +34,7 @@ def remember_owner(response: Response) -> Response:
 
 
 def admitted(query: Query, uploads: Uploads) -> dict[str, str]:
-    """The query without a review of someone else's file. A reading that was not shared raises."""
+    """The query, less any review of someone else's file. An unshared reading is refused."""
     query, review = dict(query), unpacked(query.get("review", ""))
     if not uploads.are_open_to(visitor(), review):
         del query["review"]

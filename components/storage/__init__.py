@@ -1,4 +1,4 @@
-"""All that one app, notebook or command remembers. They share only the archive's folder."""
+"""All that one app, notebook or command remembers. Two of them share only the disk."""
 
 from dataclasses import dataclass, field
 
@@ -12,5 +12,5 @@ from .uploads import Uploads
 class Storage:
     cache: Cache = field(default_factory=Cache)
     uploads: Uploads = field(default_factory=Uploads)
-    given: Graph | None = None  # what Python asked to be shown
+    given: Graph | None = None  # the graph that `show` or `figure` was given
     archive: Archive = field(default_factory=Archive.in_cache_folder)

@@ -17,6 +17,7 @@ MOST_READINGS = 1_000
 class Access:
     public: bool = False  # it was named on the command line, or holds nothing but a graph
     owners: LRUCache[str, None] = field(default_factory=lambda: LRUCache(MOST_OWNERS))
+    # The readings that an owner has settled on.
     shown: LRUCache[Hashable, None] = field(default_factory=lambda: LRUCache(MOST_READINGS))
     # Of the readings that an owner tries while the card is open, only the last can be linked to.
     on_trial: Hashable | None = None
@@ -25,11 +26,16 @@ class Access:
         return self.public or visitor in self.owners
 
     def admits(self, visitor: str, reading: Hashable, settled: bool) -> bool:
-        """Whether the visitor may read the file in this way. What an owner reads, others may."""
+        """Whether the visitor may read the file in this way.
+
+        An owner always may, and the reading is then open to others: for good if it is `settled`,
+        and otherwise until the owner tries the next.
+        """
         if visitor in self.owners:
             self.on_trial = reading
             if settled:
                 self.shown[reading] = None
             return True
-        # A program that uploads with no cookie never comes back as the owner, and limits nothing.
+        # If no owner has tried any reading, the file came from a program that keeps no cookie.
+        # Such a file may be read in any way.
         return self.public or self.on_trial in (None, reading) or reading in self.shown

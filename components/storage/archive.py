@@ -33,7 +33,7 @@ T = TypeVar("T")
 DEFAULT_MEGABYTES = 2048
 COSTLY_SECONDS = 0.05  # a quicker result is computed again
 MOST_PENDING = 64  # results that wait for a slow disk; further ones are passed over
-MOST_REMEMBERED = 10_000  # costly results, for `offer`
+MOST_REMEMBERED = 10_000  # results of which it is remembered that they were costly
 OFFER_SECONDS = 60  # how often a result that is in use is marked as such on the disk
 
 log = logging.getLogger(__name__)
@@ -80,9 +80,10 @@ class _Name:
 
 
 class Archive:
-    """With no capacity it does nothing. With `own_data`, it files the results of any graph.
+    """Files results in a folder, or does nothing if the folder has no capacity.
 
-    Its methods take None for the entry of a result that cannot be filed.
+    With `own_data`, the user has asked for the results of their own graphs to be filed too.
+    Where a method takes an entry, None stands for a result that cannot be filed.
     """
 
     def __init__(
@@ -95,8 +96,9 @@ class Archive:
         self._version = code_version() if folder.capacity else None
         self._guard = threading.Lock()
         self._names = weakref.WeakKeyDictionary[Any, _Name]()
-        self._offer_after = LRUCache[str, float](MOST_REMEMBERED)  # holds the costly results only
-        self._pending: dict[str, tuple[Entry, Any, bool]] = {}
+        # For each costly result, the time from which an `offer` goes to the disk again.
+        self._offer_after = LRUCache[str, float](MOST_REMEMBERED)
+        self._pending: dict[str, tuple[Entry, Any, bool]] = {}  # the arguments of `write`, by key
         self._unpicklable = LRUCache[str, None](MOST_REMEMBERED)
         self._writer = ThreadPoolExecutor(1, "archive")  # Python waits for it at exit
 
@@ -138,7 +140,8 @@ class Archive:
             return None
         if isinstance(result, Graph):
             return Entry(name.key, {})
-        return Entry(name.key, {self._names[result.graph].text: result.graph})
+        graph = self._names.get(result.graph)
+        return Entry(name.key, {graph.text: result.graph} if graph else {})
 
     def name_by_content(self, graph: Graph) -> None:
         """Allow the results of this graph to be filed."""
@@ -161,7 +164,7 @@ class Archive:
         return (value,)
 
     def read_or_compute(self, entry: Entry | None, compute: Callable[[], T]) -> T:
-        """It writes nothing, since the result may be one of a drag's. See `offer`."""
+        """The result. Nothing is written before an `offer`, since a drag may have asked for it."""
         if entry is None:
             return compute()
         if found := self.read(entry):

@@ -18,7 +18,8 @@ T = TypeVar("T")
 Owner = partial[Any] | None  # the call that builds the graph which a result refers to
 
 DEFAULT_MEGABYTES = 1536
-SMALLEST_ENTRY = 20_000
+SMALLEST_ENTRY = 20_000  # bytes that each entry counts for besides, which bounds their number
+OBJECT_BYTES = 64
 PLAIN = (str, int, float, type(None))
 
 _MISSING = object()
@@ -109,7 +110,7 @@ class Cache:
                 self._store[key] = value
 
     def exclusive(self, key: Hashable) -> AbstractContextManager[None]:
-        """One thread at a time for each key."""
+        """Lets one thread at a time into the enclosed work, for each key."""
         with self._guard:
             return self._turns.setdefault(key, Turn()).taken()
 
@@ -119,7 +120,7 @@ class Cache:
 
 
 def bytes_held(value: Any) -> int:
-    """A result's `nbytes` or, lacking that, those of its parts, without the graph they refer to."""
+    """A result's `nbytes`, or else the sum over its parts. A graph inside it is not counted."""
 
     def within(part: Any) -> int:
         if isinstance(part, Graph):
@@ -128,6 +129,6 @@ def bytes_held(value: Any) -> int:
             return part.nbytes
         if is_dataclass(part):
             part = tuple(vars(part).values())
-        return 64 + (sum(map(within, part)) if isinstance(part, tuple | list) else 0)
+        return OBJECT_BYTES + (sum(map(within, part)) if isinstance(part, tuple | list) else 0)
 
     return SMALLEST_ENTRY + (value.nbytes if isinstance(value, Graph) else within(value))
