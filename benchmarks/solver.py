@@ -216,7 +216,7 @@ def by_lobpcg(form: sparse.csr_array, count: int, top: float, size: float) -> np
     return top - found[0]
 
 
-def within(seconds: float, work: Callable[[], Any]) -> tuple[float, Any]:
+def within(seconds: float, work: Callable[[], Any], runs: float = np.inf) -> tuple[float, Any]:
     """The best time of a few runs and the result, or infinity if one takes longer than given."""
 
     def stop(*_: object) -> None:
@@ -226,7 +226,7 @@ def within(seconds: float, work: Callable[[], Any]) -> tuple[float, Any]:
     signal.signal(signal.SIGPROF, stop)
     times, result = [], None
     with suppress(TimeoutError):
-        while sum(times) < 0.15:
+        while sum(times) < 0.15 and len(times) < runs:
             signal.setitimer(signal.ITIMER_PROF, seconds, 0.5)  # again, if SciPy swallows it
             start, result = CLOCK(), work()
             times.append(CLOCK() - start)
