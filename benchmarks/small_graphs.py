@@ -81,6 +81,12 @@ def light_nodes(edges, rng):
     return scale[edges.row] * scale[edges.col]
 
 
+def light_part(edges, rng):
+    """Every edge that touches a large part of the graph is tiny, so that part is even within."""
+    is_light = rng.random(edges.shape[0]) < rng.choice([0.3, 0.7])
+    return np.where(is_light[edges.row] | is_light[edges.col], 10.0 ** -rng.choice([9, 30]), 1)
+
+
 def narrow_kernel(edges, rng):
     """A Gaussian kernel whose width is too small for the distances."""
     points = rng.standard_normal((edges.shape[0], 3))
@@ -89,7 +95,7 @@ def narrow_kernel(edges, rng):
 
 
 SHAPES = (*FAMILIES, random_graph, tree, core_with_leaves, cliques, petals)
-WEIGHTINGS = even, spread_edges, spread_nodes, light_nodes, narrow_kernel
+WEIGHTINGS = even, spread_edges, spread_nodes, light_nodes, light_part, narrow_kernel
 
 
 def cases() -> Iterator[tuple[str, Graph, dict[str, Any]]]:

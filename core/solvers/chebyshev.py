@@ -22,7 +22,7 @@ FIRST_DEGREE, TRUSTED_DEGREE, LAST_DEGREE = 20, 400, 40_000  # past the second, 
 PASSES = 60
 PROBES = 2  # at first; four times as many after each find
 HEADWAY = 30  # a pass that gains less is stuck
-NEAR, HOPELESS = 1e3, 1e5  # residuals over those allowed
+NEARLY_CONVERGED, HOPELESS = 1e3, 1e5  # residuals over those allowed
 # Natural logarithms of growth factors, under the 16 that single precision holds.
 GAIN = 10.0  # the most that one pass asks for
 SPREAD = 12.0  # between two vectors filtered together
@@ -71,7 +71,9 @@ def refined(
             if grew:
                 ritz = rayleigh_ritz(matrix, basis, min(crowd, widest), width)
             rose = (ritz.values[:count] > before + 1e-12).any()
-            more = 4 if worst < NEAR or grew else 1  # far from convergence, values rise anyway
+            more = (
+                4 if worst < NEARLY_CONVERGED or grew else 1
+            )  # far from convergence, values rise anyway
             # A loose guard just below the last pair may be part of an eigenvector above it.
             loose = (ritz.values + 10 * ritz.norms)[crowd : crowd + 1] > ritz.values[count - 1]
             found = rose or grew or not probed or (loose.any() and attempt < 6)

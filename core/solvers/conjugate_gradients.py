@@ -12,6 +12,7 @@ from scipy.sparse import csgraph
 
 from ..errors import ConvergenceError
 from ..progress import report
+from .budget import spend
 from .krylov import random_rows
 from .matrix import Matrix, Product
 from .spectral_transforms import factorized
@@ -19,6 +20,7 @@ from .spectral_transforms import factorized
 HEAVY_TREE = 0.6  # its share of the weight, past which it saves more steps than it costs
 TOLERANCE = 1e-8  # an eigenpair's residual is about this times its distance from the shift
 EXACTING_TOLERANCE = 1e-12
+STEP_PASSES = 8  # over the vectors in one step, beside its two products
 MOST_STEPS = 200  # for a random vector; more mean that the graph's shape is what crowds it
 
 
@@ -41,6 +43,7 @@ def iterated_inverse(matrix: Matrix, shift: float) -> Product:
             report("Finding eigenvectors")
             if (_dots(residual, residual) <= aim).all():
                 return found
+            spend(STEP_PASSES * residual.size)
             image = multiply(direction)
             stride = energy / (_dots(direction, image) - 1e-300)
             found += direction @ np.diag(stride)  # BLAS scales few columns faster than NumPy does

@@ -72,10 +72,17 @@ class History:
         known = [solve.eps for solve in self.solves]
         return bool(known) and min(known) <= eps <= max(known)
 
-    def reach(self, matrix: Matrix, eps: float, solve: Solve) -> float:
+    def reach(self, matrix: Matrix, solve: Solve) -> float:
         """How far eps can go from a solve before an eigenvalue outside it may become wanted."""
         rate = self.family.drift_rate(matrix, solve.last) * matrix.terms.unit
         return (solve.last - solve.edge) / rate * self.trust if rate else np.inf
+
+    def learn(self, passed: bool, excess: float, points: int) -> None:
+        """Reach further after an interpolation that passed its check, and less far after a miss."""
+        if passed:
+            self.trust = min(1, 1.1 * self.trust)
+        elif points > 2:
+            self.trust *= 0.7 if excess < 2 else 0.4
 
     def ahead(self, matrix: Matrix, eps: float) -> float | None:
         """Where eps moves in small steps, a coupling beyond it whose solve will serve several."""
@@ -85,7 +92,7 @@ class History:
             return None
         behind = sorted(self.solves, key=lambda solve: abs(solve.eps - eps))[:3]
         nearest, spread = behind[0], abs(behind[0].eps - behind[-1].eps)
-        stride = min(STRIDE * self.reach(matrix, eps, nearest), max(3 * step, 2 * spread))
+        stride = min(STRIDE * self.reach(matrix, nearest), max(3 * step, 2 * spread))
         roomy = 2 * POINTS * nearest.vectors.nbytes <= HISTORY_BYTES
         if not roomy or stride < abs(eps - nearest.eps) + 1.2 * step:
             return None

@@ -18,6 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from ..errors import InputError
 from ..progress import is_watched, report, watched
+from .budget import limited_to, work_left
 from .threads import blas_threads, one_numpy_thread, one_thread_pool, usable_cores
 
 PULSE = 0.1  # seconds between the chances to cancel
@@ -40,7 +41,7 @@ def cancellable(
     if not (long and is_watched()):
         return work(*arguments, **callbacks)
     given = {name: callback for name, callback in callbacks.items() if callback}
-    job = work, arguments, list(given), usable_cores(), blas_threads() == 1
+    job = work, arguments, list(given), usable_cores(), blas_threads() == 1, work_left()
     with _running(job) as messages:
         progress = ("Finding eigenvectors", None)
         while True:
@@ -96,7 +97,7 @@ def _running(job: tuple) -> Iterator[SimpleQueue]:
 
 
 def _serve() -> None:
-    work, arguments, names, cores, holds_numpy = pickle.load(sys.stdin.buffer)
+    work, arguments, names, cores, holds_numpy, budget = pickle.load(sys.stdin.buffer)
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must stay out of the messages
     # The input closes when the parent dies, however it does.
@@ -112,7 +113,7 @@ def _serve() -> None:
     relay = watched(lambda doing, fraction: sender("progress")((doing, fraction)))
     try:
         numpy_threads = one_numpy_thread() if holds_numpy else nullcontext()
-        with threadpool_limits(cores), one_thread_pool(), numpy_threads, relay:
+        with threadpool_limits(cores), one_thread_pool(), numpy_threads, limited_to(budget), relay:
             sender("result")(work(*arguments, **{name: sender(name) for name in names}))
     except Exception as error:
         sender("error")(error)

@@ -7,10 +7,14 @@ import numpy as np
 from scipy import linalg
 
 from ..progress import report
+from .budget import BLAS_SPEED, dense_solve_work, spend
 from .matrix import Matrix, Product
 from .rayleigh_ritz import Pairs, orthonormal, whitening
 from .strips import NARROW
-from .tall import combined, inner_products, rotated
+from .tall import MEMORY_BOUND, combined, inner_products, rotated
+
+STEP_WORK = 100_000  # Python's own time in one step of Lanczos, in sparse entries
+LOOK_WORK = 50  # the same for each entry of the small eigenproblem, where LAPACK is not at its best
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,7 @@ def lanczos(
     coupled_from, size, steps, look = 0, block, 0, max(first_look, keep)
     while True:
         report("Finding eigenvectors")
+        spend(STEP_WORK + 2 * size * n * max(block, MEMORY_BOUND) / BLAS_SPEED)
         newest, recent = slice(size - block, size), basis[coupled_from:size]
         image = product(basis[newest].T).T
         shared = inner_products(image, recent)
@@ -92,6 +97,7 @@ def lanczos(
         coupled_from, steps = size - block, steps + 1
         full = size + block > capacity
         if size >= look or full:
+            spend(dense_solve_work(size) + LOOK_WORK * size**2)
             values, rotation = linalg.eigh(projected[:size, :size], driver="evd")
             order = np.argsort(-np.abs(values) if magnitude else -values)
             values, rotation = values[order].astype(float), rotation[:, order].astype(start.dtype)

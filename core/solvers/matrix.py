@@ -10,11 +10,13 @@ from scipy import sparse
 from ..graph import degrees_of
 from ..lazy import cached_property
 from ..spectral.operators import Definition, Terms, mean_degree, scaled
+from .budget import spend
 from .strips import NARROW, Strip, strips_of
 from .threads import shared_out
 
 DENSE_BLOCK_FILL = 0.25  # past this, BLAS on the zeros too beats a sparse product
 SMALLEST_DENSE_BLOCK = 32  # on average; below it the calls cost more than they save
+VECTORS_A_PASS = 6  # so many more vectors in a product cost as much as reading the matrix once
 UNEVEN = 3e-3  # a stretch this small, from degrees 1e5 apart, magnifies errors too much
 
 Product = Callable[[np.ndarray], np.ndarray]  # from (n, b) to (n, b)
@@ -101,6 +103,7 @@ class Matrix:
 
     def __matmul__(self, vectors: np.ndarray) -> np.ndarray:
         """The product with an (n, b) array. That of a large matrix is shared among the cores."""
+        spend(self.cost * (1 + vectors.shape[1] / VECTORS_A_PASS))
         if not (narrow := vectors.shape[1] < NARROW):
             vectors = np.ascontiguousarray(vectors)
         if len(self.strips) == 1:

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import linalg
 
 from ..progress import report
+from .budget import BLAS_SPEED, dense_solve_work, spend
 from .matrix import Matrix
 from .tall import combined, inner_products, rotated
 
@@ -122,6 +123,7 @@ def rayleigh_ritz(
 
     With `rough`, residuals that pass may be overstated by up to 1e-7, which saves a product.
     """
+    spend(4 * basis.size * basis.shape[1] / BLAS_SPEED + dense_solve_work(basis.shape[1]))
     basis = np.ascontiguousarray(basis, dtype=np.float64)
     whiten, independence = whitening(basis.T)
     if independence < 0.05:

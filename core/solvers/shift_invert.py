@@ -64,7 +64,7 @@ def window(matrix: Matrix, count: int, near: float) -> Pairs:
     """The `count` pairs nearest to `near`, by shift and invert if the factors are affordable."""
     near = float(np.clip(near, -1, matrix.terms.top))
     search = _Search(matrix, count, near)
-    operations = matrix.n * factor_width(matrix) ** 2
+    operations = matrix.n * factor_width(matrix.entries) ** 2
     # A polynomial takes a few times n products, since its degree grows as the window narrows.
     if operations < min(LONGEST_FACTORIZATION, 30 * matrix.n * matrix.cost):
         product = inverse(matrix, near + NUDGE, definite=False)

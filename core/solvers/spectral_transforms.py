@@ -6,6 +6,7 @@ from scipy.sparse import csgraph
 from scipy.sparse.linalg import splu
 
 from ..progress import report
+from .budget import spend, work_left
 from .krylov import chebyshev
 from .matrix import Matrix, Product
 
@@ -13,14 +14,16 @@ FLAT = 2.4  # planar meshes and neighbour graphs have 1 to 2.3; solids of 10,000
 LUMPY = 12  # at any scale: beads of a few hundred nodes stay under it
 BALLS = 4  # a ball that meets a mesh's long outer edges grows too fast, so a few are tried
 SMALL_BALL = 250  # nodes, enough to tell a plane from a solid
+FACTORING_SPEED = 4  # SuperLU's operations that take as long as one entry of a sparse product
+SOLVE_WORK = 15  # for each node and vector in a solve with factors, beside their entries
 
 
-def factor_width(matrix: Matrix) -> float:
+def factor_width(entries: sparse.csr_array) -> float:
     """An estimate w, from above, such that a sparse factorization takes `n w^2` operations.
 
     It is the mean bandwidth in Cuthill-McKee order, or less for a graph that is nearly a tree.
     """
-    entries, n = matrix.entries, matrix.n
+    n = entries.shape[0]
     place = np.empty(n, np.int32)
     place[csgraph.reverse_cuthill_mckee(entries, symmetric_mode=True)] = np.arange(n)
     filled = np.diff(entries.indptr) > 0
@@ -54,18 +57,26 @@ def factorized(symmetric: sparse.csr_array, definite: bool) -> Product:
     report("Factorizing")
     # Minimum degree suits symmetric pivots best, but is quadratic in the degree of a hub.
     hub = np.diff(symmetric.indptr).max() > 10 * symmetric.shape[0] ** 0.5
-    return splu(
+    factors = splu(
         symmetric.T,
         permc_spec="MMD_AT_PLUS_A" if definite and not hub else "COLAMD",
         diag_pivot_thresh=0 if definite else 0.1,
         relax=1 if definite else None,  # padding the supernodes doubles the factors of a chain
         panel_size=4 if definite else None,
         options={"SymmetricMode": definite},
-    ).solve
+    )
+
+    def solve(vectors: np.ndarray) -> np.ndarray:
+        spend((factors.nnz + SOLVE_WORK * len(vectors)) * vectors.size / len(vectors))
+        return factors.solve(vectors)
+
+    return solve
 
 
 def inverse(matrix: Matrix, shift: float, definite: bool) -> Product:
     """`(matrix - shift)^-1`. `definite` says that the shift lies above the whole spectrum."""
+    if work_left() < np.inf:  # the estimate takes time itself
+        spend(matrix.n * factor_width(matrix.entries) ** 2 / FACTORING_SPEED)
     shifted = matrix.entries - sparse.diags_array(np.full(matrix.n, shift), format="csr")
     by_factors = factorized(shifted, definite)
     spike = matrix.spike

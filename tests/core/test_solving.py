@@ -10,6 +10,8 @@ from scipy import sparse
 from eigenlens.core import Graph, InputError, leverage, limits, load, spectrum
 from eigenlens.core.spectral.operators import OPERATORS, definition_of, symmetric_form
 
+pytestmark = pytest.mark.usefixtures("no_dense_fallback")
+
 every_operator = pytest.mark.parametrize("operator", OPERATORS)
 KARATE = nx.to_numpy_array(nx.karate_club_graph())
 

@@ -15,6 +15,8 @@ from eigenlens.core import Graph, load, spectra, spectrum
 from eigenlens.core.solvers import light_nodes
 from eigenlens.core.spectral.operators import OPERATORS
 
+pytestmark = pytest.mark.usefixtures("no_dense_fallback")
+
 KARATE = nx.to_scipy_sparse_array(nx.karate_club_graph(), weight=None, dtype=float)
 
 
@@ -149,8 +151,8 @@ def test_the_resolution_is_sharp_between_components(gap):
 
 
 def test_many_light_nodes_need_no_factorization(monkeypatch):
-    monkeypatch.setattr(light_nodes, "FACTORED", 0)
-    monkeypatch.setattr(light_nodes, "splu", None)
+    monkeypatch.setattr(light_nodes, "QUICK_TO_FACTOR", 0)
+    monkeypatch.setattr(light_nodes, "_by_factors", None)
     heavy, light = (
         awkward_graphs.random_graph(400, 12),
         1e-40 * awkward_graphs.random_graph(200, 12),

@@ -18,6 +18,8 @@ from eigenlens.core.solving import Solver
 from eigenlens.core.spectral.eigenpairs import Preview, Spectrum
 from eigenlens.core.spectral.operators import OPERATORS, definition_of
 
+pytestmark = pytest.mark.usefixtures("no_dense_fallback")
+
 
 @pytest.fixture(scope="module")
 def beads():

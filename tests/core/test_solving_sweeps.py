@@ -13,6 +13,8 @@ from eigenlens.core.solvers import chebyshev, dispatch, interpolation, lanczos, 
 from eigenlens.core.solving import Solver
 from eigenlens.core.spectral.operators import OPERATORS, symmetric_form
 
+pytestmark = pytest.mark.usefixtures("no_dense_fallback")
+
 
 @pytest.fixture(scope="module")
 def beads():

@@ -14,6 +14,8 @@ from eigenlens.core.solvers.matrix import Family
 from eigenlens.core.solvers.spectral_transforms import flat_separator
 from eigenlens.core.spectral.operators import WALK
 
+pytestmark = pytest.mark.usefixtures("no_dense_fallback")
+
 
 def neighbours(n, dimensions, count):
     points = np.random.default_rng(0).random((n, dimensions))

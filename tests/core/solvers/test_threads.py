@@ -18,6 +18,8 @@ from eigenlens.core.solvers.threads import (
 )
 from eigenlens.core.solving import Solver
 
+pytestmark = pytest.mark.usefixtures("no_dense_fallback")
+
 GRAPHS = {
     "sparse": lambda: Graph.from_matrix(awkward_graphs.random_graph(2500, 12)),
     "dense blocks": lambda: load("twolevel", beads="2", count=24, size=101, link_density=0.002),
