@@ -13,6 +13,7 @@ import numpy as np
 from ..core.errors import InputError
 from ..core.explain import with_groups
 from ..core.findings.modes import Modes, suggested_band, unmix
+from ..core.findings.sentences import is_a_listed_place
 from ..core.findings.shapes import HIGH_IPR
 from ..core.findings.verdicts import Findings, best_first, judged
 from ..core.graph import Graph
@@ -44,7 +45,7 @@ Anchor = tuple[float, int, bool]  # eps, rank and flip
 
 LARGE_GRAPH = 50_000  # nodes; above this the page starts with few ranks
 PREVIEWED_ENTRIES = 40_000  # nodes times eigenpairs; smaller solves keep up with a drag
-MOSTLY_HOSTED = 0.4  # a vector with this share of its mass on one group sits on that group
+ON_ONE_GROUP = 0.4  # a vector with this share of its mass on one group sits on that group
 # The last rank, unless one is chosen. A link omits it then, so these are part of a link's meaning.
 USUAL_LAST_RANK, LARGE_LAST_RANK, LEAST_LAST_RANK = 100, 20, 30
 RANK_STEP = 10  # a last rank that follows from the number of groups is a multiple of this
@@ -207,10 +208,14 @@ class Lens:
         if result.near is not None:
             return int(np.abs(result.values - result.near).argmin())
         guess, found = self._guessed_rank(), self.found
-        if found is None or found.confirms(guess):
+        if found is None:
             return guess
-        beyond = (each.rank for each in best_first(found) if each.verdict.beyond_chance)
         shown = (p.ranks[0] for p in found.places if p.ranks and p.evidence and p.evidence.beyond)
+        if found.confirms(guess):
+            # A guess that is none of the listed places gives way to the best of them.
+            listed = any(each.rank == guess and is_a_listed_place(each) for each in found)
+            return guess if listed or guess == result.transition else next(shown, guess)
+        beyond = (each.rank for each in best_first(found) if each.verdict.beyond_chance)
         return next(chain(beyond, shown), self._first_rank)
 
     def _guessed_rank(self) -> int:
@@ -218,10 +223,10 @@ class Lens:
         result = self.spectrum
         if result.transition is not None:
             return result.transition
-        hosted = result.group_mass.max(axis=0, initial=0) >= MOSTLY_HOSTED
-        hosted &= result.ipr * self.graph.n >= HIGH_IPR
-        hosted[: self._first_rank] = False
-        return int(hosted.argmax()) if hosted.any() else self._first_rank
+        on_a_group = result.group_mass.max(axis=0, initial=0) >= ON_ONE_GROUP
+        on_a_group &= result.ipr * self.graph.n >= HIGH_IPR
+        on_a_group[: self._first_rank] = False
+        return int(on_a_group.argmax()) if on_a_group.any() else self._first_rank
 
     @property
     def _first_rank(self) -> int:

@@ -12,7 +12,7 @@ from ...core.spectral.eigenpairs import Preview
 from ..figures.ordinary import is_of_marks, ordinary_figure
 from ..lens import Anchor, Lens, whole_decades
 from ..results.judgement import judge
-from ..results.wording import settings_line
+from ..results.wording import told_apart
 from ..schema import Content, Fault, Frame, Shown
 from ..stage import captions
 from ..state import (
@@ -169,8 +169,8 @@ class Board:
             headline += f" (ranks 0 to {len(lens.stand_in.values) - 1} so far)"
         texts = {"headline": headline, "caption": self.caption[0]}
         if self.pinned is not None:
-            texts["pinned-settings"] = f"Pinned. {settings_line(self.pinned, False)}"
-            texts["live-settings"] = f"Live. {settings_line(lens, False)}"
+            pinned, live = told_apart(self.pinned, lens)
+            texts |= {"pinned-settings": f"Pinned. {pinned}", "live-settings": f"Live. {live}"}
         return texts
 
     def regions(self) -> dict[str, Any]:

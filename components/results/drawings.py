@@ -14,6 +14,7 @@ from ..figures.node_axis import NodeAxis, colouring, trace_figure, with_host
 from ..lens import Lens
 from ..state import zoom_ranges
 from .seed_nodes import chosen_seeds
+from .subjects import subject_classes
 
 DRAWING_EPS = 0.25  # of the usual coupling, so that groups stand apart in a drawing
 MOST_COLOURS = 12  # an attribute with more classes colours the nodes only if it is chosen
@@ -29,7 +30,8 @@ def colour_of(lens: Lens) -> str:
 
 
 def axis_of(lens: Lens) -> NodeAxis:
-    colours = lens.kept(colouring, lens.graph.n, lens.graph.attributes.get(colour_of(lens)))
+    attribute = lens.graph.attributes.get(colour_of(lens))
+    colours = lens.kept(colouring, lens.graph.n, attribute, subject_classes(lens, attribute))
     return lens.kept(replace, uncoloured_axis(lens), colours=colours)
 
 
