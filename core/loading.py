@@ -13,17 +13,43 @@ from .sources import SOURCES, source_named
 
 
 def load(source: Any, **settings: Any) -> Graph:
-    """The graph of a data set, a file, a matrix, a DataFrame, or NetworkX's, igraph's or AnnData's.
+    """Build a graph from a data set, a file or a Python object.
 
-    `settings` are the data set's. For your own data they are those of `ReadOptions`, and:
+    Parameters
+    ----------
+    source
+        One of these:
 
-    - `nodes`: a node table, as a path or a DataFrame;
-    - `items`: for votes, a table that says what each item was about, given likewise;
-    - `groups`, `labels`, `coordinates`: a value for each node, in the graph's order or by id;
-    - `attributes`: more such arrays, by name.
+        - the name of a data set, such as "twolevel", "senate" or "migration";
+        - the path of a file: an edge list, a matrix, a table of votes or of observations, or a
+          graph format such as GraphML. The format is told from the content;
+        - a NumPy or SciPy matrix, a DataFrame, or an object of NetworkX, igraph or AnnData;
+        - a `Graph`, which is returned as it is.
+    **settings
+        For a data set, its own settings, and `preset` to start from a named set of them.
 
-    Input that could mean several things raises an `InputError` with the `readings` to choose from.
+        For your own data, the options of `eigenlens.core.readers.ReadOptions`, such as `kind`,
+        `weight_column` or `negatives`. Those that you leave out are worked out. There are also:
 
+        - `nodes`: a table with a row for each node, as a path or a DataFrame;
+        - `items`: for votes, a table that says what each item was about, given likewise;
+        - `groups`, `labels`, `coordinates`: a value for each node, as a sequence in the graph's
+          order or as a mapping from ids. `groups` may also be the name of a column;
+        - `attributes`: a mapping from names to further such values.
+
+    Returns
+    -------
+    Graph
+        Its `notes` say what was done to the data, such as merging repeated edges.
+
+    Raises
+    ------
+    InputError
+        If the input cannot be read. If it could mean several things, the error's `readings` list
+        them, each with a `description` and with the `options` to pass to `load`.
+
+    Examples
+    --------
     >>> load("twolevel", beads="EE2E2", seed=3).n
     500
     >>> load([[0, 2], [2, 0]])
@@ -36,7 +62,7 @@ def load(source: Any, **settings: Any) -> Graph:
     if isinstance(source, str) and source in SOURCES:
         return source_named(source, **settings).build()
     source, nodes, items = (
-        Path(os.path.expanduser(os.fsdecode(given)))  # noqa: PTH111, as this one never raises
+        Path(os.path.expanduser(os.fsdecode(given)))  # noqa: PTH111, as Path's own may raise
         if isinstance(given, str | os.PathLike)
         else given
         for given in (source, settings.pop("nodes", None), settings.pop("items", None))
@@ -54,7 +80,7 @@ def load(source: Any, **settings: Any) -> Graph:
 
 
 def require_file(path: Path) -> None:
-    if not os.path.exists(path):  # noqa: PTH110, as this one never raises
+    if not os.path.exists(path):  # noqa: PTH110, as Path's own may raise
         known = ", ".join(SOURCES)
         raise InputError(
             f"There is no data set or file {path.name!r:.100}. Data sets: {known}.", "source"

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...core.spacing import INDEPENDENT, REPELLING
-from ...core.sweep import MEASURES, Plan, Scan, Summary, critical_coupling
+from ...core.sweep import MEASURES, CouplingScan, Plan, Summary, critical_coupling
 from ...core.sweep.axes import Value
 from . import marks
 from .marks import Figure, Trace
@@ -15,18 +15,23 @@ from .scan_plots import limit_marks
 
 MOST_CURVES = 31
 NEAR_RANKS = 4  # crossings are ringed only this close to the selected rank
+# Further cells have no hover text, which would make the frame too large.
 MOST_CELLS_NAMED = 20_000
+# The colours end at this quantile of n IPR, so that a few extreme cells do not wash out the rest.
+TOP_QUANTILE = 0.98
+LEAST_TOP = 10  # with a lower end, noise would look localized
 MOST_TICKS = 9
-TICK_LETTERS = (14, 9)  # across, and in the narrow margin on the left
+# The most letters in a tick's label: on the x axis, and in the narrow margin of the y axis.
+TICK_LETTERS = (14, 9)
 SPREAD_COLOUR = "rgba(43,127,208,0.2)"
 IN_EXPLORE = ("view", "eps", "rank")
 
 
-def heat_figure(scan: Scan, n: int, eps: float, rank: int, note: str = "") -> Figure:
+def heat_figure(scan: CouplingScan, n: int, eps: float, rank: int, note: str = "") -> Figure:
     """A cell for each rank and coupling. The couplings must be evenly spaced on a log scale."""
     logs, shades = np.log10(scan.eps), np.log10(n * scan.ipr.T)
     step, ranks = (logs[-1] - logs[0]) / (len(logs) - 1), len(shades)
-    top = marks.round_up(max(10, n * np.quantile(np.nan_to_num(scan.ipr), 0.98)))
+    top = marks.round_up(max(LEAST_TOP, n * np.quantile(np.nan_to_num(scan.ipr), TOP_QUANTILE)))
     repeated = (np.isnan(scan.ipr) & np.isfinite(scan.values)).any()
     cells = [(r, e) for r in range(ranks) for e in range(len(logs))][:MOST_CELLS_NAMED]
     picking = marks.selecting(
@@ -62,7 +67,7 @@ def heat_figure(scan: Scan, n: int, eps: float, rank: int, note: str = "") -> Fi
     )
 
 
-def curves_figure(scan: Scan, eps: float, rank: int) -> Figure:
+def curves_figure(scan: CouplingScan, eps: float, rank: int) -> Figure:
     """The eigenvalues around `rank`, since a hundred curves would hide their crossings."""
     first = max(0, min(rank - MOST_CURVES // 2, scan.values.shape[1] - MOST_CURVES))
     ranks = range(first, min(first + MOST_CURVES, scan.values.shape[1]))
@@ -111,9 +116,10 @@ def phase_figure(
     opening: Callable[[int], Mapping[str, str | None]] | None,
     **words: Any,
 ) -> Figure:
-    """Over one setting a curve with its spread, over two a heat map. `opening` opens a point.
+    """A curve with its spread over one setting, or a heat map over two.
 
-    Over eps and a few sizes it is a curve for each size, which shows where they cross.
+    Over eps and a few sizes it is a curve for each size, which shows where they cross. `opening`
+    gives the change of settings that a click on a cell makes, from the cell's first point.
     """
     mean, spread = summary.mean.T, summary.spread.T
     points = summary.first_point.T.ravel().tolist()
@@ -171,7 +177,7 @@ def phase_figure(
 def _size_curves(
     plan: Plan, summary: Summary, measure: str, picking: dict[str, Any]
 ) -> tuple[list[Trace], str]:
-    """A curve for each size, and where the spacing ratio's curves cross."""
+    """A curve for each size, and a remark on where those of the spacing ratio cross."""
     couplings, sizes = (np.array(values, float) for _, values in plan.axes)
     at, mean, traces = np.arange(len(couplings)), summary.mean.T, []
     for row, (size, colour) in enumerate(zip(sizes, marks.CLASS_COLOURS, strict=False)):
@@ -197,6 +203,7 @@ def _written(value: Value, digits: int) -> str:
 
 
 def _outcome(mean: float, spread: float, count: int, finished: int) -> str:
+    """The end of a cell's hover text: its value, or why it has none."""
     if not count:
         return ": no value" if finished else ": not computed yet"
     return f": {mean:.4g}" + (f" ± {spread:.2g} over {count} replicates" if count > 1 else "")

@@ -41,17 +41,17 @@ def reviewing(candidate: Upload, changes: Patch) -> Patch:
 
 
 def role_options(candidate: Upload, seen: Attempt) -> list[str]:
-    """The options that the preview's menus set. A node table has the nodes' columns to itself."""
+    """The options that the columns' menus set. With a node table, the nodes' roles belong to it."""
     return [name for name in seen.role_options if not (candidate.nodes and name in NODE_ROLES)]
 
 
 def table_with_roles(candidate: Upload, seen: Attempt, first: TablePreview) -> html.Div:
+    """The table's first rows, with a menu of roles over each column."""
     if not (options := role_options(candidate, seen)):
         return plain_table(first)
     roles = {name: option for name, option in seen.roles.items() if option in options}
-    roles |= {
-        getattr(seen.options, option): option for option in NODE_ROLES[1:3] if option in options
-    }
+    describing = (option for option in ("label_column", "group_column") if option in options)
+    roles |= {getattr(seen.options, option): option for option in describing}
     words = {option: ROLE_WORDS.get(option, option.removesuffix("_column")) for option in options}
     if seen.options.kind == "votes":
         words["data_columns"] = "votes"
@@ -66,26 +66,30 @@ def table_with_roles(candidate: Upload, seen: Attempt, first: TablePreview) -> h
     return _framed(first, [menu(at, column) for at, column in enumerate(first.columns)])
 
 
-def plain_table(first: TablePreview) -> html.Div:
-    return _framed(first, [column[:CELL_LETTERS] for column in first.columns])
+def plain_table(first: TablePreview, title: str = "") -> html.Div:
+    return _framed(first, [column[:CELL_LETTERS] for column in first.columns], title)
 
 
-def _framed(first: TablePreview, heads: list[Any]) -> html.Div:
+def _framed(first: TablePreview, heads: list[Any], title: str = "") -> html.Div:
     size = f"{counted(first.row_count, 'row')}, {counted(first.column_count, 'column')}"
     size += "; the first and the last few are shown" * (first.column_count > len(heads))
     rows = [[cell[:CELL_LETTERS] for cell in row] for row in first.rows[:SHOWN_ROWS]]
     scrolling = html.Div(table(heads, rows), className="preview", tabIndex=0)
-    return html.Div([html.P(size, className="hint"), scrolling])
+    return html.Div([html.P(title + size, className="hint"), scrolling])
 
 
 def _giving(candidate: Upload, seen: Attempt, column: str, role: str) -> Patch:
-    """The column leaves the role that it had. The kind and shape stay, whatever that suggests."""
+    """The change that gives a column this role and takes away its old one.
+
+    It also fixes the kind and the shape, which the reader might otherwise guess anew.
+    """
     changes: Patch = {
         name: getattr(seen.options, name) for name in ("kind", "shape") if name in seen.choices
     }
     for option in role_options(candidate, seen):
         holders = [name for name, held in seen.roles.items() if held == option]
-        if option in LISTED_ROLES:  # only those that the user listed; the rest stay automatic
+        # Only the columns that the user listed are kept in the option. The rest stay automatic.
+        if option in LISTED_ROLES:
             holders = [name for name in listed(getattr(candidate, option)) if name != AUTO]
         if option in SEVERAL and (option == role or column in holders):
             others = [name for name in holders if name != column]
@@ -118,10 +122,11 @@ def code_menus(candidate: Upload, seen: Attempt) -> html.Div | None:
 
 
 def _meaning(candidate: Upload, seen: Attempt, code: Code, meant: str) -> Patch:
+    """The change that moves a code to the side `meant`, and leaves the other codes alone."""
     changes: Patch = {}
     for side in SIDES:
         values = [v for v in listed(getattr(seen.options, side)) if v not in (NONE, code.text)]
-        # An empty side stays automatic, unless that would undo the change.
+        # A side with no codes is left automatic, unless the reader would then put this code back.
         emptied = side == code.side or getattr(candidate, side) == NONE
         emptied |= meant == NONE and code.side is None and side != "abstain"
         changes[side] = as_list(values + [code.text] * (side == meant)) or (

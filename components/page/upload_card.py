@@ -1,7 +1,7 @@
-"""What was read from an uploaded file, with the roles open to correction.
+"""The card that says what was read from an uploaded file, and lets the user correct it.
 
-The `review` setting holds a candidate. As soon as it can be read it becomes the data set; until
-then the current graph stays.
+The setting `review` holds a candidate: the files, with the options chosen so far. As soon as the
+candidate can be read it becomes the data set. Until then the current graph stays.
 """
 
 import re
@@ -31,6 +31,7 @@ MOST_CHOICES = 200
 # The key under which a link names its files, so that a server which has lost them can ask for them.
 NAMES = "names"
 TOKEN_START = 4  # characters, which tell a link's files apart
+# The settings that stay when the same file is read in another way.
 OUTLAST_A_CORRECTION = ("view", "seeds", "eps", "operator", "k", "near", "rank", "flip", "follow")
 # These are rarely wrong, so they are folded away unless they are in doubt.
 TEXT_OPTIONS = (
@@ -76,10 +77,7 @@ def reviewed(query: Query, storage: Storage) -> tuple[Patch, Any]:
         *said,
         *_roles(candidate, seen),
         code_menus(candidate, seen),
-        seen.edge_table and table_with_roles(candidate, seen, seen.edge_table),
-        plain_table(seen.node_table)
-        if seen.node_table and (candidate.nodes or not seen.codes)
-        else None,
+        _tables(candidate, seen, storage),
         None if seen.problem else _commands(candidate, storage),
     ]
     buttons = [_table_button(candidate, "nodes", "node table")]
@@ -112,6 +110,16 @@ def _outcome(
     return title, said
 
 
+def _tables(candidate: Upload, seen: Attempt, storage: Storage) -> html.Div:
+    """The first rows of the graph's table and of its node table, side by side if there is room."""
+    tables = [table_with_roles(candidate, seen, seen.edge_table)] if seen.edge_table else []
+    # With votes and no file of nodes, the node table was derived from the columns already on show.
+    if seen.node_table and (candidate.nodes or not seen.codes):
+        name = f" {storage.uploads.stored(candidate.nodes).name}" if candidate.nodes else ""
+        tables.append(plain_table(seen.node_table, f"Node table{name}: "))
+    return html.Div(tables, className="tables")
+
+
 def _file_names(candidate: Upload, storage: Storage) -> str:
     """The names of its files for the link, each under the start of its token."""
     tokens = filter(None, (getattr(candidate, role) for role in FILE_ROLES))
@@ -130,9 +138,8 @@ def _lost_files(query: Query, storage: Storage) -> html.Section | None:
                 lost[token] = f"{name:.120}, {role}{whose}" if name else role + whose
     if not lost:
         return None
-    title = f"This link needs {counted(len(lost), 'file')} that the server no longer has"
     them = "them" if len(lost) > 1 else "it"
-    title += f"; upload {them} again"
+    title = f"This link needs {counted(len(lost), 'file')}; upload {them} again"
     heading = html.Header([html.H2(title), action_button(f"Choose {them}…", "chooseFile")])
     listed = html.Ul([html.Li(words) for words in lost.values()])
     return html.Section([heading, listed], className="missing", **attrs(aria_label="Missing files"))
@@ -145,13 +152,14 @@ def _table_button(candidate: Upload, role: str, words: str) -> html.Button:
 
 
 def _commands(candidate: Upload, storage: Storage) -> html.Dl:
-    """The same reading from the shell and from Python, in the folder that has the files."""
+    """A shell command and a Python call that read the files in the same way, from their folder."""
     given = candidate.model_dump(exclude_defaults=True)
     given |= {
         role: storage.uploads.stored(given[role]).name for role in FILE_ROLES if role in given
     }
     name = given.pop("file")
-    path = name if re.match(r"\w.*\.", name) else f"./{name}"  # not an option, command or data set
+    # A bare word or a leading dash would be taken for a data set, a command or an option.
+    path = name if re.match(r"\w.*\.", name) else f"./{name}"
     settings = [word for key, value in given.items() for word in ("--set", f"{key}={value}")]
     arguments = ", ".join([repr(path), *(f"{key}={value!r}" for key, value in given.items())])
     lines = {"Shell": shlex.join(["eigenlens", path, *settings]), "Python": f"el.load({arguments})"}
@@ -166,7 +174,8 @@ def _attempt(candidate: Upload, storage: Storage) -> Attempt:
     if not isinstance(seen := candidate.read(storage.uploads), Reading):
         return seen
     if not storage.cache.has(call := Lens(candidate, Page(), storage).graph_call):
-        storage.cache.put(call, seen.graph)  # so that the file is read once
+        # Otherwise the lens would read the file a second time.
+        storage.cache.put(call, seen.graph)
     return Attempt(*(getattr(seen, field.name) for field in fields(Attempt)))
 
 
@@ -176,6 +185,7 @@ def _question(question: str, ways: Ways) -> html.Section:
 
 
 def _choices(candidate: Upload, problem: InputError) -> html.Div:
+    """A button for each complete reading that an ambiguous file allows."""
     buttons = []
     for reading in problem.readings:
         chosen = query_of(candidate) | {k: text_of(value) for k, value in reading.options.items()}
@@ -186,7 +196,7 @@ def _choices(candidate: Upload, problem: InputError) -> html.Div:
 
 
 def _in_the_page_s_words(problem: InputError) -> str:
-    """The reader names an option as Python and the shell do; here it has a label."""
+    """The reader's message, with the label of an option's menu in place of its name in Python."""
     field = ReadOptions.model_fields.get(problem.setting or "")
     return (
         str(problem)
@@ -196,11 +206,14 @@ def _in_the_page_s_words(problem: InputError) -> str:
 
 
 def _with(candidate: Upload, name: str, value: str | None) -> Patch:
+    """The change that sets one option of the candidate, and resets those that depend on it."""
     cleared: Patch = dict.fromkeys(Upload.hints(name).get("clears", ()))
     return reviewing(candidate, cleared | {name: value})
 
 
 def _roles(candidate: Upload, seen: Attempt) -> list[Any]:
+    """A menu for each option that applies to this file. Those that are rarely needed are folded."""
+
     def menu(name: str) -> html.Div:
         field = ReadOptions.model_fields[name]
         words = ReadOptions.hints(name).get("choices", {})
@@ -217,7 +230,7 @@ def _roles(candidate: Upload, seen: Attempt) -> list[Any]:
         return patch_menu(f"role-{name}", str(field.title), options, selected=given)
 
     doubted = seen.problem and seen.problem.setting
-    # The preview has menus of its own, though not for the columns that it leaves out.
+    # The table's columns have menus of their own, but a very wide table does not show them all.
     on_table = role_options(candidate, seen)
     partly_shown = seen.edge_table and seen.edge_table.column_count > len(seen.edge_table.columns)
     elsewhere = {*SIDES, *LISTED_ROLES, *(() if partly_shown else on_table)}

@@ -14,7 +14,7 @@ NOT_YOURS = "Only whoever uploaded this file can see its table, or read it in an
 
 
 def visitor() -> str:
-    """A random name that the browser keeps. A notebook's server has just one visitor."""
+    """A random name that the browser keeps in a cookie. A notebook's server has one visitor."""
     if "visitor" not in g:
         known = current_app.config["SOLE_VISITOR"] or request.cookies.get(COOKIE, "")[:64]
         g.visitor, g.is_new_visitor = known or secrets.token_hex(16), not known
@@ -22,7 +22,7 @@ def visitor() -> str:
 
 
 def owner() -> str:
-    """The visitor, who is given the cookie if this is their first upload."""
+    """The visitor, as the owner of an upload. The reply will carry the cookie if they have none."""
     g.uploaded = True
     return visitor()
 
@@ -34,7 +34,11 @@ def remember_owner(response: Response) -> Response:
 
 
 def admitted(query: Query, uploads: Uploads) -> dict[str, str]:
-    """The query, less any review of someone else's file. An unshared reading is refused."""
+    """The query as this visitor may use it.
+
+    The card about someone else's file is left out. Reading such a file in a way that its owner has
+    not shown raises an `InputError`.
+    """
     query, review = dict(query), unpacked(query.get("review", ""))
     if not uploads.are_open_to(visitor(), review):
         del query["review"]

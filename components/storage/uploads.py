@@ -26,9 +26,11 @@ from .access import Access
 
 KEPT_BYTES = 512 * 2**20
 SECRET_BYTES = 32
+NAME_LETTERS = 120  # the end of a longer name is kept, since it tells the format
 ROLE_WORDS = {"file": "the graph's file", "nodes": "the node table", "items": "the table of items"}
 FILE_ROLES = tuple(ROLE_WORDS)  # the settings of an `Upload` that hold a token
-SMALLEST_FILE = 50_000  # what a file counts as at least, so that their number is bounded too
+# Each file counts as this many bytes more than it has, so that their number is bounded too.
+FILE_OVERHEAD = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,7 @@ class File:
 class Uploads:
     def __init__(self) -> None:
         self._guard = threading.RLock()
-        self._recent = LRUCache[str, File](KEPT_BYTES, lambda file: len(file.data) + SMALLEST_FILE)
+        self._recent = LRUCache[str, File](KEPT_BYTES, lambda file: len(file.data) + FILE_OVERHEAD)
         self._permanent: dict[str, File] = {}
 
     def store(self, data: bytes, name: str, owner: str | None = None) -> str:
@@ -50,7 +52,7 @@ class Uploads:
         With no `owner` it is open to every visitor.
         """
         limits.require_within(len(data), limits.UPLOAD_BYTES, "bytes in one file")
-        file = File(data, PureWindowsPath(name).name[-120:])
+        file = File(data, PureWindowsPath(name).name[-NAME_LETTERS:])
         token = _token(file)
         with self._guard:
             file = self._recent[token] = self._held(token) or file
@@ -61,7 +63,7 @@ class Uploads:
         return token
 
     def store_permanently(self, path: Path) -> str:
-        """For a file named on the command line. The page itself can never name a path."""
+        """Keep a file named on the command line or in Python. A request can never name one."""
         require_file(path)
         limits.require_within(path.stat().st_size, limits.UPLOAD_BYTES, "bytes in one file")
         token = self.store(path.read_bytes(), path.name)
@@ -103,7 +105,7 @@ class Uploads:
 
 
 def _token(file: File) -> str:
-    """The same for the same file, so that uploading it again revives its links and scenes."""
+    """The same file always gets the same token, so uploading it again revives its links."""
     digest = hmac.new(_secret(), file.name.encode(errors="replace") + b"/", "sha256")
     digest.update(file.data)
     return digest.hexdigest()[:32]
@@ -111,7 +113,7 @@ def _token(file: File) -> str:
 
 @cache
 def _secret() -> bytes:
-    """This installation's own, so that tokens cannot be worked out from a guess at a file."""
+    """This installation's key for tokens, without which a guessed file could be confirmed."""
     path, fresh = cache_folder() / "upload-secret", secrets.token_bytes(SECRET_BYTES)
     with suppress(OSError):
         if path.exists() and len(kept := path.read_bytes()) == SECRET_BYTES:
@@ -123,6 +125,8 @@ def _secret() -> bytes:
 
 
 class Upload(Source, ReadOptions):
+    """The data set that is a visitor's files, named by their tokens, with how to read them."""
+
     name = "upload"
     title = "Your file"
 
@@ -146,7 +150,7 @@ class Upload(Source, ReadOptions):
         raise cast(InputError, seen.problem)
 
     def read(self, uploads: Uploads) -> Attempt:
-        """A `Reading`, or a `Attempt` with the problem."""
+        """A `Reading` if the files can be read, or else an `Attempt` that holds the problem."""
         if len(lost := self.lost(uploads)) > 1:
             missing = " or ".join(lost.values())
             raise InputError(f"This server no longer has {missing}. Please upload them again.")
@@ -159,7 +163,8 @@ class Upload(Source, ReadOptions):
         options, notes = self.model_dump(exclude={*FILE_ROLES}), []
         while True:
             seen = attempt(file.data, file.name, ReadOptions(**options), nodes, items)
-            # A link may hold an option that its page no longer showed. A command's are all meant.
+            # A link may hold an option that no longer applies, and that its page therefore hid.
+            # Such an option is dropped with a note. On the command line it is an error.
             if not isinstance(seen.problem, UnheededOptionError) or uploads.is_permanent(self.file):
                 break
             del options[name := str(seen.problem.setting)]

@@ -14,7 +14,7 @@ from dash import html
 from ...core import limits, sweep
 from ...core.errors import InputError
 from ...core.sources import SOURCES
-from ...core.sweep import MEASURES, Plan, Row, Scan
+from ...core.sweep import MEASURES, CouplingScan, Plan, Row
 from ...core.sweep.axes import Kind
 from ...core.sweep.measurements import ON_REQUEST, measures_of
 from ..figures import ranks, sweep_plots
@@ -49,16 +49,17 @@ OF_THE_BAND = ("n_ipr", "ipr", "host_mass", "findings")  # the other measures ig
 
 
 def scanning(lens: Lens) -> bool:
-    """A graph that is slow to solve is scanned only on request."""
+    """Whether to solve at every coupling. A graph that is slow to solve is scanned on request."""
     return not lens.heavy if lens.page.scan is None else lens.page.scan
 
 
-def scans(lens: Lens) -> Gradual[Scan]:
+def scans(lens: Lens) -> Gradual[CouplingScan]:
     steps = partial(sweep.scan_couplings, lens.graph, SCANNED, lens.k, lens.operator)
     return gradual(lens, steps)
 
 
-def scan(lens: Lens) -> Scan:
+def scan(lens: Lens) -> CouplingScan:
+    """The scan over eps, as far as it has come."""
     if (latest := scans(lens).result()) is None:
         raise InputError("Scanning…")
     return latest
@@ -205,6 +206,7 @@ def _opening(lens: Lens, plan: Plan, row_at: dict[int, Row], shown: str, point: 
 
 
 def subject(plan: Plan) -> str:
+    """What was swept: the name of a file or graph, or the title of a data set."""
     return plan.source if plan.digest else SOURCES[plan.source].title
 
 
@@ -250,7 +252,7 @@ def sidebar(lens: Lens) -> list[Any]:
         buttons = html.Div([patch_button("Close", {"results": None}), *files], className="row")
         lines = [html.P(line, className="hint") for line in held]
         return [section("Opened table", [measured, buttons]), section("Its settings", lines)]
-    # Two buttons, so that the second click of a double one cannot land on Stop.
+    # Run and Stop are two buttons, so that the second click of a double click cannot stop the run.
     run = patch_button("Run", {"run": "1", "ran": None}, className="primary", disabled=running)
     stop = patch_button("Stop", {"run": None}, disabled=not running)
     names = {name: sweep_plots.symbol(name) for name in variables(lens)}
@@ -296,7 +298,10 @@ def readings(lens: Lens) -> dict[str, Any]:
 
 
 def _as_range_and_list(text: str, kind: Kind) -> tuple[str, str]:
-    """Either can be edited. The range of a list has its ends and its length."""
+    """The text for the boxes From, To and Steps, and the text for the box Values.
+
+    Either can be edited. For a list, the boxes show its first value, its last value and its length.
+    """
     try:
         values = sweep.parse_axis(text, kind)
     except InputError:
@@ -312,7 +317,7 @@ def is_scanned(lens: Lens) -> bool:
 
 
 def has_diagram(lens: Lens) -> bool:
-    """Until it has something to show, or a fault to name, the other plots take its room."""
+    """Whether the diagram has points or a fault to show. Until then other plots take its room."""
     try:
         return bool(lens.page.results or is_started(lens) or table(lens)[1])
     except InputError:
@@ -329,8 +334,12 @@ def heat_figure(lens: Lens) -> Figure:
 
 
 def adjusted(lens: Lens) -> Lens:
-    """The box Last rank shows the sweep's. Unless one is chosen, the other plots draw fewer ranks,
-    as Explore does, until the selected rank reaches their end. They never draw more."""
+    """The lens with the ranks that the view's other plots draw.
+
+    The box Last rank shows the sweep's. Unless one is chosen, those plots draw only as many ranks
+    as Explore does, until the selected rank reaches their end. They never draw more than the box
+    says.
+    """
     lens = lens.changed(near=None)
     if lens.page.k is None and (lens.k > USUAL_LAST_RANK or (lens.page.rank or 0) >= lens.k):
         return lens.changed(k=USUAL_LAST_RANK)
@@ -338,7 +347,7 @@ def adjusted(lens: Lens) -> Lens:
 
 
 def noted(lens: Lens) -> Patch:
-    """The run, and a last rank that the selected rank needs, so that other views can show it."""
+    """What the view writes into the link: the run, and any last rank that the selection needs."""
     needed = lens.changed(k=None).k <= (lens.page.rank or 0)
     return run_noted(lens) | ({"k": str(lens.k)} if needed else {})
 

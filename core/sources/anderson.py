@@ -1,4 +1,4 @@
-"""Lattices with a known transition: H holds the sites' energies, N their links, eps the hopping."""
+"""Lattices with a known transition. H holds the energies, N the links, and eps is the hopping."""
 
 import math
 from collections.abc import Mapping
@@ -14,7 +14,10 @@ from ..settings import setting
 from .source import Preset, Source
 
 GOLDEN = (5**0.5 - 1) / 2
-PHASE = 0.3  # at 0 the ring is its own mirror image, and each vector sits on two places
+# With a phase of 0 the ring would be its own mirror image, and each vector would sit on two places.
+PHASE = 0.3
+WAVES_TRIED = 50  # on each side of the golden share of n
+LAYER_GAP = 1.5  # between the layers of a cube as it is drawn, in sites
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,8 @@ class Lattice:
     dimensions: int
     size: int  # the sites along a side, unless chosen
     eps: float  # the hopping that it opens with, at which its vectors are localized
-    couplings: str  # these and `sizes` make a sweep that shows what size does
+    # The default values of a sweep over eps and size, which shows how localization depends on size.
+    couplings: str
     sizes: str
 
 
@@ -35,7 +39,7 @@ LATTICES = {
 
 
 class Anderson(Source):
-    """Anderson's model has energies drawn evenly from -1/2 to 1/2; Aubry and Andre's, a cosine."""
+    """Anderson's energies are uniform on (-1/2, 1/2). Aubry and André's follow a cosine."""
 
     name = "anderson"
     title = "Anderson model"
@@ -70,7 +74,8 @@ class Anderson(Source):
         sites = np.arange(n).reshape([self.side] * lattice.dimensions)
         starts = np.tile(sites.ravel(), sites.ndim)
         ends = np.concatenate([np.roll(sites, -1, axis).ravel() for axis in range(sites.ndim)])
-        if self.lattice == "chain":  # the others close on themselves, and so have no surface
+        # The chain has two ends. The other lattices wrap around, and so have no surface.
+        if self.lattice == "chain":
             starts, ends = starts[:-1], ends[:-1]
         links = sparse.csr_array((np.ones(len(starts)), (starts, ends)), (n, n))
         return Graph.from_matrix(
@@ -86,14 +91,15 @@ class Anderson(Source):
     def _energies(self, n: int) -> np.ndarray:
         if self.lattice != "quasiperiodic":
             return np.random.default_rng(self.seed).uniform(-0.5, 0.5, n)
-        # A whole number of waves closes the ring. With no factor of n, they never repeat on it.
-        nearby = range(max(1, round(GOLDEN * n) - 50), round(GOLDEN * n) + 50)
+        # The cosine must make a whole number of waves around the ring. If that number shares no
+        # factor with n, the pattern of energies does not repeat within the ring.
+        nearby = range(max(1, round(GOLDEN * n) - WAVES_TRIED), round(GOLDEN * n) + WAVES_TRIED)
         waves = min((m for m in nearby if math.gcd(m, n) == 1), key=lambda m: abs(m - GOLDEN * n))
         return np.cos(2 * np.pi * (waves * np.arange(n) % n) / n + PHASE + self.seed)
 
 
 def _laid_flat(side: int, n: int) -> np.ndarray:
-    """Each site's place, (n, 2), with the square layers in rows and a gap between them."""
+    """Coordinates, (n, 2), that show a lattice's square layers side by side with gaps between."""
     layer, row, column = np.unravel_index(np.arange(n), (n // side**2, side, side))
     down, across = np.divmod(layer, math.ceil((2 * n // side**2) ** 0.5))
-    return np.column_stack([across * (side + 1.5) + column, -down * (side + 1.5) - row])
+    return np.column_stack([across * (side + LAYER_GAP) + column, -down * (side + LAYER_GAP) - row])

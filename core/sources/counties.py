@@ -1,6 +1,7 @@
 """Facts about U.S. counties that the Census files do not hold."""
 
-# The Virginia cities that the flow table lacks, each with the unit that we infer holds it.
+# The Virginia cities that the flow table lacks. Each is mapped to the county or city that, by our
+# inference, the table counts it with.
 VIRGINIA_HOSTS = {
     "51510": "51013", "51515": "51019", "51520": "51191", "51530": "51163", "51540": "51003",
     "51560": "51005", "51580": "51005", "51590": "51143", "51595": "51081", "51600": "51059",

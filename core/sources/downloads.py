@@ -30,7 +30,8 @@ RETRY = Retry(
     retry_after_max=TIMEOUT_SECONDS,
     raise_on_status=False,
 )
-CAUSES = {  # the first that fits
+# An error is explained by the first of these kinds that it belongs to.
+CAUSES = {
     exceptions.SSLError: "the secure connection failed, or its certificate is not trusted "
     "(REQUESTS_CA_BUNDLE can name your network's own)",
     exceptions.InvalidSchema: "a SOCKS proxy is set, which needs `pip install pysocks`",
@@ -44,7 +45,7 @@ CAUSES = {  # the first that fits
 
 
 def download(remotes: Sequence[Remote], folder: Path) -> None:
-    """Fetch a few at a time, up to the first that fails. Those that arrived are kept."""
+    """Fetch the files a few at a time, and stop at the first failure. Those that arrived stay."""
     needed = dict.fromkeys(remote for remote in remotes if not remote.optional)
     faults: dict[Remote, Exception] = {}
 
@@ -93,7 +94,8 @@ def _content(session: requests.Session, remote: Remote) -> bytes:
         remote.check(BytesIO(reply.content))
     if remote.sha256 not in (None, hashlib.sha256(reply.content).hexdigest()):
         raise ValueError("another hash")
-    # A table that is cut at a line end is still a table; only the reply can tell where it ends.
+    # A table that is cut off at the end of a line still looks whole. Without a hash, only the
+    # reply's own framing can show that all of it came.
     if not (remote.sha256 or reply.raw.chunked or "Content-Length" in reply.headers):
         raise EOFError
     return reply.content

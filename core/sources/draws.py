@@ -27,8 +27,11 @@ def marks_below(
     block_keys = _hash(_hash(np.array([seed], np.uint64)) + blocks.astype(np.uint64))
     for slab in range(np.searchsorted(SLAB_EDGES, density)):
         low, high = SLAB_EDGES[slab : slab + 2]
-        hit = (high - low) / (1 - low)  # given that no lower slab has marked the pair
+        # The chance that a pair's mark lies in this slab, given that it lies in no lower one.
+        hit = (high - low) / (1 - low)
         expected = hit * pairs
+        # This many skips pass the last pair, unless the count of hits is 7 deviations above its
+        # mean.
         draws = min(pairs, int(expected + 7 * np.sqrt(expected)) + 6)
         step = max(1, DRAWS_AT_ONCE // max(draws, 1))
         for start in range(0, len(blocks), step):
@@ -58,7 +61,7 @@ def in_square(pair: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _hash(counter: np.ndarray) -> np.ndarray:
-    """SplitMix64. Unlike a stream of random numbers, it can be read at any place, in bulk."""
+    """SplitMix64 of each counter. Unlike a random stream, it can be evaluated anywhere, in bulk."""
     bits = (counter + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         bits ^= bits >> np.uint64(shift)

@@ -20,6 +20,7 @@ from .source import Preset, Source
 
 MIXING_TOLERANCE = 0.02
 REWIRING_ROUNDS = 30
+DEGREE_STEPS = 2000  # the power law is drawn from a grid of so many values
 MAX_EDGES = 5_000_000
 
 
@@ -103,8 +104,8 @@ class Lfr(Source):
         limits.require_within(self.nodes * self.degree / 2, MAX_EDGES, "edges", "nodes")
 
     def _degrees(self, rng: np.random.Generator) -> np.ndarray:
-        """A power law up to the largest degree, from the least degree that gives the mean."""
-        values = np.geomspace(1, self.max_degree, 2000)[::-1]
+        """Degrees from a power law that ends at the largest and starts where it gives the mean."""
+        values = np.geomspace(1, self.max_degree, DEGREE_STEPS)[::-1]
         mass = values ** (1 - self.degree_exponent)  # the grid's spacing grows with the value
         count = max(1, np.count_nonzero(np.cumsum(mass * values) / np.cumsum(mass) >= self.degree))
         return rng.choice(values[:count], self.nodes, p=mass[:count] / mass[:count].sum())
@@ -129,7 +130,10 @@ class Lfr(Source):
 def _seat(
     wanted: np.ndarray, sizes: np.ndarray, doubled: int, rng: np.random.Generator
 ) -> np.ndarray:
-    """A community for each seat: a random one that has room for the seat's edges, if any has."""
+    """A community for each seat, drawn from those large enough for the seat's edges if any are.
+
+    The two seats of one node end up in different communities.
+    """
     places = np.arange(len(sizes)).repeat(sizes)
     home = np.empty(len(wanted), np.int64)
     needs, taken = np.ceil(wanted), 0
@@ -194,12 +198,13 @@ def _wire(
         new = keys(a, b)
         exists = known[np.searchsorted(known, new).clip(max=len(known) - 1)] == new
         fine = ~(exists | forbidden(a.ravel(), b.ravel()).reshape(2, -1)).any(axis=0)
-        for claimed in (np.array([bad, other]), new):  # trades must not get in each other's way
+        # Two trades may not use the same old edge, or make the same new one.
+        for claimed in (np.array([bad, other]), new):
             _, which, claims = np.unique(claimed[:, fine], return_inverse=True, return_counts=True)
             fine[fine] = (claims[which].reshape(2, -1) == 1).all(axis=0)
         for row, traded in enumerate((bad[fine], other[fine])):
             edges[traded] = np.column_stack([a[row, fine], b[row, fine]])
             good[traded] = True
-        # Edges that were traded away stay on the list, which only costs a few chances.
+        # Edges that were traded away stay among the known ones, which only forgoes a few trades.
         known = np.sort(np.concatenate([known, new[:, fine].ravel()]), kind="stable")
     return edges[good]

@@ -147,7 +147,7 @@ class Dblp(_Downloaded):
 
 
 def unweighted(edges: np.ndarray, n: int) -> sparse.csr_array:
-    """The symmetric 0/1 matrix of node pairs, (m, 2), without loops or repeats."""
+    """The symmetric 0/1 matrix of the edges, given as (m, 2). Loops and repeats are dropped."""
     first, second = edges.T
     directed = sparse.csr_array((first != second, (first, second)), (n, n))
     return directed + directed.T
@@ -160,6 +160,7 @@ def _partitioned(
     labels: Sequence[str] | None = None,
     **details: Any,
 ) -> Graph:
+    """An unweighted graph whose groups are also its known communities."""
     partition = Partition.of(groups)
     return Graph.from_matrix(
         unweighted(np.array(list(edges)), len(groups)),

@@ -7,10 +7,11 @@ from io import BytesIO
 
 @dataclass(frozen=True)
 class Remote:
-    """A file of a data set. It is held to `sha256` or, if its publisher revises it, to `check`."""
+    """A file of a data set. A download must match `sha256`, or pass `check` if it gets revised."""
 
     name: str  # within the data folder, such as "graphs/football.gml"
     url: str
     sha256: str | None = None
     check: Callable[[BytesIO], object] | None = None  # raises ValueError on bad content
-    optional: bool = False  # it is asked for once, and the data set does without it
+    # An optional file is tried once, with no retries, and the data set can do without it.
+    optional: bool = False

@@ -128,7 +128,7 @@ class Senate(Source):
         )
 
     def _filtered(self, senate: RollCalls, congress: int) -> RollCalls:
-        """The contested roll calls, and the senators who voted in them, seated by party."""
+        """The contested roll calls, and the senators who voted in enough of them, by party."""
         contested = contested_items(senate.votes, self.minority)
         votes, seats = senate.votes[:, contested], np.lexsort((senate.icpsr, senate.parties))
         seats = seats[np.count_nonzero(votes, axis=1)[seats] >= self.min_votes]
@@ -148,7 +148,7 @@ class Senate(Source):
 
 
 def surname(name: str) -> str:
-    """From Voteview's form of a name.
+    """The surname in Voteview's form of a name, in ordinary capitalization.
 
     >>> surname("McCARRAN, Patrick Anthony"), surname("O'MAHONEY, Joseph")
     ('McCarran', "O'Mahoney")

@@ -130,14 +130,17 @@ class TwoLevel(Source):
 
 
 class _Beads:
-    """Where nodes sit. A bead deals its nodes to its modules in turn, so growing moves none."""
+    """The beads' sizes and modules, and where each of their nodes comes in the graph.
+
+    A bead deals its nodes to its modules in turn, as cards are dealt. So a node keeps its module
+    when the bead grows. A node's `turn` is its position in that dealing.
+    """
 
     def __init__(self, model: TwoLevel) -> None:
         self.plain = np.array([kind == "E" for kind in model.pattern])
         self.modules = np.array([1 if kind == "E" else int(kind) for kind in model.pattern])
-        self.along = np.linspace(1, 0, len(self.modules))[
-            ::-1
-        ]  # 0 at the first bead, 1 at the last
+        # This rises from 0 at the first bead to 1 at the last. A single bead counts as the last.
+        self.along = np.linspace(1, 0, len(self.modules))[::-1]
         smallest = SMALLEST_GROWING_BEAD if model.growing else 1
         sizes = model.size * (smallest + (1 - smallest) * self.along)
         self.sizes = np.maximum(1, np.rint(sizes)).astype(np.int64)
@@ -145,7 +148,7 @@ class _Beads:
         self.n = int(self.sizes.sum())
 
     def node(self, bead: np.ndarray, turn: np.ndarray) -> np.ndarray:
-        """The index in the graph, where each module is contiguous, of a bead's `turn`-th node."""
+        """The index of a bead's `turn`-th node in the graph, which lists modules in order."""
         modules = self.modules[bead]
         place, module = np.divmod(turn, modules)
         each, spare = np.divmod(self.sizes[bead], modules)
@@ -170,7 +173,7 @@ def _scaffold(kind: str, count: int) -> np.ndarray:
 
 
 def _grid_width(count: int) -> int:
-    """That of a nearly square grid, with full rows if there is one."""
+    """The width of a nearly square grid of `count` beads. One that fills every row is preferred."""
     side = math.ceil(math.sqrt(count))
     return next((w for w in range(side, min(int(1.5 * side) + 1, count)) if count % w == 0), side)
 
@@ -212,7 +215,8 @@ def _edges_between(model: TwoLevel, beads: _Beads, joined: np.ndarray) -> Edges:
     if model.links == "matched":
         link, turn = np.divmod(np.arange(joined.shape[1] * model.size), model.size)
         return [linking(link, turn, turn)]
-    keys = joined[1] * MAX_BEADS + joined[0]  # past the beads' own keys, since b > 0
+    # Each pair of beads gets a key of its own, which is larger than that of any single bead.
+    keys = joined[1] * MAX_BEADS + joined[0]
     marks = marks_below(model.link_density, keys, model.size**2, model.seed)
     return [linking(link, *in_square(pair)) for link, pair, _ in marks]
 

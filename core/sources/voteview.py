@@ -27,7 +27,8 @@ VOTE_COLUMNS = ["rollnumber", "icpsr", "cast_code"]
 ROLL_CALL_COLUMNS = ["rollnumber", "date", "bill_number", "vote_desc", "vote_question", "dtl_desc"]
 DAY = 86_400
 
-_last_asked: dict[Path, float] = {}  # so that with no network only one build a day waits
+# When each file was last asked for, so that with no network only one build a day waits for it.
+_last_asked: dict[Path, float] = {}
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,10 @@ class RollCalls:
 
 
 def files_of(congresses: range, described: bool = False) -> list[list[Path]]:
-    """For each Congress, its members and votes files, or its `.ord` file; downloaded if absent.
+    """For each Congress, its members and votes files or its `.ord` file, downloaded if absent.
 
-    The roll calls' descriptions are asked for along with a download of votes, or if `described`.
+    The file that describes the roll calls is optional. It is downloaded along with the votes, or
+    whenever it is absent if `described` is true.
     """
     folder = data_folder()
     found, needed, outdated, extras = [], [], [], []
@@ -61,12 +63,13 @@ def files_of(congresses: range, described: bool = False) -> list[list[Path]]:
             paths = [fixed_width]
         else:
             needed += remotes
-            outdated += [*remotes, _described(congress)] if _due(paths, congress) else []
+            outdated += [*remotes, _descriptions_remote(congress)] if _due(paths, congress) else []
         if described or not paths[-1].is_file():
-            extras.append(_described(congress))
+            extras.append(_descriptions_remote(congress))
         found.append(paths)
     fetch(needed + extras)
-    with contextlib.suppress(MissingDataError):  # the copies still serve
+    # If the update fails, the older copies are used.
+    with contextlib.suppress(MissingDataError):
         fetch(outdated, afresh=True)
     return found
 
@@ -77,7 +80,7 @@ def unfinished(path: Path, congress: int) -> bool:
 
 
 def _due(paths: list[Path], congress: int) -> bool:
-    """Whether to ask for an unfinished Congress again, which is once a day."""
+    """Whether to download an unfinished Congress again. That is tried at most once a day."""
     saved = [p.stat().st_mtime for p in paths if p.is_file() and unfinished(p, congress)]
     if due := bool(saved) and time.time() - max(min(saved), _last_asked.get(paths[0], 0)) > DAY:
         _last_asked[paths[0]] = time.time()
@@ -119,10 +122,10 @@ def descriptions(congress: int) -> dict[str, str]:
 
 
 def descriptions_file(congress: int) -> Path:
-    return data_folder() / _described(congress).name
+    return data_folder() / _descriptions_remote(congress).name
 
 
-def _described(congress: int) -> Remote:
+def _descriptions_remote(congress: int) -> Remote:
     name = f"S{congress:03}_rollcalls.csv"
     address = f"{ADDRESS}/rollcalls/{name}"
     return Remote(f"senate/{name}", address, check=_descriptions, optional=True)
@@ -137,7 +140,7 @@ def _descriptions(path: Path | io.BytesIO) -> dict[str, str]:
 
 
 def _cached(paths: list[Path], suffix: str) -> Path:
-    """Where what is derived from these files, as they are now, is kept."""
+    """The cache file for what is derived from these files. Its name changes when they do."""
     stamp = repr([(path, path.stat().st_size, path.stat().st_mtime_ns) for path in paths])
     name = hashlib.sha256(stamp.encode()).hexdigest()[:24]
     return cache_folder() / "derived" / f"{name}.{suffix}"
@@ -167,7 +170,7 @@ def _members(path: Path | io.BytesIO) -> dict[str, np.ndarray]:
 def _votes(path: Path | io.BytesIO) -> np.ndarray:
     import pandas as pd
 
-    # Through floats, since some Congresses write 14226.0.
+    # The columns are read as floats first, since some Congresses write 14226.0.
     votes = pd.read_csv(path, usecols=VOTE_COLUMNS, dtype=float)[VOTE_COLUMNS].astype(int)
     if votes.empty or not votes["cast_code"].between(0, 9).all():
         raise ValueError("no votes")

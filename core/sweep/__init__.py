@@ -2,7 +2,7 @@
 
 from .axes import parse_axis, variable_settings
 from .checkpoint import sweep_to_file
-from .couplings import Crossing, Scan, scan_couplings
+from .couplings import CouplingScan, Crossing, scan_couplings
 from .measurements import MEASURES, Row
 from .plan import Plan, plan_sweep
 from .ranges import parse_band, parse_values
@@ -13,11 +13,11 @@ from .workers import local_cores, run_sweep
 
 __all__ = [
     "MEASURES",
+    "CouplingScan",
     "CriticalCoupling",
     "Crossing",
     "Plan",
     "Row",
-    "Scan",
     "Summary",
     "critical_coupling",
     "local_cores",

@@ -12,14 +12,16 @@ from .ranges import parse_values
 Value = int | float | str
 Kind = type | tuple[str, ...]  # int, float or str, or the choices
 
+# Beyond this, a float no longer holds every whole number.
 LARGEST_WHOLE = 2**53
 SWITCH = ("no", "yes")
 SWITCH_SPELLINGS = {"0": "no", "false": "no", "1": "yes", "true": "yes"}
+# The settings that change how a graph is solved, and not the graph itself.
 OF_THE_SOLVE: dict[str, Kind] = {"eps": float, "operator": get_args(Operator)}
 
 
 def variable_settings(source: str | None) -> dict[str, Kind]:
-    """What can be varied on a data set or, for any other name, on a file.
+    """The settings that can be varied, with their kinds. Any unknown `source` stands for a file.
 
     >>> variable_settings("migration")["kernel"], variable_settings(None)["neighbours"]
     (('squared', 'sum', 'product'), <class 'int'>)
@@ -29,7 +31,7 @@ def variable_settings(source: str | None) -> dict[str, Kind]:
 
 
 def parse_axis(text: str, kind: Kind) -> list[Value]:
-    """Values between commas; for a number, ranges too.
+    """The values that a text lists between commas. Numbers may also be given as ranges.
 
     >>> parse_axis("5:15:3", int), parse_axis("squared, sum", str)
     ([5, 10, 15], ['squared', 'sum'])
@@ -40,7 +42,7 @@ def parse_axis(text: str, kind: Kind) -> list[Value]:
 
 
 def checked_axis(name: str, values: tuple[Value, ...], kinds: Mapping[str, Kind]) -> tuple:
-    """The distinct values, each in the setting's own type."""
+    """The distinct values of a varied setting, each converted to the setting's type."""
     if name not in kinds:
         raise InputError(f"{name!r:.40} cannot be varied here. Choose {', '.join(kinds)}.", "vary")
     if not values:
@@ -51,6 +53,7 @@ def checked_axis(name: str, values: tuple[Value, ...], kinds: Mapping[str, Kind]
 
 
 def _kind(annotation: Any) -> Kind:
+    """The kind of values that a setting with this type annotation takes."""
     parts = (annotation, *get_args(annotation))
     choices = (get_args(part) for part in parts if get_origin(part) is Literal)
     plain = next((kind for kind in (int, float) if kind in parts), str)

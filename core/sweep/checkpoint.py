@@ -1,4 +1,4 @@
-"""A sweep into a file, which is at every moment a table that the sweep can resume from."""
+"""Running a sweep into a file, which at every moment holds a table that it can resume from."""
 
 import os
 import tempfile
@@ -43,6 +43,7 @@ def sweep_to_file(
 
 
 def _rows_in(path: Path, plan: Plan) -> list[Row]:
+    """The rows that the file already has of this plan. Any other content is refused."""
     advice = "It was left as it is; choose another file."
     with _file_faults(path):
         if not path.exists():
@@ -65,6 +66,7 @@ def _rows_in(path: Path, plan: Plan) -> list[Row]:
 
 
 def _difference(stored: Plan, asked: Plan) -> str:
+    """In words, the first setting in which two plans differ."""
     if stored.names != asked.names:
         return f"it varies {', '.join(stored.names)}, not {', '.join(asked.names)}"
     if stored.source == asked.source and stored.digest != asked.digest:

@@ -1,4 +1,4 @@
-"""Every rank against eps, for a heat map of IPR and for curves of eigenvalues."""
+"""The eigenvalue and the IPR of every rank, over a range of couplings."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,13 +13,15 @@ from ..progress import report
 from ..solving import spectra
 from ..spectral.operators import Operator
 
-NARROWING = 0.5  # a gap must shrink to this share of its widest on either side
-TOUCHING = 1e-9  # relative to the largest eigenvalue
+# At a crossing, a gap is less than this share of its widest at both lower and higher couplings.
+NARROWING = 0.5
+# A gap that never exceeds this share of the largest eigenvalue is a repeated eigenvalue.
+TOUCHING = 1e-9
 
 
 @dataclass(frozen=True)
 class Crossing:
-    """Ranks `rank` and `rank + 1` are closest at `eps`, of the couplings scanned."""
+    """Among the couplings scanned, ranks `rank` and `rank + 1` come closest at `eps`."""
 
     rank: int
     eps: float
@@ -28,9 +30,10 @@ class Crossing:
 
 
 @dataclass(frozen=True, eq=False)
-class Scan:
-    """`values` and `ipr` are (couplings, k + 1), and NaN for what is not, or not yet, computed.
+class CouplingScan:
+    """The results of `scan_couplings` so far.
 
+    `values` and `ipr` have the shape (couplings, k + 1), with NaN for what has not been computed.
     The IPR of a repeated eigenvalue depends on the basis, and is NaN too.
     """
 
@@ -62,7 +65,7 @@ class Scan:
 
 def scan_couplings(
     graph: Graph, eps_values: Iterable[float], k: int = 100, operator: Operator | None = None
-) -> Iterator[Scan]:
+) -> Iterator[CouplingScan]:
     """Yield the scan so far after each coupling, from the weakest up. The solves share their work.
 
     >>> from eigenlens.core import load
@@ -81,5 +84,5 @@ def scan_couplings(
         ipr = np.where(result.repeated, np.nan, result.ipr)
         table[:, place, : len(ipr)] = result.values, ipr
         transitions.append(result.transition)
-        yield Scan(couplings, table[0].copy(), table[1].copy(), tuple(transitions))
+        yield CouplingScan(couplings, table[0].copy(), table[1].copy(), tuple(transitions))
         report("Scanning couplings", (place + 1) / len(couplings))

@@ -39,7 +39,10 @@ SMALLEST_QUERIED = 5  # members of a community
 
 @dataclass(frozen=True)
 class Row:
-    """The measures at one point; None where undefined. An impossible point has only `error`."""
+    """The measures at one point, with None for any that is undefined there.
+
+    If the point's settings are impossible, the row has only an `error`.
+    """
 
     point: int
     values: dict[str, Value]  # of the varied settings
@@ -51,7 +54,8 @@ class Row:
     f1: float | None = None
     first_rank: int | None = None  # of the band that was measured
     last_rank: int | None = None
-    repeated: int | None = None  # ranks in it whose IPR depends on the basis
+    # How many ranks of the band have a repeated eigenvalue, where the IPR depends on the basis.
+    repeated: int | None = None
     error: str | None = None
     spacing: float | None = None
     findings: int | None = None
@@ -73,17 +77,20 @@ def row_at(plan: Plan, point: int, **results: Any) -> Row:
 
 
 def measure(plan: Plan, point: int) -> Row:
+    """Solve one point of a plan, and take its measures."""
     try:
         return row_at(plan, point, **_measures(plan, _graph_at(plan, point), point))
     except MissingDataError:
-        raise  # a fault of this machine, not of the point; recording it would outlast the cure
+        # Missing data is no fault of the point. In the table, the error would stay after a
+        # download.
+        raise
     except InputError as error:
         return row_at(plan, point, error=" ".join(str(error).split()))
 
 
 @lru_cache(maxsize=1)
 def built(build: Callable[..., Graph], settings: Hashable) -> Graph:
-    """Points that differ only in eps or the operator run one after another, and share a graph."""
+    """`build(settings)`, kept for the next points, which may differ only in how they solve."""
     return build(settings)
 
 
@@ -122,13 +129,16 @@ def _measures(plan: Plan, graph: Graph, point: int) -> dict[str, Any]:
 
 
 def _count_beyond_chance(result: Spectrum, band: slice) -> int:
-    """Noise can have any IPR or host mass, so this is the measure that says whether it is noise."""
+    """How many ranks of the band are localized beyond chance, by the verdicts of `findings`.
+
+    Noise can have any IPR or host mass, so only this measure tells structure from noise.
+    """
     found = findings(result, range(len(result.values))[band])
     return sum(each.verdict.beyond_chance for each in found)
 
 
 def _mean_f1(graph: Graph, eps: float) -> float | None:
-    """Over seeded queries, each from two members of a known community."""
+    """The mean F1 score of searches that each start from two members of a known community."""
     linked = graph.degrees(eps) > 0
     known = [c for c in graph.communities if np.count_nonzero(linked[c]) >= SMALLEST_QUERIED]
     if not known:

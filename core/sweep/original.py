@@ -20,7 +20,7 @@ NamedBytes = tuple[bytes, str]
 
 @dataclass(frozen=True, eq=False)
 class Original:
-    """It can be sent to workers, which need not have the file."""
+    """The data with a digest of it. It can be sent to workers, which need not have the file."""
 
     digest: str
     read: Callable[[ReadOptions], Graph]
@@ -33,12 +33,15 @@ class Original:
 
     @classmethod
     def of(cls, source: Any, extras: Mapping[str, Any]) -> Self:
-        """Of what `load` takes. `extras` are its settings that are data too, such as `nodes`."""
+        """The original of anything that `load` takes.
+
+        `extras` are the arguments of `load` that are data themselves, such as `nodes`.
+        """
         given = {"source": source, **extras}
         files = {role: _file(at) for role, at in given.items() if isinstance(at, str | os.PathLike)}
         if files.keys() == given.keys():
             return cls.of_file(files["source"], files.get("nodes"))
-        # Equal objects may pickle differently. That only refuses a resume, and never mixes tables.
+        # Equal objects may pickle differently. At worst a resume is then refused; tables never mix.
         digest = hashlib.sha256(pickle.dumps(given | files))
         return cls(digest.hexdigest(), partial(_read_object, source, dict(extras)))
 

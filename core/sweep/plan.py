@@ -22,8 +22,10 @@ from ..spectral.operators import WALK, Operator
 from .axes import OF_THE_SOLVE, Value, checked_axis, variable_settings
 from .original import Original
 
-LATER_MEASURES = {"spacing", "findings"}  # costly ones, which the first release lacked
-POINTS_TRIED = 1000  # in search of one that is possible
+# The first release lacked these measures, so a table has their columns only on request.
+LATER_MEASURES = {"spacing", "findings"}
+# So many points, spread over the grid, are tried in search of one whose settings are possible.
+POINTS_TRIED = 1000
 
 
 class Plan(Settings):
@@ -32,9 +34,11 @@ class Plan(Settings):
     Points count from 0 in the table's order: the first axis is slowest, the replicate fastest.
     """
 
-    source: str = Field(title="The data set")  # or, with a digest, the name of a file or graph
+    # The name of a data set or, if there is a digest, of a file or a graph.
+    source: str = Field(title="The data set")
     settings: dict[str, Any] = Field({}, title="The settings")  # all that are not varied
-    digest: str | None = Field(None, title="The digest")  # of one's own graph, or original
+    # The hash of the user's own graph, or of its `Original`. It is None for a data set.
+    digest: str | None = Field(None, title="The digest")
     axes: tuple[tuple[str, tuple[Value, ...]], ...] = Field(title="Each varied value")
     eps: float | None = setting(None, "The coupling eps", 0)
     replicates: int = setting(1, "Replicates", 1)
@@ -54,14 +58,18 @@ class Plan(Settings):
         return hash((self.source, self.digest, self.axes))
 
     def stored(self) -> dict[str, Any]:
-        """What a table records. What the first release lacked is left out, unless it is used."""
+        """The settings as a table records them.
+
+        Those that the first release lacked are left out unless they are used, so that it can open
+        the table.
+        """
         return self.model_dump(
             exclude={*self.unasked, *["operator"] * (self.operator in (None, WALK.name))}
         )
 
     @property
     def unasked(self) -> set[str]:
-        """Of the `LATER_MEASURES`, those that its table has no column for."""
+        """The `LATER_MEASURES` that this plan does not compute, and has no column for."""
         return {name for name in LATER_MEASURES if not getattr(self, name)}
 
     @property
@@ -79,7 +87,7 @@ class Plan(Settings):
 
     @property
     def rereads(self) -> bool:
-        """Whether it varies how one's own data is read."""
+        """Whether the plan varies an option for reading the user's own data."""
         return self.digest is not None and not OF_THE_SOLVE.keys() >= {*self.names}
 
     def values_at(self, point: int) -> dict[str, Value]:
@@ -113,7 +121,7 @@ class Plan(Settings):
         return source
 
     def can_show(self, graph: Graph, original: Original | None = None) -> bool:
-        """Whether the points can be rebuilt: from a data set, or from the very data swept."""
+        """Whether the points can be rebuilt: they are a data set's, or this is the data swept."""
         if self.rereads:
             return original is not None and self.digest == original.digest
         return self.digest is None or self.digest == _digest(graph)
@@ -125,7 +133,8 @@ class Plan(Settings):
         limits.require_within(sum(self.shape[:-1]), limits.SWEEP_VALUES, "varied values", "vary")
         limits.require_within(min(self.size, 10**18), limits.SWEEP_POINTS, "points", "vary")
         if self.digest is None and self.source not in SOURCES:
-            source_named(self.source)  # which says what there is
+            # This raises the error that lists the data sets.
+            source_named(self.source)
         kinds = variable_settings(self.source if self.digest is None else None)
         kinds = kinds if self.graph is None else OF_THE_SOLVE
         if len(set(self.names)) < len(self.names):
@@ -146,6 +155,10 @@ class Plan(Settings):
         return self.settings | {name: varied[name] for name in varied if name not in OF_THE_SOLVE}
 
     def _fixed_settings(self) -> dict[str, Any]:
+        """Every setting that is not varied, taken from the first point that is possible.
+
+        They cannot be checked alone, since they may clash with the default of a varied setting.
+        """
         # They are judged at points of the grid, as the default of a varied one may not suit them.
         faults = []
         for place in np.linspace(0, self.size - 1, min(self.size, POINTS_TRIED)).astype(int):
@@ -207,10 +220,12 @@ def plan_sweep(
 
 
 def _graph_subject(graph: Graph, name: str) -> dict[str, Any]:
+    """The fields of a plan that solves one fixed graph."""
     return {"source": name, "digest": _digest(graph), "graph": graph}
 
 
 def _reading_subject(source: Any, settings: Mapping[str, Any], name: str) -> dict[str, Any]:
+    """The fields of a plan that reads the user's data anew at each point."""
     options = {
         key: value
         for key, value in settings.items()
@@ -222,7 +237,7 @@ def _reading_subject(source: Any, settings: Mapping[str, Any], name: str) -> dic
 
 
 def _require_readable(plan: Plan, original: Original) -> None:
-    """A file that no point can read is refused now, before a table of faults is written."""
+    """Refuse a file that no point can read, before a table of nothing but faults is written."""
     faults: dict[str, InputError] = {}
     for point in range(plan.size):
         if (reading := repr(plan._settings_at(point))) not in faults:
@@ -235,7 +250,9 @@ def _require_readable(plan: Plan, original: Original) -> None:
 
 
 def _bounded(values: Iterable[Value]) -> list[Value]:
-    values = [values] if isinstance(values, str) else values  # one word, and not its letters
+    """The values as a list. An endless or overlong iterable is refused."""
+    # A string is one value, and not a sequence of letters.
+    values = [values] if isinstance(values, str) else values
     taken = list(islice(values, limits.SWEEP_VALUES + 1))
     if len(taken) > limits.SWEEP_VALUES:
         raise InputError(f"Give a setting at most {limits.SWEEP_VALUES:,} values.", "vary")
@@ -243,7 +260,7 @@ def _bounded(values: Iterable[Value]) -> list[Value]:
 
 
 def _digest(graph: Graph) -> str:
-    """Of all that the measures depend on, so that a changed file does not resume an old sweep."""
+    """A hash of all that the measures depend on, so that a changed graph resumes no old sweep."""
     matrices = (graph.within.sorted_indices(), graph.between.sorted_indices())
     parts = [part for m in matrices for part in (m.indptr, m.indices, m.data)]
     parts += [[graph.default_eps], graph.partition.codes if graph.partition else []]

@@ -9,7 +9,8 @@ from .. import limits
 from ..errors import InputError
 from ..settings import DECIMAL_COMMA
 
-DIGITS = 6  # significant, so that 0:1:11 holds 0.3 and not 0.30000000000000004
+# A range's values are rounded to so many significant digits, so that 0:1:11 holds 0.3 exactly.
+DIGITS = 6
 SYNTAX = "Write values as 0.1,1,10, or as FROM:TO:COUNT, or as FROM:TO:COUNT:log."
 
 
@@ -43,7 +44,7 @@ def range_with_points(text: str) -> str:
 
 
 def parse_band(text: str | None, setting: str = "band") -> tuple[int, int] | None:
-    """The first and last rank. No text leaves the band to the rule that each point follows.
+    """The first and last rank of a band, or None for no text, which leaves the band automatic.
 
     >>> parse_band("5-9"), parse_band("5 to 9"), parse_band("7"), parse_band(None)
     ((5, 9), (5, 9), (7, 7), None)

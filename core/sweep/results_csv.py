@@ -20,13 +20,14 @@ from .measurements import Row, row_at
 from .plan import LATER_MEASURES, Plan
 
 VERSION_KEY = "eigenlens_sweep"
-VERSIONS = (1, 2, 3)  # 2 added words as values, and reading options; 3, `LATER_MEASURES`
+# Version 2 added words as values, and reading options. Version 3 added the `LATER_MEASURES`.
+VERSIONS = (1, 2, 3)
 RESULTS = {field.name: get_args(field.type)[0] for field in fields(Row)[3:]}  # name: type
 NOT_A_SWEEP = "This is not a sweep table"
 
 
 def table_bytes(plan: Plan, rows: Iterable[Row]) -> bytes:
-    """The file for the rows so far, in order of their points."""
+    """The content of the CSV file for the rows so far, in the order of their points."""
     ordered = sorted(rows, key=lambda row: row.point)
     if not ordered:
         raise InputError("No point of the sweep has finished yet.")
@@ -35,13 +36,14 @@ def table_bytes(plan: Plan, rows: Iterable[Row]) -> bytes:
     worded = any(isinstance(values[0], str) for _, values in plan.axes)
     version = 3 if plan.unasked != LATER_MEASURES else 2 if worded or plan.rereads else 1
     stored = json.dumps({VERSION_KEY: version, **settings}, separators=(",", ":"))
-    # JSON's own escape keeps the guard against spreadsheet formulas out of a file's name.
+    # The CSV writer guards against formulas after a semicolon, which would alter a file's name in
+    # the plan. So semicolons are written in JSON's own escape.
     plans = [stored.replace(";", "\\u003b"), *[None] * (len(ordered) - 1)]
     return csv_bytes({**_cells(plan, ordered), "plan": plans})
 
 
 def row_bytes(plan: Plan, row: Row) -> bytes:
-    """One more line for a file."""
+    """The line to append to the file for one more row."""
     return csv_bytes({**_cells(plan, [row]), "plan": [None]}).partition(b"\n")[2]
 
 
@@ -65,7 +67,8 @@ def read_table(data: bytes) -> tuple[Plan, list[Row]]:
     if not {"point", "plan"} <= set(header):
         raise InputError(f"{NOT_A_SWEEP}: its first line lacks the columns 'point' and 'plan'.")
     if body and len(body[-1][1]) < len(header) and not data.endswith(b"\n"):
-        body.pop()  # torn: a whole line has every comma, as its last cell is empty
+        # The last line was cut short. A whole one has every comma, since its last cell is empty.
+        body.pop()
     for line, cells in body:
         if len(cells) != len(header):
             raise InputError(f"Line {line} has {len(cells)} cells; the header has {len(header)}.")
@@ -85,6 +88,7 @@ def read_table(data: bytes) -> tuple[Plan, list[Row]]:
 
 
 def _results(plan: Plan) -> dict[str, type]:
+    """The columns of results that this plan's table has, with their types."""
     return {name: kind for name, kind in RESULTS.items() if name not in plan.unasked}
 
 
@@ -98,7 +102,7 @@ def _cells(plan: Plan, rows: list[Row]) -> dict[str, list[Any]]:
 
 def _records(data: bytes) -> list[tuple[int, list[str]]]:
     """(line number, cells) for each line that is not blank."""
-    # A tear may split a character, and a power cut may leave zeros.
+    # An interrupted write may split a character, and a power cut may leave zeros at the end.
     text = data.rstrip(b"\0").decode("utf-8-sig", errors="replace")
     separator = max(",;\t", key=text.partition("\n")[0].count)
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
@@ -155,7 +159,11 @@ def _row(plan: Plan, cells: dict[str, str]) -> Row:
 
 
 def _agrees(cells: dict[str, str], name: str, planned: Value) -> bool:
-    """A spreadsheet may round a number, and drop the apostrophe that guards a word."""
+    """Whether a cell holds the planned value.
+
+    A spreadsheet may have rounded a number, or dropped the apostrophe that keeps a word from being
+    a formula.
+    """
     if isinstance(planned, str):
         return cells[name].replace("'", "").strip() == planned.replace("'", "")
     return math.isclose(_number(cells, name, float), planned)

@@ -18,11 +18,19 @@ from .plan import Plan
 from .summary import Summary
 
 FEWEST_COUPLINGS = 4
-CLEARLY = 2  # standard errors, by which the curves must steepen and the crossing lie in the range
+# A crossing counts if, by this many standard errors, it lies inside the swept range and the curves
+# grow steeper with size.
+CLEARLY = 2
+LEAST_NOISE = 1e-9  # so that replicates which agree exactly do not divide by zero
+LARGEST_EXPONENT = 20  # keeps the fit's trial steps from overflowing
+FIRST_GUESS = (1, 3, 0.5)  # of the level, the slope and the power
+SINGULAR = 1e12  # a fit with a larger condition number does not determine its parameters
 
 
 @dataclass(frozen=True)
 class CriticalCoupling:
+    """The coupling at which the curves for all sizes cross."""
+
     eps: float
     error: float  # its standard error, from the scatter about the fitted curves
 
@@ -52,18 +60,21 @@ def critical_coupling(plan: Plan, summary: Summary) -> CriticalCoupling | None:
         return None
     # The replicates of a larger lattice scatter less, since each has more eigenvalues.
     noise = np.nan_to_num(summary.spread[known], nan=1.0)
-    noise = np.array([noise[sizes == size].mean() for size in sizes]) + 1e-9
+    noise = np.array([noise[sizes == size].mean() for size in sizes]) + LEAST_NOISE
 
     def curves(crossing: float, level: float, slope: float, power: float) -> np.ndarray:
-        steepness = slope * np.exp(np.clip(power * (sizes - sizes.mean()), -20, 20))
-        rise = -np.expm1(-np.exp(np.minimum(level + steepness * (logs - crossing), 20)))
+        growth = np.clip(power * (sizes - sizes.mean()), -LARGEST_EXPONENT, LARGEST_EXPONENT)
+        steepness = slope * np.exp(growth)
+        rise = -np.expm1(
+            -np.exp(np.minimum(level + steepness * (logs - crossing), LARGEST_EXPONENT))
+        )
         return INDEPENDENT + (REPELLING - INDEPENDENT) * rise
 
     fit = optimize.least_squares(
-        lambda values: (curves(*values) - summary.mean[known]) / noise, [logs.mean(), 1, 3, 0.5]
+        lambda values: (curves(*values) - summary.mean[known]) / noise, [logs.mean(), *FIRST_GUESS]
     )
     curvature = fit.jac.T @ fit.jac
-    if not fit.success or np.linalg.cond(curvature) > 1e12:
+    if not fit.success or np.linalg.cond(curvature) > SINGULAR:
         return None
     errors = np.sqrt(np.linalg.inv(curvature).diagonal() * 2 * fit.cost / (len(logs) - len(fit.x)))
     (crossing, _, slope, power), margin = fit.x, CLEARLY * errors[0]

@@ -1,4 +1,4 @@
-"""Rows, as the arrays of a phase diagram."""
+"""The mean and spread of a measure over the replicates, as the arrays of a phase diagram."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

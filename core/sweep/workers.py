@@ -52,9 +52,11 @@ def run_sweep(
     if scheduler is None and workers <= 1:
         yield from _on_this_thread(plan, points)
     elif scheduler is None:
-        with suppress(InputError):  # the point itself will say so
+        # An impossible first point is reported in its own row.
+        with suppress(InputError):
             if (source := plan.source_at(points[0])) is not None:
-                source.fetch()  # once, and not in every process
+                # Download here, or every worker would do so.
+                source.fetch()
         with _processes(plan, workers) as submit:
             yield from _as_finished(plan, points, submit, QUEUED_PER_PROCESS * workers)
     elif points:
@@ -63,7 +65,11 @@ def run_sweep(
 
 
 def _to_do(plan: Plan, skip: set[int]) -> list[int]:
-    """A first replicate of every cell comes first, and the points of one graph run together."""
+    """The points that are left, in the order in which to compute them.
+
+    The first replicate of every cell comes first, so that the diagram fills in early. Points that
+    share a graph follow each other, so that it is built once.
+    """
     points = np.moveaxis(np.arange(plan.size).reshape(plan.shape), -1, 0)
     fastest = [1 + at for at, name in enumerate(plan.names) if name in OF_THE_SOLVE]
     points = np.moveaxis(points, fastest, range(-len(fastest), 0))
@@ -83,6 +89,7 @@ def _on_this_thread(plan: Plan, points: list[int]) -> Iterator[Row]:
 
 
 def _as_finished(plan: Plan, points: list[int], submit: Submit, queued: int) -> Iterator[Row]:
+    """The rows as they finish, with at most `queued` points submitted at a time."""
     waiting, left = iter(points), len(points)
     running: set[futures.Future[Row]] = set()
     while left:
@@ -130,7 +137,7 @@ def _cluster(plan: Plan, address: str) -> Iterator[Submit]:
     except (OSError, ValueError, OverflowError, RuntimeError):
         raise InputError(f"No Dask scheduler answers at {address}.", "scheduler") from None
     with client:  # closing it withdraws whatever has not started
-        # As a task and not as scattered data, the plan with its graph outlives any worker.
+        # Dask recomputes a task's result if its worker dies, which it cannot do for scattered data.
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "10GB"}):
             shared = client.submit(Plan.model_copy, plan, pure=False)
         executor = client.get_executor(pure=False)
@@ -145,5 +152,6 @@ def _cluster(plan: Plan, address: str) -> Iterator[Submit]:
 
 
 def _on_cluster(plan: Plan, point: int) -> Row:
-    threadpool_limits(1)  # not restored, as the worker's other threads may be in mid-point
+    # The limit is never restored, since the worker's other threads may be in the middle of a point.
+    threadpool_limits(1)
     return measure(plan, point)

@@ -11,7 +11,7 @@ from eigenlens.components.storage import Storage
 from eigenlens.components.views import lens_for, panel_named, sweep
 from eigenlens.components.views.view import Pace
 from eigenlens.core import Graph, load, spectrum
-from eigenlens.core.sweep import Scan, plan_sweep, read_table, run_sweep, table_bytes
+from eigenlens.core.sweep import CouplingScan, plan_sweep, read_table, run_sweep, table_bytes
 
 STORAGE = Storage()
 SMALL = {"size": "12"}
@@ -52,7 +52,7 @@ def test_the_headline_names_just_the_couplings_that_have_its_transition(source, 
 
 def test_the_headline_leaves_out_the_gaps():
     lens = lens_for({"view": "sweep", "size": "11", "seed": "77"}, STORAGE)
-    sweep.scans(lens).latest = Scan(range(1, 8), None, None, (2, 2, None, 3, 2, None, None))
+    sweep.scans(lens).latest = CouplingScan(range(1, 8), None, None, (2, 2, None, 3, 2, None, None))
     assert sweep.headline(lens) == "The transition is at rank 2 for ε from 1 to 2 and at 5"
 
 
