@@ -27,18 +27,24 @@ class Edges:
 
 @dataclass(frozen=True, eq=False)
 class Network:
+    """The two tables of a format that lists nodes and edges, such as GraphML."""
+
     edges: Table  # source, target, then attributes
     nodes: Table  # id, then attributes
 
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
+    """A matrix of numbers, with whatever its source says about its rows and columns."""
+
     matrix: Any  # NumPy or SciPy
-    first: int  # the number of its first row, in the language that it came from
+    # The number of its first row in the language that it came from: 0 in Python, 1 in MATLAB.
+    first: int
     ids: Sequence[str] = ()
     nodes: Table | None = None
     features: Features | None = None  # the points that a matrix of neighbours was made from
-    columns: Sequence[str] = ()  # their names, where those are not the rows'
+    # The columns' names, if they differ from the rows'.
+    columns: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +56,15 @@ class Annotated:
 
 @dataclass(frozen=True, eq=False)
 class Sheets:
+    """A table of cells, and a node table if the same file has one."""
+
     table: Table
     nodes: Table | None = None
     implied: Mapping[str, str] = field(default_factory=dict)  # options that the format settles
 
 
 def numbered(n: int, first: int) -> Sequence[str]:
+    """Ids for n nodes that have no names, counted from `first`."""
     limits.require_within(n, limits.NODES, "nodes")
     return list(map(str, range(first, first + n)))
 

@@ -9,10 +9,11 @@ ROUNDING = 1e-4  # of correlations that were written with a few decimals
 
 
 def correlation_matrix(matrix: Any) -> np.ndarray | None:
-    """The matrix with a diagonal of ones, if it holds correlations. NaN is an unknown entry.
+    """The matrix with a diagonal of ones if it holds correlations, or else None.
 
-    Its diagonal must be ones. An empty one will do if some entries are negative, and the ones make
-    it positive semidefinite.
+    NaN stands for an unknown entry. The diagonal must be ones, or else be empty. An empty one is
+    accepted only if some entries are negative, and filling it with ones gives a positive
+    semidefinite matrix.
     """
     n = matrix.shape[0]
     filled = matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix)
@@ -33,7 +34,10 @@ def correlation_matrix(matrix: Any) -> np.ndarray | None:
 
 
 def _is_semidefinite(values: np.ndarray) -> bool:
-    """Rounding the entries moves an eigenvalue by about the root of n times their error."""
+    """Whether the matrix is positive semidefinite, but for the rounding of its entries.
+
+    Rounding moves an eigenvalue by about the entries' error times the root of n.
+    """
     try:
         np.linalg.cholesky(values + 10 * ROUNDING * np.sqrt(len(values)) * np.eye(len(values)))
     except np.linalg.LinAlgError:

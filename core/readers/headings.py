@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from .table import key
 
-# In order of preference, and spelled as `key` gives them.
+# Each list is in order of preference, and is spelled as `table.key` spells a heading.
 RATINGS = ("rating", "ratings", "stars")
 WEIGHTS = (
     "weight", "weights", "edgeweight", "wt", "w", "value", "count", "counts", "freq", "frequency",
@@ -22,7 +22,8 @@ GROUPS = (
     "block", "category", "club", "gt", "species", "department", "type", "target", "leiden",
     "louvain",
 )  # fmt: skip
-CLOCKS = ("time", "t", "date", "timestamp", "datetime")  # these may hold moments and not periods
+# A column with one of these names may hold exact times, which are too many for a layer each.
+CLOCKS = ("time", "t", "date", "timestamp", "datetime")
 PERIODS = ("layer", "congress", "session", "term", "parliament", "legislature", "period", "year")
 VOTERS = ("icpsr", "voter", "member", "legislator", "senator", "mp", "justice", "judge", "country")
 ITEMS = (
@@ -31,7 +32,8 @@ ITEMS = (
 )  # fmt: skip
 VOTES = ("castcode", "vote", "cast", "position", "voteposition", "choice")
 CHAMBERS = ("chamber", "house", "body", "assembly", "committee", "camara", "chambre", "kammer")
-TRAITS = (  # of voters; in a table of votes in digits, these columns could pass for roll calls
+# These describe voters. Where the votes are digits, such a column could pass for a roll call.
+TRAITS = (
     "party", "group", "class", "state", "region", "district", "gender", "sex", "democrat",
     "republican", "chamber",
 )  # fmt: skip
@@ -56,11 +58,12 @@ ABSTENTIONS = {"abstain", "abstained", "abstaining", "abstention", "enthaltung"}
 ABSENCES = {"absent", "not voting", "did not vote", "present", "excused", "a"}
 XS = ("x", "lon", "lng", "long", "longitude")
 YS = ("y", "lat", "latitude")
-# Coordinates that were computed from the data, and so are no map.
+# These name coordinates that were computed from the data, which are not drawn as a map.
 LAYOUTS = ("umap", "xumap", "tsne", "xtsne", "pca", "xpca", "pc")
 LAYOUT_XS, LAYOUT_YS = (
     tuple(name + axis for name in LAYOUTS for axis in axes) for axes in ("1x", "2y")
 )
+# Columns that programs add to an edge list. They are never weights, and go unused without a note.
 BOOKKEEPING = ("id", "edgeid", "key", "index", "label", "type", "unnamed0", "timeset", "timestamp")
 ENDS = (
     ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "tgt"), ("src", "dest"),
@@ -71,13 +74,15 @@ ENDS = (
     ("node1", "node2"), ("nodea", "nodeb"), ("vertex1", "vertex2"), ("id1", "id2"),
     ("endnodes1", "endnodes2"), ("u", "v"), ("i", "j"),
 )  # fmt: skip
+# A heading such as "friend" or "cited_by", or a very short one, suggests that its column names
+# nodes of the same kind as the other column does.
 RELATIVE = re.compile("^.?.?$|friend|follow|neighbo|partner|contact|other|^ref|cit[ei]|^to|^from")
 _AFFIX = r"(?:node|vertex|id|name|label|fips|county|code|index){0,2}"
 _END = re.compile(f"{_AFFIX}({'|'.join(name for pair in ENDS for name in pair)}){_AFFIX}")
 
 
 def end_columns(names: Sequence[str]) -> tuple[int, int] | None:
-    """The columns that are named as an edge's two ends."""
+    """The two columns whose names mark them as an edge's source and target, if there are any."""
     keys = [key(name[:80]) for name in names[:200]]
     for words in (keys, [found[1] if (found := _END.fullmatch(k)) else "" for k in keys]):
         for source, target in ENDS:
@@ -87,7 +92,11 @@ def end_columns(names: Sequence[str]) -> tuple[int, int] | None:
 
 
 def names_both_ends(names: Sequence[str], at_start: bool = False) -> bool:
-    """Whether these cells must be a header. Single letters could well be nodes."""
+    """Whether these cells name an edge's two ends so clearly that they must be a header.
+
+    Single letters such as u and v do not count, since they could be nodes. With `at_start`, the two
+    names must come first.
+    """
     ends = end_columns(names)
     return ends is not None and len(names[ends[0]]) > 1 and (not at_start or ends == (0, 1))
 

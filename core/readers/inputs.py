@@ -20,13 +20,14 @@ class NamedBytes(NamedTuple):
 
 
 def opened(source: Any) -> Any:
-    """A path as its content; anything else as it is."""
+    """The content of a file if `source` is a path, or else `source` itself."""
     if not isinstance(source, Path):
         return source
     try:
         with blaming(NamedBytes(b"", source.name)):
             limits.require_within(source.stat().st_size, limits.UPLOAD_BYTES, "bytes")
-        with source.open("rb") as stream:  # a pipe has no size
+        # A pipe reports no size, so the read itself is bounded too.
+        with source.open("rb") as stream:
             return NamedBytes(stream.read(limits.UPLOAD_BYTES + 1), source.name)
     except OSError as error:
         raise InputError(f"{source.name}: {error.strerror}.") from error
@@ -34,12 +35,13 @@ def opened(source: Any) -> Any:
 
 @contextmanager
 def blaming(source: Any) -> Iterator[None]:
-    """Start the enclosed work's messages with the name of what is being read."""
+    """Prefix the message of any `InputError` in this block with the name of what is being read."""
     name = f"The {type(source).__name__}"
     if isinstance(source, NamedBytes):
         name = " ".join(re.split(r"[/\\]", source.name)[-1].split())[-100:] or "The file"
     try:
-        with np.errstate(all="ignore"):  # results are checked instead
+        # NumPy's warnings are silenced, since the readers check their results themselves.
+        with np.errstate(all="ignore"):
             yield
     except InputError as error:
         message = " ".join(str(error).split())

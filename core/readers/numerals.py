@@ -12,10 +12,14 @@ from ..counting import counted
 from ..errors import InputError
 from .headings import ABSENCES, ABSTENTIONS, NAYS, YEAS
 from .options import Decisions
-from .table import SAMPLE_ROWS, Table
+from .table import GLANCE_ROWS, SAMPLE_ROWS, Table
 
 NEGATIVES = ("drop", "absolute", "keep")
-STRONGEST = 10  # ties for each node, in the reading that is offered
+# The reading that is offered for a large signed matrix keeps this many ties for each node.
+STRONGEST = 10
+MANY_WEIGHTS = 1000  # with fewer, that reading is not offered
+SAMPLE_CELLS = 400_000
+FEWEST_SAMPLED = 20  # rows
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."})
 VOTE_WORDS = frozenset({*YEAS, *NAYS, *ABSTENTIONS, *ABSENCES, *MISSING})
 _SPELLINGS = {
@@ -49,15 +53,15 @@ def is_number(text: str) -> bool:
 
 
 def is_numeric(texts: Sequence[str]) -> bool:
-    """Whether the texts are meant as numbers. A stray word among them is a fault to report."""
-    present = [text for text in texts[:200] if text.lower() not in MISSING]
+    """Whether at least half of the texts are numbers. Any others are later reported as faults."""
+    present = [text for text in texts[:GLANCE_ROWS] if text.lower() not in MISSING]
     return bool(present) and 2 * sum(map(is_number, present)) >= len(present)
 
 
 def numeric_columns(table: Table, part: Callable[[str], str] = str) -> np.ndarray:
-    """A mask of the columns in which `is_numeric` holds of that part of each cell."""
-    # As many rows as leave a sample of the filled cells, unless the table is very wide.
-    top = table.cells[: max(min(SAMPLE_ROWS, 400_000 // max(table.width, 1)), 20)]
+    """A mask of the columns that `is_numeric`. `part` picks the part of each cell to judge."""
+    # Fewer rows are judged in a very wide table. A column that is empty in those is judged below.
+    top = table.cells[: max(min(SAMPLE_ROWS, SAMPLE_CELLS // max(table.width, 1)), FEWEST_SAMPLED)]
     used = np.flatnonzero(np.bincount(top.ravel(), minlength=1)[1:]) + 1
     texts = [part(text) for text in table.texts[used]]
     present, numeric = np.zeros((2, len(table.texts)), bool)
@@ -82,14 +86,15 @@ def spelled_vote(text: str) -> str:
 
 
 def is_cast(texts: Sequence[str]) -> bool:
-    """Whether the texts are meant as votes in words. A stray word is again a fault to report."""
-    words = [spelled_vote(text) for text in texts[:200]]
+    """Whether most of the texts are votes in words, with a yea or a nay among them."""
+    words = [spelled_vote(text) for text in texts[:GLANCE_ROWS]]
     return 2 * sum(word in VOTE_WORDS for word in words) > len(words) > 0 and bool(
         {*words} & (YEAS | NAYS)
     )
 
 
 def has_fractions(texts: Sequence[str]) -> bool:
+    """Whether the texts are numbers and some are not whole, so that they are unlikely to be ids."""
     return is_numeric(texts) and any(
         number(text, "point") % 1 > 0 or ("." not in text and number(text, "comma") % 1 > 0)
         for text in texts
@@ -99,7 +104,11 @@ def has_fractions(texts: Sequence[str]) -> bool:
 def numbers(
     table: Table, columns: Sequence[int], what: str, decisions: Decisions, empty: float | None
 ) -> np.ndarray:
-    """The columns' values, shape (rows, columns). `empty` stands for an empty cell, if allowed."""
+    """The columns' values, shape (rows, columns). `what` is the word for a value in messages.
+
+    An empty cell takes the value `empty`, and is a fault if that is None. If it is NaN, words such
+    as NA count as empty too.
+    """
     cells = table.cells[:, columns]
     used = np.flatnonzero(np.bincount(cells.ravel(), minlength=1)[1:]) + 1
     texts = table.texts[used]
@@ -136,6 +145,7 @@ def numbers(
 def checked_weights(
     table: Table, columns: Sequence[int], decisions: Decisions, empty: float | None
 ) -> np.ndarray:
+    """The columns' values as weights, with negative ones treated as the option says."""
     weights = numbers(table, columns, "weight", decisions, empty)
     return treated_negatives(weights, lambda k: table.place(k // len(columns)), decisions)
 
@@ -143,7 +153,10 @@ def checked_weights(
 def treated_negatives(
     weights: np.ndarray, place: Callable[[int], str], decisions: Decisions
 ) -> np.ndarray:
-    """The weights, with any negative ones as the option says. `place` says where the k-th is."""
+    """The weights, with negative ones dropped, made positive or kept as the option says.
+
+    `place(k)` says where the k-th weight is in the file.
+    """
     if not len(negative := np.flatnonzero(weights < 0)):
         return weights
     way = decisions.offer("negatives", NEGATIVES)
@@ -153,7 +166,7 @@ def treated_negatives(
         value = weights.flat[negative[0]]
         doubt = f"{place(int(negative[0]))} has a negative weight, {value:g}"
         ways: list[Any] = [*NEGATIVES]
-        if weights.size > 100 * STRONGEST:
+        if weights.size > MANY_WEIGHTS:
             ways.append({"negatives": "drop", "strongest": STRONGEST, "self_loops": "drop"})
         raise decisions.ask("negatives", f"{doubt}, which no random walk can take", ways)
     drop = decisions.settle("negatives", way or "drop") == "drop"
@@ -163,6 +176,7 @@ def treated_negatives(
 
 
 def _values(texts: np.ndarray, mark: str, table: Table) -> np.ndarray:
+    """The texts as numbers with this decimal mark, and NaN for those that are none."""
     if mark == "point" and "_" not in "".join(texts):  # Python would read 1_0 as ten
         with suppress(ValueError):
             return texts.astype(np.float64)
@@ -174,6 +188,7 @@ def _values(texts: np.ndarray, mark: str, table: Table) -> np.ndarray:
 
 
 def _comma_is_possible(texts: np.ndarray, separator: str) -> bool:
+    """Whether the texts could have been written with a decimal comma."""
     if "," in "".join(texts):
         return True
     # Spreadsheets that write 1.234 for a thousand and more use semicolons or tabs.

@@ -15,7 +15,7 @@ Describe = Callable[[ReadOptions], str]  # reads the input with these options
 CHOOSE = "Choose one of its readings, or say what each column holds: in options, or on the page."
 MOST_READINGS = 6
 MOST_TRIALS = 40
-# What a reading's own description leaves unsaid.
+# Words for the options that a reading's own description does not mention.
 REMARKS = {
     "sheet": "from {!r:.40}",
     "header": {"yes": "the first row is a header", "no": "the first row is data"},
@@ -34,7 +34,7 @@ REMARKS = {
 
 
 def with_readings(doubt: Doubt, given: Options, describe: Describe) -> InputError:
-    """The error that users see. What they have `given` stays in every reading."""
+    """The error that users see for a doubt. Every reading in it keeps the options `given`."""
     readings, name = _possible_readings(doubt, given, describe), str(doubt.setting)
     ways = [dict(each.options) for each in readings] or doubt.alternatives
     message = str(doubt)
@@ -49,7 +49,7 @@ def with_readings(doubt: Doubt, given: Options, describe: Describe) -> InputErro
 
 
 def _possible_readings(doubt: Doubt, given: Options, describe: Describe) -> list[PossibleReading]:
-    """The ways past the doubt take turns, so that the variants of one cannot crowd out another."""
+    """The readings that work. The doubt's alternatives take turns, so none crowds out the rest."""
     searches = deque(enumerate(_trials(way, given, describe) for way in _ways(doubt, given, given)))
     found: dict[str, tuple[int, PossibleReading]] = {}
     for _ in range(MOST_TRIALS):
@@ -65,7 +65,7 @@ def _possible_readings(doubt: Doubt, given: Options, describe: Describe) -> list
 
 
 def _trials(way: Options, given: Options, describe: Describe) -> Iterator[PossibleReading | None]:
-    """The outcome of each trial along one way, through any further doubts."""
+    """Try one alternative, and those of any further doubts. A trial that fails yields None."""
     waiting = [way]
     while waiting:
         options, reading = waiting.pop(0), None
@@ -86,5 +86,6 @@ def _trials(way: Options, given: Options, describe: Describe) -> Iterator[Possib
 
 
 def _ways(doubt: Doubt, options: Options, given: Options) -> list[Options]:
+    """The options with each of the doubt's alternatives, if it is new and overrules no `given`."""
     ways = [options | way for way in doubt.alternatives]
     return [way for way in ways if way != options and way | given == way]

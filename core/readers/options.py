@@ -1,4 +1,4 @@
-"""What a user may say about a file, and the record of what was decided where they said nothing."""
+"""The options that a user may give for a file, and the record of those that were worked out."""
 
 import csv
 import io
@@ -14,6 +14,8 @@ from ..settings import Settings, setting
 AUTO = "auto"
 NONE = "none"
 YES_NO = ("yes", "no")
+MOST_NOTED = 10  # names, in a note
+MOST_ADVISED = 9  # values of an option, in a message
 KINDS = {
     "edges": "An edge list",
     "matrix": "An adjacency matrix",
@@ -28,7 +30,7 @@ KINDS = {
 EDGE_ROLES = ("source_column", "target_column", "weight_column", "layer_column")
 NODE_ROLES = ("id_column", "label_column", "group_column", "x_column", "y_column")
 VOTE_ROLES = ("voter_column", "item_column", "vote_column")
-# These take several columns. With those that name one, they give every column of a table its role.
+# Each of these lists several columns. Together with the roles above, they cover a whole table.
 LISTED_ROLES = ("data_columns", "attribute_columns", "ignored_columns")
 SEVERAL = ("item_column", *LISTED_ROLES)
 SIDES = ("yea", "nay", "abstain")
@@ -37,7 +39,8 @@ OWN_OPTIONS = {
     "votes": (*VOTE_ROLES, *SIDES, "minority", "min_votes"),
     "contacts": ("time_column", "layer_width"),
 }
-# What hangs on the kind, and what on how the cells are cut and headed.
+# The options that lose their meaning when the kind changes, and those that do so when the table is
+# cut into other cells or gets another header.
 _OF_KIND = (
     *EDGE_ROLES, *NODE_ROLES, *LISTED_ROLES, *OWN_OPTIONS["votes"], *OWN_OPTIONS["contacts"],
     "shape", "neighbours", "standardize", "strongest",
@@ -169,7 +172,7 @@ class Code:
 
 
 class Doubt(InputError):
-    """An ambiguity. Each alternative holds options that get past it, if perhaps to another."""
+    """An ambiguity. Each alternative is a set of options that resolves it, but may meet another."""
 
     def __init__(self, message: str, setting: str, alternatives: Sequence[Options]) -> None:
         super().__init__(message, setting)
@@ -182,16 +185,22 @@ class UnheededOptionError(InputError):
 
 @dataclass
 class Decisions:
-    """Filled in as a file is read, so that it is of use even if the reading stops half way."""
+    """The options of one reading: those that were given, and those that were worked out.
+
+    It is filled in step by step, so the card can show it even if the reading stops half way.
+    """
 
     given: ReadOptions
     values: dict[str, Any] = field(default_factory=dict)
     choices: dict[str, tuple[Any, ...]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    # While readings are tried in order to be offered, a mere convention settles nothing.
+    # True while a reading is tried in order to offer it. A step that would normally follow a
+    # convention, such as that rows are voters, then raises a doubt, so that both ways are offered.
     on_trial: bool = False
-    role_options: tuple[str, ...] = ()  # those that give the table's columns their roles
-    roles: dict[str, str] = field(default_factory=dict)  # by column, the one that it came under
+    # The options that give this table's columns their roles.
+    role_options: tuple[str, ...] = ()
+    # For each column that has a role, the option that gave it.
+    roles: dict[str, str] = field(default_factory=dict)
     codes: list[Code] = field(default_factory=list)
 
     def offer(self, name: str, choices: Iterable[Any]) -> Any:
@@ -201,6 +210,7 @@ class Decisions:
         return None if value in (AUTO, "") else value
 
     def settle(self, name: str, value: Any) -> Any:
+        """Record the value that the reading uses for an option, and return it."""
         self.values[name] = value
         return value
 
@@ -210,8 +220,12 @@ class Decisions:
         return self.settle(name, automatic if given is None else given)
 
     def imply(self, options: Mapping[str, Any]) -> None:
-        """Take these as given, where the user gave nothing else."""
+        """Treat these options as if the user had given them, unless they gave another value."""
         self.given = self.given.model_copy(update={**options, **stated(self.given)})
+
+    def note_list(self, what: str, names: Sequence[str]) -> None:
+        """Add a note that lists the first few of some names."""
+        self.notes.append(f"{what}: {', '.join(names[:MOST_NOTED])}.")
 
     def keeps_signs(self) -> bool:
         return self.given.negatives == "keep"
@@ -242,15 +256,21 @@ class Decisions:
 
     @property
     def resolved(self) -> ReadOptions:
+        """The given options, with the values that have been worked out in place of "auto"."""
         return self.given.model_copy(update=self.values)
 
 
 def advice(name: str, values: Iterable[Any]) -> str:
+    """A sentence that lists an option's values."""
     choices = [f"{value!s:.30}" for value in values]
-    shown = ", ".join(choices if len(choices) <= 9 else [*choices[:7], "...", choices[-1]])
+    shown = ", ".join(
+        choices
+        if len(choices) <= MOST_ADVISED
+        else [*choices[: MOST_ADVISED - 2], "...", choices[-1]]
+    )
     return f"Set {name} to one of: {shown}."
 
 
 def stated(options: ReadOptions) -> Options:
-    """Those that are not left automatic."""
+    """The options that are not left automatic."""
     return {name: value for name, value in vars(options).items() if value not in (AUTO, "", None)}

@@ -49,15 +49,17 @@ AUTOMATIC = ReadOptions()
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
-    """How a file is understood, as far as it could be read."""
+    """How a file was understood, as far as it could be read."""
 
     options: ReadOptions  # with what was worked out in place of "auto"
-    choices: Mapping[str, tuple[Any, ...]]  # for each option that applies, besides "auto"
+    # For each option that applies to this file, the values that it can take besides "auto".
+    choices: Mapping[str, tuple[Any, ...]]
     edge_table: TablePreview | None
     node_table: TablePreview | None
     problem: InputError | None  # what stopped the reading
     role_options: tuple[str, ...]  # the options that give the columns of `edge_table` their roles
-    roles: Mapping[str, str]  # by column, the option that it came under, if any
+    # For each column that has a role, the option that gave it.
+    roles: Mapping[str, str]
     codes: tuple[Code, ...]  # the values that occur among votes
     # The share of the items, or else of the nodes, that both the graph and its table have.
     agreement: float
@@ -65,6 +67,8 @@ class Attempt:
 
 @dataclass(frozen=True, eq=False)
 class Reading(Attempt):
+    """An attempt that succeeded, with its graph."""
+
     graph: Graph
 
 
@@ -156,7 +160,7 @@ def read_source(
 
 @dataclass(eq=False)
 class _Reader:
-    """One reading. It keeps the tables and decisions so far, to show them if a later step fails."""
+    """One reading of one input. It keeps its tables and decisions, to show if a step fails."""
 
     source: Any
     node_source: Any
@@ -195,6 +199,7 @@ class _Reader:
             raise with_readings(doubt, stated(self.options), self._describe) from None
 
     def _describe(self, options: ReadOptions) -> str:
+        """One line on the reading that these options give."""
         parts = replace(self, options=options, on_trial=True).parts()
         with blaming(self.source):
             return repr(parts) if isinstance(parts, Graph) else parts[0].describe()
@@ -209,7 +214,10 @@ class _Reader:
             return assembled(*parts, chosen, self.decisions)
 
     def parts(self) -> Graph | tuple[Draft, Nodes, bool]:
-        """The reading, the nodes and whether those are counties; or a graph saved whole."""
+        """Everything but the weights: the draft, the nodes, and whether their ids are counties.
+
+        A file that Eigenlens saved holds a whole graph, which is returned instead.
+        """
         decisions = self.decisions
         if self.node_source is not None:
             with blaming(self.node_source):
@@ -240,7 +248,7 @@ class _Reader:
         return draft, nodes, codes is not None
 
     def _side_table(self, source: Any, of: str) -> Table:
-        """A table of nodes or of items. It is another file, perhaps from another program."""
+        """A table of nodes or of items. Of the options, only `encoding` applies to it."""
         own = Decisions(ReadOptions(encoding=self.options.encoding), notes=self.decisions.notes)
         if not isinstance(content := self._content(source, own, of), Sheets):
             raise InputError(f"a table of {of}s must be text, xlsx or a DataFrame.")
@@ -257,6 +265,7 @@ class _Reader:
         return replace(draft, features=replace(draft.features, descriptions=lines))
 
     def _require_heeded(self) -> None:
+        """Refuse an option that the user gave and that this reading had no use for."""
         if unheeded := [name for name in self.decisions.unheeded() if name in stated(self.options)]:
             kind = KINDS.get(self.decisions.resolved.kind, "a whole graph").lower()
             lacking = " with no node table" * (unheeded[0] in NODE_ROLES)
@@ -264,6 +273,7 @@ class _Reader:
             raise UnheededOptionError(fault, unheeded[0])
 
     def _content(self, source: Any, decisions: Decisions, of: str = "edge") -> Content:
+        """The source with its format undone. `of` says which table it is: edge, node or item."""
         given = decisions.given
         how = (
             given.sheet,
@@ -281,13 +291,15 @@ class _Reader:
             content = file_content(source.data, source.name, decisions, for_nodes=of == "node")
         else:
             content = object_content(source)
-        if not isinstance(content, Edges):  # whose numbers depend on further options
+        # `Edges` are not kept, since their weights depend on further options, such as `negatives`.
+        if not isinstance(content, Edges):
             self.parsed[of, how] = content, dict(decisions.choices)
         return content
 
     def _draft(
         self, content: Sheets | Numbers | Annotated | Edges | Network
     ) -> tuple[Draft, Nodes | None]:
+        """The reading of the content, and its nodes if the content itself describes them."""
         decisions = self.decisions
         if isinstance(content, Annotated):
             content = cell_numbers(content.data, decisions)
@@ -307,7 +319,9 @@ class _Reader:
                 self.node_table = trimmed(content.nodes, decisions)
             table, kind = content.table, decisions.stated_kind()
             self.edge_table = table.preview()
-            if kind == "adjacency-list":  # a short first line is no title, but a node
+            # Titles are not looked for, since a short first line is just a node with few
+            # neighbours.
+            if kind == "adjacency-list":
                 decisions.imply({"header": "no"})
             else:
                 table = trimmed(table, decisions)
@@ -317,7 +331,8 @@ class _Reader:
                 self.edge_table = table.preview()
             table = headed(table, kind, decisions)
         self.edge_table = table.preview()
-        # With a node table, the options for its columns are not about this one.
+        # Options such as `id_column` then belong to the node table, so they are hidden from this
+        # one.
         given = decisions.given
         if self.node_table is not None:
             decisions.given = given.model_copy(update=dict.fromkeys(NODE_ROLES, AUTO))
@@ -327,6 +342,7 @@ class _Reader:
             decisions.given = given
 
     def _nodes(self, draft: Draft, own: Nodes | None) -> Nodes:
+        """The nodes, as a node table describes them, or else as the input did, or else bare ids."""
         if (table := draft.nodes if self.node_table is None else self.node_table) is None:
             ids = draft.ids if draft.copies is None else [draft.ids[k] for k in draft.copies.nodes]
             return own or Nodes(ids, ids)
@@ -334,7 +350,8 @@ class _Reader:
         self.node_table = with_node_header(table, draft.ids, self.decisions)
         roles = Roles(with_party_names(self.node_table), self.decisions, NODE_ROLES, main=False)
         ids, rows = matched(roles, draft)
-        count = len(draft.copies.nodes if draft.copies else draft.ids)  # any others follow these
+        # Nodes that only the table has come after the graph's own.
+        count = len(draft.copies.nodes if draft.copies else draft.ids)
         self.agreement = int(np.count_nonzero(rows[:count] >= 0)) / len(rows)
         return described(roles, ids, rows)
 

@@ -14,12 +14,19 @@ from .. import limits
 from ..errors import InputError
 from .options import AUTO, NONE
 
+# The texts of consecutive blocks are merged once there are this many, which bounds the memory.
 MERGE_TEXTS = 1e6
-TITLE_ROWS = 30  # a header is looked for among these
+# A header is looked for in this many rows, since a title may come before it.
+TITLE_ROWS = 30
 PREVIEW_ROWS = 8
 PREVIEW_COLUMNS = 30
-LAST_COLUMNS = 4  # of those; what describes the rows often comes last
-SAMPLE_ROWS = 2000  # what a column is like is judged from these
+# So many of a preview's columns are the table's last ones, which often describe the rows.
+LAST_COLUMNS = 4
+# A column's contents are judged from this many rows, where judging all of them would be slow.
+SAMPLE_ROWS = 2000
+# A guess that is made for many cells or many columns looks at no more than these.
+GLANCE_ROWS = 200
+GLANCE_COLUMNS = 30
 _FULL_WIDTH = {0xFEE0 + code: chr(code) for code in range(128) if chr(code).isalnum()}
 _LOOKALIKES = {**_FULL_WIDTH, 0xA0: " ", 0xFEFF: "", 0x200B: ""}
 
@@ -50,7 +57,7 @@ class Table:
 
     @classmethod
     def of_blocks(cls, blocks: Iterable[np.ndarray], **details: Any) -> Self:
-        """From consecutive blocks of rows, each a 2-D array of str."""
+        """A table from consecutive blocks of rows, each a 2-D array of str."""
         import pandas as pd
 
         done: list[np.ndarray] = []
@@ -72,7 +79,7 @@ class Table:
 
     @classmethod
     def of_rows(cls, rows: Sequence[Sequence[object]], width: int = 0, **details: Any) -> Self:
-        """From rows of values, which may differ in length."""
+        """A table from rows of values, which may differ in length."""
         width = max(width, max(map(len, rows), default=0))
         require_size(len(rows), width)
         block = np.full((len(rows), width), "", dtype=object)
@@ -82,7 +89,7 @@ class Table:
 
     @classmethod
     def of_frame(cls, frame: Any) -> Self:
-        """From a pandas DataFrame. An index that says something comes first."""
+        """A table from a DataFrame. Its index comes first, unless it just counts the rows."""
         import pandas as pd
 
         require_size(*frame.shape)
@@ -148,16 +155,17 @@ class Table:
         return int(np.count_nonzero(np.bincount(self.cells[:, j])))
 
     def follows(self, j: int, keys: np.ndarray) -> bool:
-        """Whether rows with the same key, a small whole number, agree in this column."""
+        """Whether rows with the same key agree in column j. The keys are small whole numbers."""
         value_of = np.zeros(keys.max() + 1, np.int32)
         value_of[keys] = self.cells[:, j]
         return bool((value_of[keys] == self.cells[:, j]).all())
 
     def title(self, j: int) -> str:
-        """A column as a sentence names it."""
+        """How a message refers to a column: by its heading, or else by its number."""
         return f"{self.header[j]!r:.40}" if self.header and self.header[j] else f"column {j + 1}"
 
     def place(self, i: int) -> str:
+        """How a message refers to a row, such as "line 7"."""
         return f"{self.unit} {self.lines[i]}"
 
     def rows(self, which: Any) -> Self:
@@ -168,7 +176,7 @@ class Table:
         return replace(self, cells=self.cells[:, which], header=header)
 
     def transposed(self) -> Self:
-        """With the first column as the header, and the header as the first column."""
+        """The table turned over, so that its first column and its header change places."""
         head = np.array(self.names, object)[:, None]
         whole = self.of_blocks([np.hstack([head, self.texts[self.cells.T]])], unit="column")
         turned = replace(whole, separator=self.separator, typed=self.typed)
@@ -202,6 +210,7 @@ def as_text(value: object) -> str:
 
 
 def may_be_thousands(value: object) -> bool:
+    """Whether this is text such as 1.400, whose point could separate thousands."""
     return isinstance(value, str) and value[-4:-3] == "."
 
 

@@ -40,7 +40,7 @@ def read_h5ad(data: bytes) -> Annotated:
 
 
 def _require_self_contained(file: Any) -> None:
-    """HDF5 can point into other files on this machine, and can unpack to any size."""
+    """Refuse a file that points to other files on this machine, or unpacks past the limit."""
     import h5py
 
     groups, size, seen = [file], 0, {file.id}
@@ -84,6 +84,7 @@ def cell_numbers(data: Any, decisions: Decisions) -> Numbers:
 
 
 def _chosen_graph(data: Any, decisions: Decisions) -> str:
+    """The name of the entry of `obsp` that is the graph."""
     graphs = [name for name in data.obsp if name.endswith("connectivities")] or list(data.obsp)
     if not graphs:
         doubt = "it has no neighbour graph in obsp. Run scanpy.pp.neighbors, or read its X"
@@ -98,7 +99,7 @@ def _chosen_graph(data: Any, decisions: Decisions) -> str:
 
 
 def _cell_table(data: Any, decisions: Decisions) -> Table:
-    """The classes in `obs`, and an embedding from `obsm`."""
+    """A node table with the classes in `obs`, and with an embedding from `obsm` as coordinates."""
     wanted = [value for name, value in vars(decisions.given).items() if name.endswith("_column")]
     columns = [c for c, values in data.obs.items() if values.dtype.kind != "f" or c in wanted]
     cells = data.obs[columns].rename_axis("id")
@@ -109,7 +110,7 @@ def _cell_table(data: Any, decisions: Decisions) -> Table:
 
 
 def _in_memory(matrix: Any) -> Any:
-    """None for a matrix that is absent, or still on disk."""
+    """The matrix, or None if it is absent or still on disk."""
     return matrix if sparse.issparse(matrix) or isinstance(matrix, np.ndarray) else None
 
 
@@ -132,7 +133,8 @@ def _neighbour_points(data: Any, graph: str) -> Features | None:
     values = sparse.csr_array(points, dtype=np.float64)
     if not values.nnz or not np.isfinite(values.data).all():
         return None
-    # Scanpy counts a cell among its own neighbours. Unrecorded, their number is the least degree.
+    # Scanpy counts a cell among its own neighbours. If their number is not recorded, the least
+    # degree stands in for it.
     least = np.diff(sparse.csr_array(data.obsp[graph]).indptr).min()
     k = int(stated.get("n_neighbors", least + 1)) - 1
     return Features(names, values, neighbours=min(max(k, 1), len(data.obs) - 1))

@@ -29,9 +29,10 @@ MATLAB_COMPRESSED = 15  # the type of a variable that is stored with zlib
 
 
 def read_matrix_market(text: str, decisions: Decisions) -> Any:
-    """Read as a table: SciPy's reader takes 1,5 for 1, and can crash on a damaged file.
+    """A square matrix in coordinate form as `Edges`, and any other matrix as an array.
 
-    A square matrix in coordinates comes as `Edges`, and any other as an array.
+    The entries are read as a table, because SciPy's reader takes 1,5 for 1 and can crash on a
+    damaged file.
     """
     words = text.lstrip().partition("\n")[0].lower().split()
     if "complex" in words or "hermitian" in words or "skew-symmetric" in words:
@@ -98,7 +99,10 @@ def read_arrays(members: zipfile.ZipFile) -> dict[str, np.ndarray]:
 
 
 def sparse_matrix(arrays: Mapping[str, np.ndarray], prefix: str = "") -> Any:
-    """The matrix that `scipy.sparse.save_npz` stored, checked before compiled code follows it."""
+    """The matrix that `scipy.sparse.save_npz` stored.
+
+    Its indices are checked first, since SciPy's compiled code would follow bad ones and crash.
+    """
     with parsing("sparse matrix"):
         part = {
             name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)
@@ -119,7 +123,8 @@ def sparse_matrix(arrays: Mapping[str, np.ndarray], prefix: str = "") -> Any:
         build = {"csr": sparse.csr_array, "csc": sparse.csc_array, "bsr": sparse.bsr_array}[layout]
         matrix = build((data, part["indices"], part["indptr"]), shape)
         matrix.check_format(full_check=True)
-        if (matrix.indptr[1:] < matrix.indptr[:-1]).any():  # not checked above if it has no entries
+        # SciPy's check passes over this if the matrix has no entries.
+        if (matrix.indptr[1:] < matrix.indptr[:-1]).any():
             raise ValueError("its rows are out of order")
         return matrix
 
@@ -161,6 +166,7 @@ def chosen_matrix(arrays: Mapping[str, np.ndarray], decisions: Decisions) -> Any
 
 
 def read_matlab(data: bytes) -> dict[str, np.ndarray]:
+    """The file's matrices by name. They are read in another process; see `matlab.py`."""
     if data.startswith(b"MATLAB 7.3"):
         raise InputError("MATLAB's version 7.3 is not read. Use save(name, 'A', '-v7').")
     program = [sys.executable, "-P", str(Path(__file__).with_name("matlab.py"))]
@@ -180,7 +186,10 @@ def read_matlab(data: bytes) -> dict[str, np.ndarray]:
 
 
 def _require_small_when_unpacked(data: bytes) -> None:
-    """After a header of 128 bytes, each variable is its type, its length and its content."""
+    """Refuse a MATLAB file whose compressed variables unpack past the limit.
+
+    After a header of 128 bytes, each variable is stored as its type, its length and its content.
+    """
     tag = struct.Struct("<II" if data[126:128] == b"IM" else ">II")
     start, size = 128, 0
     while data.startswith(b"MATLAB") and start + tag.size <= len(data):

@@ -20,7 +20,11 @@ from .unpacking import parsing
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 SAMPLE_LINES = 60
+SAMPLE_LETTERS = 100_000  # of each line
+HEADER_LETTERS = 1000  # a longer line is not the header of an edge list
 BLOCK_CELLS = 400_000
+FEWEST_BLOCK_ROWS = 500
+# A line that is surely a comment: # or % before a space, also in quotes, or a Markdown fence.
 _COMMENT = re.compile(r'\n *(?:[#%](?:[ \t#%].*)?|"[#%] [^"\n]*"[,;\t]*|```\w*)(?=\n)')
 _DICTIONARY = re.compile(r"(\n[^{\n]*[ \t,;|])(\{(?:'.*)?\})(?= *\n)")
 _ENTRY = re.compile(r"[{ ]'([^']{1,80})': (?:np\.\w+\()?(?:'([^']*)'|([^,})]*))")
@@ -62,7 +66,7 @@ def read_text(text: str, decisions: Decisions) -> Table:
     if with_dictionaries:
         return _with_dictionaries_spread(table)
     if comments and len(table):  # SNAP and NumPy put the header in a comment
-        names = [n.strip() for n in _fields(comments[-1].lstrip("#% ")[:1000], separator)]
+        names = [n.strip() for n in _fields(comments[-1].lstrip("#% ")[:HEADER_LETTERS], separator)]
         fits = len(names) == np.count_nonzero(table.cells.any(axis=0)) == table.width
         if (
             fits
@@ -74,18 +78,18 @@ def read_text(text: str, decisions: Decisions) -> Table:
 
 
 def _measured(table: Table, names: list[str]) -> bool:
-    """Whether the names stand over rows of measurements, which no edge list or matrix has."""
+    """Whether the names head columns of measurements. An edge list has at most one such column."""
     numeric = all(map(is_number, table.row(0))) and not any(map(is_number, names))
     fractional = sum(has_fractions(table.sample(j)[:50]) for j in range(table.width)[:9])
     return numeric and fractional > 1 and len(table) != table.width
 
 
 def split(text: str, separator: str, first_line: int = 1, width: int = 0) -> Table:
-    """The lines that are not blank, cut into cells: `width` of them, or as the first lines have."""
+    """The lines that are not blank, cut into `width` cells, or into as many as the first have."""
     import pandas as pd
 
     def blocks() -> Iterator[np.ndarray]:
-        # Pandas cuts every row to the first one's width, so that row is ours.
+        # Pandas takes the number of columns from the first row, so a dummy row of full width leads.
         stream = io.BytesIO((separator.join("-" * width) + "\n" + text).encode(errors="replace"))
         for block in pd.read_csv(
             stream,
@@ -97,7 +101,7 @@ def split(text: str, separator: str, first_line: int = 1, width: int = 0) -> Tab
             skip_blank_lines=False,
             skipinitialspace=True,
             low_memory=False,
-            chunksize=max(BLOCK_CELLS // width, 500),
+            chunksize=max(BLOCK_CELLS // width, FEWEST_BLOCK_ROWS),
         ):
             report("Reading the file", stream.tell() / (len(text) + 2 * width))
             yield block.to_numpy()
@@ -126,11 +130,13 @@ def split(text: str, separator: str, first_line: int = 1, width: int = 0) -> Tab
 
 
 def _too_long(line: int) -> InputError:
+    """A line with extra cells is a fault, unless the file turns out to be an adjacency list."""
     fault = f"line {line} has more columns than the lines before it."
     return Doubt(fault, "kind", [{"kind": "adjacency-list"}])
 
 
 def _sample(text: str) -> list[str]:
+    """The first lines that are not blank."""
     found = re.finditer(r"[^\n]+", text)
     lines = (match[0] for match in found if not match[0].isspace())
     return [line for line, _ in zip(lines, range(SAMPLE_LINES), strict=False)]
@@ -146,7 +152,7 @@ def _fields(line: str, separator: str) -> list[str]:
 
 def _separator(sample: list[str]) -> str:
     """The separator that cuts most lines into the same number of cells."""
-    sample = [line[:100_000] for line in sample]
+    sample = [line[:SAMPLE_LETTERS] for line in sample]
     words = [line.split() for line in sample]
     even = len({len(line) for line in words}) == 1
     if even and len(words[0]) > 1:
@@ -162,16 +168,24 @@ def _separator(sample: list[str]) -> str:
     marks = [name for name in SEPARATORS if name != "space"]
     for line in sample:
         for name in marks:
-            if len(line) < 1000 and names_both_ends(_fields(line, SEPARATORS[name])):
+            if len(line) < HEADER_LETTERS and names_both_ends(_fields(line, SEPARATORS[name])):
                 return name
-        if len(line) < 1000 and line.count(" ") < 6 and names_both_ends(line.split()[:3], True):
+        if (
+            len(line) < HEADER_LETTERS
+            and line.count(" ") < 6
+            and names_both_ends(line.split()[:3], True)
+        ):
             return "space"
     best = max(marks, key=agreement)  # in a tie the comma loses: it may be a decimal mark
     return best if 2 * agreement(best) >= max(agreement("space"), 1) else "space"
 
 
 def _without_marked_rows(table: Table, decisions: Decisions) -> Table:
-    """`#name` may start a comment or be a hashtag; the rest of the file may tell which."""
+    """The table without its rows that start with # or %, if those are comments.
+
+    A name such as #topic may be a node. It is taken for one if the second column has such names
+    too.
+    """
     marked = np.array([text[:1] in ("#", "%") and len(text) > 1 for text in table.texts])
     rows = marked[table.cells[:, 0]]
     if rows.any() and names_both_ends(table.row(0)):
@@ -188,7 +202,7 @@ def _without_marked_rows(table: Table, decisions: Decisions) -> Table:
 
 
 def _with_sides_apart(table: Table) -> Table:
-    """KONECT numbers each side of a bipartite graph from 1."""
+    """KONECT's bipartite list with a prefix for each side, since it numbers both from 1."""
     block = table.texts[table.cells]
     block[:, :2] = np.where(
         block[:, :2] == "", "", np.array(["left ", "right "], object) + block[:, :2]
@@ -197,7 +211,7 @@ def _with_sides_apart(table: Table) -> Table:
 
 
 def _with_dictionaries_spread(table: Table) -> Table:
-    """NetworkX ends each line with the edge's attributes, such as {'weight': 1}."""
+    """The edges with a column for each attribute, which NetworkX writes as {'weight': 1}."""
     opens = np.array([text.startswith("{") for text in table.texts])
     if table.width < 3 or not opens[table.cells[:, 2]].all():
         row = 0 if table.width < 3 else int(np.argmin(opens[table.cells[:, 2]]))

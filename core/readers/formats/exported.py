@@ -20,6 +20,7 @@ FLAGS = ("layout", "signed")  # false in a file that does not state them
 
 
 def graph_arrays(graph: Graph) -> dict[str, np.ndarray]:
+    """The arrays of an .npz file that holds the whole graph."""
     facts = {name: kind(getattr(graph, name)) for name, kind in FACTS.items()}
     facts |= {"version": VERSION, "notes": graph.notes, "group_ticks": graph.group_ticks}
     facts |= {name: bool(getattr(graph, name)) for name in FLAGS}
@@ -45,6 +46,7 @@ def graph_arrays(graph: Graph) -> dict[str, np.ndarray]:
 
 
 def saved_graph(arrays: Mapping[str, np.ndarray]) -> Graph:
+    """The graph that `graph_arrays` stored. Every part is checked, as the file may be damaged."""
     with parsing("Eigenlens"):
         facts = json.loads(arrays[MARK].item())
         if (version := facts.get("version", 1)) > VERSION:
@@ -83,6 +85,7 @@ def saved_graph(arrays: Mapping[str, np.ndarray]) -> Graph:
 
 
 def _origins(facts: Mapping[str, Any], arrays: Mapping[str, np.ndarray], n: int) -> dict[str, Any]:
+    """The graph's layers and correlations, if the file has them."""
     origins: dict[str, Any] = {}
     if layers := facts.get("layers"):
         names, people = (tuple(map(str, layers[part])) for part in ("names", "people"))

@@ -22,8 +22,9 @@ Record = tuple[tuple[Any, ...], Mapping[str, Any]]  # a node or an edge's ends, 
 
 
 def network_of(nodes: Sequence[Record], edges: Sequence[Record]) -> Network:
+    """The tables of nodes and of edges, with a column for each attribute that any of them has."""
     limits.require_within(len(nodes), limits.NODES, "nodes")
-    # An edge that lacks a weight has weight 1, which NaN must not pass for.
+    # An empty cell means weight 1. A NaN would become an empty cell, so it is kept as text.
     edges = [
         (ends, {k: "NaN" if isinstance(v, float) and v != v else v for k, v in values.items()})
         for ends, values in edges
@@ -45,7 +46,7 @@ def from_networkx(graph: Any, ids: Mapping[Any, object] | None = None) -> Networ
 
 
 def _flat(values: Mapping[str, Any]) -> dict[str, Any]:
-    """A node's attributes, with its position as x and y wherever its writer puts that."""
+    """A node's attributes, with its position as x and y, wherever the writing program put it."""
     flat = dict(values)
     viz = flat.pop("viz", None)
     places = [flat.pop("graphics", None), flat.pop("pos", None)]
@@ -68,12 +69,12 @@ def _table(records: Sequence[Record], first: tuple[str, ...], unit: str) -> Tabl
 def read_gml(text: str) -> Network:
     import networkx as nx
 
-    # As a directed multigraph the edges arrive as listed, repeats and all.
+    # The file is declared a directed multigraph, so that NetworkX keeps every edge as it is listed.
     text = re.sub(r'("[^"]*")|\b(?:directed|multigraph)[ \t]+[01]\b', lambda m: m[1] or "", text)
     text = re.sub(r"\bgraph\s*\[", r"\g<0> directed 1 multigraph 1 ", text, count=1)
     # NetworkX would read 1e-05, which has no point, as 1 and a key.
     text = re.sub(r'("[^"]*")|(?<=\s)([+-]?\d+)(?=[eE][+-]?\d)', lambda m: m[1] or f"{m[2]}.", text)
-    # It also knows only its own spelling of igraph's NaN and Inf.
+    # igraph writes NaN and Inf, which NetworkX knows only in capitals.
     text = re.sub(r'("[^"]*")|\b(?:NaN|Inf)\b', lambda m: m[1] or m[0].upper(), text)
     with parsing("GML"):
         graph = nx.parse_gml(text, label=None)
@@ -132,7 +133,10 @@ def _linked_nodes(
 
 
 def undirected_ends(source: str, target: str) -> tuple[str, str]:
-    """In one order, so that parallel edges add and are not taken for the two directions of one."""
+    """An undirected edge's ends in a fixed order.
+
+    Parallel edges then add up, and are not taken for the two directions of one edge.
+    """
     return (source, target) if source <= target else (target, source)
 
 
@@ -158,7 +162,11 @@ def read_adjacency_list(text: str) -> Network:
 
 
 def read_pajek(text: str) -> Network:
-    """NetworkX's reader drops list sections and merges nodes that share a label, so not that."""
+    """A Pajek network or project file.
+
+    NetworkX's reader is not used, because it drops list sections and merges nodes that share a
+    label.
+    """
     nodes: list[list[str]] = []
     partitions: dict[str, list[str]] = {}
     edges, lines, section, part, row, first_side = [], [], "", "*network", 0, 0
@@ -222,6 +230,7 @@ def read_pajek(text: str) -> Network:
 
 
 def _position(word: str, count: int, line: int) -> int:
+    """The position from 0 of the vertex that Pajek numbers `word`."""
     if not re.fullmatch("[0-9]{1,18}", word) or not 1 <= int(word) <= count:
         raise InputError(f"line {line} has {word!r:.40} where a vertex's number belongs.")
     return int(word) - 1

@@ -41,7 +41,8 @@ def main(most_bytes: int) -> None:
     named = [(name, value) for name, value in variables.items() if not name.startswith("__")]
     output = io.BytesIO()
     arrays: dict[str, Any] = {f"/{k}": v for pair in named for k, v in _arrays(*pair)}
-    np.savez(output, **arrays)  # the slash keeps a variable called "file" apart from that argument
+    # Names start with a slash, or a variable called "file" would clash with that argument of savez.
+    np.savez(output, **arrays)
     sys.stdout.buffer.write(output.getbuffer())
 
 

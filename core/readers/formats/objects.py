@@ -1,4 +1,4 @@
-"""Python objects. Their libraries are never imported: each is known by its attributes."""
+"""The content of Python objects. Each is known by its attributes, so no library is imported."""
 
 from typing import Any
 
@@ -15,7 +15,8 @@ ACCEPTED = "a path, a matrix, a DataFrame, or an object of NetworkX, igraph or A
 
 
 def object_content(source: Any) -> Content:
-    kind = type(source)  # asking the object itself could set off work
+    # The type is inspected, since asking the object for an attribute could start a computation.
+    kind = type(source)
     if hasattr(kind, "iloc") and source.ndim == 2:
         return _from_frame(source)
     if kind.__module__.startswith("polars") and hasattr(kind, "to_dicts"):
@@ -45,7 +46,8 @@ def _from_frame(frame: Any) -> Content:
     ids = [as_text(name) for name in frame.columns]
     square = len(set(ids)) == len(frame) > 3 and frame.index.equals(frame.columns)
     if square and (matrix := frame.to_numpy()).dtype.kind in "biuf" and not np.isnan(matrix).any():
-        return Numbers(matrix, 0, ids)  # far quicker than by way of text
+        # A labelled square matrix is read far more quickly as numbers than as a table of text.
+        return Numbers(matrix, 0, ids)
     return Sheets(Table.of_frame(frame))
 
 

@@ -49,8 +49,12 @@ ORD_FIELDS = {
 }
 ORD_WIDTH = 36  # the votes follow
 PRESIDENT_STATE = "99"
-SHORTEST_STRING = 12
-LONGEST_ID = 32  # up to here, digits of all kinds are more likely an id than votes
+SAMPLE_LINES = 20
+SAMPLE_LETTERS = 200_000
+SHORTEST_STRING = 12  # of votes
+MOST_VOTE_DIGITS = 6  # different ones, in a string that is short enough for an id
+# A string up to this long that uses most of the ten digits is more likely an id than votes.
+LONGEST_ID = 32
 _ORD_LINE = re.compile(r"[ \d]{2}\d[ \d]{4}\d[ \d]{4}[^\d,;\t].{6}[ \d]{3}\d.{13}[ \d]+", re.ASCII)
 _WIDE = {"kind": "votes", "shape": "wide"}
 
@@ -65,8 +69,12 @@ def ord_members(text: str) -> tuple[dict[str, list[str]], np.ndarray]:
 
 
 def digit_strings(text: str) -> Sheets | None:
-    """A table of voters by roll calls; or None for any other text."""
-    top = [line.rstrip() for line in text[:200_000].split("\n", 20)[:-1] or [text] if line.strip()]
+    """A table of voters by roll calls, if each line ends in a string of votes; or else None."""
+    top = [
+        line.rstrip()
+        for line in text[:SAMPLE_LETTERS].split("\n", SAMPLE_LINES)[:-1] or [text]
+        if line.strip()
+    ]
     if len(top) > 1 and all(map(_ORD_LINE.fullmatch, top)):
         for number, line in enumerate(text.split("\n"), 1):
             if len(line.rstrip()) > ORD_WIDTH and not _ORD_LINE.fullmatch(line.rstrip()):
@@ -75,17 +83,20 @@ def digit_strings(text: str) -> Sheets | None:
         fields["party"] = [party_name(code) for code in fields["party"]]
         return Sheets(_table(fields, digits), implied=_WIDE | CAST_CODES)
     parts = [*map(_name_and_digits, top[1:])]
-    length = Counter(len(digits) for _, digits in parts).most_common(1)[0] if parts else (0, 0)
-    if length[0] < SHORTEST_STRING or 2 * length[1] <= len(parts) or len(parts) < 2:
+    if len(parts) < 2:
+        return None
+    ((length, lines),) = Counter(len(digits) for _, digits in parts).most_common(1)
+    if length < SHORTEST_STRING or 2 * lines <= len(parts):
         return None
     if any(not name or re.search(r"[;\t|]|\d,|\d\.$", name) for name, _ in parts):
         return None  # the digits are one of several columns, or a number's decimals
     names = [name for name, _ in parts]
-    if length[0] <= LONGEST_ID and (
-        len({*"".join(digits for _, digits in parts)}) > 6 or any(n[-1].isdigit() for n in names)
+    if length <= LONGEST_ID and (
+        len({*"".join(digits for _, digits in parts)}) > MOST_VOTE_DIGITS
+        or any(n[-1].isdigit() for n in names)
     ):
         return None
-    return Sheets(_named_strings(text, length[0]), implied=_WIDE)
+    return Sheets(_named_strings(text, length), implied=_WIDE)
 
 
 def party_name(code: str) -> str:
@@ -111,6 +122,7 @@ def _name_and_digits(line: str) -> tuple[str, str]:
 
 
 def _named_strings(text: str, length: int) -> Table:
+    """The table of a file whose every line is a name and then `length` votes."""
     rows = [(k, *_name_and_digits(line)) for k, line in enumerate(text.split("\n"), 1)]
     rows = [row for row in rows if row[1] or row[2]]
     if len(rows[0][2]) < SHORTEST_STRING:  # a header
@@ -123,6 +135,7 @@ def _named_strings(text: str, length: int) -> Table:
 
 
 def _digits(strings: Sequence[str]) -> np.ndarray:
+    """The strings as an array of digits. Short ones are filled up with 0, which is no vote."""
     width = max(map(len, strings), default=0)
     require_size(len(strings), width)
     joined = "".join(string.ljust(width, "0") for string in strings).encode("latin-1")
@@ -132,7 +145,8 @@ def _digits(strings: Sequence[str]) -> np.ndarray:
 def _table(fields: Mapping[str, Sequence[str]], digits: np.ndarray) -> Table:
     """The fields, then a column for each roll call."""
     block = np.array([*fields.values()], object).T
-    # Ten further rows make sure that each digit has its code.
+    # Ten dummy rows, one for each digit, give every digit a code in the table. They are cut off
+    # again.
     known = Table.of_blocks([block, np.repeat([[*"0123456789"]], len(fields), 0).T.astype(object)])
     cells = np.hstack([known.cells[:-10], known.cells[-10:, 0][digits]])
     header = (*fields, *(f"roll call {k + 1}" for k in range(digits.shape[1])))

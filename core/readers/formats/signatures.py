@@ -27,11 +27,14 @@ NOT_READ = {
     b"BZh91AY": "packed with bzip2. Unpack it, or use gzip",
     b"\xfd7zXZ": "packed with xz. Unpack it, or use gzip",
 }
-_SIF = r"(?:\S+\n)*+(?:\S+[ \t](?:pp|pd)[ \t].+\n){2}"  # by its usual kinds of interaction
+# Cytoscape's SIF is known by its usual kinds of interaction, pp and pd.
+_SIF = r"(?:\S+\n)*+(?:\S+[ \t](?:pp|pd)[ \t].+\n){2}"
+# The comments and the lines of credit that may come before a GML or Pajek file's first keyword.
 _START = r"(?:\s*+(?:[#%]|Creator\b|Version\b).*+){0,1000}\s*+"
 
 
 def file_content(data: bytes, name: str, decisions: Decisions, for_nodes: bool = False) -> Content:
+    """What a file holds. With `for_nodes`, a workbook gives its sheet of nodes."""
     data, name = unpacked(data), name.lower().removesuffix(".gz")
     for start, what in NOT_READ.items():
         if data.startswith(start):
@@ -91,7 +94,7 @@ def _text_content(text: str, name: str, decisions: Decisions) -> Content:
 
 
 def _foreign_format(text: str, name: str) -> str | None:
-    """A format with no reader here, whose lines would pass for a table's."""
+    """The name of the text's format, if it is one that is not read but would pass for a table."""
     if re.match(r"(?:c\b.*\n|\n)*+p +[a-z]+ +\d+ +\d+ *\n", text):
         return "DIMACS"
     if re.match(r"\s*dl[\s,]+(?:n[rcm]?\s*=|n +\d+\s+format|format\s*=)", text, re.IGNORECASE):

@@ -12,7 +12,8 @@ from ...errors import InputError
 from ...progress import Cancelled
 from ..options import Decisions
 
-# Among all code pages a short file is often misjudged, so the others must be asked for.
+# Only these are detected, since a short file is often misjudged among all code pages. The user can
+# choose one of the others.
 USUAL_ENCODINGS = ("utf_8", "utf_16", "utf_32", "cp1252")
 OTHER_ENCODINGS = ("cp1250", "cp1251", "mac_roman", "cp932", "gb18030", "cp949", "utf_16_le")
 
@@ -34,7 +35,7 @@ def unpacked(data: bytes) -> bytes:
     limits.require_within(len(data), limits.UPLOAD_BYTES, "bytes")
     if not data.startswith(b"\x1f\x8b"):
         return data
-    # Measure first, so that a file past the limit costs no memory.
+    # The size is found without keeping the content, so a file past the limit costs no memory.
     with parsing("gzip"), gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
         if stream.seek(limits.UNPACKED_BYTES + 1) > limits.UNPACKED_BYTES:
             raise InputError(f"it unpacks to more than the limit, {limits.UNPACKED_BYTES:,} bytes.")
@@ -67,7 +68,8 @@ def decoded(data: bytes, decisions: Decisions) -> str:
     matches = from_bytes(
         data,
         cp_isolation=[given] if given else usual,
-        threshold=100.0,  # tables look like noise to it
+        # The detector scores a table as noise, so it is told never to give up for that reason.
+        threshold=100.0,
         preemptive_behaviour=False,
     )
     # Nearly any bytes pass as cp1252, and it may even outscore valid UTF-8.

@@ -13,6 +13,8 @@ from .unpacking import parsing, refuse_entities
 
 NODE_SHEETS = ("nodes", "vertices", "nodelist")
 EDGE_SHEETS = ("edges", "links", "edgelist")
+EXCEL_ROWS = 2**20
+ROWS_PER_REPORT = 1000
 
 
 def read_workbook(
@@ -37,6 +39,7 @@ def read_workbook(
 
 
 def _chosen(tops: dict[str, Table], nodes: str | None, decisions: Decisions) -> str:
+    """The name of the sheet that holds the graph. `tops` has the first rows of each sheet."""
     if given := decisions.offer("sheet", tops):
         if given not in tops:
             raise decisions.refuse("sheet", f"there is no sheet {given!r:.40} with data")
@@ -64,8 +67,8 @@ def _table(sheet: Any, most_rows: int | None = None) -> Table:
         rows.append(row)
         width = max(width, len(values))
         require_size(len(rows), width)
-        if len(rows) > 2**20:
+        if len(rows) > EXCEL_ROWS:
             raise InputError("a sheet has more rows than Excel allows.")
-        if len(rows) % 1000 == 0:
+        if len(rows) % ROWS_PER_REPORT == 0:
             report("Reading the workbook")
     return Table.of_rows(rows, unit="row", typed=frozenset(typed))

@@ -19,7 +19,8 @@ def contested_items(votes: np.ndarray, minority: float) -> np.ndarray:
     """A mask of the items on which at least this share did not take the commonest position."""
     counts = np.array([(votes == position).sum(axis=0) for position in (YEA, NAY, ABSTAINED)])
     cast = counts.sum(axis=0)
-    return cast - counts.max(axis=0) >= np.round(minority * cast, 9)  # 7 of 100 passes for 0.07
+    # The rounding lets 7 of 100 reach a share of 0.07.
+    return cast - counts.max(axis=0) >= np.round(minority * cast, 9)
 
 
 def unanimous_items(votes: np.ndarray) -> np.ndarray:
@@ -28,11 +29,11 @@ def unanimous_items(votes: np.ndarray) -> np.ndarray:
 
 
 def placeable_voters(votes: np.ndarray) -> np.ndarray:
-    """A mask of those who voted on a fifth of their own chamber's items.
+    """A mask of the voters who voted on at least a fifth of their own chamber's items.
 
-    A chamber is a set of voters who share no item with the rest. Where its median voter missed
-    more than half of the items, as on a court over decades, twice that voter's count stands in
-    for the number of items.
+    A chamber is a set of voters who share no item with the rest. In some, such as a court over
+    decades, the median voter missed more than half of the items. There, twice the median voter's
+    count is used in place of the number of items.
     """
     from scipy.sparse.csgraph import connected_components
 
@@ -68,7 +69,8 @@ def dense_agreement(votes: np.ndarray) -> np.ndarray:
         if (abstained := block == ABSTAINED).any():
             halves = abstained.astype(np.float32)
             score += halves @ halves.T
-    score += both  # an item now gives 2 for the same position, 1 if just one abstained, and else 0
+    # An item now adds 2 if the two took the same position, 1 if just one abstained, and else 0.
+    score += both
     share = np.divide(score, 2 * np.maximum(both, 1), dtype=np.float64)
     np.fill_diagonal(share, 0)
     return share

@@ -37,6 +37,8 @@ class NodeArrays:
 
 
 def with_arrays(nodes: Nodes, arrays: NodeArrays, draft: Draft) -> Nodes:
+    """The nodes with the groups, labels, coordinates and attributes that were given to `load`."""
+
     def aligned(values: Any, what: str) -> Sequence[Any]:
         by_id = isinstance(values, Mapping)
         if hasattr(values, "iloc") and values.ndim == 1 and draft.named:  # a Series with the ids
@@ -84,7 +86,11 @@ def with_arrays(nodes: Nodes, arrays: NodeArrays, draft: Draft) -> Nodes:
 def assembled(
     draft: Draft, nodes: Nodes, counties: bool, chosen_groups: bool, decisions: Decisions
 ) -> Graph:
-    """With layers, those are the groups unless others were chosen; N joins copies either way."""
+    """The graph of a draft and its nodes.
+
+    If it has layers, N joins the copies of each node, and the layers are the groups unless the user
+    chose others.
+    """
     n, copies = len(nodes.ids), draft.copies
     limits.require_within(n, limits.NODES, "nodes")
     within, features, attributes = draft.weights(n), draft.features, nodes.attributes
@@ -148,7 +154,7 @@ def assembled(
 
 
 def _noun(column: str, otherwise: str) -> str:
-    """A column's heading, such as session, if it is a word that can stand in a sentence."""
+    """A column's heading, such as "session", if it can stand in a sentence; else `otherwise`."""
     return (
         column if column.isalpha() and len(column) > 2 and column not in (AUTO, NONE) else otherwise
     )

@@ -24,11 +24,11 @@ NUMBERED: tuple[Options, ...] = (
     {"yea": "1", "nay": "0", "abstain": "0.5"},
 )
 USUALLY_ABSENT = {"0", "9", "-9"}
-MOST_CODES = 30
+MOST_LISTED = 30  # codes, on the card
 
 
 def given_codes(decisions: Decisions) -> dict[str, set[str]]:
-    """For each side that the user spoke of, its values."""
+    """For each side that the user gave values for, those values."""
     given = {side: getattr(decisions.given, side) for side in SIDES}
     return {
         side: {*map(spelled_vote, listed(text))} - {NONE}
@@ -38,7 +38,11 @@ def given_codes(decisions: Decisions) -> dict[str, set[str]]:
 
 
 def cast_votes(table: Table, columns: Sequence[int], decisions: Decisions) -> np.ndarray:
-    """The columns as votes. Unless yeas and nays are both given, no value may be unknown."""
+    """The columns as an array of votes.
+
+    A value of unknown meaning raises a doubt, unless the user gave both yea and nay. Then it is no
+    vote.
+    """
     cells = table.cells[:, columns]
     counts = np.bincount(cells.ravel())
     used = np.flatnonzero(counts)
@@ -50,7 +54,7 @@ def cast_votes(table: Table, columns: Sequence[int], decisions: Decisions) -> np
     missing = MISSING.difference(*given.values())
     count_of = {word: count_of[word] for word in sorted(count_of.keys() - missing)}
     side_of = _sides(count_of, given, decisions)
-    commonest = sorted(sorted(count_of, key=lambda word: -count_of[word])[:MOST_CODES])
+    commonest = sorted(sorted(count_of, key=lambda word: -count_of[word])[:MOST_LISTED])
     settled = "yea" in given and "nay" in given
     absent = KNOWN | ({"0"} if "-1" in count_of else set())
     unknown = set() if settled else count_of.keys() - side_of.keys() - absent
@@ -85,7 +89,7 @@ def cast_votes(table: Table, columns: Sequence[int], decisions: Decisions) -> np
 def _sides(
     count_of: Mapping[str, int], given: Mapping[str, set[str]], decisions: Decisions
 ) -> dict[str, str]:
-    """The side of each value that has one. What is given comes before a side's usual words."""
+    """The side of each value that has one. A side that the user left out has its usual words."""
     against = "-1" if "-1" in count_of else "0" if "1" in count_of or "yea" in given else "false"
     usual = {"yea": {*YEAS, "1", "true"}, "nay": {*NAYS, "false", against}, "abstain": ABSTENTIONS}
     side_of: dict[str, str] = {}
@@ -97,7 +101,7 @@ def _sides(
 
 
 def _codings(count_of: Mapping[str, int], words: Mapping[str, list[str]]) -> list[Options]:
-    """The meanings worth offering: those that give a side to most of the votes."""
+    """The codings to offer: those that give a side to over two thirds of the votes cast."""
     cast = {word: count for word, count in count_of.items() if word not in USUALLY_ABSENT}
 
     def fits(coding: Options) -> bool:
@@ -111,7 +115,6 @@ def _codings(count_of: Mapping[str, int], words: Mapping[str, list[str]]) -> lis
     if codings := [*filter(fits, (usual, *NUMBERED))]:
         return codings
     # In an unknown language the two commonest values are likely the two sides.
-    first, second, *_ = [as_list([word]) for word in sorted(cast, key=cast.__getitem__)][::-1] + [
-        ""
-    ] * 2
+    rising = [as_list([word]) for word in sorted(cast, key=cast.__getitem__)]
+    first, second, *_ = *rising[::-1], "", ""
     return [*filter(fits, ({"yea": first, "nay": second}, {"yea": second, "nay": first}))]

@@ -15,7 +15,7 @@ from ..numerals import NEGATIVES, numbers, treated_negatives
 from ..options import Decisions
 from ..table import Table
 from .draft import Draft
-from .edges import undirected
+from .edges import STRONGEST_CHOICES, undirected
 from .observations import feature_columns
 from .roles import Roles
 
@@ -35,16 +35,19 @@ def require_few_columns(count: int) -> None:
 
 
 def correlation_draft(samples: np.ndarray, names: Sequence[str], decisions: Decisions) -> Draft:
-    """`samples` is (observations, columns). With the signs kept, the vectors are PCA's loadings."""
+    """The columns of `samples`, (observations, columns), joined by their correlations.
+
+    If the signs are kept, the eigenvectors are the loadings of a principal component analysis.
+    """
     varied = np.ptp(samples, axis=0) > 0 if len(samples) else np.zeros(len(names), bool)
     if len(samples) < 3 or varied.sum() < 2 or not np.isfinite(samples).all():
         raise InputError("correlations need three rows or more, and two columns that vary.", "kind")
     if constant := [f"{names[j]:.40}" for j in np.flatnonzero(~varied).tolist()]:
-        decisions.notes.append(f"Left out, as they never vary: {', '.join(constant[:10])}.")
+        decisions.note_list("Left out, as they never vary", constant)
     samples, ids = samples[:, varied], [names[j] for j in np.flatnonzero(varied).tolist()]
     way = decisions.choose("negatives", NEGATIVES, "keep")
     applied = Decisions(decisions.resolved, choices=decisions.choices, notes=decisions.notes)
-    decisions.offer("strongest", (3, 5, 10, 20, 50))
+    decisions.offer("strongest", STRONGEST_CHOICES)
     scaled = centred(samples, standardize=True)
     matrix = np.clip(scaled.T @ scaled / len(scaled), -1, 1)
     np.fill_diagonal(matrix, 1)

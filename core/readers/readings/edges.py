@@ -35,7 +35,7 @@ def whole_numbers(ids: list[str]) -> list[str]:
 
 
 def coded(table: Table, j: int, what: str) -> tuple[list[str], np.ndarray]:
-    """A column's values as they first appear, and each row's position among them."""
+    """A column's distinct values in order of appearance, and each row's position among them."""
     import pandas as pd
 
     table.require_filled(j, what)
@@ -47,7 +47,11 @@ def coded(table: Table, j: int, what: str) -> tuple[list[str], np.ndarray]:
 def listed_edges(
     table: Table, columns: EdgeColumns, decisions: Decisions, declared: Sequence[str] = ()
 ) -> Edges:
-    """Nodes come as `declared`, or in numerical order, or else as they first appear."""
+    """The edges in a table's columns.
+
+    The nodes come in the order of `declared`, which a graph format lists. Without that, whole
+    numbers come in numerical order, and other ids in the order in which they first appear.
+    """
     import pandas as pd
 
     table.require_filled(columns.source, "source")
@@ -85,7 +89,7 @@ def neighbour_lists(table: Table, decisions: Decisions) -> Draft:
 
 
 def edge_draft(edges: Edges, meaning: str, decisions: Decisions) -> Draft:
-    """With layers, a node gets a copy in each layer where it has an edge."""
+    """The draft of a list of edges. With layers, a node has a copy in each where it has an edge."""
     if not len(edges.sources):
         raise InputError("the file has no edges.")
     copies, size = None, counted(len(edges.ids), "node")
@@ -119,7 +123,7 @@ def edge_draft(edges: Edges, meaning: str, decisions: Decisions) -> Draft:
 
 
 def note_doubtful_ids(ids: Sequence[str], decisions: Decisions) -> None:
-    """Ids stay as they are typed, even those that look like slips."""
+    """Add notes about ids that look like slips, such as Ann beside ann. The ids are not changed."""
     if "".join(ids).isdecimal():
         return
     spelling: dict[str, str] = {}
@@ -177,7 +181,7 @@ def undirected(edges: Edges, n: int, decisions: Decisions) -> sparse.csr_array:
 
 
 def _strongest(matrix: sparse.csr_array, k: int) -> sparse.csr_array:
-    """Ties with the k-th strongest stay too, so that the nodes' order decides nothing."""
+    """Only the edges among either end's k strongest. All that equal the k-th strongest stay."""
     lengths = np.diff(matrix.indptr)
     rows = np.repeat(np.arange(len(lengths)), lengths)
     falling = matrix.data[np.lexsort((-matrix.data, rows))]
@@ -187,6 +191,7 @@ def _strongest(matrix: sparse.csr_array, k: int) -> sparse.csr_array:
 
 
 def _both_directions(matrix: sparse.csr_array, decisions: Decisions) -> sparse.csr_array:
+    """The matrix made symmetric: as it is if both directions agree, or else with them added."""
     reverse = matrix.T.tocsr()
     total = matrix + reverse
     two_way = (
@@ -195,7 +200,8 @@ def _both_directions(matrix: sparse.csr_array, decisions: Decisions) -> sparse.c
     if not two_way:
         return total
     if decisions.keeps_signs():
-        # Entries near zero have lost their digits to cancellation, so all go by the largest.
+        # Entries near zero have lost digits to cancellation, so the tolerance is set by the
+        # largest.
         if abs(matrix - reverse).max() <= SINGLE_PRECISION * abs(matrix).max():
             return total / 2
         if decisions.resolved.kind == "matrix":

@@ -24,7 +24,12 @@ STATES = {
     "51": ("Virginia", 199), "53": ("Washington", 77), "54": ("West Virginia", 109),
     "55": ("Wisconsin", 141), "56": ("Wyoming", 45), "72": ("Puerto Rico", 153),
 }  # fmt: skip
-WITH_CITIES = ("24", "29", "32", "51")  # independent cities are numbered from 510 to 840
+WITH_CITIES = ("24", "29", "32", "51")  # these states have independent cities
+CITY_NUMBERS = range(510, 841)
+EVEN_NUMBERED = ("02", "12086")  # Alaska's boroughs, and Miami-Dade
+FEWEST_CODES = 10  # fewer could fit by chance, unless they are padded or span several states
+LEAST_EXISTING = 0.98  # of the codes
+LEAST_REGULAR = 0.85  # of the codes: those that are odd, or known to be even
 
 
 def county_codes(ids: Sequence[str], decisions: Decisions) -> list[str] | None:
@@ -52,14 +57,19 @@ def state_of(code: str) -> str:
 
 
 def _likely_counties(codes: Sequence[str], padded: bool) -> bool:
-    """Counties have odd numbers, but for a few; ordinary ids are as often even."""
+    """Whether the codes are counties. Nearly all counties have odd numbers, unlike ordinary ids.
+
+    `padded` says that some id was written with a leading zero.
+    """
     possible = regular = 0
     for code in codes:
         state, county = code[:2], int(code[2:])
-        city = state in WITH_CITIES and 510 <= county <= 840
+        city = state in WITH_CITIES and county in CITY_NUMBERS
         exists = city or (state in STATES and 1 <= county <= STATES[state][1])
         possible += exists
-        regular += exists and (county % 2 == 1 or city or state == "02" or code == "12086")
+        regular += exists and (county % 2 == 1 or city or code.startswith(EVEN_NUMBERED))
     spread = len({code[:2] for code in codes}) > 1 and len({code[2:] for code in codes}) > 2
-    enough = padded or spread or len(codes) >= 10
-    return enough and possible >= 0.98 * len(codes) and regular >= 0.85 * len(codes)
+    enough = padded or spread or len(codes) >= FEWEST_CODES
+    return (
+        enough and possible >= LEAST_EXISTING * len(codes) and regular >= LEAST_REGULAR * len(codes)
+    )

@@ -1,4 +1,4 @@
-"""From what a file holds to the reading of its kind."""
+"""From what a file holds to a draft, by way of the reader for its kind of data."""
 
 from dataclasses import replace
 
@@ -25,7 +25,7 @@ LISTS = ("edges", "contacts", "two-mode")
 
 
 def table_draft(table: Table, decisions: Decisions) -> tuple[Draft, Nodes | None]:
-    """Observations describe their own nodes."""
+    """The draft of a table. A table of observations also gives its own nodes' descriptions."""
     kind = table_kind(table, decisions)
     if kind == "observations":
         return observed(table, decisions)
@@ -51,7 +51,7 @@ def network_draft(network: Network, decisions: Decisions) -> Draft:
 
 
 def entries_draft(entries: Edges, decisions: Decisions) -> Draft:
-    """Of a square matrix that a file lists entry by entry."""
+    """The draft of a square matrix that a file lists entry by entry."""
     if _one_of((*SQUARE, "edges", "two-mode"), decisions) != "two-mode":
         return matrix_draft(entries, decisions)
     n, ends = len(entries.ids), (entries.sources, entries.targets)
@@ -60,7 +60,7 @@ def entries_draft(entries: Edges, decisions: Decisions) -> Draft:
 
 
 def array_draft(content: Numbers, decisions: Decisions) -> Draft | Table:
-    """An array that lists pairs or votes comes back as a table."""
+    """The draft of an array. One that lists pairs or votes is returned as a table instead."""
     import pandas as pd
 
     matrix, kind = content.matrix, decisions.stated_kind()
@@ -101,7 +101,7 @@ def array_draft(content: Numbers, decisions: Decisions) -> Draft | Table:
 
 
 def _one_of(kinds: tuple[str, ...], decisions: Decisions) -> str:
-    """The stated kind, which the format must allow, or else the first."""
+    """The kind that the user stated, which must be one of `kinds`, or else the first of them."""
     kind = decisions.stated_kind() or kinds[0]
     decisions.offer("kind", kinds)
     if kind not in kinds:

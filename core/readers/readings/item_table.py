@@ -28,7 +28,7 @@ def described_items(table: Table, items: Table, decisions: Decisions) -> list[st
     listed = zip(*(_spelled(table, j) for j, _ in pairs), strict=True)
     line_of: dict[tuple[str, ...], str] = {}
     for name, line in zip(listed, item_lines(table, [j for j, _ in pairs]), strict=True):
-        # Two unlike lines for one item describe neither.
+        # If an item has two different descriptions, neither is used.
         line_of[name] = line if line_of.get(name, line) == line else ""
     wanted = zip(*(_spelled(items, k) for _, k in pairs), strict=True)
     lines = [line_of.get(name, "") for name in wanted]
@@ -44,7 +44,7 @@ def described_items(table: Table, items: Table, decisions: Decisions) -> list[st
 
 
 def item_lines(table: Table, ids: Sequence[int] = ()) -> list[str]:
-    """Each row's date and subject on one line. The columns `ids` are no subject."""
+    """Each row's date and subject on one line. The columns `ids` are never taken as the subject."""
     keys = ["" if j in ids else key(name) for j, name in enumerate(table.names)]
     dates, titles, subjects, questions = (
         [keys.index(word) for word in words if word in keys]
@@ -71,7 +71,7 @@ def _line(date: str, title: str, subject: str, question: str) -> str:
 
 
 def _without_shouting(text: str) -> str:
-    """Text in capitals as a title, since nothing tells which of its words are names.
+    """Text that is all in capitals, in title case, since any of its words could be a name.
 
     >>> _without_shouting("TO CLOSE DEBATE ON H.R. 7152, THE CIVIL RIGHTS ACT")
     'To Close Debate on H.R. 7152, the Civil Rights Act'
@@ -89,7 +89,11 @@ def _without_shouting(text: str) -> str:
 
 
 def _shared_columns(table: Table, items: Table) -> list[tuple[int, int]]:
-    """Pairs of a column in each. The first of `items` is found by its values, if not by name."""
+    """The pairs of columns, one in each table, by which their rows are matched.
+
+    Columns pair up by name. If the first column of `items` has no namesake, it is paired with the
+    column that shares most of its values.
+    """
     keys = [key(name) for name in table.names]
     pairs = [(keys.index(key(name)), k) for k, name in enumerate(items.names) if key(name) in keys]
     if not pairs or pairs[0][1]:

@@ -14,7 +14,8 @@ from ...errors import InputError
 from ..numerals import number
 from ..options import AUTO, NONE, Decisions
 
-COUPLING_SHARE = 0.05  # of all weight, at the default eps: weak enough for layers to stay distinct
+# At the default eps, the edges between layers have at most about this share of the weight within.
+COUPLING_SHARE = 0.05
 DATE_FORMATS = (
     "%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%m/%Y",
     "%b", "%B", "%b %Y", "%B %Y", "%b-%y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y",
@@ -34,7 +35,7 @@ class Copies:
 def copied(
     nodes: np.ndarray, names: Sequence[str], layers: np.ndarray
 ) -> tuple[Copies, np.ndarray]:
-    """The copies for these mentions of a node in a layer, and which copy each mention is."""
+    """The copies of nodes in layers, and the copy that each pair `(nodes[k], layers[k])` means."""
     import pandas as pd
 
     order, n = natural_order(names), int(nodes.max()) + 1
@@ -44,7 +45,7 @@ def copied(
 
 
 def choose_coupling(copies: Copies, decisions: Decisions) -> None:
-    """Settle which copies N joins. All pairs of them grow with the square of the layers."""
+    """Decide which copies N joins. Joining all pairs of layers may need too many edges."""
     counts = np.bincount(copies.nodes)
     pairs = int((counts * (counts - 1) // 2).sum())
     coupling = decisions.choose("layer_coupling", ("all", "adjacent"), "all")
@@ -71,7 +72,7 @@ def joined_copies(nodes: np.ndarray, layers: np.ndarray, adjacent: bool) -> spar
 
 
 def weak_coupling(within: sparse.csr_array, between: sparse.csr_array) -> float:
-    """An eps, of one digit, at which the layers stay distinct."""
+    """A default eps, rounded to one digit, that is weak enough for the layers to stay distinct."""
     eps = min(COUPLING_SHARE * within.sum() / max(between.sum(), 1), np.median(within.data) / 10)
     return float(f"{eps:.0e}")
 

@@ -22,8 +22,13 @@ from .edges import edge_draft
 from .margins import is_index, names_column
 from .observations import neighbour_count
 
-FULL = 0.9  # the least share of pairs with a distance; the others are copies of one point
+# A matrix is full if this share of its pairs has a distance. The rest may be coincident points.
+FULL = 0.9
 JUDGED_NODES = 60
+ROUNDED_DISTANCES = 0.01  # by this share, rounding may break the triangle inequality
+# Entries that correlate less than this with how much their two rows differ are weights.
+WEIGHTS_CORRELATION = -0.2
+MUTUAL_TOLERANCE = 1e-4  # between the two directions of a distance, as a share of the largest
 NO_LOOP = MISSING | {"inf", "+inf", "infinity"}
 
 
@@ -39,23 +44,33 @@ def matrix_draft(edges: Edges, decisions: Decisions) -> Draft:
 
 
 def _like_distances(edges: Edges) -> bool:
-    """Whether a full matrix obeys the triangle inequality, and like rows have no large entries."""
+    """Whether a full matrix looks like distances and not like weights.
+
+    Its entries must obey the triangle inequality. Nearly even weights do that too. But among
+    weights, the largest entries join the nodes whose rows are most alike, and among distances they
+    do not.
+    """
     n = min(len(edges.ids), JUDGED_NODES)
     near = (edges.sources < n) & (edges.targets < n)
     if edges.weights is None or n < 4:
         return False
     values, pairs = np.zeros((n, n)), np.triu_indices(n, 1)
     values[edges.sources[near], edges.targets[near]] = edges.weights[near]
-    roots = np.sqrt(np.maximum(values, values.T))  # squared distances are common too
+    # Squared distances are common too, and only their roots obey the triangle inequality.
+    roots = np.sqrt(np.maximum(values, values.T))
     if roots.diagonal().any() or np.mean(roots[pairs] > 0) < FULL or not np.ptp(roots[pairs]):
         return False
-    metric = (roots[:, None] <= 1.01 * (roots[:, :, None] + roots)).all()
+    metric = (roots[:, None] <= (1 + ROUNDED_DISTANCES) * (roots[:, :, None] + roots)).all()
     unlike = (((roots[:, None] - roots) ** 2).sum(axis=2) - 2 * roots**2)[pairs]
-    return bool(metric and not np.corrcoef(roots[pairs], unlike)[0, 1] < -0.2)
+    return bool(metric and not np.corrcoef(roots[pairs], unlike)[0, 1] < WEIGHTS_CORRELATION)
 
 
 def _like_neighbour_distances(edges: Edges) -> bool:
-    """Whether each row lists its few nearest: as many entries in each, and equal where mutual."""
+    """Whether the matrix looks like each node's distances to its k nearest neighbours.
+
+    Then nearly all rows have equally many entries. Only some pairs are listed in both directions,
+    and those have the same value in both.
+    """
     n = len(edges.ids)
     counts = np.bincount(edges.sources[edges.sources != edges.targets], minlength=n)
     if (
@@ -68,10 +83,11 @@ def _like_neighbour_distances(edges: Edges) -> bool:
     mutual = given.multiply(given.T > 0)
     if given.diagonal().any() or not 0 < mutual.nnz < given.nnz or not np.ptp(mutual.data):
         return False
-    return bool(abs(mutual - mutual.T).max() <= 1e-4 * mutual.max())
+    return bool(abs(mutual - mutual.T).max() <= MUTUAL_TOLERANCE * mutual.max())
 
 
 def _distance_draft(edges: Edges, decisions: Decisions) -> Draft:
+    """Each node joined to its nearest, by a full matrix of distances or by lists of neighbours."""
     n = len(edges.ids)
     values = np.zeros(len(edges.sources)) if edges.weights is None else edges.weights
     given = sparse.csr_array((values, (edges.sources, edges.targets)), (n, n))
@@ -114,7 +130,7 @@ def _nearest_listed(given: sparse.csr_array, k: int) -> tuple[np.ndarray, np.nda
 def matrix_entries(
     matrix: Any, first: int, decisions: Decisions
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The rows, columns and values of an array's positive entries. Messages count from `first`."""
+    """The rows, columns and values of an array's nonzero entries. Messages count from `first`."""
     limits.require_within(max(matrix.shape), limits.NODES, "nodes")
     count = matrix.nnz if sparse.issparse(matrix) else int(np.count_nonzero(matrix))
     limits.require_within(count // 2, limits.EDGES, "edges")
@@ -142,12 +158,12 @@ def matrix_edges(matrix: Any, first: int, ids: Sequence[str], decisions: Decisio
 
 
 def _names_first(table: Table, decisions: Decisions) -> Table:
-    """With the rows' names in the first column, and without columns of remarks."""
+    """The table with the rows' names in its first column, and without any columns of remarks."""
     if (named := names_column(table)) is None:
         return table
     j, entries = named
     if unused := [table.title(k) for k in range(table.width) if k != j and k not in entries]:
-        decisions.notes.append(f"Columns that were not used: {', '.join(unused[:10])}.")
+        decisions.note_list("Columns that were not used", unused)
     return table.columns([j, *entries])
 
 

@@ -16,17 +16,19 @@ from ..contents import numbered
 from ..headings import CLOCKS, IDS
 from ..numerals import number, numbers, numeric_columns
 from ..options import LISTED_ROLES, NODE_ROLES, YES_NO, Decisions
-from ..table import Table
+from ..table import GLANCE_COLUMNS, Table
 from .draft import Draft
 from .edges import whole_numbers
 from .node_table import Nodes, described
 from .roles import Roles, row_ids
 
 NEIGHBOURS = 10
+NEIGHBOUR_CHOICES = (3, 5, 10, 15, 20, 30, 50, 100)
 SHAPES = ("wide", "transposed")
 FEATURES = ("gene", "genes", "geneid", "genename", "feature", "probe", "probeid")
 _BARCODE = re.compile(r".{0,40}[ACGT]{12}")  # of a cell
 FEWEST_STEPS = 6  # fewer values may rise evenly by chance
+STEP_TOLERANCE = 1e-3  # rounded times rise only about evenly
 
 
 def observed(table: Table, decisions: Decisions) -> tuple[Draft, Nodes]:
@@ -58,7 +60,7 @@ def is_transposed(decisions: Decisions) -> bool:
 
 
 def _turned(table: Table, decisions: Decisions) -> Table:
-    """A row for each column of numbers, under the names of the rows."""
+    """The table with a row for each of its columns of numbers, headed by its old rows' names."""
     roles = Roles(table, decisions, ("data_columns", "ignored_columns"))
     columns = feature_columns(roles)
     naming = [j for j in roles.free() if table.cells[:, j].all()][:1]
@@ -67,12 +69,14 @@ def _turned(table: Table, decisions: Decisions) -> Table:
 
 
 def feature_columns(roles: Roles) -> list[int]:
-    """The columns of numbers that measure something. Coordinates do, and ids and steps do not."""
+    """The columns of numbers that measure something, which ids and counts of steps do not."""
     table, numeric = roles.table, numeric_columns(roles.table)
     places = [j for axis in ("x_column", "y_column") if (j := roles.column.get(axis)) is not None]
     skipped = {*roles.index, *roles.named(IDS)}
     likely = [j for j in roles.free() if numeric[j] and j not in skipped]
-    if steps := [j for j in likely[:30] if len(likely) > 2 and _counts_steps(roles, j)][:1]:
+    if steps := [j for j in likely[:GLANCE_COLUMNS] if len(likely) > 2 and _counts_steps(roles, j)][
+        :1
+    ]:
         roles.decisions.notes.append(f"Left out, as it counts steps: {table.title(steps[0])}.")
     if not (features := roles.take_data({*likely, *places} - {*steps})):
         raise roles.decisions.refuse("kind", "it has no columns of numbers to compare its rows by")
@@ -81,21 +85,22 @@ def feature_columns(roles: Roles) -> list[int]:
 
 
 def _counts_steps(roles: Roles, j: int) -> bool:
-    """Whether the column rises evenly: by whole numbers, or under a name such as time."""
+    """Whether the column counts steps: it rises evenly, and is whole or is named like a time."""
     values = np.array([number(text, "point") for text in roles.table.sample(j)])
     if len(values) < FEWEST_STEPS or roles.keys[j] in ("x", "y"):
         return False
     # In a log of several runs, the first column starts afresh with each.
     steps = np.diff(values)[(values[1:] != values[0]) | (j > 0)]
+    # Such restarts must be rare: at most a fifth of the rows.
     even = 5 * len(steps) > 4 * len(values) - 5 and steps[0] > 0
-    even = even and np.allclose(steps, steps[0], rtol=1e-3)
+    even = even and np.allclose(steps, steps[0], rtol=STEP_TOLERANCE)
     return bool(even and (roles.keys[j] in (*CLOCKS, "step") or not (values % 1).any()))
 
 
 def point_draft(
     points: np.ndarray, ids: Sequence[str], names: Sequence[str], named: bool, decisions: Decisions
 ) -> Draft:
-    """`points` is (rows, features), and `names` are the features'."""
+    """Each row of `points`, (rows, features), joined to its nearest. `names` are the features'."""
     n = len(points)
     if n < 2 or not points.size or not np.isfinite(points).all():
         raise InputError("observations need two rows or more, of finite numbers.")
@@ -118,8 +123,9 @@ def point_draft(
 
 
 def neighbour_count(n: int, decisions: Decisions, usual: int = NEIGHBOURS) -> int:
+    """How many neighbours each of n nodes is joined to: as the user chose, or else `usual`."""
     limits.require_within(n, limits.NODES, "nodes")
-    choices = [k for k in (3, 5, 10, 15, 20, 30, 50, 100) if k < n - 1] + [n - 1] * (n <= 101)
+    choices = [*dict.fromkeys(min(k, n - 1) for k in NEIGHBOUR_CHOICES)]
     k = min(decisions.offer("neighbours", choices) or usual, n - 1)
     limits.require_within(n * k, limits.EDGES, "edges", "neighbours")
     return decisions.settle("neighbours", k)

@@ -22,7 +22,7 @@ from .two_mode import two_mode_draft
 def pair_draft(
     table: Table, kind: str, decisions: Decisions, declared: Sequence[str] = ()
 ) -> Draft:
-    """`declared` are the nodes of a graph format."""
+    """The draft of a table of pairs. `declared` are the nodes that a graph format listed."""
     columns = edge_columns(table, kind, decisions, bool(declared))
     edges = listed_edges(table, columns, decisions, declared)
     ends = table.title(columns.source), table.title(columns.target)
@@ -58,14 +58,14 @@ def pair_draft(
     if unused := [
         f"{name:.40}" for j in rest[:50] if key(name := table.names[j]) not in BOOKKEEPING
     ]:
-        decisions.notes.append(f"Columns that were not used: {', '.join(unused[:10])}.")
+        decisions.note_list("Columns that were not used", unused)
     return draft
 
 
 def _contacts(
     table: Table, columns: EdgeColumns, edges: Edges, decisions: Decisions
 ) -> tuple[Edges, str]:
-    """Each contact adds its weight, or 1, to its pair. Also gives words for how they are summed."""
+    """The contacts as edges, each of its weight or of 1, and words for how they are summed."""
     widths = [] if columns.time is None else layer_widths(table, columns.time)
     width = decisions.choose("layer_width", (NONE, *widths), NONE)
     layers, words = edges.layers, ", summed"
@@ -83,7 +83,11 @@ def _contacts(
 def _classes(
     table: Table, rest: Sequence[int], edges: Edges
 ) -> tuple[Table | None, tuple[int, ...]]:
-    """A node table from two further columns, if they give one class to each of the two who meet."""
+    """A node table with each person's class, and the two columns that it was taken from.
+
+    The first two of the columns `rest` qualify if they always give the same class to the same
+    person.
+    """
     if len(rest) >= 2:
         people = np.concatenate([edges.sources, edges.targets])
         stated = table.cells[:, rest[:2]].T.ravel()

@@ -17,13 +17,14 @@ SECONDS = {
     "week": 7 * DAY, "month": 31 * DAY, "year": 366 * DAY,
 }  # fmt: skip
 CLOCK_WIDTHS = ("minute", "10min", "hour", "day", "week", "month", "year", "10year")
+# Weeks start on a Monday, and 1 January 1970 was a Thursday.
 FIRST_MONDAY = 4 * DAY
 UNIX_TIMES = (8e8, 2e9)  # 1995 to 2033
 MOST_LAYERS = 60  # in a width that is suggested
 
 
 def layer_widths(table: Table, j: int) -> list[str]:
-    """Round widths that give a few layers, the finest first."""
+    """The round widths that cut the times in column j into a few layers, the finest first."""
     try:
         times, clock = _times(table, j, Decisions(ReadOptions()))
     except InputError:
@@ -37,7 +38,7 @@ def layer_widths(table: Table, j: int) -> list[str]:
 
 
 def binned(table: Table, j: int, width: str, decisions: Decisions) -> tuple[list[str], np.ndarray]:
-    """The layers, each named by its start, and each row's. Clock times are in UTC."""
+    """The names of the layers, which are their starts, and each row's layer. Clocks are in UTC."""
     import pandas as pd
 
     times, clock = _times(table, j, decisions)
@@ -47,7 +48,8 @@ def binned(table: Table, j: int, width: str, decisions: Decisions) -> tuple[list
             fault = "its times are plain numbers, so give layer_width in their own unit."
             raise InputError(fault, "layer_width")
         decisions.notes.append("The times were taken as seconds.")
-    if unit in ("month", "year"):  # which differ in length
+    # Months and years differ in length, so they follow the calendar.
+    if unit in ("month", "year"):
         calendar, step = f"datetime64[{unit[0].upper()}]", max(round(seconds / SECONDS[unit]), 1)
         starts = times.astype("datetime64[s]").astype(calendar).astype(np.int64) // step * step
         layers, distinct = pd.factorize(starts)
@@ -63,7 +65,10 @@ def binned(table: Table, j: int, width: str, decisions: Decisions) -> tuple[list
 
 
 def _width(text: str) -> tuple[float, str]:
-    """In seconds or the column's own units, and the unit that it was given in."""
+    """A layer's width as a number, and the unit that it was given in.
+
+    The number is in seconds if there is a unit, and else in the units of the times.
+    """
     found = re.fullmatch(
         rf"([0-9]{{0,15}}\.?[0-9]{{1,9}})? ?(?:({'|'.join(SECONDS)})s?)?", text.lower()
     )

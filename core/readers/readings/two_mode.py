@@ -23,7 +23,10 @@ INCIDENCE = "the rows and the columns are two kinds of node, and the entries joi
 def two_mode_draft(
     edges: Edges, sides: tuple[str, str], meaning: str, decisions: Decisions
 ) -> Draft:
-    """Sources are of one side and targets of the other. If they share ids, all get a prefix."""
+    """The draft of edges whose sources are one kind of node, and whose targets are another.
+
+    If the two kinds share any id, every id gets the name of its side as a prefix.
+    """
     n = len(edges.ids)
     on = np.array([np.bincount(end, minlength=n) > 0 for end in (edges.sources, edges.targets)])
     sides = sides if sides[0] != sides[1] else ("left", "right")
@@ -41,25 +44,25 @@ def two_mode_draft(
 
 
 def incidence_draft(matrix: Any, first: int, decisions: Decisions) -> Draft:
-    """From an array, whose rows and columns are numbered from `first`."""
+    """The draft of an array whose rows and columns, numbered from `first`, are the two kinds."""
     rows, columns = (numbered(count, first) for count in matrix.shape)
     return _incidence(matrix_entries(matrix, first, decisions), rows, columns, decisions)
 
 
 def tabulated_incidence(table: Table, decisions: Decisions) -> Draft:
-    """From a table with a row for each node of one side, and a column for each of the other."""
+    """The draft of a table whose rows are one kind of node, and whose columns are the other."""
     roles = Roles(table, decisions, ("source_column", "data_columns", "ignored_columns"))
     column = row_ids(roles, "source_column")
     ignored = {*roles.given_as(["ignored_columns"])}
     rows = numbered(len(table), 1) if column is None else whole_numbers(table.column(column))
     others = [j for j in range(table.width) if j != column and j not in ignored]
-    # "3 kg" is a fault to report, where a word is a remark.
+    # A column of cells such as "3 kg" counts as numbers, so that it is reported and not skipped.
     numeric = numeric_columns(table, lambda cell: cell.split()[0]) | ~table.cells.any(axis=0)
     kept = roles.take_data(j for j in others if numeric[j])
     if not kept:
         raise InputError("it has no columns of numbers.", "shape")
     if unused := [table.title(j) for j in sorted({*others} - {*kept})]:
-        decisions.notes.append(f"Columns that were not used: {', '.join(unused[:10])}.")
+        decisions.note_list("Columns that were not used", unused)
     names = [roles.names[j] for j in kept] if table.header else numbered(len(kept), 1)
     weights = checked_weights(table, kept, decisions, 0.0)
     i, j = np.nonzero(weights)

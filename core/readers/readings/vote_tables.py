@@ -162,7 +162,7 @@ def wide_ballots(table: Table, shape: str, decisions: Decisions) -> Ballots:
     periods = periods and (periods[0], periods[1][i])
     rows: Coded = numbered(len(table), 1), np.arange(len(table))
     if others := [table.title(k) for k in roles.free() if k not in roles.index]:
-        decisions.notes.append(f"Columns that hold no votes: {', '.join(others[:10])}.")
+        decisions.note_list("Columns that hold no votes", others)
     if shape == "transposed":
         keys = Table.of_rows([(name,) for name in rows[0]], header=("item",))
         if column is not None:

@@ -14,7 +14,7 @@ from ...origins import ABSTAINED, NAY, YEA, Features
 from ...progress import report
 from ..numerals import MISSING
 from ..options import NONE, Decisions
-from ..table import Table
+from ..table import GLANCE_COLUMNS, Table
 from .agreement import (
     DEFAULT_EPS,
     MINORITY,
@@ -29,8 +29,11 @@ from .layers import Copies, copied
 from .observations import NEIGHBOURS, point_draft
 from .vote_tables import Ballots, Coded, long_ballots, wide_ballots
 
+MINORITY_CHOICES = (0.0, 0.01, MINORITY, 0.05, 0.1, 0.2)
+MIN_VOTES_CHOICES = (1, 5, 10, 25, 50)
 MOST_NAMED = 100  # voters, in a note
-STEADY = 0.9  # the share of ballots on which a column must agree with its voter's usual value
+# A column describes the voters if on this share of the ballots it has its voter's usual value.
+STEADY = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +104,10 @@ def _require_few_pairs(periods: Sequence[Period], layered: bool, decisions: Deci
 
 
 def _respelled_voters(ballots: Ballots, decisions: Decisions) -> Coded:
-    """Names that differ by case or a final point are one voter, unless both vote on an item."""
+    """The voters, with names that differ only in case or a final point merged into one.
+
+    Two such names stay apart if both vote on the same item.
+    """
     names, voter = ballots.voters
     spellings = defaultdict(list)
     for k in np.argsort(-np.bincount(voter, minlength=len(names)), kind="stable").tolist():
@@ -117,7 +123,7 @@ def _respelled_voters(ballots: Ballots, decisions: Decisions) -> Coded:
                 same[other] = usual
                 merged.append(f"{names[other]!r:.40} as {names[usual]!r:.40}")
     if merged:
-        decisions.notes.append(f"Read as one voter: {', '.join(merged[:10])}.")
+        decisions.note_list("Read as one voter", merged)
     return names, same[voter]
 
 
@@ -126,9 +132,8 @@ def _periods(
 ) -> list[Period]:
     """In each period, the contested items and the voters who cast enough votes on them."""
     abstentions = bool((ballots.votes == ABSTAINED).any())
-    shares = (0.0, 0.01, MINORITY, 0.05, 0.1, 0.2)
-    minority = decisions.choose("minority", shares, 0.0 if abstentions else MINORITY)
-    min_votes = decisions.offer("min_votes", (1, 5, 10, 25, 50))
+    minority = decisions.choose("minority", MINORITY_CHOICES, 0.0 if abstentions else MINORITY)
+    min_votes = decisions.offer("min_votes", MIN_VOTES_CHOICES)
     layers = copies.layers[seat].astype(np.min_scalar_type(len(copies.names)))
     by_period = np.split(np.argsort(layers, kind="stable"), np.cumsum(np.bincount(layers))[:-1])
     periods, unplaced, held = [], defaultdict(list), 0
@@ -163,6 +168,7 @@ def _periods(
 
 
 def _named(periods_of: Mapping[str, Sequence[str]]) -> str:
+    """The voters' names for a note, each with the periods that it is about."""
     names = [
         f"{voter:.60}" + f" ({', '.join(own):.60})" * any(own) for voter, own in periods_of.items()
     ]
@@ -173,7 +179,10 @@ def _named(periods_of: Mapping[str, Sequence[str]]) -> str:
 def _roll_calls(
     table: Table, ballots: Ballots, seats: np.ndarray, own: np.ndarray, decisions: Decisions
 ) -> tuple[np.ndarray, int, np.ndarray]:
-    """One period's (voters, items) from the ballots `own`; its first seat; and its items."""
+    """One period's votes as (voters, items), the seat of its first voter, and its items.
+
+    `own` are the period's ballots, and `seats` their voters' positions among the copies.
+    """
     import pandas as pd
 
     columns, items = pd.factorize(ballots.items[1][own])
@@ -202,9 +211,9 @@ def _voter_table(
     copies: Copies,
     decisions: Decisions,
 ) -> Table | None:
-    """The columns, such as party, that stay the same for a voter within a period."""
+    """A node table of the columns, such as party, that stay the same for a voter in a period."""
     columns = {}
-    for j in [*ballots.described, *ballots.others[:30]]:
+    for j in [*ballots.described, *ballots.others[:GLANCE_COLUMNS]]:
         usual, share = _usual_values(table.texts, table.cells[ballots.rows, j], seat)
         if j in ballots.described or (share >= STEADY and len({*usual[kept]} - {""}) > 1):
             columns[table.names[j]] = usual[kept]
@@ -229,7 +238,8 @@ def _usual_values(
     same = np.empty(len(codes), int)
     for k, text in zip(order.tolist(), texts[codes[order]], strict=True):
         same[k] = spelling.setdefault(text.casefold(), k)
-    # "NA" may be Namibia and "None" a party, so such a value counts if a voter has no other.
+    # "NA" may be Namibia, and "None" a party. Such a value gets a tiny weight, so that it wins only
+    # if the voter has no other.
     doubtful = np.isin(same, [spelling[word] for word in MISSING & spelling.keys()])
     weights = np.where(doubtful, 1e-9 * (codes > 0), 1)[position]
     counts = sparse.csr_array((weights, (seat, same[position])), (seat.max() + 1, len(codes)))
