@@ -1,10 +1,11 @@
-// Arrays as Python sends them, as typed arrays.
+// Turns the arrays that Python sends into typed arrays.
 
 const ARRAYS = { u1: Uint8Array, i1: Int8Array, i4: Int32Array, f4: Float32Array };
 
 export const bytes = (base64) =>
   Uint8Array.fromBase64?.(base64) ?? Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
 
+// An array with a `step` was rounded to whole multiples of it, to take fewer bytes.
 export function typedArray({ dtype, shape, step }, buffer) {
   const stored = new ARRAYS[dtype](buffer);
   const array = step ? new Float32Array(stored).map((level) => level * step) : stored;

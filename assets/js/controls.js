@@ -1,16 +1,20 @@
 // Turns input into changes of the settings, and shows each frame's readings in the controls.
-import { byId, listen, setText, storage } from "./dom.js";
+import { byId, findById, listen, setText, storage } from "./dom.js";
 import { showAbout, showBanner } from "./notices.js";
 import { restyleAll } from "./plots.js";
 import { differing, stopOf } from "./query.js";
 import { actions, ladder, session } from "./session.js";
 
-const PLAY_STEP_MS = 45;
+const PLAY_MS = 7200; // for the whole length of the slider, if frames come fast enough
+const EARLY_MS = 8; // half a screen refresh, so that a step that is nearly due need not wait for the next
 const controlsOf = (name) => document.querySelectorAll(`[data-setting="${CSS.escape(name)}"]`);
-let playing = null,
-  entered = null,
-  edited = "";
+/** Stands for the present run of Play, so that an earlier one can tell that it was stopped. @type {object | null} */
+let playing = null;
+/** The search text that Enter was pressed on, until its matches come. @type {string | null} */
+let entered = null;
+let edited = ""; // the setting that a control changed last
 
+// Sets a control's setting, and clears those that depend on it.
 function set(control, text, sliding = false) {
   const cleared = control.dataset.clears?.split(" ") ?? [];
   if (!session.wanted.rankChosen && control.closest("#source-controls"))
@@ -32,6 +36,7 @@ function rangeIn(control) {
   );
 }
 
+// Shows a value in all of a control's fields, but for one that is being typed in or is `except`.
 function showValue(control, whole, except) {
   for (const [at, field] of control.querySelectorAll("input, select").entries()) {
     const text = isRange(control) ? (whole.split(":")[at] ?? "") : whole;
@@ -43,8 +48,9 @@ function showValue(control, whole, except) {
   }
 }
 
-// Readings of an older frame fill only controls that are new.
-export function showReadings(/** @type {Frame["controls"]} */ readings, onlyNew) {
+// Shows what each control is set to. An older frame must not undo an edit, so with `onlyNew` only
+// controls that have no value yet are filled.
+export function showReadings(/** @type {Frame["controls"]} */ readings = {}, onlyNew = false) {
   for (const [name, { text, hidden, most }] of Object.entries(readings)) {
     for (const control of controlsOf(name)) {
       if (onlyNew && control.filled) continue;
@@ -56,16 +62,17 @@ export function showReadings(/** @type {Frame["controls"]} */ readings, onlyNew)
   }
 }
 
-export function showFault(/** @type {Fault} */ error, notice) {
+// Shows an error beside the control at fault or, if that is not in sight, in the banner.
+export function showFault(/** @type {Fault | undefined} */ error, notice) {
   for (const fault of document.querySelectorAll(".control .fault")) setText(fault, "");
   // Settings can clash, so the message goes beside the edit that brought it about.
   const unmet = differing(session.state, session.lastGood ?? {});
   const setting = error?.setting && unmet.join() === edited ? edited : (error?.setting ?? "");
   const beside = [...controlsOf(setting)].find((control) => control.checkVisibility());
   showBanner(beside ? null : (error?.message ?? notice));
-  // The plots fade once something else has been changed, which they cannot follow.
+  // The plots show the last good settings. They fade if more than the faulty one has changed since.
   byId("board").classList.toggle("outdated", Boolean(error) && (!beside || unmet.length > 1));
-  if (!beside) return;
+  if (!beside || !error) return;
   beside.querySelector(".fault").textContent = error.message;
   if (setting in session.state) showValue(beside, session.state[setting]);
   beside.scrollIntoView({ block: "nearest" });
@@ -73,8 +80,8 @@ export function showFault(/** @type {Fault} */ error, notice) {
 
 // Enter in the search box waits for the matches of the text that it was pressed on.
 function takeEntered() {
-  const match = byId("matches")?.querySelector("[data-answers]");
-  if (match?.dataset.answers !== entered) return;
+  const match = findById("matches")?.querySelector("[data-answers]");
+  if (!match || match.dataset.answers !== entered) return;
   entered = null;
   match.click();
 }
@@ -113,36 +120,39 @@ listen("focusout", ({ target }) => (target.typing = false));
 listen("click", ({ target }) => {
   const element = target.closest?.("[data-patch]:not(option), [data-action]");
   if (element?.dataset.patch) session.change(JSON.parse(element.dataset.patch));
-  else if (element) actions[element.dataset.action](element);
+  else if (element?.dataset.action) actions[element.dataset.action](element);
 });
 
 actions.showAbout = showAbout;
 
 function stepRank(by) {
-  if (session.shown?.rank === undefined) return;
-  const { last, rank } = session.shown,
-    now = Math.min(last, Number(session.state.rank ?? rank));
+  const { last, rank } = session.shown ?? {};
+  if (rank === undefined || last === undefined) return;
+  const now = Math.min(last, Number(session.state.rank ?? rank));
   const next = Math.max(0, Math.min(last, (Number.isInteger(now) ? now : rank) + by));
   if (next !== now) session.change({ rank: String(next), flip: null });
 }
 
-// Whether the slider could move.
+// Moves the coupling's slider by some stops, and returns whether it could move.
 function stepEps(by) {
-  const slider = byId("eps"),
-    before = slider?.value;
-  slider?.stepUp(by);
-  if (slider?.value === before) return false;
+  const slider = findById("eps");
+  if (!slider) return false;
+  const before = slider.value;
+  slider.stepUp(by);
+  if (slider.value === before) return false;
   slider.dispatchEvent(new Event("input", { bubbles: true }));
   return true;
 }
 
 export function stopPlaying() {
   playing = null;
-  if (byId("play")) Object.assign(byId("play"), { textContent: "▶", ariaLabel: "Play" });
+  const button = findById("play");
+  if (button) Object.assign(button, { textContent: "▶", ariaLabel: "Play" });
 }
 
+// Sweeps the coupling back and forth, and waits for each frame before the next step.
 function play() {
-  if (playing || !byId("eps")) return stopPlaying();
+  if (playing || !findById("eps")) return stopPlaying();
   const [mine, button] = [(playing = {}), byId("play")];
   Object.assign(button, { textContent: "❚❚", ariaLabel: "Stop" });
   let [way, due] = [1, 0];
@@ -150,7 +160,7 @@ function play() {
     if (playing !== mine) return;
     if (!button.isConnected) return stopPlaying();
     if (now >= due && session.caughtUp()) {
-      due = now + (PLAY_STEP_MS * 160) / byId("eps").max - 8;
+      due = now + PLAY_MS / byId("eps").max - EARLY_MS;
       if (!stepEps(way)) way = -way;
     }
     requestAnimationFrame(step);
@@ -188,7 +198,8 @@ listen("keydown", (event) => {
     entered = target.value;
     return takeEntered();
   }
-  // Entering the rank on show changes no text, but it is a choice, which the verdicts must leave alone.
+  // Enter on the rank that is shown fires no change event. It still chooses that rank, so that the
+  // verdicts do not move on to another.
   if (
     key === "Enter" &&
     target.closest("[data-setting=rank]") &&
@@ -204,7 +215,7 @@ listen("keydown", (event) => {
   const act = {
     ...(!typing && !sliding && { ArrowLeft: actions.previousRank, ArrowRight: actions.nextRank }),
     ...(!typing && { "?": actions.showKeys }),
-    ...(!typing && !pressing && byId("eps") && { " ": play }),
+    ...(!typing && !pressing && findById("eps") && { " ": play }),
     ...(presenting && {
       PageDown: actions.nextScene,
       PageUp: actions.previousScene,

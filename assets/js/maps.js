@@ -1,14 +1,18 @@
 // Paints outlines, such as counties. Filling 3,000 paths takes several frames, so each size of map
 // is rasterized once, into the number of the shape at each pixel, and colouring is then a look-up.
-import { picture, shaded } from "./colours.js";
+import { picture, scratchCanvas, shaded } from "./colours.js";
 import { session } from "./session.js";
 
 const KEPT_RASTERS = 12;
 const rasters = new Map();
-let shapes = null; // each a list of rings, each [x, y, x, y, ...]
+/** Each shape is a list of rings, and each ring is [x, y, x, y, ...]. @type {number[][][]} */
+let shapes = [];
 
-export const loadShapes = async () => (shapes ??= await session.feed.outlines());
-export const lacksShapes = (figure) => !shapes && figure.data.some((trace) => trace.meta.shapes);
+export async function loadShapes() {
+  if (!shapes.length) shapes = await session.feed.outlines();
+}
+export const lacksShapes = (figure) =>
+  !shapes.length && figure.data.some((trace) => trace.meta.shapes);
 
 // The part of the plot that a trace's shapes cover, in device pixels, and how they map into it.
 function frameOf({ placed: [dx, dy, size], extent }, { X, Y, box }) {
@@ -32,6 +36,7 @@ function frameOf({ placed: [dx, dy, size], extent }, { X, Y, box }) {
   };
 }
 
+// Makes a raster once, and keeps those that were used last.
 function kept(key, make) {
   const raster = rasters.get(key) ?? make();
   rasters.delete(key);
@@ -42,14 +47,15 @@ function kept(key, make) {
 const keyOf = ({ width, height, unit, x, y }, chosen) =>
   [width, height, unit.toFixed(4), x, y, chosen].join();
 
-// For each pixel, the shape's place in `chosen`, or -1. A canvas would blend numbers at the edges.
+// For each pixel, the index in `chosen` of the shape that covers it, or -1. The shapes are filled
+// row by row here, because a canvas would blend the indices of neighbours along their edges.
 function numbered(frame, chosen) {
   return kept(keyOf(frame, chosen), () => {
     const { width, height, unit, x, y } = frame,
       raster = new Int16Array(width * height).fill(-1);
     const specks = [];
     chosen.forEach((shape, place) => {
-      const crossings = new Map(); // by row
+      const crossings = new Map(); // for each row of pixels, where the outline crosses it
       let filled = 0;
       for (const ring of shapes[shape]) {
         for (let i = 2; i < ring.length; i += 2) {
@@ -83,9 +89,10 @@ function numbered(frame, chosen) {
   });
 }
 
+// A picture of the outlines of the chosen shapes.
 function stroked(frame, chosen, { color, width }, scale) {
   return kept(keyOf(frame, [color, width * scale, ...chosen]), () => {
-    const ctx = new OffscreenCanvas(frame.width, frame.height).getContext("2d");
+    const ctx = scratchCanvas(frame.width, frame.height);
     ctx.setTransform(frame.unit, 0, 0, frame.unit, frame.x, frame.y);
     Object.assign(ctx, {
       strokeStyle: color,
@@ -113,6 +120,7 @@ export function paintShapes(ctx, { meta, marker, line }, view) {
   ctx.drawImage(picture(pixels, frame.width), frame.left, frame.top);
 }
 
+// The index of the shape at a pixel, or -1.
 export function shapeAt({ meta }, view, px, py) {
   const frame = frameOf(meta, view);
   const [column, row] = [px * devicePixelRatio - frame.left, py * devicePixelRatio - frame.top].map(

@@ -4,8 +4,12 @@ import { paintShapes, shapeAt } from "./maps.js";
 
 const DASHES = { solid: [], dot: [2, 3], dash: [6, 4] };
 const REACH = 14; // how many pixels from a mark the pointer still finds it
+const TIE_BREAK = 0.02; // where marks are found by x alone, height counts this much
+const RING_BONUS = 2; // pixels by which a ring counts as nearer than the dot that it marks
+const SMALLEST_DISC = 3; // pixels; a dot of this size or less is painted as a square
 const SMALLEST_WORDS = 0.8; // of the type size; a label that is still too wide is shortened
 
+// Undoes the escaping that Python does for Plotly, which a canvas does not need.
 export const asTyped = (text) =>
   text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
 
@@ -17,12 +21,12 @@ function dots(ctx, { x, y, marker }, { X, Y, scale }) {
   for (let i = 0, last; i < x.length; i++) {
     if (!colour(i)) continue;
     if (colour(i) !== last) ctx.fillStyle = ctx.strokeStyle = last = colour(i);
-    if (marker.size <= 3) {
+    if (marker.size <= SMALLEST_DISC) {
       ctx.fillRect(X(x[i]) - radius, Y(y[i]) - radius, size, size); // far quicker than a disc
       continue;
     }
     ctx.beginPath();
-    ctx.arc(X(x[i]), Y(y[i]), radius, 0, 7);
+    ctx.arc(X(x[i]), Y(y[i]), radius, 0, 2 * Math.PI);
     marker.symbol ? ctx.stroke() : ctx.fill();
   }
 }
@@ -87,6 +91,7 @@ function words(ctx, { x, y, text, textposition, textfont, meta }, view) {
   });
 }
 
+// The rectangle of a heat map, in pixels.
 function cellBox({ z, x0, y0, dx, dy }, { X, Y }) {
   const rows = z.length / z.columns,
     left = X(x0 - dx / 2),
@@ -137,11 +142,11 @@ export function markAt({ data, layout }, view, px, py) {
     }
     for (let index = 0; index < trace.x.length; index++) {
       let dy = view.Y(trace.y[index]) - py;
-      if (nearest === "x") dy /= 50;
+      if (nearest === "x") dy *= TIE_BREAK;
       else if (trace.type === "bar") dy = Math.max(0, dy);
       const distance = Math.hypot(view.X(trace.x[index]) - px, dy);
-      // Later marks lie on top, and a ring is meant to be hit.
-      if (distance - (trace.marker?.symbol ? 2 : 0) <= least)
+      // Of marks that are equally near, the later one wins, since it is painted on top.
+      if (distance - (trace.marker?.symbol ? RING_BONUS : 0) <= least)
         [best, least] = [{ trace, index }, distance];
     }
   }

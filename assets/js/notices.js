@@ -1,5 +1,5 @@
 // The banner, the toast, and the explanations of panels and controls.
-import { byId, listen, setText } from "./dom.js";
+import { byId, findById, listen, setText } from "./dom.js";
 
 const TOAST_MS = 5000;
 const [EDGE_PIXELS, GAP_PIXELS] = [8, 4]; // an explanation keeps these from the window and its button
@@ -27,6 +27,6 @@ export function showAbout(button) {
 for (const type of ["pointerdown", "keydown", "wheel"]) {
   listen(
     type,
-    ({ target }) => byId("about") && target !== byId("about") && (byId("about").hidden = true),
+    ({ target }) => findById("about") && target !== byId("about") && (byId("about").hidden = true),
   );
 }

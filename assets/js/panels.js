@@ -16,7 +16,7 @@ function showLegend(legend, traces) {
       const stops = colorscale.map(([at, colour]) => `${colour} ${100 * at}%`);
       return [[meta.ramp[0], "ramp", `linear-gradient(to right, ${stops})`, meta.ramp[1]]];
     }
-    const isBar = trace.type === "bar" && trace.x.length !== 0; // an empty one is only a key
+    const isBar = trace.type === "bar" && trace.x.length !== 0; // a bar trace with no bars only adds a key
     const shape = marker?.symbol ? "ring" : !isBar && (marker || trace.fill) ? "dot" : "stroke";
     return trace.showlegend ? [["", shape, (marker ?? line).color, asTyped(name)]] : [];
   });

@@ -16,6 +16,7 @@ const CONFIG = {
 };
 const FONT_PIXELS = 12,
   TICK_PIXELS = 11;
+const SMALLEST_PLOT = 40; // pixels; a hidden or collapsed plot is not drawn
 const resizing = new ResizeObserver((entries) => {
   for (const { target } of entries) {
     const { width, height } = target.look ?? {};
@@ -39,11 +40,13 @@ function zoomed({ xaxis, yaxis, meta }) {
   return [{ ...xaxis, range: [x0, x1] }, y[0] === undefined ? yaxis : { ...yaxis, range: y }];
 }
 
+// The Plotly layout of a figure's axes, at the size and in the colours of its card.
 function axesLayout(figure, /** @type {Look} */ { width, height, scale, ink, grid, family }) {
   const [xaxis, { scaleanchor, ...yaxis }] = zoomed(figure.layout),
     { margin, meta } = figure.layout;
   let [l, r, t, b] = ["l", "r", "t", "b"].map((side) => Math.round(margin[side] * scale));
   if (scaleanchor) {
+    // The margins grow until x and y have one scale. Plotly would change the ranges instead.
     const span = ({ range }) => Math.abs(range[1] - range[0]);
     const unit = Math.min((width - l - r) / span(xaxis), (height - t - b) / span(yaxis));
     const across = Math.round((width - l - r - unit * span(xaxis)) / 2);
@@ -87,6 +90,7 @@ function toPixels({ type, range: [low, high] }, from, to) {
   return (value) => from + (Math.log10(Math.max(value, 1e-300)) - low) * slope;
 }
 
+// Reads a plot's size and colours from the style sheet, and draws it again.
 function restyle(plot) {
   const style = getComputedStyle(plot);
   plot.look = /** @satisfies {Look} */ ({
@@ -105,7 +109,7 @@ function draw(/** @type {Part} */ plot) {
   const { figure, look } = plot,
     axes = plot.querySelector("div"),
     canvas = plot.querySelector(":scope > canvas");
-  if (look.width < 40 || look.height < 40) return;
+  if (!look || look.width < SMALLEST_PLOT || look.height < SMALLEST_PLOT) return;
   if (!figure) {
     plot.axesKey &&= "";
     canvas.width = 0;
@@ -117,6 +121,7 @@ function draw(/** @type {Part} */ plot) {
   if (lacksShapes(figure)) return void loadShapes().then(() => draw(plot));
   const layout = axesLayout(figure, look),
     key = JSON.stringify(layout);
+  // Plotly is slow, so it is called only when the axes change.
   if (key !== plot.axesKey) {
     Plotly.react(axes, [], JSON.parse(key), CONFIG);
     if (plot.axesKey === undefined) axes.on("plotly_relayout", (edit) => zoomTo(plot, edit));
@@ -144,9 +149,10 @@ function draw(/** @type {Part} */ plot) {
   ctx.clip();
   paintMarks(ctx, figure.data, plot.view);
   refreshTip();
-  plot.parentNode.querySelector(".unzoom").hidden = !(figure.layout.meta.zoom in zooms());
+  plot.closest(".panel").querySelector(".unzoom").hidden = !(figure.layout.meta.zoom in zooms());
 }
 
+// Puts a zoom that was dragged into the settings. While ranks are unmixed, it chooses their band.
 function zoomTo(plot, edit) {
   if (!plot.figure || !Object.keys(edit).some((key) => key.includes("range"))) return;
   const { xaxis, yaxis } = plot.firstChild.layout,
@@ -155,11 +161,10 @@ function zoomTo(plot, edit) {
   const ranges = [...xaxis.range, ...(xAlone ? [] : yaxis.range)];
   plot.axesKey = "";
   if (meta.band) {
-    const [first, last] = [
-      Math.max(0, Math.ceil(ranges[0])),
-      Math.min(session.shown.last, Math.floor(ranges[1])),
-    ];
-    const rank = Math.max(first, Math.min(last, session.shown.rank));
+    const { last: lastRank = 0, rank: selected = 0 } = session.shown ?? {};
+    const first = Math.max(0, Math.ceil(ranges[0])),
+      last = Math.min(lastRank, Math.floor(ranges[1]));
+    const rank = Math.max(first, Math.min(last, selected));
     if (first < last) session.change({ unmix: `${first}-${last}`, rank: String(rank), flip: null });
     return draw(plot);
   }
@@ -187,5 +192,7 @@ export function releaseRemovedPlots() {
   }
 }
 
-actions.resetZoom = (element) =>
-  setZoom(element.closest(".panel").querySelector(".plot").figure.layout.meta.zoom, null);
+actions.resetZoom = (element) => {
+  const plot = element?.closest(".panel").querySelector(".plot");
+  if (plot) setZoom(plot.figure.layout.meta.zoom, null);
+};

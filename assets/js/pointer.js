@@ -1,5 +1,5 @@
 // Hovering, clicking and dragging on the plots.
-import { byId, listen } from "./dom.js";
+import { byId, findById, listen } from "./dom.js";
 import { asTyped, markAt } from "./marks.js";
 import { unpacked } from "./query.js";
 import { actions, session, zooms } from "./session.js";
@@ -7,12 +7,13 @@ import { actions, session, zooms } from "./session.js";
 const DOUBLE_CLICK_MS = 280;
 const CLICK_PIXELS = 8; // Plotly starts a zoom beyond this
 const REST_MS = 40; // a node's name is asked for once the pointer has stood still this long
-let pointing = 0,
-  clickTimer,
-  pressed = null,
-  dragged = null,
-  hovering = null,
-  due = false;
+const TIP_OFFSET = { right: 14, above: 10, edge: 8 }; // pixels from the pointer, and from the window's edge
+let pointing = 0; // counts the pointer's moves, so that a late answer for an earlier one is dropped
+let clickTimer; // runs while a click waits to see whether it is a double click
+let pressed = null; // the plot under the last press, with that event
+let dragged = null; // the plot in which a setting is being dragged
+let hovering = null; // the last move over a plot
+let due = false; // whether the tip is about to be refreshed
 
 function inside(plot, event) {
   const { left, top } = plot.getBoundingClientRect();
@@ -48,6 +49,7 @@ async function meaning(plot, event, stillWanted = async () => true) {
   return { text: asTyped(hovertext?.[index] ?? ""), patch };
 }
 
+// Sets the figure's `drag` setting, such as the size of the cut, to the x under the pointer.
 function drag(event) {
   const [px] = inside(dragged, event),
     {
@@ -64,7 +66,8 @@ function drag(event) {
   });
 }
 
-// Clicks are told from presses, since Plotly swallows the browser's on some screens and not on others.
+// A click is worked out from the press and the release, because Plotly swallows the browser's own
+// click event on some screens.
 listen("pointerdown", (event) => {
   const plot = event.target.closest?.(".plot");
   if (!plot || event.button) return;
@@ -103,15 +106,15 @@ async function showTip(event, target) {
   const rested = () =>
     new Promise((answer) => setTimeout(() => answer(mine === pointing), REST_MS));
   const found = await meaning(plot, event, rested).catch(() => null),
-    tip = byId("tip");
+    tip = findById("tip");
   if (mine !== pointing || !tip) return;
   if (plot)
     plot.dataset.cursor = plot.figure?.layout.meta.drag ? "drag" : found?.patch ? "pick" : "";
   tip.hidden = !found?.text;
-  if (tip.hidden) return;
+  if (!found?.text) return;
   tip.textContent = found.text;
-  tip.style.left = `${Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 8)}px`;
-  tip.style.top = `${Math.max(0, event.clientY - tip.offsetHeight - 10)}px`;
+  tip.style.left = `${Math.min(event.clientX + TIP_OFFSET.right, innerWidth - tip.offsetWidth - TIP_OFFSET.edge)}px`;
+  tip.style.top = `${Math.max(0, event.clientY - tip.offsetHeight - TIP_OFFSET.above)}px`;
 }
 
 // In a zoomed plot a click waits, since a second one would reset the zoom.
