@@ -41,7 +41,7 @@ EPS_LADDER = tuple(float(f"{10 ** (step / 40 - 3):.3g}") for step in range(161))
 
 
 class Common(Settings):
-    """What all views share."""
+    """The settings that all views share."""
 
     view: str = setting("explore", "View")
     eps: float | None = setting(None, "Coupling ε", 0, 1e12)
@@ -96,7 +96,7 @@ class Exploring(Settings):
         return SUCCESSORS.get(shows, shows)
 
 
-# The choices within one search's result, which mean nothing in another's.
+# These choose among the results of one search for a community, so a new search clears them.
 WITHIN_A_SEARCH = ("which", "level", "round", "cut")
 
 
@@ -163,7 +163,10 @@ class Page(Common, Exploring, Seeking, Embedded, Explaining, Sweeping, Presentin
 
 
 def parse(query: Query) -> tuple[Source, Page]:
-    """Keys that belong to neither are ignored, so a link may carry other programs' parameters."""
+    """The data set and the page's settings in a query.
+
+    Keys that belong to neither are ignored, so a link may carry other programs' parameters.
+    """
     name = query.get("source", DEFAULT_SOURCE)
     source = PAGE_SOURCES.get(name) or source_class(name)
     return source.checked(_own(source, query)), Page.checked(_own(Page, query))
@@ -203,7 +206,7 @@ def patched(query: Query, patch: Patch) -> dict[str, str]:
 
 
 def packed(query: Query) -> str:
-    """A query as one value, for a setting that holds other settings."""
+    """A query as one text, for a setting such as `pin` that holds other settings."""
     return urlencode(query)
 
 

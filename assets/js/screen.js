@@ -27,7 +27,8 @@ export const screen = {
       const card = document.querySelector(`[data-panel="${name}"]`);
       if (!card || card.turn > turn) continue;
       card.turn = turn;
-      if (content && card.stamp !== stamp) showPanel(card, content);
+      if (!content || card.stamp === stamp) continue;
+      showPanel(card, content);
       card.stamp = stamp;
     }
   },

@@ -11,10 +11,11 @@ from ...core.spectral.clustering import latent_clusters
 from ...core.spectral.eigengaps import cluster_count
 from ...core.spectral.eigenpairs import Spectrum
 
-SPECTRAL_ORDER_NODES = 20_000  # above this, an order is not worth a solve of its own
+SPECTRAL_ORDER_NODES = 20_000  # a larger graph is not solved only to order its nodes
 MOST_CLUSTERS = 40
 MOST_HOSTS = 100
-DRAWN_NODES = 1_200
+GIVEN_ORDER_DISCOUNT = 0.85  # the order given may mean something, so another must be clearly better
+DRAWN_NODES = 1_200  # a graph with more nodes or edges than these has no node-link drawing
 DRAWN_EDGES = 30_000
 
 
@@ -39,13 +40,16 @@ def node_order(graph: Graph) -> np.ndarray:
         place = np.argsort(order)
         return np.log1p(np.abs(place[edges.row] - place[edges.col])) @ edges.data
 
-    # The order given may mean something, so another must be clearly better.
-    spans = np.array([span(order) for order in orders]) * [0.85, 1, 1][: len(orders)]
+    spans = np.array([span(order) for order in orders])
+    spans[0] *= GIVEN_ORDER_DISCOUNT
     return orders[spans.argmin()]
 
 
 def with_hosts_together(order: np.ndarray, result: Spectrum) -> np.ndarray:
-    """`order`, with each host gathered where it starts. Of hosts that cross, the tighter wins."""
+    """`order`, with the nodes of each host moved up to the first of them.
+
+    Where two hosts share nodes, the one that fewer edges leave is gathered last, and stays whole.
+    """
     ranks = np.flatnonzero(result.ipr * len(order) >= HIGH_IPR)[:MOST_HOSTS]
     shapes = [each for rank in ranks if (each := shape(result, rank)).concentrated]
     for each in sorted(shapes, key=lambda each: -each.conductance):

@@ -30,12 +30,14 @@ def truth_colours(n: int, truth: np.ndarray) -> Colouring:
 def found_marks(scores: np.ndarray, members: np.ndarray, along: NodeAxis) -> Trace:
     shown = members[thinned(scores[members], MOST_POINTS)]
     size = along.dot_size + 5
-    return marks.dots(along.place[shown], scores[shown], "rgba(43,127,208,0.4)", size, name="found")
+    return marks.dots(
+        along.position[shown], scores[shown], "rgba(43,127,208,0.4)", size, name="found"
+    )
 
 
 def beside_marks(values: np.ndarray, along: NodeAxis, name: str) -> Trace:
-    nodes, places, heights = along.sample(values)
-    return marks.dots(places, heights, marks.AMBER, 3, name=name, **marks.on_nodes(nodes))
+    nodes, positions, heights = along.sample(values)
+    return marks.dots(positions, heights, marks.AMBER, 3, name=name, **marks.on_nodes(nodes))
 
 
 def sweep_figure(curve: SweepCut, size: int, truth: np.ndarray | None) -> Figure:
@@ -114,14 +116,14 @@ def gap_figure(values: np.ndarray) -> Figure:
 
 def bisection_figure(halves: Bisection, colours: Colouring) -> Figure:
     order = np.argsort(halves.vector, kind="stable")
-    places = thinned(halves.vector[order], MOST_POINTS)
+    positions = thinned(halves.vector[order], MOST_POINTS)
     low, high = marks.padded(halves.vector)
     middle = len(order) - len(halves.members) - 0.5
     return marks.figure(
         "Spectral bisection",
         [
             marks.line([middle] * 2, [low, high], marks.ORANGE, 1.5, "dash", name="median"),
-            *colours.dots(order[places], places, halves.vector[order[places]], 5),
+            *colours.dots(order[positions], positions, halves.vector[order[positions]], 5),
         ],
         marks.axis("nodes, by the Fiedler vector", *marks.padded([0, len(order) - 1], 0.02)),
         marks.axis("entry", low, high),

@@ -12,12 +12,12 @@ from .marks import Figure, Trace
 from .node_axis import MOST_POINTS, Colouring, colouring
 
 MOST_ROWS, NAMED_ROWS, NAME_LETTERS = 300, 24, 33
-RINGED = 60  # nodes of a wasted dimension
+RINGED = 60  # the most nodes that get a ring for one wasted dimension
 DASHES = ("solid", "dash", "dot")
 
 
 def class_colours(classes: Partition) -> Colouring:
-    """Many classes share the colours in turn, and then have no legend."""
+    """A colour for each class. If there are too many, the colours repeat and have no legend."""
     if len(classes.names) <= len(marks.CLASS_COLOURS):
         return colouring(len(classes.codes), classes)
     return cluster_colours(classes.codes)

@@ -1,4 +1,4 @@
-"""Figures of one eigenvector's entries, out of the nodes' order."""
+"""Figures of one eigenvector's entries, counted or sorted by size."""
 
 import numpy as np
 
@@ -12,7 +12,8 @@ from .marks import Figure
 from .node_axis import MOST_POINTS, Colouring, NodeAxis, thinned
 
 BINS = 41  # odd, so that zero has a bin of its own
-NAME_LINE, NAME_LETTERS = 0.1, 40  # the first is a share of the entries' range
+NAME_LINE = 0.1  # the height of a line of names, as a share of the entries' range
+NAME_LETTERS = 40
 
 
 def entry_counts(vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -46,7 +47,7 @@ def host_figure(
 ) -> Figure:
     """The host's entries in rising order, with the nodes at its poles named beside them."""
     graph, order = along.graph, seen.members[np.argsort(vector[seen.members], kind="stable")]
-    places = thinned(vector[order], most)
+    positions = thinned(vector[order], most)
     low, high = marks.padded([0, *vector[order[[0, -1]]]], 0.03)
     line, poles = NAME_LINE * (high - low), [list(pole) for pole in seen.poles if pole]
     left, right = marks.padded([0, len(order) - 1], 0.04)
@@ -64,7 +65,10 @@ def host_figure(
     size = 7 if len(order) <= 60 else 5 if len(order) <= 300 else 3
     return marks.figure(
         title,
-        [*along.colours.dots(order[places], places, vector[order[places]], size, False), *names],
+        [
+            *along.colours.dots(order[positions], positions, vector[order[positions]], size, False),
+            *names,
+        ],
         marks.axis(f"{percent(seen.mass)} of mass", left, right, ticks={}, zeroline=False),
         marks.axis("", *ends, meta="entry", nticks=6, showgrid=False),
         note=note,
@@ -75,11 +79,14 @@ def host_figure(
 def comparison_figure(
     compared: GroupComparison, colours: Colouring, rank: int, group: str
 ) -> Figure:
+    """A vector's part on one group, beside the Fiedler vector of that group alone."""
     count = len(compared.nodes)
-    places = np.unique(np.linspace(0, count - 1, MOST_POINTS).astype(int))
-    nodes = compared.nodes[places]
-    points = colours.dots(nodes, places, compared.restricted[places], 6)
-    own = marks.line(places, compared.fiedler[places], marks.GREY, 2, name="own Fiedler vector")
+    positions = np.unique(np.linspace(0, count - 1, MOST_POINTS).astype(int))
+    nodes = compared.nodes[positions]
+    points = colours.dots(nodes, positions, compared.restricted[positions], 6)
+    own = marks.line(
+        positions, compared.fiedler[positions], marks.GREY, 2, name="own Fiedler vector"
+    )
     return marks.figure(
         f"Rank {rank} on {group}",
         [own, *points],

@@ -33,8 +33,9 @@ class _Band:
         chosen = levels.mode == self.mode
         self.group, self.level = levels.group[chosen], levels.level[chosen]
         self.coupling = levels.coupling[chosen]
+        # Marks the group whose mode the rank is, if the model has the rank at all.
         self.own = modelled & (np.flatnonzero(chosen) == shares.argmax())
-        self.note = "" if modelled else f"not rank {rank}'s"
+        self.note = "" if modelled else f"rank {rank} is not made of these"
         self.names, self.best = model.groups.names, model.shares[chosen].argmax(axis=1)
 
     def picking(self) -> dict[str, Any]:

@@ -15,11 +15,11 @@ from .outlines import HEIGHT, WIDTH, CountyShapes
 
 COLUMNS, TILES = 4, 12
 TILE_POINTS = 700
-GAP, LABEL = 0.04, 0.2  # of a tile's width and height
+GAP, LABEL = 0.04, 0.2  # the margin and the title, as shares of a tile's width and height
 
 
 def gallery_ranks(result: Spectrum, rank: int) -> list[int]:
-    """The first ranks, those around the transition, the selected one, and the most localized."""
+    """The selected rank, the first three, those around the transition, and the highest IPR."""
     count, edge = len(result.values), result.transition
     around = [] if edge is None else range(edge - 2, edge + 5)
     further = np.linspace(4, count - 1, 9).astype(int).tolist() if edge is None else []
@@ -36,16 +36,16 @@ def gallery_figure(
     counties: CountyShapes | None,
     band: np.ndarray | None = None,
 ) -> Figure:
-    """`style` is map, trace, csl or histogram; `selected` is the vector at `rank`, as signed.
+    """`style` is map, trace, csl or histogram; `selected` is the vector at `rank`, as shown.
 
-    With a `band` of modes, the tiles are the page of them that holds `rank`.
+    A `band` of modes is shown twelve at a time, and the tiles are the twelve that include `rank`.
     """
     ranks, noun, title = gallery_ranks(result, rank), "Rank", "Gallery of eigenvectors"
     if band is not None:
         first = min(int(np.searchsorted(band, rank)), len(band) - 1) // TILES * TILES
         ranks, noun, title = band[first : first + TILES].tolist(), "Mode", "Gallery of modes"
     rows = -(-len(ranks) // COLUMNS)
-    # In the map's units, so that small maps keep their shape.
+    # Tiles are measured in the map's units, so that small maps keep their shape.
     width, height = WIDTH / (1 - 2 * GAP), HEIGHT / (1 - LABEL)
     row, column = np.divmod(np.arange(len(ranks)), COLUMNS)
     left, top = (column + GAP) * width, (row + LABEL - 0.03) * height
@@ -87,13 +87,13 @@ def _tile(
         yield marks.bars(x, heights, marks.BLUE, 0.8 * WIDTH / len(counts), bottom)
         return
     values = vector**2 if style == "csl" else vector
-    places = along.points(values, TILE_POINTS)
-    nodes = along.order[places]
-    x = left + WIDTH * (places - along.start + 0.5) / (along.stop - along.start)
+    positions = along.points(values, TILE_POINTS)
+    nodes = along.order[positions]
+    x = left + WIDTH * (positions - along.start + 0.5) / (along.stop - along.start)
     heights = -0.95 * HEIGHT * values[nodes] / np.abs(values).max()
     for code, (colour, _) in enumerate(along.colours.classes):
         chosen = along.colours.codes[nodes] == code
         if style == "csl":
-            yield marks.bars(x[chosen], heights[chosen], colour, WIDTH / len(places), bottom)
+            yield marks.bars(x[chosen], heights[chosen], colour, WIDTH / len(positions), bottom)
         else:
             yield marks.dots(x[chosen], bottom + (heights[chosen] - HEIGHT) / 2, colour, 2)

@@ -41,7 +41,7 @@ class Layout:
 
 
 def drawn_edges(weights: sparse.csr_array, positions: np.ndarray) -> Trace:
-    """The heaviest edges; among equals, an even sample."""
+    """The heaviest edges. Among edges of equal weight, the choice is random but repeatable."""
     edges = sparse.triu(weights, 1, format="coo")
     shuffled = np.random.default_rng(0).permutation(edges.nnz)
     kept = shuffled[np.argsort(-edges.data[shuffled], kind="stable")[:MOST_EDGES]]
@@ -74,7 +74,7 @@ def county_marks(
 
 
 def host_marks(members: np.ndarray, layout: Layout, name: str) -> list[Trace]:
-    """Outlines around a host's nodes. A host of very many shows well enough by its colour."""
+    """Outlines around a host's nodes. A large host gets none, since its colour shows it."""
     if len(members) > MOST_OUTLINED:
         return []
     if (counties := layout.counties) is None:
@@ -120,7 +120,10 @@ def shaded_figure(
     over: Sequence[Trace] = (),
     note: str = "",
 ) -> Figure:
-    """`colours(nodes)` gives their `scaled` colours and their mark's keywords."""
+    """Coloured nodes where they are placed. If there are too many, those of most strength stay.
+
+    `colours(nodes)` gives their `scaled` colours, and further keywords for their mark.
+    """
     positions = layout.positions
     placed = np.flatnonzero(np.isfinite(positions).all(axis=1))
     nodes = layout.counties.nodes if layout.counties else _strongest_last(strengths, placed)
@@ -151,7 +154,10 @@ def shaded_figure(
 
 
 def _strongest_last(values: np.ndarray, nodes: np.ndarray) -> np.ndarray:
-    """Of too many nodes, the strongest, and an even sample to show the shape of the rest."""
+    """The nodes to draw, with the strongest last so that they lie on top.
+
+    If there are too many, half are the strongest, and half an even sample that shows the layout.
+    """
     if len(nodes) > MOST_POINTS:
         strongest = np.argpartition(-np.abs(values[nodes]), MOST_POINTS // 2)[: MOST_POINTS // 2]
         sample = np.linspace(0, len(nodes) - 1, MOST_POINTS // 2).astype(int)

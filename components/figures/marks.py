@@ -44,7 +44,8 @@ TICK_LETTERS = 15
 LETTER_WIDTH, LINE_HEIGHT = 0.6, 1.2  # of a tick's text, as multiples of the type size
 TICK_PIXELS = 11  # the type size of a tick on the page
 ROUND_LIMITS = (1.2, 1.5, 2, 3, 5, 7.5, 10)
-FEWER_LIMITS = (2.5, 5, 10)  # for small panels; Plotly takes a third of a frame to redraw an axis
+# Small panels change range less often, since Plotly takes a third of a frame to redraw an axis.
+FEWER_LIMITS = (2.5, 5, 10)
 
 
 def plain(text: object) -> str:
@@ -68,8 +69,14 @@ def figure(
     equal: bool = False,
     **meta: Any,
 ) -> Figure:
-    """A `hint` shows only on the live page. Figures with the same `zoom` name zoom together, and
-    `equal` gives x and y one scale."""
+    """A figure of marks, with its two axes.
+
+    The `note` stands beside the title, and the `hint` does too, but only on the live page. Figures
+    with the same `zoom` name zoom together, and `equal` gives x and y one scale. The scripts read
+    the rest of `meta`: `nearest` ("x" or "anywhere") says how the pointer finds a mark, `drag`
+    names a setting that dragging sets, `band` makes a drag choose ranks, and `mirrored` makes y
+    zoom with x.
+    """
     ticks = max(
         44, 4 + LETTER_WIDTH * TICK_PIXELS * max(map(len, y.get("ticktext", ())), default=0)
     )
@@ -106,7 +113,10 @@ def axis(
     ticks: dict[float, str] | None = None,
     **plotly: Any,
 ) -> Axis:
-    """Where the page has no room for a title, `meta` gives the one for a saved figure."""
+    """An axis from `low` to `high`; other keywords go to Plotly.
+
+    Where the page has no room for a title, `meta="..."` gives the title for a saved figure.
+    """
     if log:
         ticks = ticks or _log_ticks(low, high)
         low, high = math.log10(low), math.log10(high)
@@ -124,7 +134,7 @@ def axis(
 
 
 def named_axis(title: str, names: Sequence[str], most: int, letters: int = TICK_LETTERS) -> Axis:
-    """Places 0, 1, 2 and so on, with ticks for at most `most` of their names."""
+    """An axis with one name at each of 0, 1, 2 and so on. At most `most` of them get a tick."""
     named = range(0, len(names), math.ceil(len(names) / most))
     ticks = {float(at): short(names[at], letters) for at in named}
     return axis(title, -0.5, len(names) - 0.5, ticks=ticks, showgrid=False, zeroline=False)
@@ -202,7 +212,7 @@ def words(
     colour: str | None = None,
     room: float | None = None,
 ) -> Trace:
-    """Texts shrink to fit `room`, a width in the units of x."""
+    """Labels at points. They shrink to fit `room`, which is a width in the units of x."""
     font = {"textfont": {"color": colour}} if colour else {}
     text = list(map(plain, texts))
     trace = _trace("scatter", x, y, mode="text", text=text, textposition=position, **font)
@@ -265,16 +275,16 @@ def _tick_room(axis: Axis, in_a_row: bool) -> list[float]:
     """
     if not axis.get("tickvals"):
         return []
-    places = [math.log10(at) if axis["type"] == "log" else at for at in axis["tickvals"]]
+    positions = [math.log10(at) if axis["type"] == "log" else at for at in axis["tickvals"]]
     sizes = [
         LETTER_WIDTH * (len(text) + 1) if in_a_row else LINE_HEIGHT for text in axis["ticktext"]
     ]
     # Tick 0 is the last to go, and before it those whose number has the most factors of two.
-    lasting = [0, *sorted(range(1, len(places)), key=lambda tick: -(tick & -tick))]
-    room = [0.0] * len(places)
+    lasting = [0, *sorted(range(1, len(positions)), key=lambda tick: -(tick & -tick))]
+    room = [0.0] * len(positions)
     for turn, tick in enumerate(lasting[1:], 1):
         room[tick] = max(
-            (sizes[tick] + sizes[other]) / 2 / (abs(places[tick] - places[other]) or 1e-300)
+            (sizes[tick] + sizes[other]) / 2 / (abs(positions[tick] - positions[other]) or 1e-300)
             for other in lasting[:turn]
         )
     return [float(f"{each:.3g}") for each in room]  # every frame carries them

@@ -17,12 +17,12 @@ from .marks import TICK_LETTERS, Figure, Trace
 MOST_POINTS = 5_000
 EDGE_ROOM = 0.008  # of the axis, so that a small host at either end is not cut in half
 MOST_TICKS = 11
-NAMED_NODES = 40
-FEW_GROUPS = 8
+NAMED_NODES = 40  # with so few nodes in view, and no groups, each node gets a tick
+FEW_GROUPS = 8  # so few groups all get a tick, and need no label in the plot
 MOST_BANDS = 250
-SPY_LETTERS = 5
+SPY_LETTERS = 5  # longer ticks are left off the spy plot's y axis
 SPY_CELLS = 250
-SPY_CONTRAST = 0.28  # an exponent: sparse links must show beside dense blocks
+SPY_CONTRAST = 0.28  # weights are raised to this power, so that sparse links show too
 NAMED_COLOURS = {"Democrat": marks.BLUE, "Republican": marks.ORANGE}
 UNNAMED_CLASSES = ("other", "none", "")
 LAST_KEY = 1001  # Plotly orders a legend by rank, which is 1000 by default
@@ -95,21 +95,21 @@ def colouring(n: int, attribute: Partition | None, subjects: Sequence[int] = ())
 
 @dataclass(frozen=True, eq=False)
 class NodeAxis:
-    """The nodes in drawing order, of which the places `start` to `stop` are in view."""
+    """The nodes in drawing order, of which the positions `start` to `stop` are in view."""
 
     graph: Graph
     order: np.ndarray
     colours: Colouring
     start: int
     stop: int
-    closer: tuple[int, int] | None = None  # places that are drawn as finely as a zoom would
+    closer: tuple[int, int] | None = None  # an exported file's zoom, where all detail is kept
 
     @cached_property
-    def place(self) -> np.ndarray:
-        """Each node's place on the axis."""
-        place = np.empty(self.graph.n, np.int32)
-        place[self.order] = np.arange(self.graph.n)
-        return place
+    def position(self) -> np.ndarray:
+        """Each node's position on the axis."""
+        position = np.empty(self.graph.n, np.int32)
+        position[self.order] = np.arange(self.graph.n)
+        return position
 
     @property
     def dot_size(self) -> float:
@@ -137,36 +137,37 @@ class NodeAxis:
         return [marks.bars(centre[odd], height, marks.FAINT, size[odd], low or -1e-12)]
 
     def points(self, values: np.ndarray, most: int = MOST_POINTS) -> np.ndarray:
-        """The places to draw: all in view, or the highest and lowest of each stretch."""
+        """The positions to draw: all in view, or the highest and lowest of each stretch."""
         spans = filter(None, {(self.start, self.stop), self.closer})
         return reduce(np.union1d, (a + thinned(values[self.order[a:b]], most) for a, b in spans))
 
     def sample(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The nodes to draw, their places and their values."""
-        places = self.points(values)
-        return self.order[places], places, values[self.order[places]]
+        """The nodes to draw, their positions and their values."""
+        positions = self.points(values)
+        return self.order[positions], positions, values[self.order[positions]]
 
     def dots(self, values: np.ndarray, legend: bool = False) -> list[Trace]:
         return self.colours.dots(*self.sample(values), self.dot_size, legend)
 
     def group_label(self, node: int, top: float) -> list[Trace]:
         """The name of a node's group, beside it, where groups are too many for a tick each."""
-        groups, place = self.graph.partition, self.place[node]
+        groups, position = self.graph.partition, self.position[node]
         if groups is None or len(groups.names) <= FEW_GROUPS:
             return []
-        code, on_right = groups.codes[node], 2 * place < self.start + self.stop
+        code, on_right = groups.codes[node], 2 * position < self.start + self.stop
         edge = groups.sizes[: code + 1 if on_right else code].sum()
         side = "bottom right" if on_right else "bottom left"
         name = marks.short(group_phrase(self.graph, groups.names[code]).removeprefix("the "), 30)
-        # It stands over other groups, so it points.
+        # The name stands over other groups, so an arrow points to its own.
         return [marks.words([edge], [top], [f"◂ {name}" if on_right else f"{name} ▸"], side)]
 
     def seed_rings(self, values: np.ndarray, seeds: Sequence[int]) -> Trace:
         nodes = np.array(seeds, dtype=np.int64)
-        return seed_rings(self.place[nodes], values[nodes], nodes)
+        return seed_rings(self.position[nodes], values[nodes], nodes)
 
     @cached_property
     def _groups_in_view(self) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
+        """Their codes, and the centre and the size of the part of each that is in view."""
         if (groups := self.graph.partition) is None:
             return None
         ends = np.cumsum(groups.sizes)
@@ -213,10 +214,10 @@ def with_host(made: Figure, along: NodeAxis, host: np.ndarray | None, name: str 
     """A figure on the node axis, with a bar along its foot under the nodes of the `host`."""
     if host is None:
         return made
-    (low, high), places = made["layout"]["yaxis"]["range"], np.sort(along.place[host])
-    starts = np.flatnonzero(np.diff(places, prepend=-2) > 1)
-    runs = np.diff(starts, append=len(places))
-    centres, height = places[starts] + (runs - 1) / 2, np.full(len(runs), 0.03 * (high - low))
+    (low, high), positions = made["layout"]["yaxis"]["range"], np.sort(along.position[host])
+    starts = np.flatnonzero(np.diff(positions, prepend=-2) > 1)
+    runs = np.diff(starts, append=len(positions))
+    centres, height = positions[starts] + (runs - 1) / 2, np.full(len(runs), 0.03 * (high - low))
     bar = marks.bars(centres, height, marks.AMBER, runs, low or -1e-12, name=name)
     return made | {"data": [*made["data"], bar]}
 
@@ -287,8 +288,8 @@ def spy_shades(along: NodeAxis) -> np.ndarray:
     """H and N in view as images, shape (2, cells, cells), on one scale that puts H near 1."""
     cell = math.ceil((along.stop - along.start) / SPY_CELLS)
     count = math.ceil((along.stop - along.start) / cell)
-    in_view = (along.place >= along.start) & (along.place < along.stop)
-    bin_of = np.where(in_view, (along.place - along.start) // cell, count).astype(np.int32)
+    in_view = (along.position >= along.start) & (along.position < along.stop)
+    bin_of = np.where(in_view, (along.position - along.start) // cell, count).astype(np.int32)
     weight = np.zeros((2, count, count), np.float64)
     for image, part in zip(weight, (along.graph.within, along.graph.between), strict=True):
         flat = np.repeat(bin_of * (count + 1), np.diff(part.indptr)) + bin_of[part.indices]

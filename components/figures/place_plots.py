@@ -21,13 +21,14 @@ from .node_axis import NodeAxis, thinned
 
 Key = Callable[[Place], str]  # what a link calls a place
 
-ROW_POINTS = 1_500  # in all rows; each point carries its place's name
+ROW_POINTS = 1_500  # the most dots in all rows together; each carries a name, so few
 MOST_ROWS, MOST_THREADS = 30, 7
-STANDS_OUT = 0.4  # of its parent's merit; a place with less is not given a colour of its own
+STANDS_OUT = 0.4  # a place gets its own colour only if it has this share of its parent's merit
 NAME_LETTERS, NAMED_LEADERS = 44, 3
 FADES = (0.45, 1.0)  # the opacity of a place that is not beyond chance, and of one that is
 BORDER_COLOUR = "#2a3340"
 LAST_SHADE = 40  # a saved map has this many steps of colour, so each shade must fall on one
+# A stepped colour scale: each class colour pale and then solid, and at the end clear.
 SCALE: marks.Colourscale = [
     (
         float(np.clip((len(FADES) * hue + level + side) / LAST_SHADE, 0, 1)),
@@ -73,7 +74,7 @@ def rows_figure(found: Places, along: NodeAxis, chosen: Place | None, key: Key) 
     """A row for each of the first places, with its members along the node axis."""
     shown, traces = found[:MOST_ROWS], []
     for row, place in enumerate(shown):
-        at = np.sort(along.place[place.members])[
+        at = np.sort(along.position[place.members])[
             :: 1 + len(place.members) * len(shown) // ROW_POINTS
         ]
         picking = _selecting([key(place)] * len(at), [_hover(place)] * len(at))
@@ -191,7 +192,7 @@ def _histories(thread: Thread) -> list[str]:
 
 
 def _selecting(keys: Sequence[str | None], hover: Sequence[str]) -> dict[str, Any]:
-    """A click selects the place, and lets go of the rank so that the place can choose one."""
+    """A click selects the place and clears the rank, so that the place's own rank is shown."""
     return marks.selecting(["place", "rank"], [[each, None] for each in keys], hover)
 
 

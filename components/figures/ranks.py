@@ -13,7 +13,7 @@ from . import marks
 from .marks import Figure, Trace
 from .node_axis import tick_names
 
-GUTTER = 0.13  # of the width, for the labels of the guide lines
+GUTTER = 0.13  # this share of the width is kept free for the labels of the guide lines
 MOST_HEAT_ROWS = 120
 PLACE_TINT = "rgba(219,164,0,0.3)"
 # A colour, and whether the mark is a ring, so that the verdicts differ without colour too.
@@ -26,7 +26,7 @@ VERDICT_MARKS: dict[str, tuple[str, bool]] = {
 
 
 def rank_axis(result: Spectrum, titled: bool = True) -> marks.Axis:
-    title = "rank" if result.near is None else f"place in the window around {result.near:g}"
+    title = "rank" if result.near is None else f"position in the window around {result.near:g}"
     last = len(result.values) - 1
     room = max(0.7, 0.035 * last)
     ticks = {float(rank): str(rank) for rank in range(last + 1)} if last < 12 else None
@@ -89,7 +89,10 @@ def ipr_figure(
     other: np.ndarray | None = None,
     of_place: Sequence[int] = (),
 ) -> Figure:
-    """`other` is the IPR of A, a result to compare with. `of_place` are a place's ranks."""
+    """The IPR of each rank, marked by its verdict unless `status` says why there are none.
+
+    `other` is the IPR of A, a result to compare with. `of_place` are the selected place's ranks.
+    """
     n, x = result.graph.n, rank_axis(result)
     both = result.ipr if other is None else np.append(result.ipr, other)
     y = ipr_axis(max(n, round(1 / both.min())), both.max())

@@ -12,11 +12,11 @@ from .marks import Figure, Trace
 from .node_axis import MOST_POINTS
 from .ranks import ipr_axis
 
-OPENING = ("near", "rank", "unmix")  # what a click sets; a value that is not given is cleared
+OPENING = ("near", "rank", "unmix")  # a click sets these, and clears those it has no value for
 BAND_COLOUR = "rgba(15,160,122,0.16)"
 BAR_COLOUR = "rgba(139,148,161,0.3)"
-BAR_HEIGHT = 0.6  # of the plot, for the fullest window
-LABEL_WIDTH = 0.08  # of the plot; closer labels would overlap
+BAR_HEIGHT = 0.6  # the fullest window's bar, as a share of the plot's height
+LABEL_WIDTH = 0.08  # labels closer than this share of the plot's width would overlap
 RATIO_BINS = 12
 FAINTEST = 1e-16
 
@@ -104,7 +104,7 @@ def _band_marks(seen: SpectrumScan, foot: float, top: float) -> list[Trace]:
 
 
 def _vector_marks(seen: SpectrumScan, result: Spectrum) -> list[Trace]:
-    """Every vector of an exact scan. A click on one of the first ranks needs no window."""
+    """A dot for every vector of an exact scan. A click selects its rank, or opens its window."""
     if seen.eigenvalues is None or seen.ipr is None:
         return []
     ranks = np.flatnonzero(np.isfinite(seen.ipr))

@@ -37,8 +37,9 @@ from ..widgets.markup import (
 )
 
 CUSTOM = "custom"
+# These settings belong to one view, and are cleared when another is opened.
 VIEW_BOUND = ("panels", "caption", "run", "ran")
-# What belongs to one graph, and means nothing on the next.
+# These settings belong to one graph, and are cleared when a preset gives another.
 GRAPH_BOUND = (
     "rank",
     "flip",
@@ -68,7 +69,7 @@ def tabs(current: str) -> list[html.Button]:
 
 
 def source_controls(source: Source, given: bool) -> Rendered:
-    """A graph that was `given` from Python heads the menu."""
+    """The menu of data sets, and this one's controls. A graph `given` from Python comes first."""
     upload = packed(query_of(source)) if isinstance(source, Upload) else None
     return _source_controls(type(source), upload, given)
 
@@ -182,7 +183,7 @@ def board(lens: Lens, view: View, screen: list[Panel], below: list[Panel]) -> li
 
 
 def stage(lens: Lens, panels: list[Panel], pinned: Lens | None) -> html.Div:
-    """The chosen panels, large; a pinned view stands left of two of them, and above more."""
+    """The chosen panels, large; a pinned view stands to the left of one or two, or above more."""
     if pinned is None:
         cards = [card(panel, lens, bare=True) for panel in panels]
         return html.Div(cards, className=f"screen stage of-{len(panels)}")

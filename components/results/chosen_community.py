@@ -40,7 +40,7 @@ class ChosenCommunity:
 
     @property
     def level(self) -> int | None:
-        """The one asked for, or the last if there are fewer. None is the answer's own."""
+        """The level asked for, or the last if there are fewer. None leaves it to the search."""
         asked = self.lens.page.level
         return None if asked is None else min(asked, len(self.answer.levels) - 1)
 

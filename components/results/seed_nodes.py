@@ -10,6 +10,8 @@ from ...core.graph import Graph
 from ..lens import Lens
 from ..state import seed_ids
 
+SMALLEST_EXAMPLE = 5  # a known community with fewer nodes that have edges is no example
+
 
 def chosen_seeds(lens: Lens) -> list[int]:
     """Those of the page's seeds that this graph has."""
@@ -31,10 +33,11 @@ def _nodes_named(graph: Graph, seeds: str) -> list[int]:
 
 
 def _example_seeds(graph: Graph) -> list[int]:
+    """Two members of a known community from the middle of the list, or else one middling node."""
     linked = graph.absolute if graph.absolute.edge_count else graph
     connected = linked.degrees(1.0) > 0
     for members in graph.communities[len(graph.communities) // 2 :]:
-        if len(usable := members[connected[members]]) >= 5:
+        if len(usable := members[connected[members]]) >= SMALLEST_EXAMPLE:
             return [int(usable[len(usable) // 3]), int(usable[2 * len(usable) // 3])]
     usable = np.flatnonzero(connected)
     return [int(usable[len(usable) // 2])]

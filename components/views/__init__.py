@@ -19,7 +19,7 @@ VIEWS = {view.name: view for view in (EXPLORE, COMMUNITIES, EXPLAIN, EMBEDDING, 
 PANELS = {panel.name: panel for view in VIEWS.values() for panel in (*view.screen, *view.below)}
 PANELS[signs.WAY_ON.name] = signs.WAY_ON
 NEED_A_WALK = (COMMUNITIES, EXPLAIN, EMBEDDING)
-TOURS = "tours"  # has no panels of its own; Explore waits behind it
+TOURS = "tours"  # this view has no panels, so its frames are those of Explore, hidden
 
 
 def lens_for(
@@ -28,7 +28,11 @@ def lens_for(
     came_from: tuple[float, Anchor | None] | None = None,
     hurried: bool = False,
 ) -> Lens:
-    """With `came_from`, the query's rank and sign are those at its coupling, and are continued."""
+    """The lens for a query, as its view adjusts it.
+
+    `came_from` gives the coupling that the query's rank and sign refer to. The selected vector is
+    then followed from there to the query's own coupling.
+    """
     lens = replace(Lens.of(query, storage), hurried=hurried)
     view = view_of(lens)
     lens = view.adjust(lens)
@@ -36,7 +40,7 @@ def lens_for(
 
 
 def view_of(lens: Lens) -> View:
-    """The view that the page names or, if this graph's signs rule that out, the way on."""
+    """The view that the page names or, if that needs weights of one sign, one that says so."""
     view = view_named(lens.page.view)
     return signs.in_place_of(view) if view in NEED_A_WALK and lens.graph.has_negatives else view
 

@@ -30,8 +30,12 @@ from . import community_levels, community_walks
 from .view import Panel, View
 
 MOST_LISTED = 300
-WHOLE_NODES = 600
-NEIGHBOURHOOD = 250  # nodes drawn around the community, of a graph too large to draw whole
+WHOLE_NODES = 600  # a graph of up to this many nodes is drawn whole
+FIRM = 0.5  # a member is firm if this share of the plausible answers holds it
+# Of a larger graph, three times the community's size is drawn, but within these numbers of nodes.
+FEWEST_DRAWN, MOST_DRAWN = 40, 250
+# The slider for the cut reaches four times the automatic cut, and at least this many nodes.
+SHORTEST_CUT_SLIDER = 50
 BESIDE: dict[str, tuple[str, Callable[..., np.ndarray]]] = {
     "pagerank": ("PageRank", pagerank_scores),
     "heat": ("heat kernel", heat_scores),
@@ -62,7 +66,7 @@ def scores_figure(lens: Lens) -> Figure:
         other = lens.kept(scoring, lens.graph, seeds_of(lens), lens.eps)
         over.append(community_plots.beside_marks(other, along, name))
     seeds = search.round.seeds.tolist()
-    # The default's last round mixes membership into the scores, and must not pass for the raw ones.
+    # The automatic method mixes membership into its later scores, so their title must differ.
     refined = lens.page.method == "auto" and search.round_number > 0
     title = "Refined scores" if refined else search.community.rounds[0].title
     note = search.round.title if search.round_number and not refined else ""
@@ -70,7 +74,7 @@ def scores_figure(lens: Lens) -> Figure:
 
 
 def neighbourhood(graph: Graph, community: Community, eps: float) -> layouts.Layout:
-    near = community.sweep.order[: min(max(40, 3 * community.sweep.size), NEIGHBOURHOOD)]
+    near = community.sweep.order[: min(max(FEWEST_DRAWN, 3 * community.sweep.size), MOST_DRAWN)]
     weights = rows_of(graph, near, eps)[:, near]
     positions = np.full((graph.n, 2), np.nan, np.float32)
     positions[near] = arrangement.node_link_positions(weights)
@@ -113,10 +117,10 @@ def member_list(lens: Lens) -> list[Any]:
         "Score",
         "Firm",
     ]
-    rest, loose = search.size - len(ranked), np.count_nonzero(firmness[search.members] < 0.5)
+    rest, loose = search.size - len(ranked), np.count_nonzero(firmness[search.members] < FIRM)
     return [
         *map(html.P, search.community.notes),
-        html.P(f"Members under 50% firm: {loose:,} of {search.size:,}.") if loose else None,
+        html.P(f"Members under {FIRM:.0%} firm: {loose:,} of {search.size:,}.") if loose else None,
         remark,
         table(heads, rows, numeric=2),
         html.P(f"The download has {rest:,} more.") if rest else None,
@@ -154,7 +158,9 @@ def readings(lens: Lens) -> dict[str, Any]:
     return {
         "which": reading(search.which, len(search.found) > 1, len(search.found)),
         "round": reading(search.round_number, rounds > 1, rounds - 1),
-        "cut": reading(search.size, most=min(len(curve.order), max(50, 4 * curve.size))),
+        "cut": reading(
+            search.size, most=min(len(curve.order), max(SHORTEST_CUT_SLIDER, 4 * curve.size))
+        ),
         "dimensions": reading(community_walks.dimensions(lens)),
     }
 

@@ -21,7 +21,7 @@ def is_small(lens: Lens) -> bool:
 
 
 def solvable(lens: Lens) -> bool:
-    """The search is local, so a large graph is worked on whole only on request."""
+    """Whether to show the panels that need the whole graph. A large graph has them on request."""
     return is_small(lens) or lens.page.whole
 
 

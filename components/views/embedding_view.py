@@ -33,7 +33,8 @@ from ..widgets.controls import control, controls, reading, section
 from ..widgets.markup import download_button, table
 from .view import Panel, View
 
-MORE_RANKS = 50  # at a time, so that the places are not tested anew for each dimension
+# More ranks are solved in steps of this many, so that each new dimension needs no new test.
+MORE_RANKS = 50
 ADVICE = {
     Remedy.SKIP: "skip the waste",
     Remedy.REGULARIZE: "regularize",
@@ -144,14 +145,18 @@ def readings(lens: Lens) -> dict[str, Any]:
 
 
 def adjust(lens: Lens) -> Lens:
-    """An embedding uses the first ranks, exact. Later ones are needed to show what it loses."""
+    """An embedding needs the exact first ranks, and some beyond them to show what it loses."""
     lens = replace(lens.changed(near=None), hurried=False)
     count = embedded_dimensions(lens)
     return lens if count <= lens.k else lens.changed(k=MORE_RANKS * (count // MORE_RANKS + 1))
 
 
 def _work_out(lens: Lens) -> None:
-    """As long work, the remedy is not repeated for every stop of an exported file's slider."""
+    """Compute the remedy in one step.
+
+    Giving this as a panel's `advance` marks the view as slow, so that an exported file does not
+    repeat it for every stop of the slider.
+    """
     embedding_of(lens)
 
 

@@ -48,13 +48,13 @@ class Fitted:
 
 
 def adjust(lens: Lens) -> Lens:
-    """The lens is Explore's, unless an eps is asked of a graph that has no groups to couple."""
+    """If a coupling is set for a graph that has no groups, its spectral clusters serve as those."""
     asked = lens.page.eps is not None and lens.graph.groups is None and not lens.graph.coupled
     return replace(lens, clustered=asked)
 
 
 def grouped(lens: Lens) -> Graph:
-    """The graph that the models are of. Its groups are found, if it has none."""
+    """The graph to model. If it has no groups, it is given its spectral clusters."""
     require_walk(lens.spectrum)
     if lens.graph.groups is not None:
         return lens.graph
@@ -76,7 +76,7 @@ def prediction(lens: Lens) -> Prediction:
 
 
 def reason(lens: Lens) -> Reason | None:
-    """None while there are no verdicts, since noise would be explained as readily as structure."""
+    """Why the rank is where it is. This waits for the verdicts, so that noise is not explained."""
     if judgement(lens).status:
         return None
     seen, model = selected(lens), None

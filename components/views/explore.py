@@ -41,7 +41,7 @@ def ritz(lens: Lens) -> np.ndarray:
 
 
 def ritz_title(lens: Lens) -> str:
-    """They come from a random walk, which cannot follow signs."""
+    """The scores come from a random walk, so a signed graph gives them its absolute values."""
     return "Ritz scores" + ", on absolute values" * lens.graph.signed
 
 
@@ -82,7 +82,7 @@ def vector_figure(lens: Lens) -> Figure:
 
 
 def showable(lens: Lens) -> dict[str, str]:
-    """A trace has the CSL and the Ritz scores beneath it already."""
+    """What the vector panel can show. A trace has the CSL and the scores beneath it already."""
     placed = {} if drawing_of(lens) == "trace" else {"csl": "CSL", "ritz": "Ritz scores"}
     return {
         "vector": "vector",
@@ -147,7 +147,7 @@ def ipr_figure(lens: Lens) -> Figure:
 
 
 def strip(lens: Lens) -> list[Any]:
-    """Unmixing and comparing each take the first screen, so one hides the other's button."""
+    """Unmix and Compare both rearrange the first screen, so each hides the other's button."""
     if lens.page.present:
         return []
     unmixing, comparing = lens.modes is not None, explore_findings.side_by_side(lens)
@@ -200,7 +200,7 @@ EXPLORE = View(
     ),
     downloads=explore_details.DOWNLOADS | explore_modes.DOWNLOADS | explore_places.DOWNLOADS,
 )
-# Those that depend on the selected rank.
+# The panels that depend on the selected rank.
 OF_A_RANK = [
     each
     for each in (*EXPLORE.screen, *EXPLORE.below)

@@ -35,6 +35,7 @@ def ipr_of_a(lens: Lens) -> np.ndarray | None:
 
 
 def b_in_a(lens: Lens) -> Comparison:
+    """For each rank of B, the rank of A that is most like it."""
     return lens.kept(compare, lens.spectrum, lens_a(lens).spectrum)
 
 
@@ -61,7 +62,7 @@ def headline(lens: Lens) -> str:
 
 
 def matched_figure(lens: Lens) -> Figure:
-    """On B's nodes and in B's order, so that the two can be read against each other."""
+    """A's matching vector, drawn on B's nodes in B's order, so that the two plots line up."""
     matches = b_in_a(lens)
     vector = matches.on_a(lens.rank) * (-1 if lens.page.flip else 1)
     made = drawn_on_nodes(lens, vector, f"A: eigenvector {matches.matched_rank[lens.rank]}")

@@ -78,7 +78,10 @@ def mass_figure(lens: Lens) -> Figure:
 
 
 def resident_figure(lens: Lens) -> Figure:
-    """For the node or group asked about, or else the last seed, or else the heaviest one."""
+    """Each rank's mass on the node or group that was typed.
+
+    With nothing typed it is the last seed or, with no seed, the vector's heaviest group or node.
+    """
     graph, result, asked = lens.graph, lens.spectrum, lens.page.about.strip()
     if asked:
         if len(named := matching(lens, asked, groups=True)) != 1:

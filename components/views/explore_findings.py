@@ -25,7 +25,7 @@ from ..results.judgement import judgement, selected, tested
 from ..widgets.markup import applying, attrs, labelled
 from .view import Pace, Panel
 
-EXPORTED_POINTS = 120  # of a host; a file holds thousands of frames
+EXPORTED_POINTS = 120  # the most nodes of a host in an exported file, which has many frames
 
 
 def rank_row(lens: Lens, rank: int, cells: list[Any]) -> html.Tr:
@@ -74,7 +74,7 @@ def _surroundings(graph: Graph, chosen: Place, eps: float) -> tuple[np.ndarray, 
 
 
 def side_by_side(lens: Lens) -> bool:
-    """Whether the comparison with A takes the places of the findings and the host."""
+    """Whether the comparison with A is shown instead of the list of places and the host."""
     return lens.pinned is not None and lens.modes is None and not lens.page.present
 
 

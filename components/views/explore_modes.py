@@ -16,7 +16,7 @@ from ..widgets.markup import download_button, table
 from .explore_findings import rank_row
 from .view import Panel
 
-LISTED_PARTS, LEAST_PART = 6, 0.01
+LISTED_PARTS, LEAST_PART = 6, 0.01  # the table lists at most so many modes, of at least this share
 
 
 def modes_of(lens: Lens) -> Modes:

@@ -1,5 +1,6 @@
 """Explore's places: their list, and all of them at once."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -26,8 +27,9 @@ from .explore_findings import side_by_side
 from .view import Pace, Panel
 
 MOST_ROWS, EXPORTED_ROWS = 150, 20
-SEEDS = 3
-MORE_DRAWS = 5  # times as many
+SEEDS = 3  # how many leading members become seeds when a place is sent to Communities
+MORE_DRAWS = 5  # "Draw more" multiplies the number of surrogates by this
+MOST_INDENTS = 3  # as many as the style sheet has
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,13 @@ class ListedPlace:
 
 
 HEADINGS = {"hosts": "Place", "nodes": "Nodes", "rank": "Ranks", "best": "Verdict"}
-# By the `sort` setting. Any other value leaves the best first.
+# The values of the `sort` setting, which stored links fix. Any other leaves the best place first.
 SORT_KEYS: dict[str, Callable[[ListedPlace], Any]] = {
     "hosts": lambda row: row.name.casefold(),
     "nodes": lambda row: len(row.place.members),
-    "rank": lambda row: row.thread.places[0].layer if row.thread else row.place.ranks or (1e9,),
+    "rank": lambda row: (
+        row.thread.places[0].layer if row.thread else row.place.ranks or (math.inf,)
+    ),
 }
 
 
@@ -120,7 +124,10 @@ def _table(lens: Lens, found: Places, rows: Sequence[ListedPlace]) -> list[Any]:
 
     chosen, most, lines = lens.place, EXPORTED_ROWS if lens.exported else MOST_ROWS, []
     for row in rows[:most]:
-        is_chosen, depth = row.place is chosen, 0 if row.thread else min(row.place.depth, 3)
+        is_chosen, depth = (
+            row.place is chosen,
+            0 if row.thread else min(row.place.depth, MOST_INDENTS),
+        )
         name: list[Any] = [
             html.Button(capitalized(row.name)),
             row.inside and html.Span(row.inside, className="inside excerpt"),
@@ -210,7 +217,7 @@ def all_places_figure(lens: Lens) -> Figure:
 
 
 def members_csv(lens: Lens) -> bytes:
-    """Those of the selected place or, with none selected, of all."""
+    """The members of the selected place or, if none is selected, of all places."""
     found = tested(lens).places
     return export.csv_bytes(place_members_table(found, lens.place))
 

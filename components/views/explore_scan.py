@@ -18,12 +18,13 @@ from ..widgets.controls import patch_menu
 from ..widgets.markup import patch_button, pressed
 from .view import Pace, Panel
 
-MENU = "windows"  # the id of the region that holds it
+MENU = "windows"  # the id of the element that holds the menu of windows
+DENSE = 0.25  # a graph is dense if this share of its pairs of nodes is joined
 FIRST, LAST, ELSEWHERE = "first", "last", "elsewhere"
 
 
 def is_open(lens: Lens) -> bool:
-    """Unless chosen, it shows beside a window, to say where that lies."""
+    """By default the scan is open only with a window of the spectrum, to show where that lies."""
     return lens.page.near is not None if lens.page.overview is None else lens.page.overview
 
 
@@ -51,7 +52,7 @@ def toggle(lens: Lens) -> html.Button:
 
 
 def window_menu(lens: Lens) -> Any:
-    """All that a click on the scan can open, for the keyboard."""
+    """A menu of all that a click on the scan can open, so that the keyboard can reach it too."""
 
     def opening(near: str | None) -> Patch:
         return {**dict.fromkeys((*scan_plots.OPENING, "flip")), "near": near, "overview": "1"}
@@ -85,8 +86,8 @@ def decay_figure(lens: Lens) -> Figure:
 
 
 def is_sparse_and_signed(lens: Lens) -> bool:
-    """Where most nodes are neighbours, as in correlations, there is no distance to fall over."""
-    return lens.graph.signed and lens.graph.edge_count < lens.graph.n**2 / 8
+    """Decay needs distances, and a dense matrix such as a correlation matrix has next to none."""
+    return lens.graph.signed and lens.graph.edge_count < DENSE * lens.graph.n**2 / 2
 
 
 SCAN = Panel(

@@ -8,6 +8,7 @@ from ..lens import Lens
 from ..widgets.markup import patch_button
 from .view import Panel, View
 
+# Takes absolute values, and clears the settings that referred to the signed spectrum.
 ABSOLUTE = {"absolute": "1", **dict.fromkeys(("operator", "near", "rank", "flip", "zoom"))}
 
 

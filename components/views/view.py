@@ -18,18 +18,19 @@ class Pace(IntEnum):
     AHEAD = 0  # for couplings that the slider has not reached yet
     LIVE = 1  # with every frame that is asked for
     AT_REST = 2  # once the settings stand still
-    JUDGED = 3  # a `judged` panel, again, once the verdicts are in
-    SHARPENED = 4  # a panel that has `sharpen`, again, after each step of that
+    JUDGED = 3  # once more when the verdicts are in, for panels that are `judged`
+    SHARPENED = 4  # once more after each step of a panel's `sharpen`
 
 
 @dataclass(frozen=True)
 class Panel:
-    """`draw` gives a figure or, for a `text` panel, components.
+    """One card of a view. `draw` gives its figure or, for a `text` panel, its components.
 
-    A panel that fills in gradually has `advance`, which does a little more of the work. While some
-    is left it returns the change of settings that would stop it, and the page asks again.
-    One with `sharpen` does such work only once the settings stand still, and gives way to a drag.
-    That returns whether some is left.
+    A panel that fills in gradually has `advance`, which does a little more of the work. While work
+    is left, that returns the change of settings that would stop it, and the page asks again.
+
+    `sharpen` also does a step of work, and returns whether any is left. It is called only once the
+    settings stand still, so it never holds up a drag.
     """
 
     name: str
@@ -42,12 +43,18 @@ class Panel:
     options: Callable[[Lens], Options] = lambda lens: {}
     advance: Callable[[Lens], Patch | None] | None = None
     sharpen: Callable[[Lens], bool] | None = None
-    folded: Callable[[Lens], bool] = lambda lens: False  # it applies, but waits to be asked for
+    folded: Callable[[Lens], bool] = lambda lens: False  # hidden until the user opens it
 
 
 @dataclass(frozen=True)
 class View:
-    """The panels of `screen` fill the window, on the grid that the style sheet gives the view."""
+    """A tab of the page.
+
+    The panels of `screen` fill the window, on the grid that the style sheet gives the view, and
+    those of `below` follow them. `strip` adds controls under the headline. `readings` gives the
+    values of controls whose setting is chosen automatically. `adjust` overrides settings that the
+    view cannot use, and `patch` gives settings that the view itself writes into the link.
+    """
 
     name: str
     title: str
@@ -59,5 +66,5 @@ class View:
     readings: Callable[[Lens], dict[str, Any]] = lambda lens: {}
     ranked: bool = True  # has a selected eigenvector
     adjust: Callable[[Lens], Lens] = lambda lens: lens
-    patch: Callable[[Lens], Patch] = lambda lens: {}  # what it writes into the link, unasked
+    patch: Callable[[Lens], Patch] = lambda lens: {}
     downloads: Mapping[str, Callable[[Lens], bytes]] = field(default_factory=dict)

@@ -24,7 +24,11 @@ SLIDER_STOPS = 100
 def control(
     model: type[Settings], name: str, choices: Mapping[str, str] | None = None, suffix: str = ""
 ) -> Rendered:
-    """`choices` makes it a menu of values that depend on the graph. `suffix` keeps ids unique."""
+    """The control for one setting.
+
+    `choices` makes it a menu, for values that depend on the graph. A `suffix` keeps its id unique
+    where a panel's header repeats it.
+    """
     return _control(model, name, None if choices is None else tuple(choices.items()), suffix)
 
 
@@ -113,7 +117,7 @@ def rank_control(title: str = "Rank") -> html.Div:
 
 @rendered_once
 def range_control(name: str, sets: str) -> html.Div:
-    """Fields that write FROM:TO:COUNT[:log] into the setting `sets`. `name` is their reading's."""
+    """Fields that show the reading `name`, and write FROM:TO:COUNT[:log] into `sets`."""
     boxes = [
         html.Label([words, _box(f"set-{name}-{words.lower()}", "decimal")])
         for words in ("From", "To", "Steps")
@@ -154,7 +158,7 @@ def _slider(title: str, low: float, high: float, step: float, **rest: Any) -> In
 
 
 def _box(element_id: str, mode: str, live: bool = False, **rest: Any) -> Input:
-    """Text even for numbers, so that the server, not the browser, says what is wrong with one."""
+    """A text box. Numbers use one too, so that the server says what is wrong with a bad one."""
     return Input(
         type="text",
         id=element_id,

@@ -34,7 +34,7 @@ class Input(Component):
 
 
 class Rendered(str):
-    """HTML that `markup` made, and that it passes through."""
+    """HTML that is escaped already, which `markup` passes through unchanged."""
 
 
 def rendered_once(build: Callable[P, Any]) -> Callable[P, Rendered]:

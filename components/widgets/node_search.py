@@ -1,4 +1,4 @@
-"""What a typed name means: an exact name means that one, and any other has all its matches."""
+"""Finds the nodes or groups that a typed name stands for."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,9 +18,14 @@ class Match:
 def matches(graph: Graph, text: str, most: int, groups: bool = False) -> list[Match]:
     """Up to `most` of the things that `text` names best; more than one means it is ambiguous.
 
-    Best is an id or a whole name, then a name without its layer or its brackets, or a group's
-    short name, then a node that has each of several words, and last one that has them as parts of
-    words. The name of a node's group counts among its words. Case and commas count only in ids.
+    These kinds of match are tried in turn, and the first that finds anything is used:
+
+    1. an id, or a whole name;
+    2. a name without its layer or its brackets, or a group's short name;
+    3. a name that has each of the typed words, if there are several;
+    4. a name that has each of them as a part of a word.
+
+    The name of a node's group counts among its words. Case and commas matter only in ids.
 
     >>> graph = Graph.from_matrix([[0, 1], [1, 0]], labels=["Anna", "Ann"])
     >>> [[match.name for match in matches(graph, text, 9)] for text in ("ann", "an")]
@@ -64,7 +69,7 @@ def matches(graph: Graph, text: str, most: int, groups: bool = False) -> list[Ma
             (node for node in starting if is_wanted(*_owner(graph, node)[1:])),
         )
         or found((), filter(has_whole_words, holding) if words[1:] and not partly else ())
-        # Where a layer matches, its name in each of its nodes' labels does not count again.
+        # A layer's name is in its nodes' labels too. If the layer matches, they do not for that.
         or found(
             partly,
             (n for n in holding if holds_words(_owner(graph, n)[2] if partly else with_group(n))),

@@ -32,7 +32,7 @@ def toggled(lens: Lens, node: int) -> Patch:
 
 
 def _offered(lens: Lens, node: int, **marks: Any) -> Any:
-    """A match of the search. Taking one that is a seed already leaves it so."""
+    """The button for a match of the search. A node that is a seed already stays one."""
     name = described(lens.graph, node)
     if node in chosen_seeds(lens):
         return patch_button(f"{name} (a seed)", {"search": None}, **marks)
@@ -71,9 +71,9 @@ def seed_regions(lens: Lens) -> dict[str, Any]:
     graph, chosen = lens.graph, chosen_seeds(lens)
     named = matching(lens, lens.page.search)
     found = [node for match in named for node in match.nodes]
-    if len(found) > MOST_MATCHES and len(named) > 1:  # one's many copies must not hide the others
+    if len(found) > MOST_MATCHES and len(named) > 1:  # list each match once, not each layer's copy
         found = [match.nodes[0] for match in named]
-    # Enter takes the first button, if it answers the text in the box and nothing else does.
+    # If the text has only one match, Enter in the search box presses its first button.
     sole = attrs(data_answers=lens.page.search if len(named) == 1 else None)
     listed: list[Any] = [_offered(lens, node, **sole) for node in found[:MOST_MATCHES]]
     if sum(len(match.nodes) for match in named) > len(listed):

@@ -62,7 +62,8 @@ def headline(result: Spectrum, rank: int) -> str:
     Examples
     --------
     >>> import eigenlens as el
-    >>> el.headline(el.spectrum(el.load("twolevel"), k=10), 1)
+    >>> from eigenlens.core.findings import headline
+    >>> headline(el.spectrum(el.load("twolevel"), k=10), 1)
     'Rank 1 is spread out, and sets bead 1 against bead 5'
     """
     found = findings(result, [rank])
@@ -245,7 +246,27 @@ def whereabouts(graph: Graph, seen: Shape) -> str:
 
 
 def facts(graph: Graph, found: Finding) -> dict[str, str]:
-    """All that was concluded about a finding, as labelled sentences."""
+    """All that was concluded about a finding, as the sentences that the page shows.
+
+    Parameters
+    ----------
+    graph
+        The graph that the finding is of.
+    found
+        One of the results of `findings`.
+
+    Returns
+    -------
+    Sentences by their labels. There is always a "Verdict", a "Host" and a "Cause".
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> from eigenlens.core.findings import facts
+    >>> result = el.spectrum(el.load("twolevel"), k=6)
+    >>> facts(result.graph, el.findings(result, [5])[0])["Sign"]
+    'Follows module.'
+    """
     made_of = _made_of(graph, found.parts) if is_a_listed_place(found) else ""
     said = {
         "Verdict": f"{found.verdict.capitalize()}. {chance_sentence(graph, found.evidence)}",

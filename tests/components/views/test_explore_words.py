@@ -2,8 +2,10 @@
 
 import json
 
+import networkx as nx
 import pytest
 
+from eigenlens.components.figures import marks
 from eigenlens.components.page.frames import frame
 from eigenlens.components.stage.tours import read_tour
 from eigenlens.components.storage import Storage
@@ -52,3 +54,31 @@ def test_links_and_tours_that_name_a_removed_panel_open_on_its_successor():
     made = frame(link, [Pace.LIVE], STORAGE)
     assert [name for name, each in made["panels"].items() if "figure" in each] == ["levels", "null"]
     assert made["regions"]["board"].count("data-panel") == 2 and "notice" not in made
+
+
+def test_the_smallest_of_many_classes_has_a_colour_while_it_is_the_subject():
+    """Eight cliques in a ring, each a class of its own, from the largest to the smallest."""
+    sizes = dict(zip("ABCDEFGH", range(19, 11, -1), strict=True))
+    cliques = [nx.complete_graph([f"{k}{i}" for i in range(size)]) for k, size in sizes.items()]
+    network = nx.union_all(cliques)
+    nx.add_cycle(network, [f"{kind}0" for kind in sizes])
+    edges = "source,target\n" + "\n".join(map(",".join, network.edges))
+    nodes = "id,kind\n" + "\n".join(f"{node},{node[0]}" for node in network)
+    files = {"file": (edges, "ring.csv"), "nodes": (nodes, "kinds.csv")}
+    query = {role: STORAGE.uploads.store(t.encode(), name) for role, (t, name) in files.items()}
+    query |= {"source": "upload", "group_column": "none", "k": "10"}
+
+    def colour_of_h(**more):
+        traces = judged(**query, **more)["panels"]["vector"]["figure"]["data"]
+        return next((each["marker"]["color"] for each in traces if each.get("name") == "H"), None)
+
+    assert colour_of_h(place="12:A1") is None
+    assert colour_of_h(place="12:H1") in marks.CLASS_COLOURS
+    lens = lens_for(query | {"unmix": "0-7"}, STORAGE)
+    mode = lens.basis.vectors[lens.graph.node("H1")].argmax()
+    assert colour_of_h(unmix="0-7", rank=str(mode)) in marks.CLASS_COLOURS
+
+
+def test_football_opens_on_its_best_place(real_data):
+    real_data("graphs/football.gml")
+    assert "sets Atlantic Coast against" in judged(source="football")["texts"]["headline"]
