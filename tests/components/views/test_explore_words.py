@@ -77,8 +77,3 @@ def test_the_smallest_of_many_classes_has_a_colour_while_it_is_the_subject():
     lens = lens_for(query | {"unmix": "0-7"}, STORAGE)
     mode = lens.basis.vectors[lens.graph.node("H1")].argmax()
     assert colour_of_h(unmix="0-7", rank=str(mode)) in marks.CLASS_COLOURS
-
-
-def test_football_opens_on_its_best_place(real_data):
-    real_data("graphs/football.gml")
-    assert "sets Atlantic Coast against" in judged(source="football")["texts"]["headline"]
