@@ -1,8 +1,11 @@
 import os
 import pickle
 import shutil
+import subprocess
+import sys
 from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -20,9 +23,11 @@ from eigenlens.components.state import packed
 from eigenlens.components.storage import Storage, archive, signed_folder
 from eigenlens.components.storage.archive import Archive
 from eigenlens.components.storage.digests import code_version, digest
+from eigenlens.components.storage.pickling import pickled, unpickled
 from eigenlens.components.storage.signed_folder import SignedFolder
 from eigenlens.components.views.view import Pace
 from eigenlens.core import InputError, leverage, load, solving
+from eigenlens.core.lazy import frozen
 from eigenlens.core.sources.twolevel import TwoLevel
 
 SMALL = {"size": "20", "k": "8", "draws": "19"}
@@ -163,6 +168,43 @@ def test_a_graph_is_built_again_once_its_file_changes(restart, tmp_path, monkeyp
         assert Lens.of({}, restart()).graph.n == 3
     edges.write_text("a,b\nb,c\nc,d\n")
     assert len(Lens.of({}, restart()).spectrum.values) == 4
+
+
+def test_each_form_of_a_data_set_is_a_graph_of_its_own(restart):
+    signed = {"source": "anderson"}
+    for _ in range(2):
+        storage = restart()
+        assert Lens.of(signed, storage).graph.signed
+        absolute = Lens.of(signed | {"absolute": "1"}, storage)
+        assert not absolute.graph.signed and absolute.graph.groups is None
+        assert replace(absolute, clustered=True).graph.groups is not None
+
+
+def test_pickling_drops_what_can_be_computed_again_and_keeps_any_array_frozen():
+    graph, column = load("karate"), frozen(np.eye(3)[:, 1])
+    assert graph.edge_count and "edge_count" in vars(graph)
+    copy, copied_column = unpickled(pickled((graph, column), {}), {})
+    assert "edge_count" not in vars(copy) and digest(copy) == digest(graph)
+    assert copied_column.tolist() == [0, 1, 0] and not copied_column.flags.writeable
+
+
+IN_ANOTHER_PROCESS = f"""
+import pathlib, sys
+from eigenlens.components.lens import Lens
+from eigenlens.components.results.judgement import tested
+from eigenlens.components.storage import Storage, archive, signed_folder
+folder = signed_folder.SignedFolder(pathlib.Path(sys.argv[1]), 2**28)
+tested(Lens.of({SMALL}, Storage(archive=archive.Archive(folder, costly_seconds=0))))
+"""
+
+
+def test_two_processes_at_once_leave_results_that_a_third_finds(restart, folder):
+    """Neither waits for its writes, and each hashes strings in its own way."""
+    folder.write(NAME, [memoryview(b"makes the key")])
+    command = [sys.executable, "-c", IN_ANOTHER_PROCESS, folder.path]
+    others = [subprocess.Popen(command, env=os.environ | {"PYTHONHASHSEED": n}) for n in "12"]
+    assert [each.wait() for each in others] == [0, 0]
+    assert Lens.of(SMALL, restart()).found
 
 
 def test_any_change_to_the_source_is_another_version(tmp_path):
