@@ -6,6 +6,18 @@ from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.spatial import Delaunay, KDTree
 
+from eigenlens.core.spectral.operators import scaled
+
+
+def symmetric_form(weights, operator):
+    """The matrix that one would hand to SciPy for the walk, the Laplacian or the adjacency."""
+    degrees = weights.sum(axis=1)
+    return {
+        "walk": lambda: scaled(weights, np.where(degrees > 0, degrees, np.inf) ** -0.5),
+        "laplacian": lambda: weights - sparse.diags_array(degrees, format="csr"),
+        "adjacency": lambda: weights,
+    }[operator]()
+
 
 def joined(n, rows, columns, weights=1.0):
     """The largest component of the graph with these edges."""

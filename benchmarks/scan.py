@@ -19,11 +19,12 @@ from pathlib import Path
 import families
 import numpy as np
 import plain_kpm
+from families import symmetric_form
 from threadpoolctl import threadpool_limits
 
 from eigenlens.core import Graph, load, scan, spectrum
 from eigenlens.core.solvers.local_density import SPREAD
-from eigenlens.core.spectral.operators import operator_for, symmetric_form
+from eigenlens.core.spectral.operators import operator_for
 
 OPTIONS = dict(word[2:].split("=") for word in sys.argv[1:] if "=" in word)
 SEEDS = range(3)
@@ -55,7 +56,7 @@ class Truth:
 
     def __init__(self, graph):
         operator = operator_for(graph)
-        self.form = symmetric_form(graph.weights(), operator.name).matrix
+        self.form = symmetric_form(graph.weights(), operator.name)
         self.stretch = operator.metric(graph.degrees()) ** -0.5
         self.values, vectors = np.linalg.eigh(self.form.toarray())
         self.squares = (vectors * self.stretch[:, None]) ** 2

@@ -19,7 +19,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from families import FAMILIES, FLAT
+from families import FAMILIES, FLAT, symmetric_form
 from scipy import linalg, sparse
 from scipy.sparse.linalg import eigsh, lobpcg
 from threadpoolctl import threadpool_limits
@@ -28,7 +28,6 @@ from eigenlens.core import Graph, load, spectra, spectrum
 from eigenlens.core.errors import MissingDataError
 from eigenlens.core.progress import watched
 from eigenlens.core.solving import Solver
-from eigenlens.core.spectral.operators import symmetric_form
 
 ALL_CORES = "--all-cores" in sys.argv
 CLOCK = time.perf_counter if ALL_CORES else time.process_time
@@ -60,7 +59,7 @@ def plain(
     method: str, graph: Graph, k: int, eps: float | None = None, near: float | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """The walk's eigenvalues and unit vectors, as one would write it by hand."""
-    values, vectors = PLAIN[method](symmetric_form(graph.weights(eps), "walk").matrix, k + 1, near)
+    values, vectors = PLAIN[method](symmetric_form(graph.weights(eps), "walk"), k + 1, near)
     order = np.argsort(-values)[: k + 1]
     degrees = graph.degrees(eps)
     vectors = vectors[:, order] / np.sqrt(np.where(degrees > 0, degrees, np.inf))[:, None]
@@ -112,6 +111,17 @@ def drag(build: Build) -> Row:
         seconds.append(CLOCK() - start)
     remark = f"median of 41; slowest {max(seconds):.3f} s; holds {solver.nbytes / 2**20:.0f} MB"
     return "eigsh", timed(lambda: plain("eigsh", graph, 100))[0], float(np.median(seconds)), remark
+
+
+def shared_work(build: Build, couplings: np.ndarray) -> Row:
+    """`spectra` against `spectrum` at each coupling, in turns, so that both meet the same load."""
+    graph = build()
+    along, ours, alone = spectra(graph, couplings), 0.0, 0.0
+    for eps in couplings:
+        start, _, middle = CLOCK(), next(along), CLOCK()
+        spectrum(graph, eps=eps)
+        ours, alone = ours + middle - start, alone + CLOCK() - middle
+    return "`spectrum` at each", alone, ours, ""
 
 
 def scale(count: int, size: int) -> Row:
@@ -197,6 +207,16 @@ def rows() -> Iterator[tuple[str, Callable[[], Row]]]:
         "Sweep: Senate, 100 eps from 0.001 to 10",
         partial(sweep, senate, np.geomspace(1e-3, 10, 100)),
     )
+    for name, build, count in (
+        ("Senate", senate, 100),
+        ("Senate", senate, 21),
+        ("Migration", migration, 9),
+    ):
+        couplings = np.geomspace(0.01, 1, count)
+        yield (
+            f"Shared work: {name}, {count} eps from 0.01 to 1",
+            partial(shared_work, build, couplings),
+        )
     yield "Drag: Senate", partial(drag, senate)
     yield "Drag: Migration", partial(drag, migration)
     yield "Preview: Senate", partial(previews, senate)
@@ -242,7 +262,7 @@ def race(graph: Graph, k: int, operator: str, flat: bool) -> tuple[str, float, f
     size = np.abs(values).max()
 
     def form() -> sparse.csr_array:
-        return symmetric_form(graph.weights(), operator).matrix
+        return symmetric_form(graph.weights(), operator)
 
     calls = {
         "eigsh": lambda: eigsh(form(), k + 1, which="LA", tol=TOLERANCE)[0],

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from . import limits
+from .arguments import require_type
 from .errors import InputError
 from .graph import Graph
 from .lazy import cached_property, frozen
@@ -19,7 +20,7 @@ from .solvers.rayleigh_ritz import column_norms
 from .solvers.reduced_basis import ReducedBasis
 from .solvers.threads import one_numpy_thread, one_thread_pool
 from .spectral.clustering import quartimax
-from .spectral.eigenpairs import Preview, Spectrum
+from .spectral.eigenpairs import Preview, Spectrum, require_exact
 from .spectral.operators import Operator, Terms, operator_for
 
 EIGENSPACE_ENTRIES = 10_000_000  # nodes times eigenpairs that `leverage` will solve for
@@ -321,6 +322,8 @@ def leverage(result: Spectrum, rank: int) -> np.ndarray:
     >>> leverage(spectrum(triangle, k=1), 1).round(3).tolist()
     [0.667, 0.667, 0.667]
     """
+    require_exact(result, "measured for leverage")
+    require_type(result, Spectrum)
     if not isinstance(rank, int | np.integer) or not 0 <= rank < len(result.values):
         raise InputError(f"The rank must be from 0 to {len(result.values) - 1}.", "rank")
     graph, value = result.graph, result.values[rank]

@@ -202,8 +202,8 @@ def audit(result: Spectrum, dimensions: int = 10, places: Iterable[Place] | None
 
 def auditable(result: Spectrum, dimensions: int) -> int:
     """`dimensions` as an int. It raises an `InputError` unless the spectrum can supply them."""
-    require_type(result, Spectrum)
     require_exact(result, "audited")
+    require_type(result, Spectrum)
     if result.near is not None:
         raise InputError("An embedding uses the first ranks, so solve without `near`.", "near")
     remedy = (

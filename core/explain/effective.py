@@ -15,7 +15,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from .. import limits
-from ..arguments import is_whole, require_type
+from ..arguments import is_whole
 from ..errors import InputError
 from ..findings import Finding, findings
 from ..freezing import FrozenArrays
@@ -24,7 +24,7 @@ from ..lazy import cached_property, frozen
 from ..progress import report
 from ..solvers.threads import one_thread_pool
 from ..spectral.clustering import orthonormal_columns
-from ..spectral.eigenpairs import Spectrum
+from ..spectral.eigenpairs import Spectrum, require_spectrum_or_preview
 from ..spectral.operators import WALK
 from ..spectral.overlaps import overlaps_between
 from .groups import groups_of, leading_modes
@@ -270,7 +270,7 @@ class EffectiveModel:
 
 def require_walk(result: Spectrum) -> None:
     """Refuse any spectrum but the leading ranks of the random walk, which the models are of."""
-    require_type(result, Spectrum)
+    require_spectrum_or_preview(result)
     if not result.definition.is_random_walk or result.near is not None:
         raise InputError(
             "This needs the random walk's top ranks. Choose that operator, and no window."

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..arguments import checked_whole, require_type
+from ..arguments import checked_whole
 from ..errors import InputError
 from ..findings import Cause, Finding, Shape, Verdict, findings, group_phrase, node_phrase, shape
 from ..findings.phrases import place
@@ -14,7 +14,7 @@ from ..findings.sentences import description, facts
 from ..graph import Graph
 from ..phrasing import percent
 from ..places.telling import chance_sentence
-from ..spectral.eigenpairs import Spectrum
+from ..spectral.eigenpairs import Spectrum, require_spectrum_or_preview
 from .effective import HOLDS, EffectiveModel, Levels, Prediction, require_walk
 from .groups import with_groups
 
@@ -86,7 +86,7 @@ def why(result: Spectrum, rank: int) -> Reason:
     >>> [why(result, rank).kind for rank in (1, 5, 18)]
     ['spread', 'stays', 'chance']
     """
-    require_type(result, Spectrum)
+    require_spectrum_or_preview(result)
     rank = checked_whole(rank, "rank", 0, len(result.values) - 1)
     seen = next(iter(findings(result, [rank])), None) or shape(result, rank)
     return reason_for(result, seen, _prediction(result) if needs_model(result, seen) else None)

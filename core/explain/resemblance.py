@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arguments import require_type
 from ..errors import InputError
-from ..spectral.eigenpairs import Spectrum
+from ..spectral.eigenpairs import Spectrum, require_spectrum_or_preview
 
 # Two spectra are close if their IPRs and their eigenvalues differ by no more than this, on average.
 IPR_FACTOR, VALUE_ERROR = 1.5, 0.05
@@ -43,8 +42,8 @@ def resemblance(data: Spectrum, model: Spectrum) -> Resemblance:
     >>> resemblance(*(spectrum(load("twolevel", seed=seed), k=20) for seed in (1, 2))).close
     True
     """
-    require_type(data, Spectrum)
-    require_type(model, Spectrum)
+    require_spectrum_or_preview(data)
+    require_spectrum_or_preview(model)
     if (last := min(len(data.values), len(model.values)) - 1) < 1:
         raise InputError("The two spectra have no rank past 0 in common. Solve with a larger k.")
     ranks = slice(1, last + 1)

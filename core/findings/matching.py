@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arguments import checked_whole, require_type
+from ..arguments import checked_whole
 from ..errors import InputError
 from ..freezing import FrozenArrays
-from ..spectral.eigenpairs import Spectrum
+from ..spectral.eigenpairs import Spectrum, require_spectrum_or_preview
 from ..spectral.overlaps import cosines_between, overlaps_between
 from ..tables import comparison_table, data_frame
 
@@ -129,8 +129,8 @@ def compare(a: Spectrum, b: Spectrum) -> Comparison:
     >>> int(el.compare(weak, strong).matched_rank[5])
     4
     """
-    require_type(a, Spectrum)
-    require_type(b, Spectrum)
+    require_spectrum_or_preview(a)
+    require_spectrum_or_preview(b)
     place = {name: node for node, name in enumerate(b.graph.ids)}
     pairs = [(node, place[name]) for node, name in enumerate(a.graph.ids) if name in place]
     if len(pairs) < 2:

@@ -17,14 +17,14 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from ..arguments import checked_whole, is_whole, require_type
+from ..arguments import checked_whole, is_whole
 from ..errors import InputError
 from ..freezing import FrozenArrays
 from ..lazy import cached_property, frozen
 from ..solvers.threads import one_thread_pool
 from ..spectral.clustering import orthonormal_columns, quartimax
 from ..spectral.eigengaps import widest_gap
-from ..spectral.eigenpairs import Spectrum
+from ..spectral.eigenpairs import Spectrum, require_spectrum_or_preview
 from ..tables import data_frame, modes_table
 from .cells import ranks_before_gap
 from .phrases import place, shares_text
@@ -234,7 +234,7 @@ def unmix(result: Spectrum, ranks: Iterable[int] | None = None) -> Modes:
     >>> float((el.unmix(result, range(5, 10)).ipr / result.ipr[5:]).min().round())
     3.0
     """
-    require_type(result, Spectrum)
+    require_spectrum_or_preview(result)
     band = _checked_band(result, suggested_band(result) if ranks is None else ranks)
     vectors = result.vectors[:, band]
     lengths = np.sqrt(result.metric @ vectors**2)

@@ -53,7 +53,7 @@ class ReducedBasis:
             report("Preparing previews")
             weighted = span * np.sqrt(degrees)[:, None]
             masses.append(weighted.T @ weighted)
-            forms.append(span.T @ (weights @ span) - masses[-1] * operator.subtracts_degrees)
+            forms.append(span.T @ (weights @ span) + masses[-1] * operator.degrees_on_diagonal)
         basis = (span / np.abs(span).max()).astype(np.float32)
         spikes = np.array(family.row_sums) @ span
         return cls(family, basis, np.array(forms), np.array(masses) if by_degree else None, spikes)

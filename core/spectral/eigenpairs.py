@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csgraph
 
+from ..arguments import require_type
 from ..errors import InputError
 from ..graph import Graph
 from ..lazy import cached_property, frozen
@@ -19,48 +20,8 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Spectrum:
-    """The eigenvalues and eigenvectors of one operator at one coupling. `spectrum` returns it.
-
-    They are numbered by *rank*, from 0 to k. Rank 0 has the largest eigenvalue, or for a Laplacian
-    the smallest. All arrays are read-only.
-
-    Attributes
-    ----------
-    graph, operator, eps
-        The graph that was solved, the operator's name, and the coupling.
-    values
-        The eigenvalues, shape (k + 1,).
-    vectors
-        The eigenvectors, shape (n, k + 1). Each column has length 1, and is 0 on isolated nodes.
-    eigenspace
-        A number for each rank, counting up from 0. Ranks with the same eigenvalue have the same
-        number. Eigenvalues count as the same if they differ by at most 1e-10 of the operator's
-        scale.
-    repeated
-        For each rank, whether its eigenvalue is repeated, even if the copy lies beyond rank k.
-        The vector of such a rank is an arbitrary choice within its eigenspace.
-    norm
-        The 2-norm of all n eigenvalues.
-    near
-        The eigenvalue that the solve was centred on, or None for the leading ranks. If it is set,
-        the ranks count from the start of that window.
-    ipr, csl
-        How localized each vector is, and each node's share of each vector.
-    group_mass
-        Each group's share of each vector.
-    transition
-        The first rank of the localized band, or None.
-
-    Examples
-    --------
-    >>> import eigenlens as el
-    >>> result = el.spectrum(el.load("twolevel"), k=10)
-    >>> result.vectors.shape, result.transition
-    ((500, 11), 5)
-    >>> bool(result.ipr[5] > 2 * result.ipr[4])
-    True
-    """
+class Eigenpairs:
+    """What a `Spectrum` and a `Preview` share: the arrays, and the measures made from them."""
 
     graph: Graph
     operator: Operator
@@ -179,10 +140,6 @@ class Spectrum:
         """About how much memory the result holds, apart from its graph."""
         return self.vectors.nbytes
 
-    def to_frame(self) -> "pd.DataFrame":
-        """A pandas table with a row for each rank: its eigenvalue, its IPR, and so on."""
-        return data_frame(spectrum_table(self)).assign(repeated=self.repeated)
-
     def __repr__(self) -> str:
         return (
             f"<{type(self).__name__}: {len(self.values)} pairs of {self.operator} "
@@ -192,17 +149,72 @@ class Spectrum:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Preview(Spectrum):
+class Spectrum(Eigenpairs):
+    """The eigenvalues and eigenvectors of one operator at one coupling. `spectrum` returns it.
+
+    They are numbered by *rank*, from 0 to k. Rank 0 has the largest eigenvalue, or for a Laplacian
+    the smallest. All arrays are read-only.
+
+    Attributes
+    ----------
+    graph, operator, eps
+        The graph that was solved, the operator's name, and the coupling.
+    values
+        The eigenvalues, shape (k + 1,).
+    vectors
+        The eigenvectors, shape (n, k + 1). Each column has length 1, and is 0 on isolated nodes.
+    eigenspace
+        A number for each rank, counting up from 0. Ranks with the same eigenvalue have the same
+        number. Eigenvalues count as the same if they differ by at most 1e-10 of the operator's
+        scale.
+    repeated
+        For each rank, whether its eigenvalue is repeated, even if the copy lies beyond rank k.
+        The vector of such a rank is an arbitrary choice within its eigenspace.
+    norm
+        The 2-norm of all n eigenvalues.
+    near
+        The eigenvalue that the solve was centred on, or None for the leading ranks. If it is set,
+        the ranks count from the start of that window.
+    ipr, csl
+        How localized each vector is, and each node's share of each vector.
+    group_mass
+        Each group's share of each vector.
+    transition
+        The first rank of the localized band, or None.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> result = el.spectrum(el.load("twolevel"), k=10)
+    >>> result.vectors.shape, result.transition
+    ((500, 11), 5)
+    >>> bool(result.ipr[5] > 2 * result.ipr[4])
+    True
+    """
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A pandas table with a row for each rank: its eigenvalue, its IPR, and so on."""
+        return data_frame(spectrum_table(self)).assign(repeated=self.repeated)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Preview(Eigenpairs):
     """A quick guess at a spectrum, to draw while eps moves. It has passed no check.
 
     It comes from exact solves at the two couplings `between`. Most ranks are close, but single
-    ones can be far off: save nothing of it, and conclude nothing from it.
+    ones can be far off. So it is no `Spectrum`, and whatever judges or saves one refuses it.
     """
 
     between: tuple[float, float] = field(kw_only=True)
 
 
-def require_exact(result: Spectrum, done: str) -> None:
+def require_spectrum_or_preview(result: object) -> None:
+    """The check for functions that only describe the vectors, which the page calls in a drag."""
+    if not isinstance(result, Preview):
+        require_type(result, Spectrum)
+
+
+def require_exact(result: Eigenpairs, done: str) -> None:
     """Raise an `InputError` for a preview. `done` completes its message, as "saved" does."""
     if isinstance(result, Preview):
         raise InputError(f"A preview cannot be {done}; solve at this coupling first.")

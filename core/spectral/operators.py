@@ -21,17 +21,9 @@ import numpy as np
 from scipy import sparse
 
 from ..errors import InputError
-from ..graph import Graph, degrees_of
+from ..graph import Graph
 
 Operator = Literal["walk", "adjacency", "laplacian", "normalized", "modularity", "regularized"]
-
-
-@dataclass(frozen=True)
-class Symmetric:
-    """`matrix - outer(spike, spike)`, whose largest eigenvalues are the first ranks."""
-
-    matrix: sparse.csr_array
-    spike: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -39,7 +31,7 @@ class Terms:
     """The form is `unit * (diag(scale) W diag(scale) + diag(diagonal) - outer(spike, spike))`.
 
     The bracket has a norm of at most 1, whatever the scale of the weights. `trivial`, where known,
-    is its top eigenvector on every component, not normalized, and `top` the eigenvalue.
+    is the bracket's top eigenvector on every component, not normalized, with the eigenvalue `top`.
     """
 
     unit: float
@@ -52,22 +44,32 @@ class Terms:
 
 @dataclass(frozen=True)
 class Definition:
-    """How one operator is made from the weights, and what follows for its eigenpairs."""
+    """How one operator is made from the weights, and what follows for its eigenpairs.
+
+    A new field must be handled in `terms` and `drift`, and also in `solvers/reduced_basis.py`,
+    which builds the operator again for previews.
+    """
 
     name: Operator
     title: str
     divides: bool = False  # the weights are divided by the nodes' `masses`
-    added_degree: float = 0.0  # the mean degrees that are added to each degree to give its mass
+    added_degree: float = 0.0  # a node's mass is its degree, plus this many mean degrees
     stretched: bool = False  # its vectors are the symmetric form's, over the roots of the masses
-    subtracts_degrees: bool = False  # from the diagonal
-    subtracts_chance: bool = False  # d d^T / sum(d), which joins all components
-    counts_up_from: float | None = None  # its eigenvalues are this less the form's, and so ascend
+    degrees_on_diagonal: float = 0.0  # the symmetric form is W plus this many times D
+    subtracts_chance: bool = False  # it subtracts d d^T / sum(d), which joins all components
+    counts_up_from: float | None = None  # its eigenvalues are this minus the form's, so they ascend
     takes_signs: bool = False  # it is defined where some weights are negative
+
+    def __post_init__(self) -> None:
+        if self.divides and (self.degrees_on_diagonal or self.subtracts_chance):
+            raise NotImplementedError("An operator that divides can have no other terms.")
 
     @property
     def has_known_top(self) -> bool:
         """Whether the degrees alone give rank 0, on every component."""
-        return self.subtracts_degrees or (self.divides and not self.added_degree)
+        if self.divides:
+            return not self.added_degree
+        return self.degrees_on_diagonal == -1 and not self.subtracts_chance
 
     @property
     def is_random_walk(self) -> bool:
@@ -103,29 +105,31 @@ class Definition:
             if self.has_known_top:
                 return Terms(1.0, scale, trivial=root)
             return Terms(1.0, scale, top=float((degrees * scale * scale).max()))
-        unit = float(degrees.max() or 1) * (2 if self.subtracts_degrees else 1)
+        unit = float(degrees.max() or 1) * (1 + abs(self.degrees_on_diagonal))
         scale, shares = np.full(len(degrees), unit**-0.5), degrees / unit
-        if self.subtracts_degrees:
-            return Terms(unit, scale, diagonal=-shares, trivial=np.ones(len(degrees)), top=0.0)
-        if self.subtracts_chance:
-            return Terms(unit, scale, spike=shares / np.sqrt(shares.sum() or 1))
-        return Terms(unit, scale)
+        diagonal = self.degrees_on_diagonal * shares if self.degrees_on_diagonal else None
+        if self.has_known_top:
+            return Terms(unit, scale, diagonal, trivial=np.ones(len(degrees)), top=0.0)
+        spike = shares / np.sqrt(shares.sum() or 1) if self.subtracts_chance else None
+        return Terms(unit, scale, diagonal, spike)
 
     def own_values(self, values: np.ndarray) -> np.ndarray:
         """Eigenvalues of the symmetric form as the operator's own. The map is its own inverse."""
         return values if self.counts_up_from is None else self.counts_up_from - values
 
     def drift(self, value: float) -> float:
-        """How fast an eigenvalue near `value` can move, if each mass moves by at most its own size.
+        """How far an eigenvalue near `value` can move, relative to the change in the degrees.
 
-        Each term of the form adds the bound on its own Rayleigh quotient.
+        Each term of the form adds a bound on the change in its own Rayleigh quotient. That is 1 for
+        the weights, the value for the division, and 1 for each d in `d d^T / sum(d)`.
         """
-        return 1 + self.divides * abs(value) + self.subtracts_degrees + 3 * self.subtracts_chance
+        by_terms = abs(self.degrees_on_diagonal) + 3 * self.subtracts_chance
+        return 1 + self.divides * abs(value) + by_terms
 
 
 WALK = Definition("walk", "random walk", divides=True, stretched=True)
 ADJACENCY = Definition("adjacency", "adjacency", takes_signs=True)
-LAPLACIAN = Definition("laplacian", "Laplacian", subtracts_degrees=True, counts_up_from=0.0)
+LAPLACIAN = Definition("laplacian", "Laplacian", degrees_on_diagonal=-1.0, counts_up_from=0.0)
 NORMALIZED = Definition("normalized", "normalized Laplacian", divides=True, counts_up_from=1.0)
 MODULARITY = Definition("modularity", "modularity", subtracts_chance=True)
 REGULARIZED = Definition(
@@ -163,7 +167,7 @@ def operator_for(graph: Graph, operator: str | None = None) -> Definition:
 
 
 def mean_degree(degrees: np.ndarray) -> float:
-    """Over the nodes that have edges, since the others are left out of the spectrum."""
+    """The mean over the nodes that have edges, since the others are left out of the spectrum."""
     return float(degrees.sum() / max(np.count_nonzero(degrees), 1))
 
 
@@ -173,18 +177,3 @@ def scaled(weights: sparse.csr_array, scale: np.ndarray) -> sparse.csr_array:
     data *= weights.data
     data *= scale.take(weights.indices)
     return sparse.csr_array((data, weights.indices, weights.indptr), weights.shape)
-
-
-def symmetric_form(weights: sparse.csr_array, operator: Operator) -> Symmetric:
-    """The operator's symmetric form, (n, n). The row and column of an isolated node are zero.
-
-    >>> edge = sparse.csr_array([[0.0, 2.0], [2.0, 0.0]])
-    >>> symmetric_form(edge, "laplacian").matrix.toarray().tolist()
-    [[-2.0, 2.0], [2.0, -2.0]]
-    """
-    terms = definition_of(operator).terms(degrees_of(weights))
-    matrix = scaled(weights, terms.scale)
-    if terms.diagonal is not None:
-        matrix = matrix + sparse.diags_array(terms.diagonal, format="csr")
-    spike = None if terms.spike is None else terms.spike * np.sqrt(terms.unit)
-    return Symmetric(matrix * terms.unit, spike)

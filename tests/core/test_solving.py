@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from eigenlens.core import Graph, InputError, leverage, limits, load, spectrum
-from eigenlens.core.spectral.operators import OPERATORS, definition_of, symmetric_form
+from eigenlens.core.spectral.operators import OPERATORS
 
 pytestmark = pytest.mark.usefixtures("no_dense_fallback")
 
@@ -159,16 +159,6 @@ def test_a_long_path_matches_its_closed_form():
     np.testing.assert_allclose(result.values, exact, rtol=1e-6, atol=1e-14)
     np.testing.assert_allclose(n * result.ipr[1:], 1.5, rtol=1e-4)
     assert not result.repeated.any()
-
-
-@every_operator
-@pytest.mark.parametrize("name", ["loops", "triangle and isolate"])
-def test_the_symmetric_form_has_the_operators_eigenvalues(name, operator):
-    graph = awkward_graphs.awkward(name)
-    form, active = symmetric_form(graph.weights(), operator), graph.degrees() > 0
-    full = form.matrix.toarray() - (0 if form.spike is None else np.outer(form.spike, form.spike))
-    values = definition_of(operator).own_values(np.linalg.eigvalsh(full[active][:, active])[::-1])
-    np.testing.assert_allclose(values, spectrum(graph, operator=operator).values, atol=1e-12)
 
 
 def test_results_are_read_only():

@@ -11,7 +11,9 @@ import numpy as np
 import pytest
 from awkward_graphs import check, disjoint
 
+import eigenlens as el
 from eigenlens.core import Graph, InputError, load, solving, spectrum
+from eigenlens.core.export import npz_bytes
 from eigenlens.core.progress import Cancelled, watched
 from eigenlens.core.solvers import dispatch, isolation
 from eigenlens.core.solving import Solver
@@ -58,6 +60,19 @@ def test_a_preview_is_close_and_marked_and_never_the_result(beads, operator):
         assert guess.norm == pytest.approx(exact.norm, rel=0.02)
         np.testing.assert_array_equal(exact.vectors, spectrum(beads, 10, eps, operator).vectors)
     assert [solver.preview(eps) for eps in (0, 0.09, 1.1)] == [None] * 3
+
+
+@pytest.mark.parametrize(
+    "use", [el.findings, el.places, el.audit, npz_bytes, lambda guess: el.leverage(guess, 1)]
+)
+def test_a_preview_is_no_spectrum_and_cannot_be_judged_or_saved(beads, use):
+    solver = Solver(beads, 12)
+    solver.prepare(0.1)
+    solver.prepare(1)
+    guess = solver.preview(0.3)
+    assert not isinstance(guess, Spectrum) and not hasattr(guess, "to_frame")
+    with pytest.raises(InputError, match=r"A preview cannot be|type Preview"):
+        use(guess)
 
 
 def test_anchors_run_from_coarse_to_fine_within_a_bound(beads, monkeypatch):

@@ -11,7 +11,7 @@ from eigenlens.core import ConvergenceError, Graph, InputError, load, spectra, s
 from eigenlens.core.progress import Cancelled, watched
 from eigenlens.core.solvers import chebyshev, dispatch, interpolation, lanczos, shift_invert
 from eigenlens.core.solving import Solver
-from eigenlens.core.spectral.operators import OPERATORS, symmetric_form
+from eigenlens.core.spectral.operators import OPERATORS
 
 pytestmark = pytest.mark.usefixtures("no_dense_fallback")
 
@@ -135,7 +135,8 @@ def test_failing_to_converge_is_an_input_error_of_its_own(monkeypatch):
 
 
 def agrees_with_arpack(result):
-    form = symmetric_form(result.graph.weights(result.eps), "walk").matrix
+    scale = sparse.diags_array(result.graph.degrees(result.eps) ** -0.5)
+    form = scale @ result.graph.weights(result.eps) @ scale
     values, vectors = eigsh(form, 101, which="LA", tol=1e-10, rng=0)
     vectors = vectors[:, ::-1] / np.sqrt(result.graph.degrees(result.eps))[:, None]
     ipr = (vectors**4).sum(axis=0) / (vectors**2).sum(axis=0) ** 2

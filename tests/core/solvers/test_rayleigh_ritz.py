@@ -10,7 +10,7 @@ from eigenlens.core import Graph, load
 from eigenlens.core.solvers.chebyshev import Filter
 from eigenlens.core.solvers.matrix import Family
 from eigenlens.core.solvers.rayleigh_ritz import orthonormal, rayleigh_ritz
-from eigenlens.core.spectral.operators import OPERATORS, WALK, definition_of, symmetric_form
+from eigenlens.core.spectral.operators import OPERATORS, WALK, definition_of
 
 
 @pytest.fixture(scope="module")
@@ -27,11 +27,16 @@ def test_dense_blocks_hold_the_symmetric_form(operator):
     graph = load("twolevel", growing=True)
     matrix = Family(graph.within, graph.between, definition_of(operator)).at(0.3)
     assert len(matrix.blocks.spans) == 5
-    form = symmetric_form(graph.weights(0.3), operator)
-    full = form.matrix.toarray() - (0 if form.spike is None else np.outer(form.spike, form.spike))
-    identity = np.eye(graph.n)
-    np.testing.assert_allclose(matrix.terms.unit * (matrix @ identity), full, atol=1e-12)
-    np.testing.assert_allclose(matrix.terms.unit * matrix.entries.toarray(), form.matrix.toarray())
+    definition, weights = definition_of(operator), graph.weights(0.3).toarray()
+    root = np.sqrt(awkward_graphs.masses(weights.sum(axis=1)[:, None], operator))
+    full = root * awkward_graphs.dense_operator(weights, operator) / root.T
+    identity, spike = np.eye(graph.n), matrix.spike
+    if definition.counts_up_from is not None:
+        full = definition.counts_up_from * identity - full
+    full /= matrix.terms.unit
+    np.testing.assert_allclose(matrix @ identity, full, atol=1e-14)
+    unspiked = full if spike is None else full + np.outer(spike, spike)
+    np.testing.assert_allclose(matrix.entries.toarray(), unspiked, atol=1e-14)
     shifted = matrix.product(0.25, 3, np.float64)(identity[:, :2])
     np.testing.assert_allclose(shifted, 3 * (matrix.toarray() - identity / 4)[:, :2], atol=1e-12)
 
