@@ -4,13 +4,20 @@ import { toast } from "./notices.js";
 import { ask, link } from "./server.js";
 import { actions, session } from "./session.js";
 
-const HEADLINE_PIXELS = 44;
+const [SMALLEST_SIDE, LARGEST_SIDE, MOST_ENLARGED] = [200, 8000, 8];
+const KEEP_DOWNLOAD_MS = 60_000; // the browser does not say when it has read a file that it saves
+// An animation's own words. The colours and the type are those of export/print_figures.py.
+const [INK, SOFT, FONT] = ["#18212d", "#505c6c", "Helvetica, Arial, sans-serif"];
+const [HEADLINE_PIXELS, LARGEST_HEADLINE] = [44, 19];
+// In units of the headline's type size: the least width of a frame, and the room for "ε = 0.00158".
+const [HEADLINE_LETTERS, COUPLING_LETTERS] = [36, 6.5];
 
 export function save(blob, name) {
   const anchor = make("a", { href: URL.createObjectURL(blob), download: name });
   anchor.click();
-  setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
+  setTimeout(() => URL.revokeObjectURL(anchor.href), KEEP_DOWNLOAD_MS);
 }
+// A message goes in the Export dialog while that is open, and otherwise in a toast.
 const say = (message) =>
   byId("export").open ? setText(byId("export-status"), message) : message && toast(message);
 const named = (what) => `${session.state.source ?? "twolevel"}-${what}`;
@@ -20,7 +27,7 @@ const copied = async (text) =>
     () => false,
   );
 
-// An action whose failure is shown in words.
+// Wraps a button's action, so that it runs once at a time and its failure is shown in words.
 export const reporting = (action) => async (button) => {
   if (button.ariaBusy) return;
   button.ariaBusy = "true";
@@ -36,8 +43,14 @@ export const reporting = (action) => async (button) => {
 
 function chosenPaper() {
   const [width, height] = ["width", "height"].map((side) => Number(byId(`export-${side}`).value));
-  if (![width, height].every((side) => Number.isInteger(side) && side >= 200 && side <= 8000)) {
-    throw new Error("The width and height must be whole numbers from 200 to 8000.");
+  if (
+    ![width, height].every(
+      (side) => Number.isInteger(side) && side >= SMALLEST_SIDE && side <= LARGEST_SIDE,
+    )
+  ) {
+    throw new Error(
+      `The width and height must be whole numbers from ${SMALLEST_SIDE} to ${LARGEST_SIDE}.`,
+    );
   }
   const [title, caption] = [...byId("export-parts").querySelectorAll("button")].map(
     (part) => part.ariaPressed === "true",
@@ -60,9 +73,29 @@ async function picture(figure, { width, height }, format, scale = 1) {
 async function saveFigure(format) {
   const [panel, paper] = [byId("export-panel").value, chosenPaper()];
   const scale = format === "png" ? Number(byId("export-scale").value) : 1;
-  if (!(scale >= 1 && scale <= 8)) throw new Error("A PNG can be enlarged from 1 to 8 times.");
+  if (!(scale >= 1 && scale <= MOST_ENLARGED))
+    throw new Error(`A PNG can be enlarged from 1 to ${MOST_ENLARGED} times.`);
   const figure = await (await ask("figure", { panel, ...paper })).json();
   save(await picture(figure, paper, format, scale), named(`${panel}.${format}`));
+}
+
+// Paints one frame of an animation: the coupling and the headline, the figures, and the caption.
+async function paintStill(pen, { eps, headline, figures, caption }, paper) {
+  const { width, height } = pen.canvas,
+    size = Math.min(LARGEST_HEADLINE, width / HEADLINE_LETTERS);
+  pen.fillStyle = "white";
+  pen.fillRect(0, 0, width, height);
+  Object.assign(pen, { fillStyle: INK, font: `bold ${size}px ${FONT}`, textBaseline: "middle" });
+  pen.fillText(`ε = ${eps}`, caption.left, HEADLINE_PIXELS / 2);
+  const start = caption.left + COUPLING_LETTERS * size;
+  if (paper.title) pen.fillText(headline, start, HEADLINE_PIXELS / 2, width - caption.left - start);
+  for (const [column, figure] of figures.entries()) {
+    const drawn = await picture(figure, { width: paper.width, height: caption.top }, "png");
+    pen.drawImage(await createImageBitmap(drawn), column * paper.width, HEADLINE_PIXELS);
+  }
+  Object.assign(pen, { fillStyle: SOFT, font: `${caption.size}px ${FONT}`, textBaseline: "top" });
+  for (const [row, line] of caption.lines.entries())
+    pen.fillText(line, caption.left, HEADLINE_PIXELS + caption.top + row * caption.leading);
 }
 
 async function saveAnimation({ dataset: { beside } }) {
@@ -74,27 +107,13 @@ async function saveAnimation({ dataset: { beside } }) {
     height: whole.height - HEADLINE_PIXELS,
   };
   const canvas = new OffscreenCanvas(paper.width * columns, whole.height),
-    ctx = canvas.getContext("2d");
-  const size = Math.min(19, whole.width / 36);
+    pen = canvas.getContext("2d");
   say("Computing the frames…");
   const stills = await (await ask("stills", { panel, beside, ...paper })).json();
-  for (const [at, { eps, headline, figures }] of stills.entries()) {
-    if (!byId("export").open) return;
+  for (const [at, still] of stills.entries()) {
+    if (!byId("export").open) return; // closing the dialog cancels the animation
     say(`Drawing frame ${at + 1} of ${stills.length}…`);
-    Object.assign(ctx, { fillStyle: "white" }).fillRect(0, 0, canvas.width, canvas.height);
-    Object.assign(ctx, {
-      fillStyle: "#18212d",
-      font: `bold ${size}px Helvetica, Arial, sans-serif`,
-    });
-    ctx.fillText(`ε = ${eps}`, 16, 30);
-    if (whole.title) ctx.fillText(headline, 16 + 6.5 * size, 30, canvas.width - 32 - 6.5 * size);
-    for (const [column, figure] of figures.entries()) {
-      ctx.drawImage(
-        await createImageBitmap(await picture(figure, paper, "png")),
-        column * paper.width,
-        HEADLINE_PIXELS,
-      );
-    }
+    await paintStill(pen, still, paper);
     frames.append("frame", await canvas.convertToBlob());
   }
   const response = await fetch("api/animation", { method: "POST", body: frames });

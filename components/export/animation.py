@@ -1,8 +1,9 @@
 """A sweep of the coupling as a GIF. Python makes the figures, and the browser their pictures."""
 
 import io
+import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,47 +15,102 @@ from ..figures.ordinary import is_of_marks
 from ..lens import Lens
 from ..page.frames import Board
 from ..results.following import along_eps
-from ..state import EPS_LADDER
-from .print_figures import Paper, panel_figure, printed
+from ..stage.tours import tokens_in
+from ..state import EPS_LADDER, Query, query_of
+from ..storage import Storage
+from ..views import lens_for
+from .exported_lens import ExportedLens
+from .figure_captions import note_of, settings_of
+from .print_figures import LINE_HEIGHT, Paper, panel_figure, printed, wrapped
+from .sharing import shared_out
 
+COMPUTING = "Computing the frames"
 STOPS = EPS_LADDER[::4]
 MOST_FRAMES, MOST_PIXELS = 200, 4_000_000
 FRAME_MS, PAUSE_MS = 100, 800
+COLOURS = 128
+CAPTION_INSET = 16  # pixels on either side
+SAME_END = 1e-11  # a value this near to an end of an axis was put there on purpose
+
+
+@dataclass(frozen=True)
+class _Still:
+    eps: float
+    headline: str
+    settings: str
+    figures: list[Any]  # as the page draws them
+
+
+@dataclass(frozen=True)
+class _Sweeping:
+    """A task for one core: the stills on one side of the view's own coupling."""
+
+    query: Query
+    stops: Sequence[float]
+    panels: Sequence[str]
+
+    def __call__(self, storage: Storage) -> tuple[list[_Still], list["_Sweeping"]]:
+        # Verdicts take too long for every frame, and on only some of them they would flash.
+        lens = ExportedLens.like(lens_for(self.query, storage), judged_at=(), searched_at=STOPS)
+        made: list[_Still] = []
+        for each in along_eps(lens, self.stops, Board(lens).view.ranked):
+            report(COMPUTING, len(made) / len(self.stops))
+            figures = [panel_figure(each, panel) for panel in self.panels]
+            settings = settings_of(figures[-1], each, self.panels[-1])
+            made.append(_Still(each.eps, Board(each).texts()["headline"], settings, figures))
+        return made, []
 
 
 def stills(lens: Lens, panels: Sequence[str], paper: Paper) -> list[dict[str, Any]]:
-    """For each coupling, its `eps`, its `headline` and the `figures` of the panels."""
+    """For each coupling, its `eps`, its `headline`, the `figures` of the panels, and a `caption`.
+
+    The figures stand side by side, and each has the width of the `paper`. One caption runs beneath
+    them all, and takes its room from their height.
+    """
     if not lens.graph.coupled:
         raise InputError("This graph has no coupling to sweep.")
-    # The frames cannot each wait for their verdicts.
-    lenses = along_eps(replace(lens, exported=True), STOPS, Board(lens).view.ranked)
-    columns = [_steady(lenses, panel, paper) for panel in panels]
+    # The page's verdicts may have chosen the rank, and the frames have none.
+    page = lens.changed(rank=lens.rank).page if Board(lens).view.ranked else lens.page
+    query, own = query_of(lens.source, page), sum(eps < lens.eps for eps in STOPS)
+    tasks = [_Sweeping(query, side, panels) for side in (STOPS[:own], STOPS[own:]) if side]
+    sides = shared_out(tasks, lens.storage, tokens_in(query), COMPUTING)
+    made = [still for side in sides for still in side]
+
+    size, width = paper.caption_size, len(panels) * paper.width - 2 * CAPTION_INSET
+    captions = [wrapped(still.settings, width, size) if paper.caption else [] for still in made]
+    leading = LINE_HEIGHT * size
+    above = replace(paper, height=paper.height - math.ceil(leading * max(map(len, captions))))
+    panel_by_panel = zip(*(still.figures for still in made), strict=True)
+    columns = [_steady(figures, lens, above) for figures in panel_by_panel]
+    style = {"left": CAPTION_INSET, "top": above.height, "size": size, "leading": leading}
     return [
-        {"eps": each.eps, "headline": Board(each).texts()["headline"], "figures": figures}
-        for each, *figures in zip(lenses, *columns, strict=True)
+        {
+            "eps": still.eps,
+            "headline": still.headline,
+            "figures": figures,
+            "caption": {"lines": lines, **style},
+        }
+        for still, lines, *figures in zip(made, captions, *columns, strict=True)
     ]
 
 
-def _steady(lenses: Sequence[Lens], panel: str, paper: Paper) -> list[Any]:
-    """A panel's figures, all on the same axes and within the same margins."""
-    drawn: list[Any] = []
-    for lens in lenses:
-        report("Computing the frames", len(drawn) / len(lenses))
-        drawn.append(panel_figure(lens, panel))
-    if not all(map(is_of_marks, drawn)):
-        return [printed(made, lens, paper) for made, lens in zip(drawn, lenses, strict=True)]
-    for side in "xy":
-        common = _spanning([made["layout"][f"{side}axis"] for made in drawn])
-        drawn = [_on_axis(made, side, common) for made in drawn]
-    figures = [printed(made, lens, paper) for made, lens in zip(drawn, lenses, strict=True)]
-    margins = [figure["layout"]["margin"] for figure in figures]
-    widest = {side: max(margin[side] for margin in margins) for side in "lrtb"}
-    for margin in margins:
-        margin |= widest | {"autoexpand": False}
-    return figures
+def _steady(figures: Sequence[Any], lens: Lens, paper: Paper) -> list[Any]:
+    """The figures of one panel, printed on the same axes and within the same margins."""
+    of_marks = all(map(is_of_marks, figures))
+    if of_marks:
+        x, y = (_spanning([made["layout"][f"{side}axis"] for made in figures]) for side in "xy")
+        ticks = {"tick_room": marks.figure("", [], x, y)["layout"]["meta"]["tick_room"]}
+        figures = [_on_axis(_on_axis(made, "x", x), "y", y) for made in figures]
+        for made in figures:
+            made["layout"]["meta"] = made["layout"]["meta"] | ticks
+    laid_out = printed([(made, note_of(made)) for made in figures], lens, paper)
+    for figure in laid_out if of_marks else ():
+        figure["layout"]["margin"]["autoexpand"] = False  # or Plotly would move some of the plots
+    return laid_out
 
 
 def _spanning(axes: Sequence[marks.Axis]) -> marks.Axis:
+    """One axis whose range holds those of all the `axes`."""
     ranges = np.array([axis["range"] for axis in axes])
     widest = axes[int(np.ptp(ranges, axis=1).argmax())]
     if (ranges == ranges[0]).all():
@@ -66,16 +122,16 @@ def _spanning(axes: Sequence[marks.Axis]) -> marks.Axis:
 
 
 def _on_axis(figure: marks.Figure, side: str, axis: marks.Axis) -> marks.Figure:
-    """Guides, labels and shading that reached an end of the old axis reach that of the new one."""
+    """The figure on another axis. A guide or a shading that reached an old end reaches the new."""
     ends = np.array([figure["layout"][f"{side}axis"]["range"], axis["range"]])
     old, new = 10**ends if axis["type"] == "log" else ends
 
     def moved(values: Any) -> np.ndarray:
-        return np.select([np.isclose(values, end, atol=1e-11) for end in old], new, values)
+        return np.select([np.isclose(values, end, atol=SAME_END) for end in old], new, values)
 
     def stretched(trace: marks.Trace) -> marks.Trace:
         if side not in trace or "customdata" in trace or "hovertext" in trace:
-            return trace  # data, which stay where they are
+            return trace  # these are data, and stay where they are
         if trace["type"] == "bar" and side == "y":
             base = float(moved(trace["base"]))
             tops = trace["base"] + trace["y"]
@@ -100,7 +156,7 @@ def gif(pictures: Sequence[bytes]) -> bytes:
                 f"up to {MOST_PIXELS:,} pixels. Choose a smaller size."
             )
         frames = [
-            frame.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE) for frame in frames
+            frame.convert("RGB").quantize(COLOURS, Image.Quantize.MAXCOVERAGE) for frame in frames
         ]
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise InputError("A frame of the animation is not a PNG picture.") from error

@@ -6,7 +6,9 @@ from typing import Self
 from ...core.findings.verdicts import Findings
 from ...core.places import Places
 from ..lens import Lens
+from ..page.frames import completed
 from ..results.judgement import look_for_places
+from ..views.view import Panel
 
 
 @dataclass(frozen=True)
@@ -36,3 +38,12 @@ class ExportedLens(Lens):
                 return None
             look_for_places(self)
         return super().places
+
+
+def finish(panel: Panel, lens: Lens, scanning: bool = True) -> None:
+    """Do all of a panel's gradual work; without `scanning`, all but the scan of the spectrum.
+
+    An exported lens looks for places by itself, and only when a panel asks for them.
+    """
+    looks_itself = isinstance(lens, ExportedLens) and panel.sharpen is look_for_places
+    completed(panel, lens, sharpened=scanning and not looks_itself)

@@ -1,7 +1,6 @@
 """Figures that stand on their own, for a paper, a slide or a notebook."""
 
 import math
-import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,21 +12,27 @@ from ...core.errors import InputError
 from ..figures import marks
 from ..figures.marks import Trace
 from ..figures.ordinary import is_of_marks, ordinary_figure
-from ..figures.outlines import atlas
 from ..lens import Lens
-from ..page.frames import completed
 from ..results.judgement import judge
-from ..results.seed_nodes import seeds_of
-from ..results.wording import settings_line
 from ..state import zoom_ranges
 from ..views import panel_named
 from ..views.explore import OF_A_RANK
-from ..widgets.seeds import described
+from .exported_lens import finish
+from .figure_captions import note_of, sentences, settings_of
+from .print_traces import standing_alone
 
 INK, SOFT, GRID = "#18212d", "#505c6c", "#e3e7ed"
-LETTER_WIDTH, LINE_HEIGHT = 0.56, 1.35  # in units of the type size
-COLOUR_BAR_PIXELS = 60
-MAP_SHADES = 41
+TYPE_SIZE, SMALL_TYPE_SIZE, SMALLEST_TYPE_SIZE = 13, 10, 9
+SMALL_PAPER = 600, 360  # a figure that is narrower or lower than this has the small type
+# Lengths in units of the type size. Python cannot measure text, so they err on the large side.
+LETTER_WIDTH, LINE_HEIGHT = 0.56, 1.35
+LEAST_LEFT, AXIS_TITLE, BELOW_AXIS, RIGHT = 6, 2.5, 4.4, 1.5
+# Lengths in pixels. Those of the legend are Plotly's own, and the same at any type size.
+LEGEND_SYMBOL, LEGEND_LEADING = 45, 9
+COLOUR_BAR, SMALLEST_PLOT = 60, 20
+# For a figure that Plotly lays out: its side margins, and the room above it and for its title.
+WHOLE_SIDES, WHOLE_TOP, WHOLE_TITLE, SUBTITLE_SIZE = 90, 30, 55, 11
+FEWEST_LETTERS = 10  # in a line of wrapped text
 
 
 @dataclass(frozen=True)
@@ -41,12 +46,31 @@ class Paper:
 
     @property
     def type_size(self) -> int:
-        return 13 if self.width >= 600 and self.height >= 360 else 10
+        is_small = self.width < SMALL_PAPER[0] or self.height < SMALL_PAPER[1]
+        return SMALL_TYPE_SIZE if is_small else TYPE_SIZE
+
+    @property
+    def title_size(self) -> int:
+        return self.type_size + 4
+
+    @property
+    def caption_size(self) -> int:
+        return max(SMALLEST_TYPE_SIZE, self.type_size - 2)
+
+
+@dataclass(frozen=True)
+class Margins:
+    left: float
+    right: float
+    top: float
+    bottom: float
 
 
 def paper_figure(lens: Lens, name: str, paper: Paper | None = None) -> Any:
     """A panel as a complete Plotly figure, with its title, its legend and the settings."""
-    return printed(panel_figure(lens, name), lens, paper or Paper())
+    made = panel_figure(lens, name)
+    caption = sentences(note_of(made), settings_of(made, lens, name))
+    return printed([(made, caption)], lens, paper or Paper())[0]
 
 
 def panel_figure(lens: Lens, name: str) -> Any:
@@ -62,47 +86,129 @@ def panel_figure(lens: Lens, name: str) -> Any:
     )
     if shows_verdicts and lens.modes is None and not lens.exported:
         judge(lens)
-    completed(panel, lens)
+    finish(panel, lens)
     return made if is_of_marks(made := panel.draw(lens)) else ordinary_figure(made, panel.title)
 
 
-def printed(made: Any, lens: Lens, paper: Paper) -> Any:
-    if not is_of_marks(made):
-        return _printed_whole(made, lens, paper)
+def printed(figures: Sequence[tuple[Any, str]], lens: Lens, paper: Paper) -> list[Any]:
+    """Figures with their captions, laid out on the paper within margins that they all share."""
+    if not all(is_of_marks(made) for made, _ in figures):
+        return [_printed_whole(made, caption, paper) for made, caption in figures]
+    margins = _margins(figures, paper)
+    down, across = (
+        paper.height - margins.top - margins.bottom,
+        paper.width - margins.left - margins.right,
+    )
+    if min(down, across) < SMALLEST_PLOT:
+        raise InputError(
+            "At this size the words leave no room for the plot. "
+            "Make the figure larger, or leave out its title or its caption."
+        )
+    return [_printed_marks(made, caption, lens, paper, margins) for made, caption in figures]
+
+
+def wrapped(text: str, pixels: float, size: int) -> list[str]:
+    """The lines of a text in type of this size. No line ends inside a setting such as `k = 5`."""
+    letters = max(FEWEST_LETTERS, int(pixels / (LETTER_WIDTH * size)))
+    lines = textwrap.wrap(text.replace(" = ", "\0=\0"), letters)
+    return [line.replace("\0", " ") for line in lines]
+
+
+def _margins(figures: Sequence[tuple[marks.Figure, str]], paper: Paper) -> Margins:
+    """The sides come first, since they decide into how many lines the words break."""
+    size = paper.type_size
+    left = max(_left_margin(made["layout"]["yaxis"], size) for made, _ in figures)
+    has_bar = any("ramp" in trace["meta"] for made, _ in figures for trace in made["data"])
+    right = RIGHT * size + COLOUR_BAR * has_bar
+
+    def top(made: marks.Figure) -> float:
+        title = LINE_HEIGHT * paper.title_size * len(_title_lines(made, paper, left))
+        legend_rows = _legend_rows(made, paper.width - left - right, size)
+        return size + title + (size + LEGEND_LEADING) * legend_rows
+
+    def bottom(made: marks.Figure, caption: str) -> float:
+        lines = len(_caption_lines(caption, paper, left))
+        return (
+            _below_axis(made, size)
+            + LINE_HEIGHT * paper.caption_size * lines
+            + size / 2 * bool(lines)
+        )
+
+    return Margins(
+        left, right, max(top(made) for made, _ in figures), max(bottom(*each) for each in figures)
+    )
+
+
+def _left_margin(axis: marks.Axis, size: int) -> float:
+    longest_tick = max(map(len, axis.get("ticktext", ())), default=0)
+    return size * (
+        max(LEAST_LEFT, AXIS_TITLE + LETTER_WIDTH * longest_tick) if axis["visible"] else 1
+    )
+
+
+def _below_axis(made: marks.Figure, size: int) -> float:
+    return size * (BELOW_AXIS if made["layout"]["xaxis"]["visible"] else 1)
+
+
+def _title_lines(made: marks.Figure, paper: Paper, left: float) -> list[str]:
+    title = made["layout"]["meta"]["title"]
+    return wrapped(title, paper.width - left, paper.title_size) if paper.title else []
+
+
+def _caption_lines(caption: str, paper: Paper, left: float) -> list[str]:
+    return wrapped(caption, paper.width - left, paper.caption_size) if paper.caption else []
+
+
+def _legend_rows(made: marks.Figure, across: float, size: int) -> int:
+    """If the entries do not fit in one row, Plotly gives each the width of the widest."""
+    names = [trace["name"] for trace in made["data"] if trace["showlegend"]]
+    widths = [LEGEND_SYMBOL + LETTER_WIDTH * size * len(name) for name in names]
+    if not names or sum(widths) <= across:
+        return int(bool(names))
+    return math.ceil(len(names) / max(1, across // max(widths)))
+
+
+def _printed_marks(
+    made: marks.Figure, caption: str, lens: Lens, paper: Paper, margins: Margins
+) -> dict[str, Any]:
     layout, meta, size = made["layout"], made["layout"]["meta"], paper.type_size
     x, y = (_styled(layout[side]) for side in ("xaxis", "yaxis"))
     if (zoom := zoom_ranges(lens.page.zoom).get(meta["zoom"])) and min(zoom[:2]) < max(x["range"]):
         x["range"] = zoom[:2]
         y["range"] = zoom[1::-1] if meta.get("mirrored") else zoom[2:] or y["range"]
-    longest_tick = max(map(len, y.get("ticktext", ())), default=0)
-    left = max(6, 2.5 + LETTER_WIDTH * longest_tick) * size if y["visible"] else size
-    right = 1.5 * size + COLOUR_BAR_PIXELS * any("ramp" in each["meta"] for each in made["data"])
-    across, small = paper.width - left - right, max(9, size - 2)
-    title = _wrapped(meta["title"], paper.width - left, size + 4) if paper.title else []
-    caption = _wrapped(_caption(made, lens), paper.width - left, small) if paper.caption else []
-    keys = [each["name"] for each in made["data"] if each["showlegend"]]
-    legend_rows = math.ceil(sum(45 + LETTER_WIDTH * size * len(key) for key in keys) / across)
-    above = size + LINE_HEIGHT * (size + 4) * len(title) + (size + 9) * legend_rows
-    below = 4.4 * size if x["visible"] else size
-    bottom = below + LINE_HEIGHT * small * len(caption) + size / 2 * paper.caption
-    down = max(1, paper.height - above - bottom)
+    across = paper.width - margins.left - margins.right
+    down = paper.height - margins.top - margins.bottom
     if "scaleanchor" in y:
         shape = float(np.ptp(x["range"]) / np.ptp(y["range"]))
         across, down = min(across, down * shape), min(down, across / shape)
-    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 0, "xanchor": "left", "yanchor": "top"}
-    written = {"text": "<br>".join(caption), "font": {"size": small, "color": SOFT}}
-    top = {"x": 0, "xref": "paper", "y": 1, "yanchor": "top", "pad": {"t": size // 2}}
-    if len(title) > 1:
-        top["pad"] = {"t": size * 3 // 2}  # Plotly hangs several lines from the first one's foot
+    title_lines = _title_lines(made, paper, margins.left)
+    title = {
+        "text": _joined(title_lines),
+        "font": {"size": paper.title_size},
+        **{"xref": "paper", "x": 0, "y": 1, "yanchor": "top"},
+        # Plotly hangs a title of several lines from the foot of its first line.
+        "pad": {"t": size * 3 // 2 if len(title_lines) > 1 else size // 2},
+    }
+    beneath = {
+        "text": _joined(_caption_lines(caption, paper, margins.left)),
+        "font": {"size": paper.caption_size, "color": SOFT},
+        **{"xref": "paper", "yref": "paper", "x": 0, "y": 0, "xanchor": "left", "yanchor": "top"},
+        **{"yshift": -_below_axis(made, size), "align": "left", "showarrow": False},
+    }
     traces = (_fitted_words(each, across / np.ptp(x["range"]), size) for each in made["data"])
     return {
-        "data": [part for trace in traces for part in _standing_alone(trace, lens)],
+        "data": [part for trace in traces for part in standing_alone(trace, lens.graph)],
         "layout": {
-            "title": {"text": "<br>".join(title), "font": {"size": size + 4}, **top},
+            "title": title,
             "xaxis": _fitting_ticks(x, meta["tick_room"]["xaxis"], across / size),
             "yaxis": _fitting_ticks(y, meta["tick_room"]["yaxis"], down / size),
             "barmode": "overlay",
-            "margin": {"l": left, "r": right, "t": above, "b": bottom},
+            "margin": {
+                "l": margins.left,
+                "r": margins.right,
+                "t": margins.top,
+                "b": margins.bottom,
+            },
             "legend": {
                 "orientation": "h",
                 "x": 0,
@@ -112,10 +218,7 @@ def printed(made: Any, lens: Lens, paper: Paper) -> Any:
                 "bgcolor": "rgba(0,0,0,0)",
             },
             "showlegend": True,
-            "annotations": [
-                corner | written | {"yshift": -below, "align": "left", "showarrow": False}
-            ]
-            * paper.caption,
+            "annotations": [beneath] if beneath["text"] else [],
             "font": {"family": "Helvetica, Arial, sans-serif", "size": size, "color": INK},
             "paper_bgcolor": "white",
             "plot_bgcolor": "white",
@@ -123,29 +226,22 @@ def printed(made: Any, lens: Lens, paper: Paper) -> Any:
     }
 
 
-def _printed_whole(made: Any, lens: Lens, paper: Paper) -> Any:
-    """A figure that Plotly lays out has the settings in its subtitle."""
-    caption = _wrapped(settings_line(lens), paper.width - 90, 11) if paper.caption else []
+def _printed_whole(made: Any, caption: str, paper: Paper) -> Any:
+    """A figure that Plotly lays out by itself has its caption in the subtitle."""
     own = made.layout.title if paper.title else None
-    lines = [*filter(None, [own and own.subtitle.text, *caption])]
-    subtitle = {"text": "<br>".join(lines), "font": {"size": 11}}
-    top = max(made.layout.margin.t or 0, 30 + 55 * paper.title + 15 * len(lines))
+    words = wrapped(caption, paper.width - WHOLE_SIDES, SUBTITLE_SIZE) if paper.caption else []
+    lines = [*filter(None, [own and own.subtitle.text, *map(marks.plain, words)])]
+    subtitle = {"text": "<br>".join(lines), "font": {"size": SUBTITLE_SIZE}}
+    top = (
+        WHOLE_TOP + WHOLE_TITLE * paper.title + math.ceil(LINE_HEIGHT * SUBTITLE_SIZE) * len(lines)
+    )
     # Plotly draws no subtitle under an empty title.
     title = {"text": own.text if own else " ", "subtitle": subtitle}
-    return made.update_layout(title=title, margin_t=top)
+    return made.update_layout(title=title, margin_t=max(made.layout.margin.t or 0, top))
 
 
-def _caption(made: marks.Figure, lens: Lens) -> str:
-    meta, settings = made["layout"]["meta"], settings_line(lens)
-    if any(trace.get("name") == "seed" for trace in made["data"]):
-        settings += f"; seeds {', '.join(lens.graph.ids[seed] for seed in seeds_of(lens))}"
-    return ". ".join(filter(None, [meta["note"], meta.get("settings") or settings]))
-
-
-def _wrapped(text: str, pixels: float, size: int) -> list[str]:
-    letters = max(10, int(pixels / (LETTER_WIDTH * size)))
-    lines = textwrap.wrap(text.replace(" = ", "\0=\0"), letters)
-    return [marks.plain(line.replace("\0", " ")) for line in lines]
+def _joined(lines: Sequence[str]) -> str:
+    return "<br>".join(map(marks.plain, lines))
 
 
 def _styled(axis: marks.Axis) -> marks.Axis:
@@ -175,58 +271,3 @@ def _fitted_words(trace: Trace, pixels_a_unit: float, size: int) -> Trace:
         return trace
     fitting = room * pixels_a_unit / (LETTER_WIDTH * max(map(len, trace["text"])))
     return trace | {"textfont": trace.get("textfont", {}) | {"size": max(1, min(size, fitting))}}
-
-
-def _standing_alone(trace: Trace, lens: Lens) -> list[Trace]:
-    """Spell out what the page's painter knows by itself: outlines, names and colour bars."""
-    meta = trace["meta"]
-    trace = {key: value for key, value in trace.items() if key not in ("meta", "customdata")} | (
-        {"hovertext": [marks.plain(described(lens.graph, n)) for n in trace["customdata"]]}
-        if meta.get("node") and "shapes" not in meta
-        else {}
-    )
-    if trace["type"] == "heatmap":
-        trace.pop("hovertext", None)
-    elif not len(trace["x"]):
-        trace |= {"x": [None], "y": [None]}  # Plotly keys no empty trace
-    if "ramp" in meta:
-        owner, ends = (trace, "z") if trace["type"] == "heatmap" else (trace["marker"], "c")
-        ticks = {"tickvals": [owner[f"{ends}min"], owner[f"{ends}max"]], "ticktext": meta["ramp"]}
-        owner |= {"showscale": True, "colorbar": {"thickness": 12, "len": 0.6, **ticks}}
-    if "shapes" not in meta:
-        return [trace]
-    if "line" in trace:
-        return [trace | _outline(meta["shapes"], meta["placed"])]
-    marker = trace["marker"]
-    share = (marker["color"] - marker["cmin"]) / (marker["cmax"] - marker["cmin"])
-    shade = np.rint(np.clip(share, 0, 1) * (MAP_SHADES - 1))
-    # One filled trace for each shade, since a trace has a single fill.
-    areas = [
-        {
-            "type": "scatter",
-            "mode": "none",
-            "fill": "toself",
-            "fillcolor": colour,
-            "hoverinfo": "skip",
-        }
-        | {"showlegend": False, **_outline(meta["shapes"][shade == each], meta["placed"])}
-        for each in np.unique(shade)
-        if not (colour := _colour_at(marker["colorscale"], each / (MAP_SHADES - 1))).endswith(
-            ",0.00)"
-        )
-    ]
-    return [*areas, trace | {"marker": marker | {"color": [marker["cmin"]]}}]
-
-
-def _outline(shapes: np.ndarray, placed: Sequence[float]) -> dict[str, np.ndarray]:
-    gap = np.full((1, 2), np.nan)
-    points = np.vstack(
-        [part for at in shapes for ring in atlas().shapes[at] for part in (ring, gap)]
-    )
-    return {"x": placed[0] + placed[2] * points[:, 0], "y": placed[1] + placed[2] * points[:, 1]}
-
-
-def _colour_at(scale: marks.Colourscale, share: float) -> str:
-    stops = np.array([[float(n) for n in re.findall(r"[\d.]+", colour)] for _, colour in scale])
-    red, green, blue, alpha = (np.interp(share, [at for at, _ in scale], part) for part in stops.T)
-    return f"rgba({red:.0f},{green:.0f},{blue:.0f},{alpha:.2f})"

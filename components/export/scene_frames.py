@@ -18,15 +18,14 @@ from ...core.progress import report
 from ...core.scanning import EXACT_NODES
 from ..lens import Lens, place_key
 from ..page import chrome
-from ..page.frames import Board, completed, drawn
+from ..page.frames import Board, drawn
 from ..results.following import along_eps
-from ..results.judgement import look_for_places
 from ..schema import Content
 from ..state import EPS_LADDER, text_of
 from ..widgets.controls import eps_control, rank_control, reading
 from ..widgets.markup import markup
 from ..widgets.seeds import described
-from .exported_lens import ExportedLens
+from .exported_lens import ExportedLens, finish
 from .pack import Pack, Packed, Reference
 
 DRAWING = "Drawing the frames"
@@ -200,9 +199,7 @@ class SceneFrames:
         """Each card of the scene is filled, whatever the pace of its panel on the live page."""
         board, panels = Board(lens), {}
         for panel in self.board.screen:
-            # An exported lens looks for places by itself, and only if a panel asks for them.
-            scans = panel.sharpen is not look_for_places and lens.eps in self.thorough_at
-            completed(panel, lens, sharpened=scans)
+            finish(panel, lens, scanning=lens.eps in self.thorough_at)
             if panel.applies(lens):
                 panels[panel.name] = drawn(panel, lens)
             else:
@@ -219,7 +216,7 @@ class SceneFrames:
         panels = {}
         if (pinned := self.board.pinned) is not None:
             for panel in self.board.screen:
-                completed(panel, pinned)
+                finish(panel, pinned)
                 panels[f"pinned-{panel.name}"] = drawn(panel, pinned)
         return self.pack.finish(self._packed(panels))
 

@@ -78,7 +78,7 @@ class Saved:
         value, ipr = map(float, self.printed[0].split()[:2])
         assert ipr == pytest.approx(np.sum(page.values("vector") ** 4), rel=1e-5)
         note = page.page.inner_text("[data-panel=vector] .note")
-        assert float(re.search(rf"λ . (-?{NUMBER})", note)[1]) == pytest.approx(value, rel=1e-3)
+        assert float(re.search(f"-?{NUMBER}", note)[0]) == pytest.approx(value, rel=1e-3)
         return rank
 
 
@@ -156,6 +156,13 @@ def place(saved):
     assert set(saved.csv("place-members.csv")["id"]) == {ids[node] for node in chosen.members}
     p_values = [each.evidence.p for each in saved.names["places"]]
     assert list(saved.csv("places.csv")["p"]) == pytest.approx(p_values)
+    for row in (0, 2):  # the file selects other places as the page does
+        before = saved.file.shown["place"]
+        for window in (saved.app, saved.file):
+            window.page.locator("[data-panel=findings] tr[data-patch] button").nth(row).click()
+            window.settled().judged()
+        assert saved.file.shown["place"] == saved.app.shown["place"] != before
+        assert_alike(saved.app, saved.file)
 
 
 @case("communities", "scores", f"{SMALL}&seeds=3,5&method=talk&reseeds=2&round=1&cut=9")

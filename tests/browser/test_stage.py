@@ -1,7 +1,9 @@
 import io
 import json
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
+import networkx as nx
 import numpy as np
 import pytest
 from driving import running_server
@@ -12,13 +14,19 @@ from eigenlens.components.stage.tours import built_in_tours
 from eigenlens.components.views import PANELS
 from eigenlens.core import load, spectrum
 
+# The texts of an SVG that run into another, or out of the picture.
 OVERPRINTED = """svg => {
     const holder = document.body.appendChild(document.createElement("div"));
     holder.innerHTML = svg;
-    const boxes = [...holder.querySelectorAll("text")].map(t => t.getBoundingClientRect());
+    const whole = holder.querySelector("svg").getBoundingClientRect();
+    const boxes = [...holder.querySelectorAll("text")].filter(t => t.textContent.trim())
+        .map(t => Object.assign(t.getBoundingClientRect(), {text: t.textContent}));
     holder.remove();
-    return boxes.filter((a, i) => boxes.slice(i + 1).some(
-        b => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom));
+    const meet = (a, b) =>
+        a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    const leaves = a => a.left < whole.left || a.top < whole.top || a.bottom > whole.bottom;
+    return boxes.filter((a, i) => leaves(a) || boxes.slice(i + 1).some(b => meet(a, b)))
+        .map(a => a.text);
 }"""
 ON_STAGE = "[...document.querySelectorAll('.panel')].map(card => card.dataset.panel)"
 
@@ -256,12 +264,34 @@ def test_figures_save_with_titles_and_settings_at_the_chosen_size(app):
         assert app.page.evaluate(OVERPRINTED, svg) == []
 
 
-def test_an_eps_sweep_saves_as_an_animation(app):
-    app.open("size=20&k=10").click("Export")
-    app.page.fill("#export-width", "400")
+def test_long_names_of_rows_fit_in_the_margin_of_a_saved_figure(app):
+    names = ["Western Mediterranean coast", "North-eastern highlands", "Plains"]
+    groups = "".join(f"{node},{names[node // 10]}\n" for node in range(30))
+    edges = nx.connected_caveman_graph(3, 10).edges
+    app.open().upload("a.txt", "".join(f"{a} {b}\n" for a, b in edges).encode())
+    app.upload("groups.csv", f"id,group\n{groups}".encode(), "Add a node table…")
+    app.click("Close").type("k", "4").judged().click("Export")
+    app.page.select_option("#export-panel", "places")
+    svg = app.download("Save SVG").decode()
+    assert "Western Mediterranean" in svg
+    assert app.page.evaluate(OVERPRINTED, svg) == []
+
+
+def test_an_eps_sweep_saves_as_an_animation_whose_words_do_not_collide(app):
+    app.open("size=20&k=10&seeds=3").judged().click("Save Eigenvector")
+    app.page.fill("#export-width", "420")
     app.page.fill("#export-height", "300")
-    gif = Image.open(io.BytesIO(app.download("Save ε sweep (GIF)")))
-    assert (gif.format, gif.size, gif.n_frames) == ("GIF", (400, 300), 80)
+    with app.page.expect_response("**/api/stills") as reply:
+        gif = Image.open(io.BytesIO(app.download("The same, beside the IPR plot")))
+    assert (gif.format, gif.size, gif.n_frames) == ("GIF", (420, 300), 80)
+    still = reply.value.json()[20]
+    assert "size = 20" in " ".join(still["caption"]["lines"])
+    for figure in still["figures"]:
+        size = {"width": 210, "height": still["caption"]["top"], "format": "svg"}
+        url = app.page.evaluate("([figure, size]) => Plotly.toImage(figure, size)", [figure, size])
+        # A label on the data goes where its point is; the margins hold all the other words.
+        labels = {text for trace in figure["data"] for text in trace.get("text", ())}
+        assert set(app.page.evaluate(OVERPRINTED, unquote(url.partition(",")[2]))) <= labels
 
 
 def open_file(visit, path):

@@ -71,6 +71,12 @@ def test_an_explanation_stays_while_the_coupling_is_raised():
     assert all("<dl" in frame["panels"]["why"]["html"] for frame in frames.values())
 
 
+def test_a_scene_of_the_models_has_their_fit():
+    tour = tour_of(({"view": "explain", "rank": "3"}, ("methods",)))
+    (frame,) = Exported(html_file.tour_file(tour, Storage())).frames(3).values()
+    assert "Open the fitted model" in frame["panels"]["methods"]["html"]
+
+
 def test_the_outermost_ranks_make_room_and_the_rest_stay_whole(monkeypatch):
     tour = tour_of(*[({"rank": "2", "seed": str(seed)}, ("csl",)) for seed in (1, 2)])
     full = Exported(html_file.tour_file(tour, Storage()))
