@@ -55,7 +55,7 @@ def sweep_figure(curve: SweepCut, size: int, truth: np.ndarray | None) -> Figure
             marks.dots(*automatic, marks.GREEN, 12, ring=True, name="automatic"),
         ],
         marks.axis("best-scoring nodes taken", 0.9, 1.1 * max(count, 2), log=True),
-        marks.axis("conductance", 0, 1.05),
+        marks.axis("conductance", -0.04, 1.05),
         hint="drag to cut",
         drag="cut",
         nearest="x",

@@ -123,9 +123,11 @@ class NodeAxis:
             names = (graph.labels[node] for node in self.order[self.start : self.stop])
             ticks = {at: marks.short(name, 6) for at, name in enumerate(names, self.start)}
         room = max(0.5, EDGE_ROOM * graph.n)
+        # A group's name can be wider than the group, so a stroke shows which one it names.
+        strokes = {"ticks": "outside", "ticklen": 3, "tickcolor": marks.GREY} if ticks else {}
         return marks.axis(
             title if titled else "", -room, graph.n - 1 + room, ticks=ticks, showgrid=False
-        ) | {"zeroline": False, "tickangle": 0, "meta": title}
+        ) | {"zeroline": False, "tickangle": 0, "meta": title, **strokes}
 
     def bands(self, low: float, high: float) -> list[Trace]:
         """Every other group, shaded."""
@@ -318,7 +320,7 @@ def spy_figure(shades: np.ndarray, eps: float, along: NodeAxis) -> Figure:
     x = along.axis() | {"constrain": "domain"}
     y = x | {"range": x["range"][::-1]}
     if any(len(text) > SPY_LETTERS for text in y.get("ticktext", ())):  # the margin has no room
-        y |= {"showticklabels": False}
+        y |= {"showticklabels": False, "ticks": ""}
     return marks.figure(
         "Spy plot",
         images + keys,

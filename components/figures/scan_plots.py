@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.findings.phrases import taking_part
-from ...core.scanning import OCCUPIED, SpectrumScan, roughly
+from ...core.scanning import LOCALIZED_SHARE, OCCUPIED, SpectrumScan, roughly
 from ...core.spacing import INDEPENDENT, REPELLING, middle_half
 from ...core.spectral.decay import Decay
 from ...core.spectral.eigenpairs import Spectrum
@@ -72,7 +72,7 @@ def scan_figure(seen: SpectrumScan, finished: bool, result: Spectrum, rank: int)
     facts = [
         "exact" if seen.exact else "an estimate" + ", sharpening…" * (not finished),
         "" if result.near is None else f"selected: {seen.rank_phrase(result.values[rank])}",
-        "" if seen.bands else "no localized band",
+        "" if seen.bands else f"no band lives on under {LOCALIZED_SHARE:.0%} of the nodes",
     ]
     return marks.figure(
         "Whole spectrum",

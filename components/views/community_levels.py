@@ -60,7 +60,7 @@ def rank_list(lens: Lens, nodes: np.ndarray) -> list[Any]:
     ]
     rest = len(ranks) - len(buttons)
     return [
-        html.P(f"Of {solved}, these live on it, by their mass there:"),
+        html.P(f"Of {solved}, these live on it, with this much of their mass:"),
         html.Div([*buttons, f"and {rest} more" if rest else None], className="row"),
     ]
 

@@ -113,12 +113,14 @@ def remedy_text(lens: Lens) -> list[Any]:
         parts.append(html.P(f"Taking {max(lost)} dimensions would bring back {back}."))
     if (shown := shown_classes(lens)) is not None:
         before, after = lens.kept(_agreements, report.spectrum, report.dimensions, found, shown[1])
-        heads = [f"Agreement with {shown[0]}", "Before", "After"]
+        # With nothing changed, two columns would differ only by how the dimensions are scaled.
+        unchanged = found.remedy == Remedy.NONE and report.spectrum.definition.is_random_walk
+        columns = {"As it is": after} if unchanged else {"Before": before, "After": after}
         rows = [
-            [name, *(f"{round(each, 2) + 0:.2f}" for each in pair)]
-            for name, *pair in zip(CLUSTERED, before, after, strict=True)
+            [name, *(f"{round(each, 2) + 0:.2f}" for each in scores)]
+            for name, *scores in zip(CLUSTERED, *columns.values(), strict=True)
         ]
-        parts.append(table(heads, rows, numeric=2))
+        parts.append(table([f"Agreement with {shown[0]}", *columns], rows, numeric=len(columns)))
     if len(found.left_out):
         left = counted(len(found.left_out), "node", "is", "are")
         parts.append(html.P(f"{left} cut off from the rest, and given zeros.", className="hint"))

@@ -34,3 +34,13 @@ def test_a_stored_scene_of_the_embedding_panel_opens_in_another_view():
     query = {"view": "communities", "source": "karate", "dimensions": "200"}
     made = frame(query | {"present": "1", "panels": "embedding"}, [Pace.LIVE], Storage())
     assert sum(len(each["x"]) for each in made["panels"]["embedding"]["figure"]["data"]) == 34
+
+
+def test_an_embedding_that_is_left_as_it_is_has_no_before_and_after():
+    def heads(query):
+        return frame(query, [Pace.LIVE], Storage())["panels"]["remedy"]["html"]
+
+    unchanged = {"view": "embedding", "source": "karate"}
+    assert "Change nothing" in heads(unchanged) and "Before" not in heads(unchanged)
+    assert "Before" in heads(unchanged | {"remedy": "regularize"})
+    assert "Before" in heads(unchanged | {"operator": "adjacency"})

@@ -43,7 +43,7 @@ def test_the_note_denies_bands_only_where_there_are_none():
         note(frame(CHAIN | {"overview": "1", "eps": eps}, {Pace.SHARPENED}, Storage()), "scan")
         for eps in ("0.05", "10")
     )
-    assert (strong, weak) == ("exact", "exact; no localized band")
+    assert (strong, weak) == ("exact", "exact; no band lives on under 10% of the nodes")
 
 
 def test_a_window_s_link_shows_its_true_rank():

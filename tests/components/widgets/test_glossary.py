@@ -11,7 +11,8 @@ from eigenlens.core.sources import SOURCES
 
 
 def test_every_panel_and_every_setting_of_a_data_set_is_explained():
-    _, panels, settings = explanations()
+    headlines, panels, settings = explanations()
+    assert headlines.keys() == VIEWS.keys()
     assert panels.keys() == PANELS.keys()
     declared = {f"{name}.{key}" for name, source in SOURCES.items() for key in source.model_fields}
     assert {key for key in settings if "." in key} == declared
