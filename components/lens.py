@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
 from typing import ParamSpec, Self, TypeVar
 
 import numpy as np
@@ -211,12 +210,13 @@ class Lens:
         if found is None:
             return guess
         shown = (p.ranks[0] for p in found.places if p.ranks and p.evidence and p.evidence.beyond)
-        if found.confirms(guess):
-            # A guess that is none of the listed places gives way to the best of them.
-            listed = any(each.rank == guess and is_a_listed_place(each) for each in found)
-            return guess if listed or guess == result.transition else next(shown, guess)
-        beyond = (each.rank for each in best_first(found) if each.verdict.beyond_chance)
-        return next(chain(beyond, shown), self._first_rank)
+        beyond = [each for each in best_first(found) if each.verdict.beyond_chance]
+        if not beyond:
+            return next(shown, self._first_rank)
+        best = next((each for each in beyond if each.rank == guess), beyond[0])
+        # A finding that is none of the listed places gives way to the best of those.
+        stays = best.rank == result.transition or is_a_listed_place(best)
+        return best.rank if stays else next(shown, best.rank)
 
     def _guessed_rank(self) -> int:
         """The transition or, failing that, the first rank that sits on a group."""
