@@ -26,7 +26,7 @@ LAST_COLUMNS = 4
 SAMPLE_ROWS = 2000
 # A guess that is made for many cells or many columns looks at no more than these.
 GLANCE_ROWS = 200
-GLANCE_COLUMNS = 30
+GLANCE_COLUMNS = 50
 _FULL_WIDTH = {0xFEE0 + code: chr(code) for code in range(128) if chr(code).isalnum()}
 _LOOKALIKES = {**_FULL_WIDTH, 0xA0: " ", 0xFEFF: "", 0x200B: ""}
 

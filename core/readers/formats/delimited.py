@@ -15,7 +15,7 @@ from ...progress import report
 from ..headings import end_columns, names_both_ends
 from ..numerals import has_fractions, is_number
 from ..options import YES_NO, Decisions, Doubt
-from ..table import Table, require_size
+from ..table import GLANCE_COLUMNS, GLANCE_ROWS, Table, require_size
 from .unpacking import parsing
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
@@ -80,7 +80,9 @@ def read_text(text: str, decisions: Decisions) -> Table:
 def _measured(table: Table, names: list[str]) -> bool:
     """Whether the names head columns of measurements. An edge list has at most one such column."""
     numeric = all(map(is_number, table.row(0))) and not any(map(is_number, names))
-    fractional = sum(has_fractions(table.sample(j)[:50]) for j in range(table.width)[:9])
+    fractional = sum(
+        has_fractions(table.sample(j)[:GLANCE_ROWS]) for j in range(table.width)[:GLANCE_COLUMNS]
+    )
     return numeric and fractional > 1 and len(table) != table.width
 
 

@@ -8,7 +8,7 @@ from ...counting import counted
 from ...errors import InputError
 from ..numerals import MISSING, is_numeric
 from ..options import Decisions
-from ..table import Table, key
+from ..table import GLANCE_COLUMNS, Table, key
 from .edges import whole_numbers
 
 LINE = 140  # characters
@@ -98,7 +98,7 @@ def _shared_columns(table: Table, items: Table) -> list[tuple[int, int]]:
     pairs = [(keys.index(key(name)), k) for k, name in enumerate(items.names) if key(name) in keys]
     if not pairs or pairs[0][1]:
         wanted = set(_spelled(items, 0))
-        columns = range(table.width)[:50]
+        columns = range(table.width)[:GLANCE_COLUMNS]
         pairs.insert(0, (max(columns, key=lambda j: len(wanted & {*_spelled(table, j)})), 0))
     return pairs
 

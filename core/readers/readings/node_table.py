@@ -10,7 +10,7 @@ from ...errors import InputError
 from ..headings import GROUPS, IDS, LABELS, LAYOUT_XS, LAYOUT_YS, LAYOUTS, XS, YS
 from ..numerals import has_fractions, is_numeric, numbers, numeric_columns
 from ..options import YES_NO, Decisions, ReadOptions
-from ..table import SAMPLE_ROWS, Table, key
+from ..table import GLANCE_COLUMNS, SAMPLE_ROWS, Table, key
 from .draft import Draft
 from .edges import whole_numbers
 from .margins import is_index, with_header, without_totals
@@ -23,7 +23,7 @@ UNKNOWN = "(none)"
 
 @dataclass(frozen=True, eq=False)
 class Nodes:
-    """Each field has an entry for every id."""
+    """What is known of the nodes. Each field has an entry for every id."""
 
     ids: Sequence[str]
     labels: Sequence[str]
@@ -34,6 +34,7 @@ class Nodes:
 
 
 def with_node_header(table: Table, ids: Sequence[str], decisions: Decisions) -> Table:
+    """The node table with its header in place. A first row that starts with a node is data."""
     if not len(table):
         raise InputError("the node table has no rows.")
     if table.header is not None:
@@ -46,7 +47,8 @@ def with_node_header(table: Table, ids: Sequence[str], decisions: Decisions) -> 
     worded = {*map(key, first)} & {*IDS, *LABELS, *GROUPS}
     is_node = _matchable(whole_numbers(first[:1]))[0] in set(_matchable(ids))
     header = not is_node and (worded or len(table) != len(ids) or not first[0])
-    if not header and not is_node:  # the first row may be all that differs from the rest
+    # If later rows start with nodes and the first does not, the first is a header.
+    if not header and not is_node:
         header = not set(_matchable(table.sample(0))).isdisjoint(_matchable(ids))
     choice = decisions.choose("node_header", YES_NO, "yes" if header else "no")
     own = Decisions(ReadOptions(row_names="yes"), notes=decisions.notes)
@@ -54,36 +56,41 @@ def with_node_header(table: Table, ids: Sequence[str], decisions: Decisions) -> 
     return table if len(table) and table.row(-1)[0] in ids else without_totals(table, own)
 
 
-def matched(roles: Roles, draft: Draft) -> tuple[list[str], np.ndarray]:
-    """The graph's ids followed by any that only the table has, and each one's row or -1.
+def _id_column(roles: Roles, known: set[str], by_layer: bool, by_position: bool) -> int | None:
+    """Assign the node table's column of ids: one so named, or the one with most `known` ids.
 
-    With layers it is the id and the row of each copy, and the table may have a row for each.
+    With `by_layer` a node may have several rows. With `by_position` the graph's ids only number a
+    matrix's rows, so a column of numbers counts only if it has exactly those.
+    """
+    table = roles.table
+
+    def ids_matched(j: int) -> int:
+        return len(known.intersection(_matchable(whole_numbers(table.sample(j)))))
+
+    index = [0] if is_index(table) and not roles.keys[0] else []
+    named = roles.named(IDS)
+    others = dict.fromkeys([*roles.named(LABELS), *range(table.width)[:GLANCE_COLUMNS]])
+    unique = [j for j in others if j not in index and (j == 0 or by_layer or table.distinct(j))]
+    ranked = [*named, *sorted(unique, key=ids_matched, reverse=True), *index]
+    candidates = [j for j in ranked if ids_matched(j)]
+    if by_position:
+        candidates = [j for j in candidates if set(_matchable(table.column(j))) == known]
+        candidates = candidates or [j for j in named if table.distinct(j)]
+    return roles.assign("id_column", candidates)
+
+
+def matched(roles: Roles, draft: Draft) -> tuple[list[str], np.ndarray]:
+    """The graph's ids, then any that only the node table has; and each one's row there, or -1.
+
+    With layers there is an id and a row for each copy, and the table may have a row for each too.
     """
     table, decisions, n = roles.table, roles.decisions, len(draft.ids)
     known = _matchable(whole_numbers(list(draft.ids)))
     known_set = set(known)
-
-    def overlap(j: int) -> int:
-        return len(known_set.intersection(_matchable(whole_numbers(table.sample(j)))))
-
-    index = [0] if is_index(table) and not roles.keys[0] else []
-    named = roles.named(IDS)
-    others = dict.fromkeys([*roles.named(LABELS), *range(table.width)[:20]])
     layer = decisions.resolved.layer_column
     by_layer = roles.names.index(layer) if draft.copies and layer in (table.header or ()) else None
-    unique = [
-        j
-        for j in others
-        if j not in index and (j == 0 or by_layer is not None or table.distinct(j))
-    ]
-    candidates = [
-        j for j in [*named, *sorted(unique, key=overlap, reverse=True), *index] if overlap(j)
-    ]
     by_position = not draft.named and len(table) == n
-    if by_position:
-        candidates = [j for j in candidates if set(_matchable(table.column(j))) == known_set]
-        candidates = candidates or [j for j in named if table.distinct(j)]
-    column = roles.assign("id_column", candidates)
+    column = _id_column(roles, known_set, by_layer is not None, by_position)
     if column is None:
         if len(table) != n or (draft.named and decisions.given.id_column == "auto"):
             doubt = f"no column of the node table has the graph's ids, such as {draft.ids[0]!r:.40}"
@@ -94,7 +101,8 @@ def matched(roles: Roles, draft: Draft) -> tuple[list[str], np.ndarray]:
     table.require_filled(column, "id")
     listed = whole_numbers(table.column(column))
     keys = _matchable(listed)
-    if len(known_set) < n or len(set(keys)) < len(set(listed)):  # 1 and 01 are two nodes here
+    # Here 1 and 01 are two nodes, so the ids must match exactly.
+    if len(known_set) < n or len(set(keys)) < len(set(listed)):
         known, keys, known_set = list(draft.ids), listed, set(draft.ids)
     if draft.copies and by_layer is not None:
         roles.column["layer_column"], copies = by_layer, draft.copies
@@ -121,6 +129,7 @@ def matched(roles: Roles, draft: Draft) -> tuple[list[str], np.ndarray]:
         example = f"{draft.ids[rows.index(-1)]!r:.40}"
         absent = counted(missing, "node", "is", "are")
         decisions.notes.append(f"{absent} not in the node table, such as {example}.")
+    # A node that has no layer, or cast no vote, cannot be added to such a graph.
     closed = draft.copies or by_layer is not None or (draft.features and draft.features.votes)
     extra = [] if closed else [row for name, row in row_of.items() if name not in known_set]
     if extra:
@@ -130,18 +139,23 @@ def matched(roles: Roles, draft: Draft) -> tuple[list[str], np.ndarray]:
 
 
 def _of_copies(ids: list[str], rows: np.ndarray, draft: Draft) -> tuple[list[str], np.ndarray]:
+    """The ids and rows of the nodes, repeated for each copy if the graph has layers."""
     if draft.copies is None:
         return ids, rows
     return [ids[k] for k in draft.copies.nodes], rows[draft.copies.nodes]
 
 
 def _matchable(ids: Sequence[str]) -> list[str]:
-    """A spreadsheet may have dropped the leading zeros in only one of the two files."""
+    """The ids without leading zeros, which a spreadsheet may have dropped in one file only."""
     return [name.lstrip("0") or "0" if name.isdecimal() else name for name in ids]
 
 
 def described(roles: Roles, ids: Sequence[str], rows: np.ndarray, features: bool = False) -> Nodes:
-    """The nodes `ids`, which are on `rows` of the table. Among `features` no number is a class."""
+    """The labels, groups, coordinates and attributes of the nodes `ids`, on `rows` of the table.
+
+    With `features`, the table's numbers are measurements, so no column of numbers is taken for a
+    class unless its heading says so.
+    """
     table, classes = roles.table, roles.table.variety
 
     def values(j: int) -> list[str]:
@@ -154,6 +168,7 @@ def described(roles: Roles, ids: Sequence[str], rows: np.ndarray, features: bool
         return [spelled.get(name, UNKNOWN) for name in names]
 
     labels = roles.named(LABELS)
+    # A column called "label" whose values repeat holds classes, as in machine learning.
     repeating = [j for j in labels if 2 * classes(j) <= len(table) and roles.keys[j] == "label"]
     label = roles.assign("label_column", [j for j in labels if j not in repeating])
     x, y = (
@@ -170,6 +185,7 @@ def described(roles: Roles, ids: Sequence[str], rows: np.ndarray, features: bool
     groups = [
         j for j in roles.named(GROUPS, "code", "name", "id") if not has_fractions(table.sample(j))
     ] + repeating
+    # A table's only column of classes gives the groups, unless it holds numbers such as ages.
     if not groups and len(categories) == 1:
         j = categories[0]
         if table.header is None or roles.keys[j] == "value" or not is_numeric(table.sample(j)):

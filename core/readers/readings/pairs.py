@@ -10,7 +10,7 @@ from ...errors import InputError
 from ..contents import Edges
 from ..headings import BOOKKEEPING
 from ..options import NONE, Decisions
-from ..table import Table, key
+from ..table import GLANCE_COLUMNS, Table, key
 from .draft import Draft
 from .edges import edge_draft, listed_edges
 from .margins import is_index
@@ -56,7 +56,9 @@ def pair_draft(
     used = {*columns, *classes, *[0] * is_index(table)}
     rest = [j for j in np.flatnonzero(table.cells.any(axis=0)) if j not in used]
     if unused := [
-        f"{name:.40}" for j in rest[:50] if key(name := table.names[j]) not in BOOKKEEPING
+        f"{name:.40}"
+        for j in rest[:GLANCE_COLUMNS]
+        if key(name := table.names[j]) not in BOOKKEEPING
     ]:
         decisions.note_list("Columns that were not used", unused)
     return draft

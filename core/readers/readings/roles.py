@@ -19,15 +19,24 @@ from ..options import (
     Options,
     listed,
 )
-from ..table import Table, key
+from ..table import GLANCE_COLUMNS, GLANCE_ROWS, Table, key
 from .kinds import is_rating, kinship, led_by_time, likely_ends, pair_kinds
 from .margins import counts_rows, is_index
 from .times import CLOCK_TIME, layer_widths
 
-MOST_PERIODS = 100  # past this, times are moments
+# With more different values than these, a column of times holds moments and not periods.
+MOST_PERIODS = 100
+MOST_SPARSE_PERIODS = 20  # if few rows share each value, or the values go in large steps
+FEWEST_MOMENTS = 6  # fewer different values are layers, and are not offered as times
+LARGE_STEP = 6  # such as a sensor's 20 seconds; periods are counted in smaller steps
+LATEST_YEAR = 9999
+DISTINCT_CONTACTS = 0.8  # in a log of contacts, a smaller share of the rows are different pairs
+MOST_OFFERED_WEIGHTS = 4
 
 
 class EdgeColumns(NamedTuple):
+    """The positions of the columns in a list of pairs, with None for a role that has none."""
+
     source: int
     target: int
     weight: int | None
@@ -41,13 +50,9 @@ class Roles:
     def __init__(
         self, table: Table, decisions: Decisions, options: Sequence[str], main: bool = True
     ) -> None:
-        """The roles in the `main` table, which is not a node table, are recorded for a preview."""
-        self.table, self.decisions, self.names, self.keys = (
-            table,
-            decisions,
-            table.names,
-            table.keys,
-        )
+        """`options` name the roles. The card shows those of the `main` table only."""
+        self.table, self.decisions = table, decisions
+        self.names, self.keys = table.names, table.keys
         self.filled: list[int] = np.flatnonzero(table.cells.any(axis=0)).tolist()
         self.index = [0] if is_index(table) else []
         self.recorded = decisions.roles if main else {}
@@ -57,16 +62,19 @@ class Roles:
         for option in options:
             needed = option in ("source_column", "target_column", *VOTE_ROLES)
             given[option] = decisions.offer(option, self.names + (() if needed else (NONE,)))
+        # For each option, all the columns that it names; `column` has the first of them.
         self.several = {option: self._find_all(option, v) for option, v in given.items() if v}
         self.column = {option: next(iter(own), None) for option, own in self.several.items()}
         self.recorded |= {self.names[j]: o for o, own in self.several.items() for j in own}
 
     def _find_all(self, option: str, value: str) -> list[int]:
+        """The columns that an option's value names."""
         values = listed(value) if option in SEVERAL and value not in self.names else [value]
         found = dict.fromkeys(self._find(option, each) for each in values)
         return [j for j in found if j is not None]
 
     def _find(self, option: str, value: str) -> int | None:
+        """The column with this heading or number, or None for "none"."""
         if value in self.names:
             return self.names.index(value)
         if value.lower() == NONE and NONE in self.decisions.choices[option]:
@@ -87,14 +95,14 @@ class Roles:
         return [j for j in self.filled if j not in taken]
 
     def named(self, words: Sequence[str], *suffixes: str) -> list[int]:
-        """The free columns with these names, in the order of the words."""
+        """The free columns headed by these words, with or without a suffix, in the words' order."""
         names = dict.fromkeys(word + suffix for word in words for suffix in ("", *suffixes))
         rank = {name: k for k, name in enumerate(names)}
         found = (j for j in self.free() if self.keys[j] in rank)
         return sorted(found, key=lambda j: rank[self.keys[j]])
 
     def assign(self, option: str, candidates: Sequence[int]) -> int | None:
-        """The user's column for this role, or else the first candidate."""
+        """Give a role to the column that the user chose, or else to the first candidate."""
         barred = {*self.given_as(LISTED_ROLES)}
         j = self.column.setdefault(option, next((j for j in candidates if j not in barred), None))
         self.decisions.settle(option, NONE if j is None else self.names[j])
@@ -110,7 +118,11 @@ class Roles:
 
 
 def edge_columns(table: Table, kind: str, decisions: Decisions, declared: bool) -> EdgeColumns:
-    """The roles in a list of pairs. A graph format has `declared` its ends, and names the rest."""
+    """The roles in a list of pairs.
+
+    `declared` says that it comes from a graph format, where only a column's name can give it a
+    role.
+    """
     roles = Roles(
         table, decisions, (*EDGE_ROLES, *["time_column"] * (kind == "contacts"), "ignored_columns")
     )
@@ -119,7 +131,7 @@ def edge_columns(table: Table, kind: str, decisions: Decisions, declared: bool) 
         if len(kinds := pair_kinds(table, *ends)) > 1:
             raise decisions.ask("kind", "its two columns of ids may number different things", kinds)
         decisions.settle("kind", kinds[0])
-    moments = [j for j in roles.free()[:9] if _holds_moments(roles, j, ends)]
+    moments = [j for j in roles.free()[:GLANCE_COLUMNS] if _holds_moments(roles, j, ends)]
     if kind == "contacts":
         unnamed = roles.free() if table.header is None else []
         time = roles.assign("time_column", moments + roles.named(headings.CLOCKS) + unnamed)
@@ -129,7 +141,8 @@ def edge_columns(table: Table, kind: str, decisions: Decisions, declared: bool) 
     ]
     if not (weights or declared or kind == "contacts" or "weight_column" in roles.column):
         weights = _unnamed_weights(roles, ends, roles.index + periods + moments)
-    # A list with weights, such as KONECT's, is complete without its unnamed times.
+    # A list that has weights, such as KONECT's, is read without asking about an unnamed column of
+    # times.
     complete = (
         roles.assign("weight_column", weights) is not None or decisions.given.weight_column != AUTO
     )
@@ -137,7 +150,8 @@ def edge_columns(table: Table, kind: str, decisions: Decisions, declared: bool) 
     if doubted and kind == "edges" and "layer_column" not in roles.column:
         option = "layer_column" if doubted[0] in periods else "weight_column"
         ways = [*_contacts(roles, doubted[0]), {option: NONE}, {option: roles.names[doubted[0]]}]
-        fine = roles.keys[doubted[0]] in headings.CLOCKS  # never a layer for each timestamp
+        # A layer for each timestamp is never offered.
+        fine = roles.keys[doubted[0]] in headings.CLOCKS
         raise decisions.ask(
             option, f"{table.title(doubted[0])} may hold times", ways[:-1] if fine else ways
         )
@@ -148,6 +162,7 @@ def edge_columns(table: Table, kind: str, decisions: Decisions, declared: bool) 
 
 
 def _ends(roles: Roles, kind: str) -> tuple[int, int]:
+    """The columns of the source and the target."""
     table, likely = roles.table, likely_ends(roles.table)
     if "source_column" not in roles.column and kind != "two-mode" and led_by_time(table):
         likely = 1, 2
@@ -174,7 +189,7 @@ def _after_a_first_column(roles: Roles) -> list[Options]:
         few or not _holds_moments(roles, 0, (1, 2))
     )
     if is_numeric(table.sample(0)):
-        ways += [] if few and table.variety(0) <= 5 else _contacts(roles, 0)
+        ways += [] if few and table.variety(0) < FEWEST_MOMENTS else _contacts(roles, 0)
         ways += [{"kind": "two-mode", "weight_column": names[0]}] * is_rating(table, 0)
     ways = [{"source_column": names[1], "target_column": names[2]} | way for way in ways]
     if kinship(table, 0, 1):
@@ -185,12 +200,13 @@ def _after_a_first_column(roles: Roles) -> list[Options]:
 
 
 def _contacts(roles: Roles, time: int) -> list[Options]:
+    """The readings of the table as contacts at these times: summed whole, or in layers."""
     summed = {"kind": "contacts", "time_column": roles.names[time]}
     return [summed, *(summed | {"layer_width": w} for w in layer_widths(roles.table, time)[:2])]
 
 
 def _holds_moments(roles: Roles, j: int, ends: tuple[int, int]) -> bool:
-    """Whether the column holds times, or other values, that are too fine to be a layer each."""
+    """Whether column j holds times, or other values, that are too many for a layer each."""
     table, name, values = roles.table, roles.keys[j], roles.table.sample(j)
     if name not in headings.WEIGHTS and values and all(map(CLOCK_TIME.fullmatch, values)):
         return name in headings.CLOCKS or name not in headings.LAYERS
@@ -198,26 +214,38 @@ def _holds_moments(roles: Roles, j: int, ends: tuple[int, int]) -> bool:
         return False
     whole = [int(text) for text in values if re.fullmatch("[0-9]{1,18}", text)] or [0]
     if name not in headings.LAYERS and (name or j > ends[0]):
-        # Unnamed times are in order, while the same pairs come back.
-        again = len(np.unique(table.cells[: len(whole), ends], axis=0)) < 0.8 * len(whole)
-        return not name and len({*whole}) > 5 and whole == sorted(whole) and again
-    fine = len({*values}) > max(20, len(values) / 3) or (has_fractions(values) and name != "layer")
-    # Periods are counted one by one, or are years, months and days such as 20240131.
-    large = max(whole) > 9999 and not re.fullmatch(r"(19|20)\d{4}(\d\d)?", str(max(whole)))
-    ticks = table.variety(j) > (20 if np.gcd.reduce(np.diff(whole)) > 5 else MOST_PERIODS)
+        # A column with no heading holds times if it is in order and the same pairs keep coming
+        # back.
+        again = len(np.unique(table.cells[: len(whole), ends], axis=0)) < DISTINCT_CONTACTS * len(
+            whole
+        )
+        return not name and len({*whole}) >= FEWEST_MOMENTS and whole == sorted(whole) and again
+    fine = len({*values}) > max(MOST_SPARSE_PERIODS, len(values) / 3)
+    fine = fine or (has_fractions(values) and name != "layer")
+    # Large numbers are moments, unless they are months or days such as 202401 or 20240131.
+    large = max(whole) > LATEST_YEAR and not re.fullmatch(r"(19|20)\d{4}(\d\d)?", str(max(whole)))
+    stepped = np.gcd.reduce(np.diff(whole)) >= LARGE_STEP
+    ticks = table.variety(j) > (MOST_SPARSE_PERIODS if stepped else MOST_PERIODS)
     return fine or ((large or ticks) and name in ("", *headings.CLOCKS))
 
 
 def _unnamed_weights(roles: Roles, ends: tuple[int, int], others: list[int]) -> list[int]:
+    """The columns that may be the weights, in a table where none is named so.
+
+    The columns `others` have other uses. A `Doubt` is raised if the choice is unclear.
+    """
     table, decisions, bare = roles.table, roles.decisions, roles.table.header is None
     rest = [
         j for j in roles.free() if j not in others and roles.keys[j] not in headings.BOOKKEEPING
     ]
-    measures = [j for j in rest[:50] if any(c.isdigit() for c in "".join(table.sample(j)[:50]))]
+    measures = [
+        j for j in rest[:GLANCE_COLUMNS] if re.search(r"\d", "".join(table.sample(j)[:GLANCE_ROWS]))
+    ]
     numeric = [j for j in measures if is_numeric(table.sample(j))]
+    # A third column of names means an adjacency list, or names that were cut at a space.
     spilled = bare and rest and not numeric and not table.cells[:, rest[0]].all()
     if spilled or (bare and rest and not numeric and kinship(table, ends[1], rest[0])):
-        place = table.place(int(np.argmax(table.cells[:, rest[0]] > 0)))  # or a name with a space
+        place = table.place(int(np.argmax(table.cells[:, rest[0]] > 0)))
         ways = [{"kind": "adjacency-list"}, NONE]
         raise decisions.ask(
             "weight_column", f"{place} has more than two names, or one with a space", ways
@@ -234,11 +262,13 @@ def _unnamed_weights(roles: Roles, ends: tuple[int, int], others: list[int]) -> 
                 f"The column {table.title(numeric[0])} was taken as the weights."
             )
         return numeric
-    raise decisions.ask("weight_column", doubt, [*(roles.names[j] for j in numeric[:4]), NONE])
+    raise decisions.ask(
+        "weight_column", doubt, [*(roles.names[j] for j in numeric[:MOST_OFFERED_WEIGHTS]), NONE]
+    )
 
 
 def row_ids(roles: Roles, option: str = "id_column") -> int | None:
-    """The column that names the rows of a wide table."""
+    """Assign the column that names the rows of a wide table, if it has one."""
     table = roles.table
     first = range(table.width)[: 1 if option == "id_column" else None]
     worded = [j for j in first if table.distinct(j) and not is_numeric(table.sample(j))]

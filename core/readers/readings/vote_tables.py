@@ -12,14 +12,13 @@ from ..contents import numbered
 from ..formats.roll_calls import CAST_CODES
 from ..numerals import MISSING, is_numeric, spelled_vote
 from ..options import VOTE_ROLES, Decisions, Options, as_list
-from ..table import Table
+from ..table import GLANCE_COLUMNS, GLANCE_ROWS, Table
 from .codes import KNOWN, cast_votes, given_codes
 from .edges import coded
 from .kinds import vote_columns
 from .roles import Roles
 
 PRESIDENTS = range(99_869, 100_000)  # Voteview lists their positions among the members' votes
-JUDGED_ROWS = 200
 DIGITS = {*"0123456789", "-1", "-9", "0.5"}
 OF_VOTERS = ("label_column", "group_column", "attribute_columns")
 
@@ -39,11 +38,12 @@ class Ballots:
     keys: Table  # a row for each item, whose cells together name it
     described: Sequence[int] = ()  # columns that the user said describe the voters
     others: Sequence[int] = ()  # columns that may do so
-    remedies: Sequence[Options] = ()  # to try if someone seems to vote twice on an item
+    # Options to offer if someone seems to vote twice on an item.
+    remedies: Sequence[Options] = ()
 
 
 def long_ballots(table: Table, decisions: Decisions) -> Ballots:
-    """From a table with a row for each vote."""
+    """The ballots of a table with a row for each vote."""
     options = (*VOTE_ROLES, "layer_column", *OF_VOTERS, "ignored_columns")
     roles = Roles(table, decisions, options)
     voter, item, vote = _ballot_columns(roles)
@@ -60,7 +60,7 @@ def long_ballots(table: Table, decisions: Decisions) -> Ballots:
     meaning = f"{table.title(voter)} votes {table.title(vote)} on {on}"
     meaning += "" if period is None else f", with a layer for each value of {table.title(period)}"
     periods = None if period is None else coded(table, period, "period")
-    spare = [roles.names[j] for j in sorted(roles.free()[:30], key=table.variety)[:3]]
+    spare = [roles.names[j] for j in sorted(roles.free()[:GLANCE_COLUMNS], key=table.variety)[:3]]
     remedies: list[Options] = [{"item_column": as_list([*keys.names, name])} for name in spare]
     remedies += [{"layer_column": name} for name in spare if period is None]
     return Ballots(
@@ -70,9 +70,14 @@ def long_ballots(table: Table, decisions: Decisions) -> Ballots:
 
 
 def _ballot_columns(roles: Roles) -> list[int]:
-    """The voter, the item and the vote. Three nameless columns may go by that order."""
+    """The columns of the voter, the item and the vote.
+
+    Headings are tried first. The vote is otherwise the column with the fewest different values. If
+    just enough columns are left and they come before the vote, they are taken in the order voter,
+    item.
+    """
     table, decisions = roles.table, roles.decisions
-    fewest = sorted(roles.free()[:30], key=lambda j: (table.variety(j), -j))
+    fewest = sorted(roles.free()[:GLANCE_COLUMNS], key=lambda j: (table.variety(j), -j))
     cast = [j for j in vote_columns(table) if j in roles.free()]
     named = [j for j in roles.named(headings.VOTES) if not cast or j in cast]
     vote = roles.assign("vote_column", named + cast + [j for j in fewest if table.variety(j) > 1])
@@ -102,7 +107,11 @@ def _ballot_columns(roles: Roles) -> list[int]:
 
 
 def _item_parts(roles: Roles, item: int, period: int | None) -> list[int]:
-    """The columns that name an item. A chamber or a session may number its roll calls afresh."""
+    """The columns that together name an item.
+
+    A column such as chamber or session is added if the item's own column does not determine it,
+    since roll calls are then numbered afresh in each.
+    """
     import pandas as pd
 
     table, parts = roles.table, roles.several.get("item_column", [item])
@@ -120,7 +129,10 @@ def _item_parts(roles: Roles, item: int, period: int | None) -> list[int]:
 
 
 def _item_keys(table: Table, parts: Sequence[int]) -> tuple[Table, Coded]:
-    """A row for each combination of these columns' values, with its name and each row's item."""
+    """A table with a row for each item, and the items' names with the item of each row.
+
+    An item is a combination of values in the columns `parts`.
+    """
     import pandas as pd
 
     items, columns = np.zeros(len(table), np.int64), []
@@ -143,7 +155,7 @@ def _item_keys(table: Table, parts: Sequence[int]) -> tuple[Table, Coded]:
 
 
 def wide_ballots(table: Table, shape: str, decisions: Decisions) -> Ballots:
-    """Rows are voters and columns items; or, transposed, the reverse."""
+    """The ballots of a table whose rows are voters and whose columns are items, or the reverse."""
     option = "voter_column" if shape == "wide" else "item_column"
     own = OF_VOTERS if shape == "wide" else ()
     roles = Roles(
@@ -151,7 +163,7 @@ def wide_ballots(table: Table, shape: str, decisions: Decisions) -> Ballots:
     )
     period = roles.assign("layer_column", roles.named(headings.PERIODS))
     columns = roles.take_data(_columns_of_votes(roles))
-    # Names come again in each period.
+    # With periods, the same voter or item has a row in each, so its name need not be unique.
     column = roles.assign(option, _naming_columns(roles, shape, repeating=period is not None))
     if not columns:
         raise decisions.refuse("shape", "no column holds votes")
@@ -181,7 +193,7 @@ def wide_ballots(table: Table, shape: str, decisions: Decisions) -> Ballots:
 def _naming_columns(roles: Roles, shape: str, repeating: bool) -> list[int]:
     """Among the columns without votes, those that could name the rows, the likeliest first."""
     table, words = roles.table, headings.VOTERS if shape == "wide" else headings.ITEMS
-    free = [j for j in roles.free()[:30] if table.cells[:, j].all()]
+    free = [j for j in roles.free()[:GLANCE_COLUMNS] if table.cells[:, j].all()]
     ids = [j for j in free if roles.keys[j].endswith("id")]
     worded = [j for j in free if not is_numeric(table.sample(j))]
     ranked = [*roles.named(words, "id"), *roles.named(headings.IDS), *ids, *worded, *free]
@@ -193,7 +205,7 @@ def _naming_columns(roles: Roles, shape: str, repeating: bool) -> list[int]:
 def _columns_of_votes(roles: Roles) -> list[int]:
     """The columns of votes in words or, if there are none, of codes that most columns share."""
     table, free = roles.table, np.array(roles.free(), int)
-    cells = table.cells[:JUDGED_ROWS, free]
+    cells = table.cells[:GLANCE_ROWS, free]
     words = {code: spelled_vote(table.texts[code]) for code in np.unique(cells).tolist()}
 
     def among(vocabulary: set[str] | frozenset[str]) -> np.ndarray:
@@ -203,6 +215,7 @@ def _columns_of_votes(roles: Roles) -> list[int]:
         return 2 * (held & (cells > 0)).sum(axis=0) > np.count_nonzero(cells, axis=0)
 
     holds = mostly(among(KNOWN.union(*given_codes(roles.decisions).values())))
+    # Without a yea in words, the votes are codes: values that over a third of the columns have.
     if not among(headings.YEAS)[:, holds].any():
         ordered = np.sort(cells, axis=0)
         columns_with = np.bincount(ordered[np.diff(ordered, axis=0, prepend=-1) > 0])
@@ -210,12 +223,13 @@ def _columns_of_votes(roles: Roles) -> list[int]:
         holds |= mostly(shared) | among(MISSING | DIGITS).all(axis=0)
     columns = free[holds].tolist()
     if columns and len(table) > 3 and table.distinct(columns[0]) and columns[0] == free[0]:
-        del columns[0]  # ids that are single digits
+        # The first column holds ids, which passed for codes because they are single digits.
+        del columns[0]
     return _without_traits(roles, columns)
 
 
 def _without_traits(roles: Roles, columns: list[int]) -> list[int]:
-    """Without the columns, such as a party in 0 and 1, whose names set them apart from votes."""
+    """The columns, less those that describe the voters but look like votes, as a 0/1 party does."""
     traits = {*roles.named((*headings.TRAITS, *headings.IDS, *headings.VOTERS), "id", "code")}
     # Beside V1, V2, V3 and so on, a column with a plain word for its name is something else.
     plain = {j for j in columns if roles.keys[j] and not re.search(r"\d", roles.keys[j])}
