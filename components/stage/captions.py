@@ -24,7 +24,11 @@ from ..storage.uploads import Upload
 
 
 def _host(lens: Lens, norm: Literal[1, 2] = 2) -> tuple[str, float]:
-    """The heaviest group and its mass or, with no groups, the host that the headline names."""
+    """What `{host}` stands for, and the share of the vector's mass on it.
+
+    It is the group with the most mass. On a graph without groups it is the class, or else the set
+    of nodes, that the headline names.
+    """
     graph = lens.graph
     if graph.partition is not None:
         code = int(lens.basis.group_mass[:, lens.rank].argmax())
@@ -46,13 +50,13 @@ def _group_count(lens: Lens) -> int:
 
 def _decay_length(lens: Lens) -> str:
     length = decay(lens.graph, lens.vector).length
-    return "no decay length" if length is None else f"a decay length of {length:.2g}"
+    return "no decay length" if length is None else f"a decay length of {length:.3g}"
 
 
 def _spacing(lens: Lens) -> str:
     """The spacing ratio, from the dense solve that its panel keeps."""
     _, ratios = lens.kept(gap_ratios, lens.graph, lens.eps, lens.operator)
-    return f"{middle_half(ratios).mean():.2f}"
+    return f"{middle_half(ratios).mean():.3f}"
 
 
 def _f1(lens: Lens) -> str:
@@ -68,13 +72,13 @@ FACTS: dict[str, Callable[[Lens], object]] = {
     "rank": lambda lens: lens.rank,
     "headline": headline,
     "transition": lambda lens: lens.transition or "none",
-    "eigenvalue": lambda lens: f"{lens.spectrum.values[lens.rank]:.4g}",
+    "eigenvalue": lambda lens: f"{lens.basis.values[lens.rank]:.5g}",
     "ipr": lambda lens: f"{lens.basis.ipr[lens.rank]:.2g}",
     "n_ipr": lambda lens: f"{lens.graph.n * lens.basis.ipr[lens.rank]:.1f}",
     "nodes": lambda lens: f"{1 / lens.basis.ipr[lens.rank]:,.0f}",
     "spacing": _spacing,
     "decay": _decay_length,
-    "square": lambda lens: f"{lens.spectrum.square_spectrum[lens.rank]:.2%}",
+    "square": lambda lens: f"{100 * lens.spectrum.square_spectrum[lens.rank]:.3g}%",
     "host": lambda lens: _host(lens)[0],
     "place": lambda lens: place(lens.graph, selected(lens)),
     "places": lambda lens: "" if (found := lens.places) is None else summary(found),
@@ -94,7 +98,8 @@ FACTS: dict[str, Callable[[Lens], object]] = {
 def filled(caption: str, lens: Lens) -> tuple[str, str]:
     """The caption as it reads, and a warning if a name in it has no value here.
 
-    A setting's name stands for its value. Other text in braces stays as typed.
+    A name in braces is one of `FACTS`, or a setting, which stands for its value. Other text in
+    braces stays as typed, and so do the settings of an own file, since some hold its token.
     """
     faults = {}
 

@@ -1,5 +1,6 @@
 """Each scene of the supplied tours says something. Here it is held to its own frame."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ from eigenlens.components.storage import Storage
 from eigenlens.components.views import community_walks, explain, lens_for
 from eigenlens.components.views.view import Pace
 from eigenlens.core import decay, embed, scan
+from eigenlens.core.community.candidates import WALKS
 from eigenlens.core.embedding.clusters import agreements
 from eigenlens.core.findings import shape
 from eigenlens.core.findings.fiedler import compare_with_group
@@ -189,6 +191,8 @@ def _(shown):
     highest = np.argsort(-shown.values("ipr"))[:6]
     assert set(shown.hosts[highest]) <= {"bead 3", "bead 5"}
     assert highest.min() > 7
+    beads = [place for place in judge(shown.lens).found.places if place.parent is None]
+    assert [(len(place.members), place.verdict) for place in beads] == [(100, "real")] * 5
 
 
 @claim("Identical beads do not localize")
@@ -206,6 +210,11 @@ def _(shown):
     for each in (shown, strong):
         judge(each.lens)
     assert "cannot spread" in explain.headline(shown.lens)
+    # The text gives bead 1's level once, and it is the one in the diagram.
+    text = Board(shown.lens).drawn(list(Pace)[:2])["why"]["html"]
+    (level,) = re.findall(r"\b0\.6\d*", text)
+    dots = next(trace for trace in shown.figure("levels")["data"] if "customdata" in trace)
+    assert float(level) == pytest.approx(dots["y"][0], abs=0.001)
     assert "cannot spread" not in explain.headline(strong.lens)
     assert strong.masses[7] < 0.6 < 0.99 < shown.masses[5]
 
@@ -214,7 +223,8 @@ def _(shown):
 def _(shown):
     graph, vectors = shown.lens.graph, shown.lens.spectrum.vectors
     assert all(0 < decay(graph, vector).length < 5 for vector in vectors.T)
-    assert "has a decay length of" in shown.caption
+    length = shown.caption.removesuffix(".").partition("has a decay length of ")[2]
+    assert f"length {length}," in shown.figure("decay")["layout"]["meta"]["note"]
     assert "has no decay length" in Shown.of("Beads as sites: Anderson's chain", eps=100).caption
 
 
@@ -226,7 +236,8 @@ def _(shown):
 
 @claim("The eigenvalues can tell")
 def _(shown):
-    ratios = (Shown.of("The eigenvalues can tell", eps=eps).caption[-5:-1] for eps in (0.01, 0.2))
+    ratios = (Shown.of("The eigenvalues can tell", eps=eps).caption[-6:-1] for eps in (0.01, 0.2))
+    assert shown.caption[-6:-1] in shown.figure("spacing")["layout"]["meta"]["note"]
     assert list(map(float, ratios)) == pytest.approx([0.386, 0.531], abs=0.03)
 
 
@@ -266,6 +277,7 @@ def _(shown):
 @claim("Little variance, much meaning")
 def _(shown):
     assert shown.lens.spectrum.square_spectrum[41] < 0.01
+    assert f"holds {shown.words('square')[0].removeprefix('rank 41: ')} of" in shown.caption
     difference = compare_with_group(shown.lens.spectrum, 41).largest_difference
     assert difference < 0.01
     assert f"{difference:.2g}" in shown.caption
@@ -291,7 +303,11 @@ def _(shown):
 @claim("Two parties, and a third camp")
 def _(shown):
     threads = {each.name: each.places for each in judge(shown.lens).found.places.timeline}
-    assert all({0, 40} <= {p.layer for p in threads[name]} for name in ("Democrats", "Republicans"))
+    layers = {name: {place.layer for place in places} for name, places in threads.items()}
+    assert min(len(layers["Democrats"]), len(layers["Republicans"])) > 41 / 2
+    sixties = {*range(17, 22)}  # the 87th to the 91st Congress
+    assert not sixties & layers["Democrats"]
+    assert all(len(sixties & layers[f"{side}ern Democrats"]) >= 4 for side in ("North", "South"))
     assert shown.lens.place in threads["Southern Democrats"] and shown.lens.place.distinct
     assert {"Democrats", "Republicans", "Southern Democrats"} <= set(shown.words("places"))
 
@@ -380,7 +396,8 @@ def _(shown):
     groups, backward = shown.lens.graph.partition, shown.values("backward")
     bead = groups.codes == groups.codes[250]
     assert shown.values("forward")[bead].sum() > 0.75
-    assert backward[bead].std() < 0.2 * backward[bead].mean()
+    assert backward[bead] == pytest.approx(backward[250], rel=0.3)
+    assert backward[250] == pytest.approx(np.median(backward[bead]), rel=0.02)
     assert backward[bead].min() > backward[~bead].max()
 
 
@@ -394,7 +411,7 @@ def _(shown):
 def _(shown):
     gap = int(shown.figure("gap")["layout"]["meta"]["note"].split()[0])
     assert abs(gap - community_walks.dimensions(shown.lens)) <= 1
-    assert 2 * shown.lens.page.vectors < gap
+    assert max(vectors for _, vectors, _ in WALKS) == 3 < gap / 2
     assert shown.search.accuracy.f1 > 0.9
 
 

@@ -19,3 +19,11 @@ def test_a_graph_without_groups_has_a_host_and_a_name_without_a_value_has_a_warn
     made = frame(query | {"caption": "Off by {difference}"}, [Pace.LIVE], storage)
     assert made["texts"]["caption"] == "Off by ?"
     assert "{difference} has no value" in made["notice"]
+
+
+def test_the_numbers_of_a_mode_are_its_own_and_not_its_rank_s():
+    query = {"size": "12", "k": "4", "unmix": "1-4", "rank": "1", "caption": "{eigenvalue} {ipr}"}
+    lens = lens_for(query)
+    value, ipr = map(float, Board(lens).caption[0].split())
+    assert abs(value - lens.modes.values[0]) < 1e-4 < abs(value - lens.spectrum.values[1])
+    assert abs(ipr / lens.modes.ipr[0] - 1) < 0.05 < abs(ipr / lens.spectrum.ipr[1] - 1)
