@@ -58,8 +58,6 @@ function chosenPaper() {
   return { width, height, title, caption };
 }
 
-actions.togglePressed = (button) => (button.ariaPressed = String(button.ariaPressed !== "true"));
-
 async function picture(figure, { width, height }, format, scale = 1) {
   const url = await Plotly.toImage(figure, { width, height, format, scale });
   // A canvas past the browser's limit gives no error, only an empty picture.
@@ -128,10 +126,12 @@ export async function download(what, name, body) {
   say("");
 }
 
-const showsUpload = () =>
+// A link to such a view names a file or a graph that only this server has.
+const showsOwnData = () =>
   ["upload", "python"].includes(session.state.source) || session.state.results;
 
 Object.assign(actions, {
+  togglePressed: (button) => (button.ariaPressed = String(button.ariaPressed !== "true")),
   saveSvg: reporting(() => saveFigure("svg")),
   savePng: reporting(() => saveFigure("png")),
   saveAnimation: reporting(saveAnimation),
@@ -149,7 +149,9 @@ Object.assign(actions, {
     say("");
   },
   async share() {
-    const reach = showsUpload() ? " It works only on this server, while that holds your data." : "";
+    const reach = showsOwnData()
+      ? " It works only on this server, while that holds your data."
+      : "";
     toast(
       (await copied(link()))
         ? `Link copied.${reach}`

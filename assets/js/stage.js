@@ -7,9 +7,13 @@ import { actions, session } from "./session.js";
 const STAGE_KEYS = ["present", "panels", "caption", "pin", "tour", "scene"];
 const MOST_PANELS = 4;
 const MOST_CAPTION_LINES = 6;
-const SEEN_SHARE = 0.6; // of a panel, for it to count as on the screen
-let at = null,
-  comparedWith = null; // Explore's A, which outlasts the stage's own pins
+const TEXT_SIZES = [1.1, 1, 0.9, 0.8]; // as multiples of the type size on stage
+const SELECTED_ROW_AT = 0.25; // of a card's height, from its top
+const SEEN_SHARE = 0.6; // a panel counts as on the screen if this much of it is visible
+let preparedAfter = null; // the scene whose successor has been asked for already
+// Explore's side A and the stage's pinned view are both the setting `pin`. This is the former, to
+// be put back on leaving the stage.
+let comparedWith = null;
 
 export const tours = {}; // by name, the settings of each scene
 
@@ -21,7 +25,7 @@ export function snapshot() {
   );
 }
 
-// The names of the panels that are on the screen; of too many, the largest.
+// The names of the panels on the screen. If there are too many for the stage, the largest are kept.
 export function panelsInView() {
   const seen = [...document.querySelectorAll(".panel:not([data-panel^=pinned-])")].flatMap(
     (card) => {
@@ -52,6 +56,29 @@ export function openScene(tour, number) {
 }
 const step = (by) => openScene(session.state.tour, Number(session.state.scene) + by);
 
+// The text of a panel on stage is set in the largest size that needs no scrolling.
+function fitText(body) {
+  const { style, scrollTop } = body,
+    before = style.getPropertyValue("--text");
+  for (const size of TEXT_SIZES) {
+    style.setProperty("--text", `${size}em`);
+    if (body.scrollHeight <= body.clientHeight && body.scrollWidth <= body.clientWidth) return;
+  }
+  // A long table was scrolled to its selected row, which a change of size has moved.
+  body.scrollTop = scrollTop;
+  const selected = body.querySelector("[aria-current]");
+  if (!selected || before === style.getPropertyValue("--text")) return;
+  const [row, box] = [selected, body].map((each) => each.getBoundingClientRect());
+  body.scrollTop += row.top - box.top - box.height * SELECTED_ROW_AT;
+}
+const fitAllText = () => document.querySelectorAll(".stage .body").forEach(fitText);
+const textWatcher = new MutationObserver((changes) => {
+  const bodies = new Set(changes.map(({ target }) => target));
+  for (const body of document.querySelectorAll(".stage .body")) if (bodies.has(body)) fitText(body);
+});
+addEventListener("resize", fitAllText);
+listen("eigenlens:scene", fitAllText); // a caption of more lines leaves the cards less room
+
 export function stageChanged() {
   const { tour, scene: number, present, caption = "" } = session.state,
     count = tours[tour]?.length;
@@ -62,20 +89,24 @@ export function stageChanged() {
     "--lines",
     String(Math.min(MOST_CAPTION_LINES, caption.trim().split("\n").length)),
   );
+  if (present) textWatcher.observe(byId("board"), { childList: true, subtree: true });
+  else textWatcher.disconnect();
   if (!present && document.fullscreenElement) document.exitFullscreen();
-  // In the Tours view, the likely next one is the first scene of the visitor's talk.
+  // The scene that is likely to come next is fetched ahead. In the Tours view, that is the first
+  // scene of the visitor's talk.
   const waiting =
     session.state.view === "tours" && (sceneQuery("given", 1) ?? sceneQuery("own", 1));
   const next = present ? sceneQuery(tour, Number(number) + 1) : waiting;
-  if (next && at !== `${tour} ${number}`) session.prepare(next);
-  at = next && `${tour} ${number}`;
+  if (next && preparedAfter !== `${tour} ${number}`) session.prepare(next);
+  preparedAfter = next && `${tour} ${number}`;
 }
 
 function fullScreen() {
   document.documentElement.requestFullscreen?.().catch(() => {});
 }
 
-// In full screen the browser keeps Esc to itself, so leaving full screen stands for that key.
+// In full screen the browser takes the Esc key and never tells the page. So leaving full screen
+// does what that key would have done.
 listen("fullscreenchange", () => {
   if (document.fullscreenElement || !session.state.present) return;
   const dialog = document.querySelector("dialog[open]");
@@ -83,7 +114,7 @@ listen("fullscreenchange", () => {
   else if (!closeMenu()) actions.leaveStage();
 });
 
-// Whether the Panels menu was open.
+// Closes the Panels menu, and returns whether it was open.
 function closeMenu() {
   const menu = document.querySelector(".stage-tools details[open]");
   if (menu) menu.open = false;
@@ -93,7 +124,7 @@ listen("pointerdown", ({ target }) => target.closest?.(".stage-tools details") |
 addEventListener(
   "keydown",
   (event) => {
-    if (["Tab", "Shift", "Enter"].includes(event.key)) return; // these work the menu
+    if (["Tab", "Shift", "Enter"].includes(event.key)) return; // these keys operate the menu
     if (closeMenu() && event.key === "Escape") event.stopPropagation();
   },
   true,
@@ -114,11 +145,11 @@ Object.assign(actions, {
     openScene(button.dataset.tour, Number(button.dataset.scene ?? 1));
   },
   leaveStage() {
-    const scenery = session.state.tour
+    const restored = session.state.tour
       ? { panels: null, pin: null }
       : { pin: comparedWith ?? null };
     closeMenu();
-    session.change({ present: null, tour: null, scene: null, caption: null, ...scenery });
+    session.change({ present: null, tour: null, scene: null, caption: null, ...restored });
   },
   pin: () =>
     session.change({ pin: session.state.pin ? null : new URLSearchParams(snapshot()).toString() }),

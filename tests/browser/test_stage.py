@@ -366,6 +366,16 @@ def test_a_long_caption_shrinks_to_fit_and_the_plots_keep_their_size(visit, serv
     assert app.plot("ipr").bounding_box() == box
 
 
+def test_text_on_stage_is_as_large_as_its_card_allows(app):
+    measure = """body => [parseFloat(getComputedStyle(body).fontSize)
+        / parseFloat(getComputedStyle(body.parentNode).fontSize),
+        body.scrollHeight > body.clientHeight]"""
+    app.open("view=communities&count=3&size=30&present=1&panels=ladder,members&cut=60")
+    short, long = (app.page.locator(".stage .body").nth(at).evaluate(measure) for at in (0, 1))
+    assert short == [pytest.approx(1.1), False]
+    assert long == [pytest.approx(0.8), True]
+
+
 def test_a_file_exported_while_zoomed_holds_every_node(app, visit, tmp_path):
     app.open("size=20&k=3&rank=2&zoom=nodes:10,30").click("Export")
     with app.page.expect_download() as download:
