@@ -11,7 +11,8 @@ import numpy as np
 from .readers.formats.exported import graph_arrays
 from .spectral.eigenpairs import Spectrum, require_exact
 
-# Where a cell starts; in many countries Excel also starts one after a semicolon.
+# Matches where a formula would begin: at the start of a cell, or after a semicolon, where Excel
+# starts a new cell in many countries. The last four signs are the full-width forms of the first.
 _FORMULA = re.compile(r"(?:^|(?<=;))(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
 
@@ -40,7 +41,7 @@ def _cells(values: Sequence[Any] | np.ndarray) -> list[Any]:
 
 def _cell(value: Any) -> Any:
     if value is None or isinstance(value, int | float | np.number):
-        return value if value == value else None
+        return value if value == value else None  # NaN alone differs from itself
     text = str(value)
     return text if _NUMBER.fullmatch(text) else _FORMULA.sub("'", text)
 

@@ -1,6 +1,6 @@
-"""Results as named columns: for printing, for `export.csv_bytes`, and for their own `to_frame`.
+"""Results as named columns, for printing, for `export.csv_bytes` and for their `to_frame` methods.
 
-The results import this module, so it reads their fields without naming their types.
+The modules of the results import this one, so it cannot import their types, and calls them `Any`.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 Columns = dict[str, Any]
 
+LISTED_LEADERS = 5
 _EVIDENCE: dict[str, Callable[[Any], Any]] = {
     "p": lambda tested: tested.evidence.p,
     "observed": lambda tested: tested.evidence.observed,
@@ -86,14 +87,14 @@ def places_table(found: Any, separated_by: Sequence[str]) -> Columns:
         "border": lambda p: "sharp" if p.distinct else "gradual",
         **_EVIDENCE,
         "stability": lambda p: p.stability,
-        "leaders": lambda p: "; ".join(graph.labels[node] for node in p.leaders[:5]),
+        "leaders": lambda p: "; ".join(graph.labels[node] for node in p.leaders[:LISTED_LEADERS]),
     }
     table = {name: [cell(each) for each in found] for name, cell in columns.items()}
     return table | {"separated_by": list(separated_by)}
 
 
 def place_members_table(found: Any, only: Any = None) -> Columns:
-    """A row for each member of each place, or `only` of one, with the leading members first."""
+    """A row for each member of each place, the leading ones first. `only` picks one place."""
     chosen = [(at, place) for at, place in enumerate(found, 1) if only in (None, place)]
     nodes = np.concatenate([np.zeros(0, int), *(place.leaders for _, place in chosen)])
     return {
@@ -123,7 +124,7 @@ def node_table(graph: Graph, nodes: np.ndarray) -> Columns:
 
 
 def vector_table(graph: Graph, vector: np.ndarray, nodes: np.ndarray | None = None) -> Columns:
-    """One vector, on all nodes or on some, from the heaviest down."""
+    """A row for each of the `nodes`, by default all, with the heaviest entries first."""
     nodes = np.arange(graph.n) if nodes is None else nodes
     order = nodes[np.argsort(-np.abs(vector[nodes]), kind="stable")]
     return {**node_table(graph, order), "entry": vector[order], "csl": vector[order] ** 2}
@@ -132,7 +133,7 @@ def vector_table(graph: Graph, vector: np.ndarray, nodes: np.ndarray | None = No
 def members_table(
     graph: Graph, members: np.ndarray, scores: np.ndarray, firmness: np.ndarray
 ) -> Columns:
-    """A community, from its best-scoring member down."""
+    """A row for each member of a community, from the best score down."""
     order = members[np.argsort(-scores[members], kind="stable")]
     return {**node_table(graph, order), "score": scores[order], "firmness": firmness[order]}
 

@@ -54,18 +54,25 @@ def _places(found: Places) -> tuple[list[str], list[list[Any]]]:
     def row(place: Place) -> list[Any]:
         name = "\N{EM SPACE}" * place.depth + capitalized(place.name)
         ranks = ", ".join(map(str, place.ranks))
-        return [name, f"{len(place.members):,}", ranks, _verdict(place), _apart(found, place)]
+        return [
+            name,
+            f"{len(place.members):,}",
+            ranks,
+            _verdict(place),
+            _set_apart_by(found, place),
+        ]
 
     return ["Place", "Nodes", "Ranks", "Verdict", "Set apart by"], [*map(row, found)]
 
 
 def _threads(found: Places) -> tuple[list[str], list[list[Any]]]:
+    """On data with layers, a row follows one place through time."""
     rows = [
         [
             capitalized(each.name),
             telling.thread_span(found.graph, each),
             telling.thread_story(found.graph, each),
-            _apart(found, each.best),
+            _set_apart_by(found, each.best),
         ]
         for each in found.timeline
     ]
@@ -77,5 +84,5 @@ def _verdict(place: Place) -> str:
     return f"{place.verdict}, {telling.p_text(place.evidence.p)}"
 
 
-def _apart(found: Places, place: Place) -> str:
+def _set_apart_by(found: Places, place: Place) -> str:
     return item_text(found.graph, place.items[0]) if place.items else ""

@@ -245,6 +245,7 @@ def _joined(lines: Sequence[str]) -> str:
 
 
 def _styled(axis: marks.Axis) -> marks.Axis:
+    """An axis in the style of print. One that has no title on the page gets that of its `meta`."""
     title = axis.get("title", {"text": axis.get("meta", "")})
     own = {key: value for key, value in axis.items() if key not in ("meta", "nticks")}
     ticks = {"exponentformat": "SI", "minexponent": 4, "ticklabelstandoff": 3}
@@ -267,6 +268,7 @@ def _fitting_ticks(axis: marks.Axis, needs: Sequence[float], length: float) -> m
 
 
 def _fitted_words(trace: Trace, pixels_a_unit: float, size: int) -> Trace:
+    """Labels that were given a width in the units of x shrink to fit it."""
     if not (room := trace["meta"].get("room")):
         return trace
     fitting = room * pixels_a_unit / (LETTER_WIDTH * max(map(len, trace["text"])))

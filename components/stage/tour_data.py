@@ -20,6 +20,8 @@ from ..storage.given import Given
 from ..storage.uploads import FILE_ROLES, Upload, Uploads
 from .tours import FILE_SETTINGS, Attachment, Tour
 
+BASE64_GROWTH = 4 / 3
+
 
 def unpack(tour: Tour, uploads: Uploads, owner: str | None = None) -> Tour:
     """Store the files that a tour carries. The result names them by this installation's tokens."""
@@ -37,20 +39,24 @@ def unpack(tour: Tour, uploads: Uploads, owner: str | None = None) -> Tour:
 
 
 def for_visitor(tour: Tour, storage: Storage, visitor: str) -> Tour:
-    """The tour with only a graph where it has someone else's file. A sweep table is shown whole."""
+    """The tour as this visitor may save it with its data.
+
+    Someone else's file may hold more than the page shows of it, so it is replaced by the graph that
+    was read from it. A sweep table stays, since the page shows all of that.
+    """
     uploads = storage.uploads
 
-    def is_theirs(token: str | None) -> bool:
+    def may_have(token: str | None) -> bool:
         return (
             not token or not uploads.has(token) or uploads.stored(token).access.is_open_to(visitor)
         )
 
     def filed(side: Query) -> dict[str, str]:
-        own = all(is_theirs(side.get(role)) for role in FILE_ROLES)
+        own = all(may_have(side.get(role)) for role in FILE_ROLES)
         return dict(side) if own else _as_graph_file(side, storage)
 
     tour = _in_every_scene(filed, tour)
-    if not all(is_theirs(token) or is_table(uploads.stored(token).data) for token in tour.tokens()):
+    if not all(may_have(token) or is_table(uploads.stored(token).data) for token in tour.tokens()):
         raise InputError("The tour names a file that someone else uploaded.")
     return tour
 
@@ -59,7 +65,7 @@ def pack(tour: Tour, uploads: Uploads) -> bytes:
     """The text of a tour file that opens whole on any machine."""
     require_files(tour, uploads)
     stored = {token: uploads.stored(token) for token in tour.tokens()}
-    size = sum(4 * len(file.data) / 3 for file in stored.values()) + limits.TOUR_BYTES
+    size = sum(BASE64_GROWTH * len(file.data) for file in stored.values()) + limits.TOUR_BYTES
     limits.require_within(size, limits.UPLOAD_BYTES, "bytes in a tour with its data")
     files = {
         token: Attachment(name=file.name, data=base64.b64encode(file.data).decode())
@@ -69,7 +75,7 @@ def pack(tour: Tour, uploads: Uploads) -> bytes:
 
 
 def lost_files(tour: Tour, uploads: Uploads) -> dict[str, str]:
-    """For the token of each file that is not at hand, a sentence that says who needs it."""
+    """For the token of each missing file, a sentence that names the scenes which need it."""
     lost = {}
     for token, numbers in tour.tokens().items():
         if not uploads.has(token):
@@ -87,7 +93,7 @@ def require_files(tour: Tour, uploads: Uploads) -> None:
 
 
 def on_files(query: Query, storage: Storage) -> dict[str, str]:
-    """The same view, with a graph that came from Python as a file that a tour can carry."""
+    """The same view, in which a graph from Python is replaced by a file that a tour can carry."""
 
     def filed(side: Query) -> dict[str, str]:
         return _as_graph_file(side, storage) if side.get("source") == Given.name else dict(side)
@@ -130,7 +136,7 @@ def _in_every_scene(change: Callable[[Query], dict[str, str]], tour: Tour) -> To
 
 
 def _on_both_sides(change: Callable[[Query], dict[str, str]], query: Query) -> dict[str, str]:
-    """Change a view, and the view that is pinned beside it."""
+    """Apply the change to a view, and to the view that is pinned beside it."""
     pin = unpacked(query.get("pin", ""))
     changed = change(pin)
     return change(query) | ({"pin": packed(changed)} if changed != pin else {})

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from ...core import limits
 from ...core.errors import InputError
+from ...core.sources.source import Source
 from ..assets import ASSETS
 from ..state import MOST_STAGE_PANELS, Page, Query, Text, parse, text_of, unpacked
 from ..storage.uploads import FILE_ROLES
@@ -20,9 +21,10 @@ from ..views.explore_comparison import COMPARING
 FORMAT, VERSION = "eigenlens-tour", 2
 FOLDER = ASSETS / "tours"
 BUILT_IN = ("model", "data", "communities")
-SCENE_KEYS = ("present", "panels", "caption")  # a scene gives these itself
+SCENE_KEYS = ("present", "panels", "caption")  # a scene holds these apart from its settings
+PASSING_SETTINGS = ("review", "search", "run", "ran")  # work in hand, which no scene keeps
 FILE_SETTINGS = (*FILE_ROLES, "results")  # these hold the token of an upload
-HEAD_BYTES = 400
+HEAD_BYTES = 400  # a tour names its format within this many bytes of its start
 BASE64 = f"{string.ascii_letters}{string.digits}+/=".encode()
 
 
@@ -60,7 +62,7 @@ class Tour(BaseModel):
     version: int = VERSION
     title: Text = "My tour"
     scenes: tuple[Scene, ...] = Field(default=(), max_length=limits.SCENES)
-    files: dict[str, Attachment] = Field(default_factory=dict)  # by their tokens in the scenes
+    files: dict[str, Attachment] = Field(default_factory=dict)  # by the tokens that scenes use
 
     def queries(self) -> list[dict[str, str]]:
         return [scene.query() for scene in self.scenes]
@@ -82,14 +84,15 @@ def tokens_in(query: Query) -> list[str]:
 
 
 def is_tour(data: bytes) -> bool:
-    """Whether a file means to be a tour, though it may be a bad one. The format is named first."""
+    """Whether a file claims to be a tour. It may still be a bad one."""
     return f'"{FORMAT}"'.encode() in data[:HEAD_BYTES].replace(b"\0", b"")
 
 
 def read_tour(data: bytes) -> Tour:
     """Check a tour file whole, without building any graph. The first fault is named."""
     limits.require_within(len(data), limits.UPLOAD_BYTES, "bytes in a tour with its data")
-    # Parsing costs many times the size of anything but long strings. UTF-16 pads those with zeros.
+    # Parsed JSON takes many times the room of its text, except for long strings. So the size is
+    # checked first without the letters of base64, and without the zero bytes of UTF-16.
     _require_short(len(data.translate(None, BASE64 + b"\0")))
     try:
         content = json.loads(data)
@@ -111,12 +114,13 @@ def read_tour(data: bytes) -> Tour:
         raise InputError(f"The tour's {named}: {fault['msg']}.") from None
     for number, scene in enumerate(tour.scenes, 1):
         with naming_scene(number):
-            check_scene(scene)
+            _check_scene(scene)
     return tour
 
 
 @contextmanager
 def naming_scene(number: int, needed: bool = True) -> Iterator[None]:
+    """Put the scene's number in front of any refusal. A lone view has no need of one."""
     try:
         yield
     except InputError as error:
@@ -127,29 +131,33 @@ def _require_short(size: int) -> None:
     limits.require_within(size, limits.TOUR_BYTES, "bytes in a tour, besides its data")
 
 
-def check_scene(scene: Scene) -> None:
+def _check_scene(scene: Scene) -> None:
+    """Refuse a panel, a view or a setting that does not exist, and a value that is not allowed."""
     for name in scene.panels:
         panel_named(name)
     query = scene.query()
     for settings in (query, unpacked(query.get("pin", ""))):
         source, page = parse(settings)
         view_named(page.view)
-        for name in settings.keys() - {"source", *type(source).model_fields, *Page.model_fields}:
-            raise InputError(f"{source.name} has no setting {name!r:.40}.")
+        if unknown := sorted(settings.keys() - _setting_names(source)):
+            raise InputError(f"{source.name} has no setting {unknown[0]!r:.40}.")
+
+
+def _setting_names(source: Source) -> set[str]:
+    return {"source", *type(source).model_fields, *Page.model_fields}
 
 
 def scene_of(query: Query) -> Scene:
-    """The scene that shows what a page with these settings shows in its `panels`."""
+    """The scene for a page with these settings. Its `panels` are those that were on screen."""
     source, page = parse(query)
-    known = {"source", *type(source).model_fields, *Page.model_fields}
-    known -= {*SCENE_KEYS, "review", "search", "run", "ran"}
+    known = _setting_names(source) - {*SCENE_KEYS, *PASSING_SETTINGS}
     known -= {"view"} if page.view == TOURS else set()
     panels = tuple(filter(None, page.panels.split(",")))[:MOST_STAGE_PANELS]
     if not page.present and not COMPARING & set(panels):
-        known -= {"pin"}  # on stage it would double panels that the page showed once
+        known -= {"pin"}  # on stage it would put a pinned copy beside each panel
     settings = {name: text for name, text in query.items() if name in known}
     if "phase" in panels and not page.results:
-        settings["run"] = "1"  # another server has none of its points
+        settings["run"] = "1"  # another server has to compute the diagram first
     return Scene(settings={**settings}, panels=panels, caption=page.caption)
 
 
