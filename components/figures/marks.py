@@ -82,7 +82,7 @@ def figure(
     )
     margin = {
         "l": ticks + 14 if y.get("title") else ticks if y["visible"] and y["showticklabels"] else 4,
-        "b": 38 if x.get("title") else 22 if x["visible"] and x["showticklabels"] else 4,
+        "b": 41 if x.get("title") else 24 if x["visible"] and x["showticklabels"] else 4,
         "r": 10 if x["visible"] else 4,
         "t": 6,
     }

@@ -16,15 +16,16 @@ def clipped(app):
     return app.page.evaluate(CLIPPED_TEXT)
 
 
-def test_no_view_cuts_its_text(small):
+def test_no_view_cuts_its_text(small, real_data):
+    real_data("graphs/football.gml")
     small.open()
     for query in (
         "",
         "unmix=auto&overview=1",
         "pin=k%3D12&eps=2",
         "view=communities",
-        "view=explain",
-        "view=embedding",
+        "view=explain&source=football",
+        "view=embedding&source=football",
         "view=sweep&scan=0",
         "view=tours",
     ):
