@@ -45,6 +45,13 @@ SCANNED = EPS_LADDER[::2]
 NOTHING = "nothing else"
 MOST_CELLS = 10_000
 TABLE_MEASURE = "n_ipr"  # an opened table shows this one at first, since every table has it
+# The menu has no room for these measures' full titles, which head the diagram.
+IN_MENU = {
+    "n_ipr": "Mean IPR times n",
+    "ipr": "Mean IPR",
+    "host_mass": "Mass on one group",
+    "findings": "Ranks beyond chance",
+}
 OF_THE_BAND = ("n_ipr", "ipr", "host_mass", "findings")  # the other measures ignore the band
 
 
@@ -145,6 +152,10 @@ def phase_figure(lens: Lens) -> Figure:
     )
 
 
+def _menu_title(name: str) -> str:
+    return IN_MENU.get(name, MEASURES[name])
+
+
 def _computes(plan: Plan, name: str) -> bool:
     return name not in ON_REQUEST or getattr(plan, name)
 
@@ -152,14 +163,14 @@ def _computes(plan: Plan, name: str) -> bool:
 def _why_empty(rows: list[Row], shown: str) -> str:
     if all(row.error for row in rows):
         return f"No point of this sweep is possible. {rows[0].error}"
-    return f"No point of this sweep has a value for “{MEASURES[shown]}”. Choose another measure."
+    return f"No point of this sweep has a value for “{_menu_title(shown)}”. Choose another measure."
 
 
 def _awaiting_run(lens: Lens, plan: Plan) -> str:
     """What the controls ask for and the diagram lacks, since it was run before they changed."""
     if lens.page.results:
         return ""
-    wanted = [] if _computes(plan, measure(lens)) else [f"“{MEASURES[measure(lens)]}”"]
+    wanted = [] if _computes(plan, measure(lens)) else [f"“{_menu_title(measure(lens))}”"]
     if last_rank(lens) != plan.k:
         wanted.append(f"last rank {last_rank(lens)} in place of {plan.k}")
     return f"press Run for {' and '.join(wanted)}" if wanted else ""
@@ -247,7 +258,7 @@ def sidebar(lens: Lens) -> list[Any]:
         offered = offered_measures(lens)
         held = fixed(opened(lens)[0]) if lens.page.results else []
         running = is_started(lens) and not points(lens, planned(as_run(lens))).finished
-    measured = control(Page, "measure", {name: MEASURES[name] for name in offered})
+    measured = control(Page, "measure", {name: _menu_title(name) for name in offered})
     if lens.page.results:
         buttons = html.Div([patch_button("Close", {"results": None}), *files], className="row")
         lines = [html.P(line, className="hint") for line in held]
