@@ -6,11 +6,12 @@ from itertools import permutations
 
 import pytest
 
+from eigenlens.components.page.arrivals import ways_to_open
 from eigenlens.components.page.frames import frame
 from eigenlens.components.page.upload_card import reviewed
 from eigenlens.components.state import packed, patched, unpacked
 from eigenlens.components.storage import Storage
-from eigenlens.components.storage.uploads import FILE_ROLES
+from eigenlens.components.storage.uploads import FILE_ROLES, Upload
 from eigenlens.components.views.view import Pace
 from eigenlens.components.widgets.markup import markup
 
@@ -81,3 +82,10 @@ def test_a_link_names_each_of_its_missing_files():
     pinned = dropped("p,q\nq,r\n")[1]
     assert "8.csv, the graph's file in the pinned view" in said(link | {"pin": packed(pinned)})[0]
     assert said(patched(link, {"names": None}))[0] == ["the graph's file", "the node table"]
+
+
+def test_a_dropped_node_table_keeps_the_way_in_which_the_graph_was_read():
+    graph, table = (STORAGE.uploads.store(each.encode(), "t.csv") for each in (PATH, TEAMS))
+    query = {"source": "upload", "file": graph, "header": "no"}
+    _, ways = ways_to_open({"file": table, "dropped": "1"}, query, STORAGE)
+    assert ways["The node table of the open graph"] == Upload(file=graph, nodes=table, header="no")

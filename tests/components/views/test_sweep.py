@@ -1,6 +1,8 @@
 import re
+from dataclasses import replace
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from eigenlens.components.cli import main
@@ -12,6 +14,7 @@ from eigenlens.components.views import lens_for, panel_named, sweep
 from eigenlens.components.views.view import Pace
 from eigenlens.core import Graph, load, spectrum
 from eigenlens.core.sweep import CouplingScan, plan_sweep, read_table, run_sweep, table_bytes
+from eigenlens.core.sweep.measurements import measures_of
 
 STORAGE = Storage()
 SMALL = {"size": "12"}
@@ -235,3 +238,27 @@ def test_a_decimal_comma_in_from_or_to_is_one_number():
 def test_a_comma_that_may_stand_inside_a_number_is_refused(values):
     made, _ = framed(ONE_AXIS | SMALL | {"across_values": values})
     assert "could be one number or two" in made["panels"]["phase"]["instead"]
+
+
+def test_a_click_takes_the_replicate_that_is_nearest_to_the_mean():
+    plan = plan_sweep("twolevel", {"eps": [1]}, SMALL, replicates=3)
+    rows = (replace(row, transition=(2, 4, 5)[row.replicate]) for row in run_sweep(plan))
+    table = STORAGE.uploads.store(table_bytes(plan, rows), "t.csv")
+    (click,) = clicks(
+        lens_for({"view": "sweep", "results": table, "measure": "transition"}, STORAGE)
+    )
+    assert (click["rank"], click["seed"]) == ("4", "1")
+
+
+def test_a_large_graph_has_no_spacing_ratio_and_a_signed_one_no_f1():
+    assert "spacing" not in measures_of(load("anderson", lattice="chain", size=5001))
+    weights, known = np.ones((6, 6)), (np.arange(5),)
+    assert "f1" in measures_of(Graph.from_matrix(weights, communities=known))
+    assert "f1" not in measures_of(Graph.from_matrix(-weights, communities=known, signed=True))
+
+
+def test_the_plots_have_no_more_ranks_than_the_box_says():
+    many_beads = {"count": "90", "size": "2"}
+    assert (
+        lens_for(many_beads, STORAGE).k > lens_for(many_beads | {"view": "sweep"}, STORAGE).k == 100
+    )
