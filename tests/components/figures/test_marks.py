@@ -4,7 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eigenlens.components.export.print_figures import Paper, paper_figure
 from eigenlens.components.figures import marks
+from eigenlens.components.lens import Lens
 
 
 def room_for(ticks, log=False):
@@ -29,3 +31,10 @@ def test_even_ticks_thin_out_evenly_and_a_log_axis_counts_in_decades():
     shown = [np.flatnonzero(needs <= room).tolist() for room in (1.2, 1, 0.5)]
     assert shown == [list(range(9)), [0, 2, 4, 6, 8], [0, 4, 8]]
     assert room_for({1: "1", 100: "100"}, log=True)["yaxis"] == [0, marks.LINE_HEIGHT / 2]
+
+
+def test_a_narrow_printed_figure_keeps_every_other_tick():
+    lens = Lens.of({"count": "10", "size": "10", "rank": "1"})
+    wide, narrow = (paper_figure(lens, "csl", Paper(width, 300)) for width in (900, 170))
+    ticks = wide["layout"]["xaxis"]["ticktext"]
+    assert len(ticks) == 10 and narrow["layout"]["xaxis"]["ticktext"] == ticks[::2]

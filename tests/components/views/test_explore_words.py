@@ -7,6 +7,7 @@ import pytest
 
 from eigenlens.components.figures import marks
 from eigenlens.components.page.frames import frame
+from eigenlens.components.results.subjects import subject_classes
 from eigenlens.components.stage.tours import read_tour
 from eigenlens.components.storage import Storage
 from eigenlens.components.views import explore_comparison, lens_for
@@ -33,6 +34,22 @@ def test_only_a_localized_rank_has_a_host():
         ("Host: 100 nodes", "all of bead 1"),
         ("Where rank 18 is largest", ""),
     ]
+
+
+def test_a_vector_that_the_verdicts_call_spread_out_loses_its_host(senate):
+    query = {"source": "senate", "first": "101", "k": "9", "rank": "9"}
+    storage = Storage()
+    guessed, known = (
+        frame(query, [pace], storage)["panels"]["host"]["figure"]["layout"]["meta"]["title"]
+        for pace in (Pace.LIVE, Pace.JUDGED)
+    )
+    assert guessed.startswith("Host: ") and known == "Where rank 9 is largest"
+
+
+@pytest.mark.parametrize(("drawing", "colours"), [("trace", 2), ("graph", 1)])
+def test_classes_have_colours_only_beside_their_legend(drawing, colours):
+    panels = frame({"size": "20", "drawing": drawing}, [Pace.AHEAD], STORAGE)["panels"]
+    assert sum("customdata" in each for each in panels["csl"]["figure"]["data"]) == colours
 
 
 @pytest.mark.parametrize(("query", "any_weaker"), [({"eps": "2"}, True), ({"k": "12"}, False)])
@@ -74,6 +91,15 @@ def test_the_smallest_of_many_classes_has_a_colour_while_it_is_the_subject():
 
     assert colour_of_h(place="12:A1") is None
     assert colour_of_h(place="12:H1") in marks.CLASS_COLOURS
+    for kind in sizes:  # a place is its own subject, whatever else its rank is made of
+        lens = lens_for(query | {"place": f"12:{kind}1"}, STORAGE)
+        kinds = lens.graph.attributes["kind"]
+        assert subject_classes(lens, kinds) == (kinds.names.index(kind),)
     lens = lens_for(query | {"unmix": "0-7"}, STORAGE)
     mode = lens.basis.vectors[lens.graph.node("H1")].argmax()
     assert colour_of_h(unmix="0-7", rank=str(mode)) in marks.CLASS_COLOURS
+
+
+def test_football_opens_on_its_best_place(real_data):
+    real_data("graphs/football.gml")
+    assert "sets Atlantic Coast against" in judged(source="football")["texts"]["headline"]
