@@ -1,4 +1,6 @@
+import json
 import os
+import re
 import time
 from multiprocessing import active_children
 
@@ -6,7 +8,12 @@ import networkx as nx
 import pytest
 
 from eigenlens.components.export import sharing
+from eigenlens.components.export.html_file import tour_file
+from eigenlens.components.stage.tours import Scene, Tour
 from eigenlens.components.storage import Storage
+from eigenlens.components.storage.archive import Archive
+from eigenlens.components.storage.cache import Cache
+from eigenlens.components.storage.signed_folder import SignedFolder
 from eigenlens.core import load
 from eigenlens.core.progress import Cancelled, report, watched
 
@@ -29,12 +36,14 @@ def waiting_for(signal):
 
 
 def test_a_worker_has_the_caller_s_data_and_what_it_fails_at_is_done_again(tmp_path):
-    storage, caller = Storage(given=load(nx.path_graph(7))), os.getpid()
+    archive, caller = Archive(SignedFolder(tmp_path, 0), own_data=True), os.getpid()
+    storage = Storage(Cache(2**24), given=load(nx.path_graph(7)), archive=archive)
     token, signal = storage.uploads.store(b"a b", "mine.txt"), tmp_path / "signal"
 
     def reading(storage):
         seen = os.getpid() == caller, storage.uploads.stored(token).data, storage.given.n
-        return seen, [refusing, dying]
+        limits = storage.cache.capacity, storage.archive.folder.capacity, storage.archive.own_data
+        return (*seen, *limits), [refusing, dying]
 
     def refusing(storage):
         if os.getpid() != caller:
@@ -50,7 +59,7 @@ def test_a_worker_has_the_caller_s_data_and_what_it_fails_at_is_done_again(tmp_p
     heard = []
     with watched(lambda doing, fraction: heard.append((doing, fraction))):
         results = sharing.shared_out([waiting_for(signal), reading], storage, [token], "Job")
-    assert results == ["waited", (False, b"a b", 7), "refused", "died"]
+    assert results == ["waited", (False, b"a b", 7, 2**24, 0, True), "refused", "died"]
     assert {doing for doing, _ in heard} == {"Job"}
     assert heard == sorted(heard) and heard[0][1] == 0 and 0.5 < heard[-1][1] <= 1
 
@@ -74,3 +83,25 @@ def test_cancelling_ends_a_worker_in_the_middle_of_its_task(tmp_path):
     with pytest.raises(Cancelled), watched(cancel_once_started):
         sharing.shared_out([waiting_for(signal), endless], Storage(), [], "Job")
     assert not is_running()
+
+
+def test_a_worker_draws_what_the_caller_would(monkeypatch):
+    def exported():
+        storage = Storage()
+        edges = "".join(f"{a} {b} {1 + a % 3}\n" for a, b in nx.barbell_graph(5, 2).edges)
+        own = {"source": "upload", "file": storage.uploads.store(edges.encode(), "a.txt"), "k": "2"}
+        model = {"count": "2", "size": "10", "k": "2", "rank": "1", "flip": "1"}
+        scenes = [Scene(settings=each, panels=("vector",)) for each in (own, model)]
+        pack = re.search(rb'id="pack">(.*?)</script>', tour_file(Tour(scenes=scenes), storage))[1]
+        return json.loads(pack)["chunks"]
+
+    take = sharing._Queue.take
+    with monkeypatch.context() as patch:
+        patch.setattr(sharing, "idle_cores", lambda: 0)
+        alone = exported()
+    # The caller takes no task, and a task that the worker fails at ends the job without its result.
+    monkeypatch.setattr(
+        sharing._Queue, "take", lambda queue, who: take(queue, who) if who else None
+    )
+    monkeypatch.setattr(sharing._Queue, "give_back", lambda queue, item: queue.ended.set())
+    assert exported() == alone and len(alone) > 10

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eigenlens.components.stage.tours import built_in_tours, read_tour
+from eigenlens.components.stage.tours import built_in_tours, read_tour, scene_of
 from eigenlens.core import InputError
 
 # Every later release must open this file as it stands.
@@ -89,3 +89,9 @@ def test_any_file_gives_a_tour_or_a_message(key, value, cut):
         assert str(refused)
     else:
         assert read_tour(tour.model_dump_json().encode()).queries() == tour.queries()
+
+
+def test_a_scene_of_a_diagram_runs_its_sweep_unless_it_shows_a_table():
+    query = {"view": "sweep", "panels": "phase", "ran": "x"}
+    assert scene_of(query).settings == {"view": "sweep", "run": "1"}
+    assert scene_of(query | {"results": "token"}).settings == {"view": "sweep", "results": "token"}
