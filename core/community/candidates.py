@@ -29,7 +29,6 @@ RAW_CUTS = 10
 DIPS = 3
 SETTLING_ROUNDS = 5
 LEAST_OUTSIDE = 0.1  # in settling, the rest of the graph counts as at least this share of it
-FAIR_WEIGHT = 0.5  # an edge has a fair weight if it has over this share of the seed's typical one
 ONWARD_STEPS = 40
 SHORT_STEPS, LONG_STEPS = 4, 30  # of the plain walks, for small and for large communities
 ROUNDING = 1e-9  # added to a threshold, so that a value exactly on it falls on one known side
@@ -138,11 +137,8 @@ def settled(
 
 
 def shared_neighbours(region: Region) -> np.ndarray:
-    """The seeds, and the nodes that an edge of fair weight joins to most of them. Shape (m,)."""
-    rows = region.weights[region.seeds].toarray()
-    shares = rows / region.degrees[region.seeds, None]
-    fair = shares > (shares**2).sum(axis=1, keepdims=True) * (FAIR_WEIGHT + ROUNDING)
-    shared = 2 * fair.sum(axis=0) > len(region.seeds)
+    """The seeds, and the nodes that are neighbours of most of them; (m,) bools."""
+    shared = 2 * (region.weights[region.seeds] > 0).sum(axis=0) > len(region.seeds)
     shared[region.seeds] = True
     return shared
 

@@ -18,7 +18,6 @@ from .candidates import (
     candidates,
     close_candidates,
     cuts_of,
-    dips_of,
     distinct,
     long_scores,
     onward_scores,
@@ -156,9 +155,8 @@ def _next_above(region: Region, nodes: np.ndarray) -> np.ndarray | None:
     if lower.sum() < len(nodes) or SMALLEST_STEP * len(nodes) > len(region.nodes):
         return None
     around = replace(region, seeds=np.flatnonzero(lower))
-    onward = onward_scores(around, lower)
-    rankings = long_scores(around, SHORT_STEPS), onward
-    sets = np.hstack([*(candidates(around, each) for each in rankings), dips_of(around, onward)])
+    rankings = long_scores(around, SHORT_STEPS), onward_scores(around, lower)
+    sets = np.hstack([candidates(around, each) for each in rankings])
     sets |= lower[:, None]
     sizes = sets.sum(axis=0)
     sets = distinct(

@@ -28,6 +28,7 @@ def given():
 
 
 NOT_COUNTS = [-1, 2.0, 2.5, "2", True, [2], np.nan]
+NOT_COUPLINGS = [-1, np.nan, np.inf, "1", [1]]
 NOT_GRAPHS = [None, "karate", np.eye(3)]
 NOT_SPECTRA = [None, np.eye(3), el.Graph.from_matrix(1 - np.eye(3))]
 NOT_NODES = [[-1], [90], [10**30], [1.0], [True, 2], [[1, 2], [3]], [None], None, 1.5, ["nobody"]]
@@ -72,6 +73,13 @@ REFUSALS = {
         f"{name} seeds": (lambda seeds, f=f: f(given().graph, seeds), NOT_NODES, NODES)
         for name, f in SEEDED.items()
     },
+    **{
+        f"{name} eps": (lambda eps, f=f: f(given().graph, [0], eps), NOT_COUPLINGS, "or positive")
+        for name, f in SEEDED.items()
+        if name not in ("known_community", "subspace_scores")
+    },
+    "bisection eps": (lambda x: el.bisection(given().graph, x), NOT_COUPLINGS, "or positive"),
+    "embed eps": (lambda x: el.embed(given().graph, 2, x), NOT_COUPLINGS, "or positive"),
     "method": (lambda x: el.find_community(given().graph, [0], method=x), ["", 1, None], "'auto'"),
     "reseeds": (lambda x: el.find_community(given().graph, [0], reseeds=x), [-1, 2.5], "should be"),
     "most": (lambda x: el.find_communities(given().graph, [0], most=x), [0, *NOT_COUNTS], WHOLE),

@@ -3,6 +3,7 @@ import pytest
 from awkward_graphs import joined_grids, nested, path, product, random_graph
 
 from eigenlens.core import Graph, accuracy, find_community, load
+from eigenlens.core.neighbours import joined
 
 
 def test_michigan_and_alabama_lie_in_different_conferences(real_data):
@@ -50,3 +51,8 @@ def test_seeds_of_one_block_or_of_a_graph_with_none_are_not_said_to_differ(weigh
         found = find_community(graph, rng.choice(np.flatnonzero(graph.degrees()[:size]), 2, False))
         assert not found.homes
         assert "different" not in " ".join(found.notes)
+
+
+def test_two_patches_of_one_cloud_that_share_nodes_are_not_different_communities():
+    points = np.random.default_rng(32).normal(size=(300, 4))
+    assert find_community(Graph.from_matrix(joined(points, 8, 300)), [0, 7]).homes == ()

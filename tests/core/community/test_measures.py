@@ -48,3 +48,7 @@ def test_seeds_of_different_known_communities_have_them_all():
     first, second, third = graph.communities[:3]
     truth = known_community(graph, [first[0], first[1], second[0], third[0]])
     assert set(truth) == {*first, *second, *third}
+
+
+def test_a_node_that_is_listed_twice_counts_once():
+    assert accuracy([0, 0, 1], [1, 0, 1]).f1 == 1

@@ -9,6 +9,9 @@ from awkward_graphs import (
     complete,
     disjoint,
     from_edges,
+    nested,
+    path,
+    product,
     random_graph,
     uneven,
 )
@@ -28,6 +31,7 @@ from eigenlens.core import (
 )
 from eigenlens.core.community import selection
 from eigenlens.core.community.rounds import INFEASIBLE
+from eigenlens.core.community.search import _mostly_shared
 from eigenlens.core.progress import Cancelled, watched
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -219,3 +223,24 @@ def test_a_search_can_be_cancelled():
 
     with watched(cancel), pytest.raises(Cancelled):
         find_community(LFR, [0])
+
+
+def test_seeds_that_only_a_larger_region_joins_are_not_said_to_be_apart():
+    weights = disjoint(complete(12), complete(12), product(path(30), path(150))).tolil()
+    for clique, corner in ((0, 24), (12, weights.shape[0] - 1)):
+        weights[clique, corner] = weights[corner, clique] = 1
+    found = find_community(Graph.from_matrix(weights), [5, 17])
+    assert found.members.tolist() == list(range(24))
+    assert selection.APART.format(2) not in found.notes
+
+
+def test_a_vague_set_inside_a_large_dense_block_widens_the_search():
+    graph = Graph.from_matrix(nested((3000, 12_000), (100, 27)))
+    for seeds in ([1], [2], [3, 4]):
+        assert accuracy(find_community(graph, seeds).members, np.arange(3000)).f1 > 0.99
+
+
+def test_a_community_inside_another_is_not_a_second_community():
+    found = find_community(Graph.from_matrix(nested((25, 100, 500), (14, 6, 2))), [3, 17])
+    inner, outer = found.at_level(0), found.at_level(1)
+    assert _mostly_shared(inner, outer) and _mostly_shared(outer, inner)

@@ -112,3 +112,10 @@ def test_what_cannot_be_audited_is_refused():
         audit(spectrum(graph, 5, near=0.1), 2)
     with pytest.raises(InputError, match="needs a Spectrum"):
         audit(graph)
+
+
+def test_one_dimension_is_allowed_as_small_a_cluster_as_two_are():
+    """Either way there are two clusters to tell apart. This one has a twelfth of the nodes."""
+    small = np.arange(300) < 24
+    weights = np.where(small[:, None] == small, 1, 0.001) - np.eye(300)
+    assert audit(spectrum(Graph.from_matrix(weights), 3), 1, places=[]).wasted == []

@@ -2,6 +2,7 @@ from math import sqrt
 
 import numpy as np
 import pytest
+from awkward_graphs import complete, disjoint
 
 from eigenlens.core import Graph, InputError, spectrum
 from eigenlens.core.explain import fit_twolevel
@@ -81,3 +82,13 @@ def test_refusals():
         fit_twolevel(Graph.from_matrix(1 - np.eye(3)))
     with pytest.raises(InputError, match="nothing to fit"):
         fit_twolevel(Graph.from_matrix(1 - np.eye(3), groups="abc"), eps=0)
+
+
+def test_a_few_links_are_not_taken_to_be_node_to_node():
+    """So few random links seldom share a node, which says nothing about how they were drawn."""
+    weights = disjoint(complete(40), complete(40)).tolil()
+    for node in range(3):
+        weights[node, 40 + node] = weights[40 + node, node] = 1
+    fit = fit_twolevel(Graph.from_matrix(weights, groups=np.arange(80) // 40))
+    assert fit.model.links != "matched"
+    assert fit.model.link_density == pytest.approx(3 / 1600, rel=0.01)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from planted import anonymous, attachment, gnp, permuted_within_groups, planted
@@ -5,7 +7,7 @@ from planted import anonymous, attachment, gnp, permuted_within_groups, planted
 from eigenlens.core import Graph, load, spectrum
 from eigenlens.core.explain import EffectiveModel, why, with_groups
 from eigenlens.core.explain.reasons import reason_for
-from eigenlens.core.findings import findings, shape
+from eigenlens.core.findings import Cause, findings, shape
 
 
 def reasons(result, ranks):
@@ -102,3 +104,10 @@ def test_other_causes_and_operators_give_the_findings_facts():
     split = why(spectrum(load("twolevel"), 10, 0.1, operator="adjacency"), 5)
     assert split.kind == "cause" and split.mixing is None and "two sides" in split.facts["Why"]
     assert "separate component" in why(spectrum(load("twolevel"), 10, 0), 1).headline
+
+
+def test_a_mixture_inside_one_group_is_not_explained_as_that_group_s_split():
+    result = spectrum(load("twolevel"), 10, 0.1)
+    (split,), model = findings(result, [5]), EffectiveModel(result.graph).predict(result)
+    assert reason_for(result, split, model).kind == "stays"
+    assert reason_for(result, replace(split, cause=Cause.MIXTURE), model).kind == "cause"

@@ -91,3 +91,15 @@ def test_graphs_with_other_ids_are_refused():
     other = Graph.from_matrix(cycle(5), ids="abcde")
     with pytest.raises(InputError, match="share too few node ids"):
         compare(spectrum(other), spectrum(Graph.from_matrix(cycle(5))))
+
+
+def test_a_repeated_rank_is_matched_with_its_own_vector_where_the_bases_agree():
+    ring = spectrum(Graph.from_matrix(cycle(40)), 6)
+    assert compare(ring, ring).matched_rank.tolist() == list(range(7))
+
+
+def test_an_eigenspace_is_matched_under_uneven_degrees_too():
+    beads = load("twolevel", preset="identical", size=30)
+    a = spectrum(beads, 9, eps=0)
+    assert a.repeated.all() and np.ptp(a.metric) > 0.1
+    assert compare(a, a).overlap == pytest.approx(1, abs=1e-9)

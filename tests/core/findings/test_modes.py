@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eigenlens.core import InputError, load, spectrum, unmix
+from eigenlens.core import InputError, Modes, load, spectrum, unmix
 from eigenlens.core.findings.modes import suggested_band
 from eigenlens.core.findings.phrases import shares_text
 from eigenlens.core.spectral.operators import OPERATORS
@@ -84,3 +84,11 @@ def test_a_repeated_eigenvalue_comes_in_its_most_localized_basis(operator):
     result = spectrum(load(ring), 20, operator=operator)
     outer = np.isclose(result.values, -0.5 if operator == "walk" else 3)
     assert np.sort(result.ipr[outer])[-7:] == pytest.approx([0.5] * 7, abs=1e-3)
+
+
+def test_the_tail_of_a_small_mode_does_not_claim_the_nodes_of_a_large_one():
+    result = spectrum(load("twolevel"), 1)
+    large, small = np.full(500, 500**-0.5), np.zeros(500)
+    small[:2] = 0.998, 0.063  # the second entry is larger than any of the large mode's
+    modes = Modes(result, np.arange(2), np.column_stack([large, small]), np.eye(2))
+    assert modes.strongest[:3].tolist() == [1, 0, 0]
