@@ -129,10 +129,11 @@ def main() -> None:
     for ratio, dense, name in sorted(found, reverse=True)[:12]:
         print(f"{ratio:5.1f} times a dense solve of {dense:.3f} s | {name}")
     ratios = np.array([ratio for ratio, *_ in found])
+    lost = max((ratio - 1) * dense for ratio, dense, _ in found)
     print(
         f"Of {len(ratios) + refused} cases, {refused} were refused and {np.sum(ratios > 3)} took "
         f"over 3 times a dense solve. The median is {np.median(ratios):.2f} times, "
-        f"and the worst {ratios.max():.1f}."
+        f"and the worst {ratios.max():.1f}. The most time lost is {lost:.2f} s."
     )
 
 

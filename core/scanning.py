@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import limits
+from .arguments import checked_whole, require_type
 from .counting import counted
 from .errors import InputError
 from .graph import Graph
@@ -21,22 +22,57 @@ if TYPE_CHECKING:
     import pandas as pd
 
 EXACT_NODES = 2_000  # up to here a dense solve takes about as long as an estimate
-WINDOWS, MOST_WINDOWS = 64, 1_000
-DENSITY_ENTRIES = 320_000_000  # nodes times windows; the default, on the largest graph
+WINDOWS, FEWEST_WINDOWS, MOST_WINDOWS = 64, 4, 1_000
+DENSITY_ENTRIES = 320_000_000  # nodes times windows; it allows the default on the largest graph
+# By default an estimate takes as many probes as `PROBING_WORK` pays for, between these two counts.
 FEWEST_PROBES, MOST_PROBES = 8, 64
-PROBING_WORK = 16_000_000  # probes times the entries in a product, between those two counts
+PROBING_WORK = 16_000_000  # probes times the entries in one product
+PROBE_LIMIT = 10_000  # the most that can be asked for
 SMALLEST_BLOCK = 12  # nodes; with many probes at once, dense products win on smaller blocks
-NODE_COST = 20  # entries that cost as much as a node's terms do, to store and to combine
-EMPTY = 0.01  # of an eigenvalue; a window with less holds only the tails of its neighbours
+NODE_COST = 20  # storing and combining one node's terms costs as much as this many entries
+EMPTY = 0.01  # a window that counts fewer eigenvalues holds only the tails of its neighbours
 OCCUPIED = 0.1  # a lone eigenvalue counts 0.47 or more in its window; an estimate may give less
 LOCALIZED_SHARE = 0.1  # of the nodes; one vector of Gaussian noise has 1/3, and several have more
-LOOSER = 8  # times a run's usual share: such windows are the foot of a bulk, and a band apart
+# Windows with this many times the median share of their run are the edge of a spread bulk, and so
+# make a band of their own.
+LOOSER = 8
 SMALLEST_BAND = 0.3  # eigenvalues; less is the tail of one that lies in a neighbouring window
+TIE = 1e-9  # of a window's width; eigenvalues that are closer differ only by rounding
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SpectrumScan:
-    """The spectrum in windows of one width, by rising eigenvalue. See `scan` for the fields."""
+    """The whole spectrum in windows of one width, by rising eigenvalue. `scan` returns it.
+
+    Attributes
+    ----------
+    graph, operator, eps
+        The graph that was scanned, the operator's name, and the coupling.
+    windows
+        Their `low` and `high` ends, their `count`, `width` and `edges`.
+    values
+        The eigenvalue in the middle of each window.
+    counts
+        How many eigenvalues each window holds. They sum to the number of nodes that have edges.
+    share
+        The share of the nodes that each window's vectors live on. It is NaN for an empty window.
+    bands
+        The stretches (low, high) whose share is under a tenth, with the most localized first.
+    exact
+        Whether the scan comes from a full solve, and not from an estimate.
+    probes
+        The number of random vectors behind an estimate, or 0.
+    eigenvalues, ipr
+        For an exact scan, those of every rank, with an IPR of NaN where the eigenvalue is
+        repeated. For an estimate both are None.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> seen = el.scan(el.load("karate"))
+    >>> seen.exact, round(float(seen.counts.sum())), seen.count_between(0.5, 1)
+    (True, 34, 4.0)
+    """
 
     graph: Graph
     operator: Operator
@@ -44,16 +80,18 @@ class SpectrumScan:
     windows: Windows
     counts: np.ndarray
     share: np.ndarray
-    probes: int = 0  # the random vectors behind an estimate
-    eigenvalues: np.ndarray | None = None  # of an exact scan: all of them, by rank
-    ipr: np.ndarray | None = None  # of their vectors; NaN where the eigenvalue is repeated
+    probes: int = 0
+    eigenvalues: np.ndarray | None = None
+    ipr: np.ndarray | None = None
 
     @property
     def exact(self) -> bool:
+        """Whether the scan comes from a full solve."""
         return self.eigenvalues is not None
 
     @property
     def values(self) -> np.ndarray:
+        """The eigenvalue in the middle of each window."""
         return self.windows.middles
 
     @cached_property
@@ -61,7 +99,8 @@ class SpectrumScan:
         """The runs of localized windows, as (low, high), with the most localized first."""
         share = self.share
         if self.eigenvalues is not None and self.ipr is not None:
-            # Vectors that cover the graph between them can each be localized.
+            # Vectors can each be localized and yet cover the graph between them. An exact scan
+            # knows their own shares, and takes the geometric mean of those where it is smaller.
             weights = self.windows.weights(self.eigenvalues)
             own = np.where(np.isnan(self.ipr), 1, 1 / (self.graph.n * self.ipr))
             share = np.fmin(share, np.exp(weights @ np.log(own) / np.maximum(self.counts, EMPTY)))
@@ -80,7 +119,7 @@ class SpectrumScan:
     def count_between(self, low: float, high: float) -> float:
         """How many eigenvalues lie from `low` to `high`."""
         if self.eigenvalues is not None:
-            blur = 1e-9 * self.windows.width
+            blur = TIE * self.windows.width
             return float(
                 np.sum((low - blur <= self.eigenvalues) & (self.eigenvalues <= high + blur))
             )
@@ -96,17 +135,18 @@ class SpectrumScan:
         """The rank that an eigenvalue of this size has; approximate, unless the scan is exact."""
         if self.eigenvalues is not None:
             distances = np.abs(self.eigenvalues - value)
-            return int(np.argmax(distances <= distances.min() + 1e-9 * self.windows.width))
+            return int(np.argmax(distances <= distances.min() + TIE * self.windows.width))
         ahead = self.count_between(*((-np.inf, value) if self._ascends else (value, np.inf)))
         return min(round(ahead), round(self.counts.sum()) - 1)
 
     @property
     def beyond_last(self) -> float:
-        """Where to look `near` for the last ranks."""
+        """A value past the end of the spectrum, which as `near` gives the last ranks."""
         step = self.windows.width
         return self.windows.high + step if self._ascends else self.windows.low - step
 
     def rank_phrase(self, value: float) -> str:
+        """`rank_at` in words, rounded unless the scan is exact."""
         rank = self.rank_at(value)
         return f"rank {rank:,}" if self.exact else f"about rank {roughly(rank, 3):,}"
 
@@ -137,7 +177,7 @@ class SpectrumScan:
         }
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each window."""
+        """A pandas table with a row for each window."""
         return data_frame(self.table())
 
     @property
@@ -174,9 +214,10 @@ class Scanner:
         probes: int | None = None,
         seed: int = 0,
     ) -> None:
-        _require_whole(windows, 4, MOST_WINDOWS, "windows")
-        _require_whole(FEWEST_PROBES if probes is None else probes, 2, 10_000, "probes")
-        _require_whole(seed, 0, 2**32, "seed")
+        require_type(graph, Graph)
+        windows = checked_whole(windows, "windows", FEWEST_WINDOWS, MOST_WINDOWS)
+        probes = None if probes is None else checked_whole(probes, "probes", 2, PROBE_LIMIT)
+        seed = checked_whole(seed, "seed")
         limits.require_within(graph.n * windows, DENSITY_ENTRIES, "nodes times windows", "windows")
         self.graph, self.eps = graph, graph.checked_eps(eps)
         self.definition = operator_for(graph, operator)
@@ -209,7 +250,7 @@ class Scanner:
         usual = int(np.clip(PROBING_WORK / cost, FEWEST_PROBES, MOST_PROBES))
         wanted = self.probes or usual - usual % FEWEST_PROBES
         density.add(min(density.block, wanted - density.probes))
-        if density.probes > 1:  # a share takes two
+        if density.probes > 1:  # a share is estimated from pairs of different probes
             self.latest = self._estimate(density)
         if density.probes == wanted:
             self.finished, self._density = True, None
@@ -305,11 +346,5 @@ def _runs(flags: np.ndarray) -> list[list[int]]:
 
 
 def roughly(number: float, digits: int) -> int:
+    """The nearest whole number with this many significant digits."""
     return round(float(f"{number:.{digits}g}"))
-
-
-def _require_whole(value: object, least: int, most: int, name: str) -> None:
-    if not isinstance(value, int | np.integer) or not least <= value <= most:
-        raise InputError(
-            f"{name} must be a whole number from {least} to {most:,}, not {value!r:.40}.", name
-        )

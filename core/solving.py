@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from . import limits
-from .arguments import require_type
+from .arguments import checked_whole, require_type
 from .errors import InputError
 from .graph import Graph
 from .lazy import cached_property, frozen
@@ -20,13 +20,13 @@ from .solvers.rayleigh_ritz import column_norms
 from .solvers.reduced_basis import ReducedBasis
 from .solvers.threads import one_numpy_thread, one_thread_pool
 from .spectral.clustering import quartimax
-from .spectral.eigenpairs import Preview, Spectrum, require_exact
+from .spectral.eigenpairs import Preview, Spectrum, require_spectrum_or_preview
 from .spectral.operators import Operator, Terms, operator_for
 
 EIGENSPACE_ENTRIES = 10_000_000  # nodes times eigenpairs that `leverage` will solve for
 MOST_UNMIXED = 300  # copies of one eigenvalue; more keep the basis that the solver gave
 ANCHORS_A_DECADE = 4  # with two, previews of the Senate fail above eps 1
-SPARE_VECTORS = 10  # at each anchor, for the pairs that rise past rank k before the next
+SPARE_VECTORS = 10  # at each anchor, for pairs that rise above rank k before the next anchor
 PREVIEW_BYTES = 256 * 2**20  # for all the anchors of one solver
 
 
@@ -64,21 +64,21 @@ class Solver:
         operator: Operator | None = None,
         near: float | None = None,
     ) -> None:
-        if not isinstance(k, int | np.integer) or k < 0:
-            raise InputError(f"The last rank k must be a whole number, 0 or more, not {k!r}.", "k")
+        require_type(graph, Graph)
+        k = checked_whole(k, "k")
         if near is not None and not (
             isinstance(near, int | float | np.number) and np.isfinite(near)
         ):
             raise InputError(f"The eigenvalue to look near must be a number, not {near!r}.", "near")
         limits.require_within(min(k, graph.n - 1), limits.EIGENPAIRS, "ranks", "k")
-        entries = graph.n * min(int(k) + 1, graph.n)
+        entries = graph.n * min(k + 1, graph.n)
         limits.require_within(entries, limits.VECTOR_ENTRIES, "eigenvector entries", "k")
-        self.graph, self.k, self.near = graph, int(k), near
+        self.graph, self.k, self.near = graph, k, near
         self.definition = operator_for(graph, operator)
         self.operator = self.definition.name
         self._centre = None if near is None else float(self.definition.own_values(np.array(near)))
         self._components: dict[bool, Components] = {}
-        # Replaced whole, under the lock, so that readers need none.
+        # These two are only ever replaced whole, under the lock, so that readers need no lock.
         self._anchors: list[_Anchor] = []
         self._bases: dict[_Ends, ReducedBasis] = {}
         self._anchoring = threading.Lock()
@@ -159,7 +159,7 @@ class Solver:
         """
         if not 0 < low < high < np.inf:
             raise InputError(f"Previews need 0 < low < high, not {low} and {high}.", "eps")
-        # An anchor's own vectors, and twice as many for the basis that it shares with the next.
+        # Each anchor holds its vectors in 4-byte numbers, and twice as many in its basis.
         room = PREVIEW_BYTES // (3 * 4 * self.graph.n * (self.k + 1 + SPARE_VECTORS))
         if self.near is not None or not self.graph.coupled or room < 2:
             return []
@@ -210,12 +210,13 @@ class Solver:
     @one_numpy_thread()
     def _spectrum(self, matrix: Matrix, eps: float, ranking: Ranking, components: int) -> Spectrum:
         degrees, vectors = self._family.degrees(eps), ranking.vectors(self.graph.n)
-        whole = self.near is None and components == 1
+        has_rank_0 = self.near is None and components == 1
         turned_from = 0
-        if whole and ranking.repeated[0] and (trivial := matrix.terms.trivial) is not None:
+        if has_rank_0 and ranking.repeated[0] and (trivial := matrix.terms.trivial) is not None:
             _lead_with(trivial * (degrees > 0), vectors, np.sum(ranking.eigenspace == 0))
             turned_from = 1
-        # Entries that are solved for anew need each vector's own eigenvalue, to the last digit.
+        # Vectors that share an eigenvalue are turned to be as localized as they can be. That is not
+        # done if light nodes are solved anew, which needs each vector's own value exactly.
         anew = matrix.stretch is not None and matrix.exacting
         for ranks in ranking.shared_spaces() if ranking.repeated.any() and not anew else ():
             if 1 < len(ranks := ranks[ranks >= turned_from]) <= MOST_UNMIXED:
@@ -229,6 +230,7 @@ class Solver:
             matrix.terms, ranking.values, vectors, ranking.eigenspace, ranking.repeated
         )
         squares = matrix.square_sum()
+        # A Laplacian's eigenvalues are `origin` minus the form's, which changes their squares.
         if origin := (self.definition.counts_up_from or 0) / matrix.terms.unit:
             squares += origin * (origin * np.count_nonzero(degrees) - 2 * float(matrix.trace()))
         norm = max(squares, 0) ** 0.5 * matrix.terms.unit
@@ -254,7 +256,10 @@ class Solver:
 
     @cached_property
     def _sign_reference(self) -> np.ndarray:
-        """Every vector points its way. It is positive, and random so that no symmetry ties it."""
+        """Each eigenvector takes the sign that gives it a positive inner product with this vector.
+
+        It is positive, and random so that no symmetry of the graph makes that product zero.
+        """
         return np.random.default_rng(0).exponential(size=self.graph.n)
 
 
@@ -291,13 +296,33 @@ def spectrum(
     operator: Operator | None = None,
     near: float | None = None,
 ) -> Spectrum:
-    """Ranks 0 to k of the operator at coupling eps; fewer on a small graph.
+    """The leading eigenvalues and eigenvectors of a graph's operator, or those near a value.
 
-    The operator is by default the random walk, or adjacency on a signed graph.
-    The two Laplacians rank by ascending eigenvalue, the others by descending. With `near`, the
-    result is the k + 1 pairs whose eigenvalues lie closest to it, in the same order; any
-    number beyond the last eigenvalue gives the last ranks.
+    The method is chosen from the matrix, and every result is checked: no copy of a repeated
+    eigenvalue is lost, and the IPR of every other vector is within 0.1%.
 
+    Parameters
+    ----------
+    graph
+        The graph, from `load` or `Graph.from_matrix`.
+    k
+        The last rank. The result has k + 1 pairs, or as many as there are nodes with edges.
+    eps
+        The coupling, which multiplies the weights between groups. None takes the graph's own.
+    operator
+        "walk", "adjacency", "laplacian", "normalized", "modularity" or "regularized". None takes
+        the walk, or adjacency on a signed graph.
+    near
+        If it is given, the result holds the k + 1 pairs whose eigenvalues lie closest to it. Any
+        number beyond the last eigenvalue gives the last ranks.
+
+    Returns
+    -------
+    Spectrum
+        The pairs by rank: by rising eigenvalue for the two Laplacians, and otherwise by falling.
+
+    Examples
+    --------
     >>> path = Graph.from_matrix([[0, 1, 0], [1, 0, 1], [0, 1, 0]])
     >>> spectrum(path, operator="laplacian").values[1:].round(6).tolist()
     [1.0, 3.0]
@@ -308,24 +333,58 @@ def spectrum(
 def spectra(
     graph: Graph, eps_values: Iterable[float], k: int = 100, operator: Operator | None = None
 ) -> Iterator[Spectrum]:
-    """`spectrum` at each coupling in turn, sharing the work. Small steps share the most."""
-    return map(Solver(graph, k, operator).at, eps_values)
+    """`spectrum` at each of several couplings, sharing the work. Small steps share the most.
+
+    Parameters
+    ----------
+    graph, k, operator
+        These are as for `spectrum`.
+    eps_values
+        The couplings, in any order.
+
+    Returns
+    -------
+    Iterator[Spectrum]
+        A result for each coupling, which is solved only when it is asked for.
+
+    Examples
+    --------
+    >>> import eigenlens as el
+    >>> [each.transition for each in el.spectra(el.load("twolevel"), [0.1, 1], k=10)]
+    [5, 5]
+    """
+    solver = Solver(graph, k, operator)
+    if isinstance(eps_values, str) or not np.iterable(eps_values):
+        raise InputError(f"Give the couplings as a list, not {eps_values!r:.40}.", "eps")
+    return map(solver.at, eps_values)
 
 
 def leverage(result: Spectrum, rank: int) -> np.ndarray:
-    """Each node's leverage in the whole eigenspace of `rank`, shape (n,). It needs no basis.
+    """Each node's share of the whole eigenspace of a rank, which does not depend on its basis.
 
-    This is the diagonal of the orthogonal projector on that space: each entry is in [0, 1], and
-    they sum to the multiplicity. Where the space may run past the result, more pairs are solved.
+    This is the diagonal of the orthogonal projector on that space. For a rank that is not
+    repeated, it is the square of its vector.
 
+    Parameters
+    ----------
+    result
+        A `Spectrum`. If the eigenspace may run past its last rank, more pairs are solved.
+    rank
+        Any rank of the eigenspace.
+
+    Returns
+    -------
+    numpy.ndarray
+        A number from 0 to 1 for each node. They sum to the eigenvalue's multiplicity.
+
+    Examples
+    --------
     >>> triangle = Graph.from_matrix(1 - np.eye(3))
     >>> leverage(spectrum(triangle, k=1), 1).round(3).tolist()
     [0.667, 0.667, 0.667]
     """
-    require_exact(result, "measured for leverage")
-    require_type(result, Spectrum)
-    if not isinstance(rank, int | np.integer) or not 0 <= rank < len(result.values):
-        raise InputError(f"The rank must be from 0 to {len(result.values) - 1}.", "rank")
+    require_spectrum_or_preview(result)
+    rank = checked_whole(rank, "rank", 0, len(result.values) - 1)
     graph, value = result.graph, result.values[rank]
     active = np.count_nonzero(graph.degrees(result.eps))
     most = min(limits.EIGENPAIRS, EIGENSPACE_ENTRIES // graph.n)

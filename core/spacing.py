@@ -8,6 +8,7 @@ density of the eigenvalues.
 import numpy as np
 
 from . import limits
+from .arguments import require_type
 from .errors import InputError
 from .graph import Graph
 from .solvers.dispatch import LONG_DENSE
@@ -26,10 +27,11 @@ FEWEST_LEVELS = 12
 def gap_ratios(
     graph: Graph, eps: float | None = None, operator: Operator | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct eigenvalues but the two outermost, rising, and each one's ratio of gaps.
+    """The distinct eigenvalues in rising order, without the two ends, and a ratio for each.
 
-    That is the smaller of the gaps on its two sides, over the larger.
+    That ratio is the smaller of the gaps on the eigenvalue's two sides, over the larger.
     """
+    require_type(graph, Graph)
     limits.require_within(graph.n, MOST_NODES, "nodes solved in full for the spacing ratio")
     eps, definition = graph.checked_eps(eps), operator_for(graph, operator)
     require_edges(graph, eps)
@@ -44,7 +46,7 @@ def gap_ratios(
 
 
 def middle_half(values: np.ndarray) -> np.ndarray:
-    """The ends of a spectrum localize first, so a transition is sought without them."""
+    """The values without their first and last quarters, which localize before the rest do."""
     return values[len(values) // 4 : len(values) - len(values) // 4]
 
 

@@ -18,16 +18,19 @@ from .krylov import random_rows, scout
 from .matrix import Matrix, Product
 from .rayleigh_ritz import SUFFICIENT_RESIDUAL, Ritz, column_norms, orthonormal, rayleigh_ritz
 
-FIRST_DEGREE, TRUSTED_DEGREE, LAST_DEGREE = 20, 400, 40_000  # past the second, try other methods
+FIRST_DEGREE, LAST_DEGREE = 20, 40_000
+TRUSTED_DEGREE = 400  # before a longer filter, the caller is asked whether another method is better
 PASSES = 60
-PROBES = 2  # at first; four times as many after each find
-HEADWAY = 30  # a pass that gains less is stuck
-NEARLY_CONVERGED, HOPELESS = 1e3, 1e5  # residuals over those allowed
-# Natural logarithms of growth factors, under the 16 that single precision holds.
-GAIN = 10.0  # the most that one pass asks for
-SPREAD = 12.0  # between two vectors filtered together
-DEFLATION = 9.0  # of the top vector between two removals
-RUNAWAY = 30.0  # a correction this large is an eigenvector that the block lacked
+SCOUTED_PASSES = 2, 6  # before these passes, the lower end of the spectrum is estimated again
+PROBES = 2  # the random vectors in the first pass
+MORE_PROBES = 4  # their number grows by this factor whenever they may have found something
+HEADWAY = 30  # a pass that shrinks the worst residual by a smaller factor is stuck
+NEARLY_CONVERGED, HOPELESS = 1e3, 1e5  # ratios of a residual to the one that is allowed
+# The next three are natural logarithms of growth factors. Single precision holds about 16.
+GAIN = 10.0  # the most that one pass tries to shrink a residual
+SPREAD = 12.0  # the most that one vector may outgrow another that is filtered with it
+DEFLATION = 9.0  # the most that the top vector may grow before it is projected out again
+RUNAWAY = 30.0  # a correction this many times its expected size is a vector that the block lacked
 
 
 def refined(
@@ -43,10 +46,11 @@ def refined(
     for attempt in range(PASSES):
         if ritz.converged and not probes:
             return replace(ritz, excess=ritz.excess[:count])
-        if attempt in (2, 6):  # a lower end that was judged too high would spoil every pass
+        if attempt in SCOUTED_PASSES:  # a lower end that is too high would spoil every pass
             low = min(low, scout(matrix, 15 * attempt).lower_end)
         width, stuck = len(ritz.values), ritz.excess.max() > max(1, worst / HEADWAY)
         worst, wanted = ritz.excess.max(), len(ritz.excess)
+        # If every vector of the block lies in the last pair's cluster, the block is too narrow.
         if stuck and ritz.crowd(count) == width < widest:
             probes = min(2 * width, widest - width)
         elif stuck:
@@ -71,13 +75,11 @@ def refined(
             if grew:
                 ritz = rayleigh_ritz(matrix, basis, min(crowd, widest), width)
             rose = (ritz.values[:count] > before + 1e-12).any()
-            more = (
-                4 if worst < NEARLY_CONVERGED or grew else 1
-            )  # far from convergence, values rise anyway
-            # A loose guard just below the last pair may be part of an eigenvector above it.
+            # A guard just below the last pair, with a large residual, may be part of an eigenvector
+            # above it.
             loose = (ritz.values + 10 * ritz.norms)[crowd : crowd + 1] > ritz.values[count - 1]
-            found = rose or grew or not probed or (loose.any() and attempt < 6)
-            probes = min(more * probes, width, widest) if found else 0
+            found = rose or grew or not probed or (loose.any() and attempt < SCOUTED_PASSES[-1])
+            probes = min(MORE_PROBES * probes, width, widest) if found else 0
         del basis
     raise ConvergenceError
 
@@ -100,7 +102,7 @@ class Filter:
         self.crowded = cut < edge
         self.centre, self.radius = (cut + low) / 2, (cut - low) / 2
         self.points = np.append((values - self.centre) / self.radius, np.ones(probes))
-        self.rates = np.arccosh(np.maximum(self.points, 1))  # growth per degree
+        self.rates = np.arccosh(np.maximum(self.points, 1))  # the logarithm of growth per degree
         self.last_rate = self.rates[count - 1]
 
         gains = np.minimum(np.log(np.maximum(6 * ritz.excess, 1)), GAIN) * (ritz.excess > 0.5)
@@ -111,18 +113,17 @@ class Filter:
         self.degrees = np.maximum.accumulate(np.append(wanted, rest))
 
     def bands(self) -> Iterator[slice]:
-        """Runs of vectors that grow alike and need about the same degree, from the top down."""
+        """Runs of vectors that grow at similar rates, and so can be filtered together."""
         start = int(np.searchsorted(self.degrees, 1))
         while len(degrees := self.degrees[start:]):
             rates = np.maximum(self.rates[start:], self.last_rate)
             ends = (self.rates[start] - rates) * degrees > SPREAD
-            ends[1:] |= degrees[1:] > 2 * degrees[:-1] + 10
             stop = start + int(np.append(ends, True).argmax())
             yield slice(start, stop)
             start = stop
 
     def apply(self, matrix: Matrix, seed: int) -> tuple[np.ndarray, bool]:
-        """The filtered vectors and then probes, and whether these had their full degree."""
+        """The filtered vectors followed by the probes, and whether no filter was cut short."""
         ritz, (n, width) = self.ritz, self.ritz.vectors.shape
         doubled = matrix.product(self.centre, 2 / self.radius)
         basis = np.pad(ritz.vectors, ((0, 0), (0, self.probes)))
@@ -148,7 +149,11 @@ class Filter:
     def _recur(
         self, doubled: Product, forcing: np.ndarray, sizes: np.ndarray, band: slice, top: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, bool]:
-        """z over `sizes` and T(theta), at the band's degree or, if z runs away, before it."""
+        """The module's recurrence for one band, with the vectors `top` projected out.
+
+        It returns z divided by `sizes`, T(theta), and whether it reached the band's degree. It
+        stops sooner if z runs away.
+        """
 
         def deflated(vectors: np.ndarray) -> np.ndarray:
             return vectors - top.T @ (top @ vectors) if len(top) else vectors

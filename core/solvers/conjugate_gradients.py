@@ -17,11 +17,13 @@ from .krylov import random_rows
 from .matrix import Matrix, Product
 from .spectral_transforms import factorized
 
-HEAVY_TREE = 0.6  # its share of the weight, past which it saves more steps than it costs
+HEAVY_TREE = 0.6  # a tree with this share of the weight saves more steps than it costs
 TOLERANCE = 1e-8  # an eigenpair's residual is about this times its distance from the shift
 EXACTING_TOLERANCE = 1e-12
-STEP_PASSES = 8  # over the vectors in one step, beside its two products
-MOST_STEPS = 200  # for a random vector; more mean that the graph's shape is what crowds it
+STEP_PASSES = 8  # how often one step reads or writes the vectors, beside its two products
+# If a random vector takes more steps, it is the graph's shape that crowds the eigenvalues, and no
+# preconditioner of this kind will help.
+MOST_STEPS = 200
 
 
 def iterated_inverse(matrix: Matrix, shift: float) -> Product:
@@ -54,6 +56,7 @@ def iterated_inverse(matrix: Matrix, shift: float) -> Product:
             direction = step
         raise ConvergenceError
 
+    # A trial solve fails early where the preconditioner does too little.
     trial = random_rows(1, matrix.n, np.float64)[0]
     solve((trial - trivial * (trivial @ trial) / (trivial @ trivial))[:, None], MOST_STEPS)
     return solve

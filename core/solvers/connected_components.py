@@ -14,12 +14,12 @@ from .rayleigh_ritz import Pairs, remoteness
 from .threads import one_numpy_thread
 
 BATCHED = 128  # components up to this size are solved many at a time
-BATCH_ENTRIES = 2**17
+BATCH_ENTRIES = 2**17  # in all the matrices of one batch
 
 
 @dataclass(frozen=True)
 class Found:
-    """c pairs on each of b components of s nodes."""
+    """The eigenpairs of b components that have s nodes each, with c pairs for each component."""
 
     nodes: np.ndarray  # (b, s)
     values: np.ndarray  # (b, c)
@@ -27,12 +27,15 @@ class Found:
 
 
 def _links(family: Family) -> sparse.csr_array:
-    """Where either part has an entry. Their plain sum could cancel, if they have signs."""
+    """True where either part has an entry. A plain sum could cancel, if the parts have signs."""
     return family.within.astype(bool) + family.between.astype(bool)
 
 
 class Components:
-    """The pieces of a family at eps = 0, or at any eps > 0: largest first, without isolates."""
+    """A family's components, largest first and without isolated nodes.
+
+    They are those at any eps > 0 if `coupled`, and otherwise those at eps = 0.
+    """
 
     def __init__(self, family: Family, coupled: bool, count: int, near: float | None) -> None:
         self.family, self.count, self.near = family, count, near

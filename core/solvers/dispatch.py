@@ -180,18 +180,18 @@ class Dispatcher:
         history, count = self.history, self.count - 1
         hint = None
         if used := history.around(eps, HINTING_SOLVES):
-            hint = Hint(history.mixtures(used, eps, WIDE_BLOCK), used[0].steps, used[0].vectors)
+            hint = Hint(history.mixtures(used, eps, WIDE_BLOCK), used[0].vectors)
         long = _has_long_blocks(matrix, count)
-        ritz, steps = cancellable(long, _by_polynomials, matrix, count, hint, early=early)
+        ritz = cancellable(long, _by_polynomials, matrix, count, hint, early=early)
         if ritz:
-            history.add(Solve.of(ritz, eps, matrix.terms.unit, steps))
+            history.add(Solve.of(ritz, eps, matrix.terms.unit))
         return ritz
 
 
 def _by_polynomials(
     matrix: Matrix, count: int, hint: Hint | None, early: Early | None = None
-) -> tuple[Ritz | None, int]:
-    """The checked pairs, or None where a factorization proves cheaper; and Lanczos's steps.
+) -> Ritz | None:
+    """The checked pairs, or None where a factorization proves cheaper.
 
     One more pair is checked if it may be a copy of the last.
     """
@@ -220,14 +220,14 @@ def _by_polynomials(
     if hint and found.hinted:
         # The run had one random vector, which finds only one copy of an eigenvalue that is new.
         probe |= column_norms(hint.vectors.T @ found.basis[:, :count]).min() <= FAMILIAR
-    low, steps = found.low, found.steps
+    low = found.low
     del found
     give_up = partial(_factors_win, matrix, count)
     checked = refined(matrix, ritz, low, probe, give_up)
     if checked and not checked.ends_clear:
         ritz = rayleigh_ritz(matrix, checked.vectors, count + 1, len(checked.values))
         checked = refined(matrix, ritz, low, True, give_up)
-    return checked, steps
+    return checked
 
 
 def _may_lack_copies(ritz: Ritz, copies: int) -> bool:

@@ -22,7 +22,7 @@ from .budget import limited_to, work_left
 from .threads import blas_threads, one_numpy_thread, one_thread_pool, usable_cores
 
 PULSE = 0.1  # seconds between the chances to cancel
-PROCESSES = 2  # at once, which bounds the memory that a server's visitors can claim
+PROCESSES = 2  # this many run at once, which bounds the memory that a server's visitors can claim
 
 Result = TypeVar("Result")
 _slots = threading.Semaphore(PROCESSES)
@@ -34,7 +34,7 @@ def cancellable(
     *arguments: Any,
     **callbacks: Callable[[Any], None] | None,
 ) -> Result:
-    """`work(*arguments, **callbacks)`: elsewhere, if it is `long` and somebody could cancel it.
+    """`work(*arguments, **callbacks)`, in another process if it is `long` and can be cancelled.
 
     The callbacks, and the watcher of progress, are called on this thread either way.
     """
@@ -78,8 +78,8 @@ def _running(job: tuple) -> Iterator[SimpleQueue]:
     while not _slots.acquire(timeout=PULSE):
         report("Waiting for other long solves")
     try:
-        # Not `multiprocessing`: it would run the user's script again, and sweeps' workers may
-        # have no children of that kind.
+        # `multiprocessing` would run the user's script again, and a sweep's workers may not have
+        # children of that kind.
         process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
             stdin=subprocess.PIPE,
@@ -97,6 +97,7 @@ def _running(job: tuple) -> Iterator[SimpleQueue]:
 
 
 def _serve() -> None:
+    """The child's side: read one job, do it under the parent's limits, and send what happens."""
     work, arguments, names, cores, holds_numpy, budget = pickle.load(sys.stdin.buffer)
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must stay out of the messages

@@ -14,34 +14,36 @@ from .strips import NARROW
 from .tall import MEMORY_BOUND, combined, inner_products, rotated
 
 STEP_WORK = 100_000  # Python's own time in one step of Lanczos, in sparse entries
-LOOK_WORK = 50  # the same for each entry of the small eigenproblem, where LAPACK is not at its best
+LOOK_WORK = 50  # for each entry of the small eigenproblem, beside its cubic cost
 
 
 @dataclass(frozen=True)
 class Krylov:
-    """The Ritz pairs of a Krylov space, largest first. Valid until the iteration goes on."""
+    """The Ritz pairs of a Krylov space, largest first. The next step overwrites its basis."""
 
     values: np.ndarray
-    norms: np.ndarray  # of the residuals
+    norms: np.ndarray  # the lengths of the residuals
     block: int
-    steps: int
-    depth: int  # block products with the matrix so far
-    rotation: np.ndarray
+    depth: int  # the block products with the matrix so far
+    rotation: np.ndarray  # from the basis to the Ritz vectors
     basis: np.ndarray  # its last block is the next one, which `rotation` leaves out
-    residuals: np.ndarray  # in terms of that block
+    residuals: np.ndarray  # as combinations of that last block
 
     def vectors(self, count: int) -> np.ndarray:
         return rotated(self.basis[: -self.block].T, self.rotation[:, :count])
 
     def purify(self, out: np.ndarray) -> None:
-        """Write the first vectors after one more product, which their residuals supply."""
+        """Write into `out` the first vectors, each improved by one more product.
+
+        That product costs nothing, since it is the vector itself plus its residual.
+        """
         count = out.shape[1]
         rest = self.residuals[:, :count] / self.values[:count]
         np.matmul(self.basis.T, np.vstack([self.rotation[:, :count], rest]), out=out)
 
     @property
     def lower_end(self) -> float:
-        """A little below the least eigenvalue."""
+        """An estimate that lies a little below the least eigenvalue."""
         return max(self.values[-1] - self.norms[-1], -1) + min(self.values[-1], 0) / 100 - 1e-6
 
     def shares(self, random: int) -> np.ndarray:
@@ -52,6 +54,7 @@ class Krylov:
         return (self.rotation[:random] ** 2).mean(axis=0) * self.basis.shape[1]
 
     def value_at_rank(self, rank: int, random: int) -> float:
+        """An estimate of the eigenvalue at this rank, from the `shares`."""
         index = np.searchsorted(np.cumsum(self.shares(random)), rank) + random // 2
         return float(self.values.take(index, mode="clip"))
 
@@ -79,7 +82,8 @@ def lanczos(
     block, n = start.shape
     capacity = max(capacity, keep + 2 * block)
     basis = np.empty((capacity + block, n), start.dtype)
-    # The lower half. A function of the matrix spreads the values too far for single precision.
+    # Only the lower half of the projected matrix is filled. A function of the matrix spreads the
+    # values too far for single precision.
     projected = np.zeros((capacity, capacity), float if undo else start.dtype)
     basis[:block] = orthonormal(start)
     coupled_from, size, steps, look = 0, block, 0, max(first_look, keep)
@@ -104,9 +108,7 @@ def lanczos(
             residuals = (fresh @ remainder.T) @ rotation[newest]
             norms, held = np.linalg.norm(residuals, axis=0), basis[: size + block]
             shown, norms = undo(values, norms) if undo else (values, norms)
-            asked = yield Krylov(
-                shown, norms, block, steps, degree * steps, rotation, held, residuals
-            )
+            asked = yield Krylov(shown, norms, block, degree * steps, rotation, held, residuals)
             if full:
                 basis[:keep] = combined(rotation[:, :keep].T, basis[:size])
                 basis[keep : keep + block] = fresh
@@ -123,7 +125,7 @@ def scout(matrix: Matrix, steps: int) -> Krylov:
 
 
 def chebyshev(doubled: Product, degree: int) -> Product:
-    """The product with `T_degree(A)`, given that with 2A."""
+    """The product with the Chebyshev polynomial `T_degree(A)`, given the product with 2A."""
 
     def product(vectors: np.ndarray) -> np.ndarray:
         previous = vectors if vectors.shape[1] < NARROW else np.ascontiguousarray(vectors)

@@ -1,9 +1,11 @@
-"""The top pairs, nearly, by block Lanczos: in single precision, unless the matrix is exacting.
+"""The top pairs estimated by block Lanczos, in single precision unless the matrix is exacting.
 
 A short run on the matrix itself is enough where the eigenvalues fall away quickly. Otherwise it
 tells where the wanted ones end, and Lanczos goes on with a function of the matrix that spreads them
 out: a Chebyshev polynomial, which saves orthogonalization (Fang and Saad, SIAM J. Sci. Comput. 34,
 2012), or the inverse of a nearly dense matrix.
+
+A *look* solves the small eigenproblem of the Krylov space, to see how far its pairs have come.
 """
 
 from collections.abc import Callable
@@ -13,6 +15,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ..progress import report
+from .budget import BLAS_SPEED, spend
 from .krylov import Krylov, Steps, chebyshev, lanczos, random_rows, scout
 from .matrix import Matrix
 from .rayleigh_ritz import (
@@ -24,74 +27,80 @@ from .rayleigh_ritz import (
     stands_clear,
 )
 
-SINGLE_PRECISION = 2e-7  # the least residual worth asking of it
-MARGIN = 1.5  # by which Lanczos's own residuals must pass, since the check's differ by rounding
-CLEAR_GUARD = 0.06  # this share of the spectrum below the last pair, a guard makes the rest idle
-LARGEST_GROWTH = 8.0  # the logarithm of the polynomial at the top; more drowns the last pairs
-NARROW_GROWTH = 5.5  # the same for two vectors, whose longer run gathers more rounding
-LARGEST_DEGREE = 61  # products then outweigh all else in a step
-STEP_OVERHEAD = 3e5  # Python's own time in a step, in sparse entries
-NEARLY_DONE = 1e3  # residuals over those allowed, under which a new start would cost more
-HINTED_BLOCK = 4  # a narrower block gains nothing from a hint
+SINGLE_PRECISION = 2e-7  # the least relative residual that single precision can be asked for
+MARGIN = 1.5  # Lanczos's own residuals must pass by this factor, as the check's differ by rounding
 GUARDS = 10  # the fewest pairs that are followed beyond the wanted ones
-WIDE_BLOCK = 16  # fills a cache line in single precision
-# Where the squared size of the basis passes this many times n, a look costs about as much as these
-# steps. Taking them is then better than looking too early.
-COSTLY_LOOK, OVERSHOOT = 23, 8
-LARGEST_DENSE = 6000  # nodes, whose Cholesky factor takes 144 MB
-DENSE_SPEED = 400  # n^3 over entries times vectors, where that factor costs what it saves
+KEPT_GUARDS = 8  # the fewest of those that are passed on to the check
+CLEAR_GUARD = 0.06  # after a guard this share of the spectrum below the last pair, none is needed
 DEEPEST = 6000  # block products; past them the crowding calls for another method
+
+# Wider blocks of vectors need more vectors in all, but each is multiplied for less.
+NARROW_BLOCK, WIDE_BLOCK = 2, 16  # for a sparse matrix; the wider fills a cache line
+WIDE_FROM = 40  # wanted pairs
+BLAS_BLOCKS, WIDER_ON_BLAS_FROM = (4, 8), 21  # the same for a matrix that is mostly dense blocks
+HINTED_BLOCK = 4  # a narrower block gains nothing from a hint
+
+# The most steps between looks, where looks are cheap and where early results are awaited.
+NARROW_WAIT, EAGER_WAIT = 6, 3
+DECADES = 6  # by which residuals fall in a typical run; it only scales the report of progress
+
+# The polynomial may grow to these logarithms at the top eigenvalue; more drowns the last pairs in
+# rounding. The narrow block takes the lower one, since its run is longer and gathers more rounding.
+LARGEST_GROWTH, NARROW_GROWTH = 8.0, 5.5
+LARGEST_DEGREE = 61  # products then outweigh all else in a step
+
+LARGEST_DENSE = 6000  # nodes, whose Cholesky factor takes 144 MB
+DENSE_FILL = 1 / 16  # a matrix with a smaller share of its entries is not inverted
+DENSE_SPEED = 400  # that factor costs what it saves where n^3 is this many entries times vectors
+OUTLINE_STEPS = 20  # of Lanczos, to place the shift of the inverse
 
 
 @dataclass(frozen=True)
 class Estimate:
     basis: np.ndarray  # (n, wanted and guards)
     low: float  # the lower end of the spectrum
-    copies: int  # of each eigenvalue that it is sure to hold; 0 if it may lack any
-    hinted: bool  # all but one of the starting vectors came from the hint
-    steps: int  # that would have been enough, where Lanczos ran on the matrix itself; else 0
+    copies: int  # it is sure to hold this many copies of each eigenvalue; 0 if it may lack any
+    hinted: bool  # whether all but one of the starting vectors came from the hint
 
 
 @dataclass(frozen=True)
 class Hint:
-    """From solves at nearby couplings."""
+    """What solves at nearby couplings suggest for the start of a run."""
 
     rows: np.ndarray  # (WIDE_BLOCK, n), close to the span of the wanted vectors
-    steps: int  # that Lanczos took there
     vectors: np.ndarray  # (n, p), of the nearest solve
 
 
 def top_by_lanczos(
     matrix: Matrix, count: int, hint: Hint | None, on_look: Callable[[Krylov], None] | None = None
 ) -> Estimate:
-    """`on_look` is shown each Krylov space that is not yet enough."""
+    """The top `count` pairs and some guards. `on_look` sees each space that is not yet enough."""
     width = count + max(GUARDS, count // 4)
     steps, krylov, low = _on_inverse(matrix, width, hint) or _on_matrix(
         matrix, count, width, hint, eager=on_look is not None
     )
     while (excess := _excess_to_a_gap(krylov, count, width)) > 1 and krylov.depth < DEEPEST:
-        report("Finding eigenvectors", max(0, 1 - np.log10(excess) / 6))
+        report("Finding eigenvectors", max(0, 1 - np.log10(excess) / DECADES))
         wait = 1 + int(np.log(excess))  # a step gains a factor of e or less, as a rule
         if on_look:
             on_look(krylov)
-            wait = min(wait, 3)
-        krylov = steps.send(wait if krylov.block > 2 else min(wait, 6))  # where looks are cheap
+            wait = min(wait, EAGER_WAIT)
+        krylov = steps.send(min(wait, NARROW_WAIT) if krylov.block == NARROW_BLOCK else wait)
 
     values, last = krylov.values, krylov.values[count - 1]
     clear = last - values[:width] > CLEAR_GUARD * (last - low)
-    width = max(count + 8, int(np.argmax(clear))) if clear.any() else width
+    width = max(count + KEPT_GUARDS, int(np.argmax(clear))) if clear.any() else width
     hinted = hint is not None and krylov.block >= HINTED_BLOCK
-    # A hint ends the run early; the one random vector must have had time to show what it lacks.
+    # A hint shortens the run. An eigenvector that the hint lacks starts as about 1 / sqrt(n) of the
+    # one random vector, and the run must have been long enough for that to grow into view.
     slope = (last - values[width - 1]) / (values[width - 1] - low + 1e-30)
-    seen = krylov.depth * np.arccosh(1 + 2 * max(slope, 0)) > np.log(100 * matrix.n**0.5)
-    copies = (krylov.block - hinted) * (excess <= 1 and (seen or not hinted))
-    spare = int(min(6, -np.log(excess + 1e-9) / 1.5))
-    enough = (krylov.steps - spare) * (krylov.steps == krylov.depth)
-    return Estimate(krylov.vectors(width), low, copies, hinted, enough)
+    grew = krylov.depth * np.arccosh(1 + 2 * max(slope, 0)) > np.log(100 * matrix.n**0.5)
+    copies = (krylov.block - hinted) * (excess <= 1 and (grew or not hinted))
+    return Estimate(krylov.vectors(width), low, copies, hinted)
 
 
 def converged_ranks(krylov: Krylov, count: int) -> int:
-    """How many of the first `count` pairs look converged, with all before them."""
+    """How many pairs look converged, counting from the first up to at most `count`."""
     ends = range(int(np.cumprod(krylov.norms[:count] < AIMED_RESIDUAL).sum()), 0, -1)
     return next((end for end in ends if _excess(krylov, end, end + GUARDS) <= 1), 0)
 
@@ -106,33 +115,32 @@ def _first_rows(block: int, n: int, hint: Hint | None) -> np.ndarray:
 def _on_matrix(
     matrix: Matrix, count: int, width: int, hint: Hint | None, eager: bool
 ) -> tuple[Steps, Krylov, float]:
-    """Lanczos at its first look, and the lower end: on the matrix, or else on a polynomial."""
-    # Wider blocks need more vectors in all, but BLAS and long rows multiply each for less.
-    on_blas = bool(matrix.blocks) and matrix.rest.nnz < matrix.cost / 2
-    block = (8 if count > 20 else 4) if on_blas else (2 if count < 40 else WIDE_BLOCK)
+    """A run on the matrix or on a polynomial of it, its first look, and the spectrum's lower end.
+
+    An `eager` run takes that look sooner.
+    """
+    if on_blas := bool(matrix.blocks) and matrix.rest.nnz < matrix.cost / 2:
+        block = BLAS_BLOCKS[count >= WIDER_ON_BLAS_FROM]
+    else:
+        block = WIDE_BLOCK if count >= WIDE_FROM else NARROW_BLOCK
     keep = width + block
     capacity = 2 * keep + 6 * block + 30
-    # Where eigenvalues fall away quickly, each takes a little over two vectors.
+    # On dense blocks the eigenvalues fall away quickly, and each takes a little over two vectors.
     look = max(9 * count // 4 + 6 * block, 32) if on_blas else keep + block * (block // 4)
-    if on_blas:
-        capacity = max(capacity, 7 * keep // 2)
-        if look**2 > COSTLY_LOOK * matrix.n:
-            look += OVERSHOOT * block
-        if hint and keep < block * hint.steps < capacity - 4 * block:  # it will take about as long
-            look = block * hint.steps
     start = _first_rows(block, matrix.n, hint)
     steps = lanczos(matrix.product(0, 1), start, keep, capacity, look)
     krylov = next(steps)
     low, random = krylov.lower_end, 1 if hint and block >= HINTED_BLOCK else block
+    # The polynomial damps the interval from the lower end up to a little below the wanted values.
     cut = krylov.value_at_rank(2 * width, random)
     centre, radius = (cut + low) / 2, max((cut - low) / 2, 1e-9)
-    # Products should outweigh the rest of a step. An odd degree needs no precise lower end.
-    upkeep = capacity * matrix.n / 3 + 4 * capacity**2 + STEP_OVERHEAD / block
-    growth = LARGEST_GROWTH if block > 2 else NARROW_GROWTH
+    # The products of a step should outweigh its orthogonalization, by more for a narrow block.
+    growth, weight = (NARROW_GROWTH, 10) if block == NARROW_BLOCK else (LARGEST_GROWTH, 2)
+    orthogonalizing = capacity * matrix.n / 3
     most = growth / np.arccosh(max((krylov.values[0] - centre) / radius, 1.001))
-    degree = int(min(1 + (2 if block > 2 else 10) * upkeep / matrix.cost, most, LARGEST_DEGREE))
-    degree -= 1 - degree % 2
-    if degree <= 1 or _excess(krylov, count, width) < NEARLY_DONE:
+    degree = int(min(1 + weight * orthogonalizing / matrix.cost, most, LARGEST_DEGREE))
+    degree -= 1 - degree % 2  # an odd polynomial is negative below the interval, which does no harm
+    if degree <= 1 or _excess(krylov, count, width) <= 1:
         return steps, krylov, low
     del krylov, steps
 
@@ -152,11 +160,11 @@ def _on_matrix(
 def _on_inverse(
     matrix: Matrix, width: int, hint: Hint | None
 ) -> tuple[Steps, Krylov, float] | None:
-    """The same on `(shift - matrix)^-1` by dense Cholesky factors, where that beats products."""
+    """The same for `(shift - matrix)^-1` by dense Cholesky factors; None if products do better."""
     n, entries, block = matrix.n, matrix.rest.nnz, WIDE_BLOCK
-    if n > LARGEST_DENSE or n**3 > DENSE_SPEED * width * entries or entries < n * n / 16:
+    if n > LARGEST_DENSE or n**3 > DENSE_SPEED * width * entries or entries < DENSE_FILL * n * n:
         return None
-    outline = scout(matrix, 20)
+    outline = scout(matrix, OUTLINE_STEPS)
     low, top = outline.lower_end, outline.values[0] + outline.norms[0]
     span = top - outline.value_at_rank(width, 1)
     if not 0 < span < (top - low) / 4:  # an inverse spreads only what lies close to its shift
@@ -168,8 +176,13 @@ def _on_inverse(
     factor, failed = lapack.spotrf(full.T, lower=True, clean=False, overwrite_a=True)
     if failed:
         return None
+
+    def solve(vectors: np.ndarray) -> np.ndarray:
+        spend(n * vectors.size / BLAS_SPEED)
+        return lapack.spotrs(factor, vectors, lower=True)[0]
+
     steps = lanczos(
-        lambda vectors: lapack.spotrs(factor, vectors, lower=True)[0],
+        solve,
         _first_rows(block, n, hint),
         keep=width + block,
         capacity=min(3 * width + 12 * block, n // 2),
@@ -181,15 +194,15 @@ def _on_inverse(
 
 
 def _excess_to_a_gap(krylov: Krylov, count: int, width: int) -> float:
-    """One more pair counts until it stands clear, since it may be a copy of the last."""
+    """`_excess`, with one more pair if that may be a copy of the last."""
     return _excess(krylov, count + (not stands_clear(krylov.values, krylov.norms, count)), width)
 
 
 def _excess(krylov: Krylov, count: int, width: int) -> float:
-    """The worst residual over the one aimed at."""
+    """The largest ratio, among the first `count` pairs, of a residual to the one aimed at."""
     values, norms = krylov.values[:width], krylov.norms[:width]
     size = np.abs(values[:count]).max()
-    if krylov.basis.dtype == np.float64:  # for an exacting matrix
+    if krylov.basis.dtype == np.float64:  # the matrix is exacting
         return float(norms[:count].max() / (SUFFICIENT_RESIDUAL * size / MARGIN + ROUNDING))
     aim = np.minimum(allowance(values, norms, count) / MARGIN, AIMED_RESIDUAL * size)
     return float((norms[:count] / np.maximum(aim, max(SINGLE_PRECISION * size, 1e-12))).max())

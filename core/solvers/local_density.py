@@ -22,12 +22,12 @@ from .tall import pieces
 from .threads import one_numpy_thread, shared_out
 
 SPREAD = 0.6  # a window's standard deviation, in widths; narrower ones would not sum evenly
-STEPS_A_WINDOW = 2  # Chebyshev terms; the first that is left out is under 1e-3 of the largest
-SCOUTING_STEPS = 40
+STEPS_A_WINDOW = 2  # Chebyshev terms; the first one left out is under 1e-3 of the largest
+SCOUTING_STEPS = 40  # of Lanczos, to find the ends of the spectrum
 MARGIN = 0.03  # of the spectrum's width, for eigenvalues beyond those that were scouted
 EXHAUSTED = 1e-6  # a Lanczos vector this short is rounding: there are no more distinct values
 MOST_BYTES = 1_800_000_000  # for the matrix, the density, and the terms of one block of probes
-ENTRY_BYTES = 24  # of the matrix, as it is and as it is shifted and cut
+ENTRY_BYTES = 24  # for each entry of the matrix, which is held as it is, shifted, and in strips
 WIDEST_BLOCK = 16  # probes; they fill a cache line in single precision
 CHUNK = 2048  # entries of each term that are combined at once, so that the sums stay in the cache
 
@@ -92,7 +92,7 @@ class LocalDensity:
 
     @property
     def counts(self) -> np.ndarray:
-        """The eigenvalues in each window."""
+        """How many eigenvalues lie in each window."""
         return self._counts * (self.linked.sum() / self._counts.sum())
 
     @property
@@ -104,12 +104,13 @@ class LocalDensity:
 
     @one_numpy_thread()
     def add(self, probes: int) -> None:
-        # A stream of their own: the graph may have been drawn from `default_rng(seed)` itself.
+        """Filter this many more random vectors, and add them to the sums."""
+        # They need a stream of their own, as the graph may have been drawn by `default_rng(seed)`.
         random = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=[self.probes]))
         signs = random.integers(2, size=(self.matrix.n, probes), dtype=np.int8) * 2 - 1
         signs *= self.linked[:, None]
         terms = self._terms(signs)
-        if terms is None:  # an eigenvalue lies outside the interval, so take the certain one
+        if terms is None:  # an eigenvalue lies outside the interval, so the widest one is taken
             self._expand(-1, 1)
             if (terms := self._terms(signs)) is None:
                 raise ConvergenceError("The spectrum could not be scanned.", None)
@@ -135,7 +136,7 @@ class LocalDensity:
         self._doubled = self.matrix.shifted(centre - self.origin, 2 / radius)
 
     def _terms(self, signs: np.ndarray) -> np.ndarray | None:
-        """`T_k(A) signs` for every k, (steps, n, probes); None if they grow."""
+        """`T_k(A) signs` for every k, (steps, n, probes); None if an eigenvalue lies outside."""
         terms = np.empty((self._series.shape[1], *signs.shape), np.float32)
         terms[0] = signs
 
@@ -181,7 +182,7 @@ class LocalDensity:
 
 
 def _extreme_values(matrix: Matrix, linked: np.ndarray) -> tuple[float, float]:
-    """The least and the largest eigenvalue, from just inside, by plain Lanczos.
+    """Estimates of the least and the largest eigenvalue by plain Lanczos. They err inwards.
 
     Without a basis to keep orthogonal, rounding makes copies of values, which do not move the ends.
     """

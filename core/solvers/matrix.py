@@ -14,9 +14,12 @@ from .budget import spend
 from .strips import NARROW, Strip, strips_of
 from .threads import shared_out
 
-DENSE_BLOCK_FILL = 0.25  # past this, BLAS on the zeros too beats a sparse product
-SMALLEST_DENSE_BLOCK = 32  # on average; below it the calls cost more than they save
-VECTORS_A_PASS = 6  # so many more vectors in a product cost as much as reading the matrix once
+DENSE_BLOCK_FILL = 0.25  # in fuller blocks BLAS beats a sparse product, zeros and all
+SMALLEST_DENSE_BLOCK = 32  # nodes on average; on smaller blocks the calls cost more than they save
+MOST_PADDING = 3  # all blocks are stored at the widest one's width, in this many times their room
+VECTORS_A_PASS = 6  # this many vectors in a product cost as much as reading the matrix once
+DENSE_ENTRIES = 6  # this many entries of a dense block cost as much as one sparse entry
+ROW_COST = 4  # each row costs as much as this many sparse entries
 UNEVEN = 3e-3  # a stretch this small, from degrees 1e5 apart, magnifies errors too much
 
 Product = Callable[[np.ndarray], np.ndarray]  # from (n, b) to (n, b)
@@ -48,7 +51,7 @@ class Blocks:
         fill = matrix.nnz / (sizes @ sizes)
         padding = n * sizes.max() / (sizes @ sizes)
         least = smallest if sizes.min() == sizes.max() else SMALLEST_DENSE_BLOCK
-        if fill < DENSE_BLOCK_FILL or sizes.mean() < least or padding > 3:
+        if fill < DENSE_BLOCK_FILL or sizes.mean() < least or padding > MOST_PADDING:
             return None
         first = np.repeat(edges[:-1], sizes).astype(matrix.indices.dtype)
         if (np.repeat(first, np.diff(rest.indptr)) == first.take(rest.indices)).any():
@@ -58,7 +61,7 @@ class Blocks:
         return cls(rows, list(pairwise(edges.tolist())), (nodes, nodes - first))
 
     def multiply(self, vectors: np.ndarray, out: np.ndarray, start: int = 0) -> None:
-        """Write as many rows of the product as `out` has. They start and end with whole blocks."""
+        """Fill `out` with the product's rows from `start` on. They must cover whole blocks."""
         for a, b, size in self._runs:
             a, b = max(a, start), min(b, start + len(out))
             if a < b:
@@ -90,7 +93,7 @@ class Matrix:
     spike: np.ndarray | None
     terms: Terms
     stretch: np.ndarray | None = None  # what multiplies an eigenvector before it is shown
-    exacting: bool = False  # its pairs are wanted to near rounding, whatever their gaps
+    exacting: bool = False  # whether its pairs are wanted to near rounding, whatever their gaps
 
     @property
     def n(self) -> int:
@@ -99,7 +102,8 @@ class Matrix:
     @property
     def cost(self) -> float:
         """The work in one product, counted in sparse entries."""
-        return self.rest.nnz + 4 * self.n + (self.blocks.rows.size / 6 if self.blocks else 0)
+        dense = self.blocks.rows.size / DENSE_ENTRIES if self.blocks else 0
+        return self.rest.nnz + ROW_COST * self.n + dense
 
     def __matmul__(self, vectors: np.ndarray) -> np.ndarray:
         """The product with an (n, b) array. That of a large matrix is shared among the cores."""
@@ -155,7 +159,7 @@ class Matrix:
 
     @cached_property
     def entries(self) -> sparse.csr_array:
-        """All but the spike, as one sparse matrix."""
+        """The blocks and the rest as one sparse matrix, without the spike."""
         if not self.blocks:
             return self.rest
         inside = sparse.csr_array(self.blocks.rows)
@@ -187,7 +191,10 @@ class Matrix:
 
 
 class Family:
-    """The symmetric forms of `within + eps * between`, which may be a part of a `whole`."""
+    """The symmetric forms of `within + eps * between`, for every eps.
+
+    If the graph is one component of a `whole`, the mean degree is taken from that.
+    """
 
     def __init__(
         self,

@@ -7,14 +7,15 @@ from .rayleigh_ritz import RESOLUTION, VALUE_ERROR, remoteness
 
 
 def eigenspaces(values: np.ndarray, unit: float) -> np.ndarray:
-    """For descending values, a number that those within the resolution of each other share."""
+    """A number for each of some descending values. Those within the resolution share a number."""
     return np.append(0, np.cumsum(-np.diff(values) / unit > RESOLUTION))
 
 
 class Ranking:
     """The `shown` most wanted of the components' pairs, in rank order.
 
-    Where values under a `floor` are still to come, the ranking ends before its eigenspace.
+    If more values may yet be found at or under a `floor`, the ranking ends above it. It is
+    `in_doubt` if two values are so close that only an exacting solve can tell whether they are one.
     """
 
     def __init__(
@@ -48,7 +49,10 @@ class Ranking:
         self.repeated = sizes[spaces[self.ranks]] > 1
 
     def may_lack_a_copy(self, count: int) -> bool:
-        """Whether a window's spare pairs all went to the mirror image of one of its ends."""
+        """Whether a copy of a window's farthest eigenvalue may have been left unsolved.
+
+        That happens if the spare pairs all lie at the same distance on the other side of `near`.
+        """
         if self.near is None or self.repeated.all() or count > len(self.keys):
             return False
         farthest = self.keys[self.ranks][~self.repeated].max()
@@ -64,6 +68,7 @@ class Ranking:
         return [np.flatnonzero(space == each) for each in np.flatnonzero(sizes > 1)]
 
     def vectors(self, n: int) -> np.ndarray:
+        """The ranked vectors on all n nodes, each zero outside its component."""
         if self.found[0].nodes.shape == (1, n):
             return self.found[0].vectors[0].take(self.chosen, axis=1)
         vectors = np.zeros((n, len(self.chosen)))

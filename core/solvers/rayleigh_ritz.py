@@ -14,16 +14,16 @@ from .matrix import Matrix
 from .tall import combined, inner_products, rotated
 
 # The first four are relative to the largest wanted eigenvalue.
-LARGEST_RESIDUAL = 5e-6
+LARGEST_RESIDUAL = 5e-6  # no larger residual passes, whatever the gap
 AIMED_RESIDUAL = 2e-6  # what an iteration aims at
-VALUE_ERROR = 1e-9  # residual^2 / gap
-SUFFICIENT_RESIDUAL = 1e-11  # whatever the gap, as when the block cuts through an eigenspace
-VECTOR_ERROR = 2.5e-4  # residual / gap; the IPR is a fourth power
-# These two are relative to the bound on the norm.
-ROUNDING = 2e-13
-RESOLUTION = 1e-10  # closer eigenvalues count as one: rounding would mix their vectors
-EVEN = 0.1  # a stretch above this, from degrees 100 apart, needs no check of its own
-CLEARANCE = 3  # residuals; a guard that is a tenth part a copy comes closer
+VALUE_ERROR = 1e-9  # the bound on residual^2 / gap, which bounds an eigenvalue's error
+SUFFICIENT_RESIDUAL = 1e-11  # this passes even with no gap, as when the block splits an eigenspace
+VECTOR_ERROR = 2.5e-4  # the bound on residual / gap; the IPR, a fourth power, errs 4 times as much
+# The next two are relative to the bound on the matrix's norm.
+ROUNDING = 2e-13  # a residual that double precision can be relied on to reach
+RESOLUTION = 1e-10  # closer eigenvalues count as one, since rounding would mix their vectors
+EVEN = 0.1  # if no stretch is smaller, degrees lie within 100 times and need no check of their own
+CLEARANCE = 3  # residuals; a guard that is a tenth part a copy of the last pair lies closer to it
 
 Pairs = tuple[np.ndarray, np.ndarray]  # values (p,) and orthonormal vectors (n, p)
 
@@ -34,8 +34,8 @@ class Ritz:
 
     values: np.ndarray
     vectors: np.ndarray
-    norms: np.ndarray  # of the residuals
-    excess: np.ndarray  # (wanted,) each residual over the one allowed
+    norms: np.ndarray  # the lengths of the residuals
+    excess: np.ndarray  # for each wanted pair, the ratio of its residual to the one allowed
 
     @property
     def converged(self) -> bool:
@@ -52,6 +52,7 @@ class Ritz:
 
     @property
     def ends_clear(self) -> bool:
+        """Whether the last wanted eigenvalue plainly has no copy among the guards."""
         count = len(self.excess)
         return stands_clear(self.values, self.norms, count, self.resolution(count))
 
@@ -73,7 +74,7 @@ def remoteness(values: np.ndarray, near: float | None) -> np.ndarray:
 def allowance(
     values: np.ndarray, norms: np.ndarray, count: int, near: float | None = None
 ) -> np.ndarray:
-    """The residuals allowed to the first `count` pairs by the eigenvalues that the block misses."""
+    """The largest residuals that keep the first `count` pairs accurate, given their outer gaps."""
     gaps, size = _outer_gaps(values, norms, count, near)[:count], np.abs(values[:count]).max()
     by_gap = np.minimum(VECTOR_ERROR * gaps, np.sqrt(VALUE_ERROR * size * gaps))
     return np.minimum(by_gap, LARGEST_RESIDUAL * size)
@@ -82,6 +83,7 @@ def allowance(
 def _outer_gaps(
     values: np.ndarray, norms: np.ndarray, count: int, near: float | None
 ) -> np.ndarray:
+    """The estimated distance from each value to the eigenvalues outside the block."""
     key = remoteness(values, near)
     return np.maximum((key - norms)[count - 1 :].max() - key, 0)
 
@@ -94,7 +96,7 @@ def excess_of(
     near: float | None,
     lengths: np.ndarray | None = None,
 ) -> np.ndarray:
-    """Each residual over the one allowed, for vectors that have these `lengths` when shown.
+    """The ratio of each residual to the one allowed, for vectors of these `lengths` when shown.
 
     The block misses about `r_j / gap_j` of eigenvector j. So pair i may hold that much of it,
     times `r_i` over the distance between their values.
@@ -160,7 +162,10 @@ def rayleigh_ritz(
 
 
 def whitening(rows: np.ndarray) -> tuple[np.ndarray, float]:
-    """M such that `M @ rows` is orthonormal, and the rows' independence: 1 at best, 0 for no M."""
+    """A matrix M such that `M @ rows` is orthonormal, and how independent the rows are.
+
+    That runs from 1 for orthogonal rows down to 0 for dependent ones, for which M is meaningless.
+    """
     gram = inner_products(rows, rows)
     factorize, invert = linalg.get_lapack_funcs(("potrf", "trtri"), dtype=rows.dtype)
     factor, failed = factorize(gram, lower=True)
@@ -176,7 +181,7 @@ def orthonormal(rows: np.ndarray, against: np.ndarray | None = None) -> np.ndarr
     Where the rows are dependent, random directions make up the number.
     """
     against = rows[:0] if against is None else against
-    for attempt in range(8):  # Cholesky QR, which is exact once a pass cancels little
+    for attempt in range(8):  # Cholesky QR is repeated until a pass cancels few digits
         shared = inner_products(rows, against)
         rows = rows - combined(shared, against)
         whiten, independence = whitening(rows)

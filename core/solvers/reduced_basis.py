@@ -18,23 +18,22 @@ DEPENDENT = 1e-9  # a direction with a smaller squared length is rounding in sin
 
 @dataclass(frozen=True)
 class ReducedBasis:
-    """Each of the projected parts is a stack of two: that of H, and that of N."""
+    """The operator projected on a basis. Each array of two holds the part of H, then that of N."""
 
     family: Family
     basis: np.ndarray  # (n, m), in single precision
     forms: np.ndarray  # (2, m, m), without the spike
-    masses: np.ndarray | None  # (2, m, m), of the degrees, where the operator divides by them
-    spikes: np.ndarray  # (2, m), the degrees themselves
+    masses: np.ndarray | None  # (2, m, m), the projected masses, if the operator divides by them
+    spikes: np.ndarray  # (2, m), the projected degrees, for the rank-one term
 
     @classmethod
     def of(
         cls, family: Family, vectors: list[np.ndarray], couplings: list[float]
     ) -> "ReducedBasis":
-        """From the vectors of two spectra, as they are shown."""
+        """The basis that the `vectors` of two spectra span. They are in the operator's own form."""
         operator = family.operator
-        if (
-            operator.divides and not operator.stretched
-        ):  # the walk's vectors, in which the problem is linear
+        if operator.divides and not operator.stretched:
+            # The problem is linear in eps for the walk's vectors, so these are turned into them.
             roots = (np.sqrt(family.degrees(eps))[:, None] for eps in couplings)
             vectors = [
                 u / np.where(root > 0, root, 1) for u, root in zip(vectors, roots, strict=True)

@@ -25,12 +25,15 @@ from .spectral_transforms import factor_width, inverse, peak
 
 NUDGE = 1e-10  # keeps a shift off an eigenvalue that it names exactly
 TOLERANCE = 1e-12  # for the transformed pairs; the check on the matrix itself follows
-SETTLED = 1e-12  # a larger residual would spoil the pairs that are kept clear of it
+SETTLED = 1e-12  # a pair with a smaller residual is final, and later rounds stay orthogonal to it
 PEAK_FOOT = 1.3  # a polynomial ranks eigenvalues only where it stands clear of its ripples
-HOPEFUL = 0.3  # estimated residuals over those allowed, at which the pairs are worth a check
+HOPEFUL = 0.3  # pairs are worth a check once their estimated residuals are this share of the limit
 GUARDS = 4
-ROUNDS, ITERATED_ROUNDS = 16, 4
-LONGEST_FACTORIZATION = 2e11  # operations: about a minute
+ROUNDS, ITERATED_ROUNDS = 16, 4  # the most rounds with factors, and with conjugate gradients
+MOST_LOOKS = 200  # in one round
+LOOKS_AT_A_SHIFT = 20  # with factors at the top, after which the shift is moved closer
+OUTLINE_STEPS = 100  # of Lanczos, to estimate how many eigenvalues a window of some width holds
+LONGEST_FACTORIZATION = 2e11  # operations, which take about a minute
 
 
 def top_by_inverse(matrix: Matrix, count: int, factor: bool = True) -> Pairs:
@@ -44,7 +47,9 @@ def top_by_inverse(matrix: Matrix, count: int, factor: bool = True) -> Pairs:
         return ritz.pairs
     for _ in range(ROUNDS):
         block = search.block
-        ritz, stalled = search.round(product, looks=20 if factor else 200, shift=shift)
+        ritz, stalled = search.round(
+            product, looks=LOOKS_AT_A_SHIFT if factor else MOST_LOOKS, shift=shift
+        )
         assert ritz is not None
         if search.finished:
             return ritz.pairs
@@ -53,7 +58,8 @@ def top_by_inverse(matrix: Matrix, count: int, factor: bool = True) -> Pairs:
             if search.rounds > ITERATED_ROUNDS:
                 break
         elif stalled and not ritz.converged and search.block == block:
-            # The bound is loose, or outliers stand above the crowd: move to the first open pair.
+            # The bound on the top is loose, or a few outliers stand above the crowd. So the shift
+            # moves down to the first pair that has not settled.
             first = int(np.argmin(_is_settled(ritz)))
             shift = ritz.values[first] + ritz.norms[first] + NUDGE
             product = inverse(matrix, shift, definite=False)
@@ -71,12 +77,13 @@ def window(matrix: Matrix, count: int, near: float) -> Pairs:
         if ritz := search.settle_on_shift(product):
             return ritz.pairs
         for _ in range(ROUNDS):
-            ritz, _ = search.round(product, looks=200)
+            ritz, _ = search.round(product, looks=MOST_LOOKS)
             if ritz and search.finished:
                 return ritz.pairs
         raise ConvergenceError
 
-    outline = scout(matrix, 100)
+    # Otherwise a polynomial is peaked at `near`, wide enough for about twice the wanted pairs.
+    outline = scout(matrix, OUTLINE_STEPS)
     values, norms, shares = outline.values, outline.norms, outline.shares(1)
     slack = (values[0] - values[-1]) / 100
     ends = values[-1] - norms[-1] - slack, values[0] + norms[0] + slack
@@ -85,11 +92,13 @@ def window(matrix: Matrix, count: int, near: float) -> Pairs:
     above, below = (np.interp(-near - side * widths, -values, ranks) for side in (1, -1))
     half_width = widths[np.argmax(below - above >= min(2 * count + 30, (below - above)[-1]))]
     del outline
-    # Many copies of one eigenvalue would ask for a needle, whose degree has no bound.
+    # Many copies of one eigenvalue would call for a peak with no width, and so an endless degree.
     half_width = max(half_width, (ends[1] - ends[0]) * max(count, 30) / matrix.n / 8)
     for _ in range(ROUNDS):
         block = search.block
-        ritz, _ = search.round(peak(matrix, near, half_width, ends), looks=200, least=PEAK_FOOT)
+        ritz, _ = search.round(
+            peak(matrix, near, half_width, ends), looks=MOST_LOOKS, least=PEAK_FOOT
+        )
         if ritz and search.finished:
             return ritz.pairs
         if search.block == block and (ritz is None or len(ritz.excess) < count):
@@ -102,16 +111,16 @@ def _is_settled(ritz: Ritz) -> np.ndarray:
 
 
 class _Search:
-    """Rounds of Lanczos, each kept clear of the pairs that earlier ones settled."""
+    """Rounds of Lanczos, each kept orthogonal to the pairs that earlier ones settled."""
 
     def __init__(self, matrix: Matrix, count: int, near: float | None) -> None:
         self.matrix, self.count, self.near = matrix, count, near
         self.settled = np.empty((matrix.n, 0))
-        self.block = 3 if count < 40 else 8  # wider ones need more solves, but each costs less
+        self.block = 3 if count < 40 else 8  # a wider one needs more solves, each costing less
         self.rounds, self.finished = 0, False
 
     def settle_on_shift(self, product: Product) -> Ritz | None:
-        """Settle any eigenvalue on top of the shift, since it would swamp the rest in rounding.
+        """Settle any eigenvalue that equals the shift, since it would swamp the rest in rounding.
 
         If its copies are all that is wanted, they are returned.
         """
@@ -174,7 +183,7 @@ class _Search:
         return ritz, stalled
 
     def _may_pass(self, krylov: Krylov, wanted: int, shift: float) -> bool:
-        """Judged by the residuals that purified vectors have on the matrix itself."""
+        """Whether the purified vectors should pass the check, by their estimated residuals."""
         values = krylov.values[:wanted]
         norms, count = krylov.norms[:wanted] / values**2, self.count - self.settled.shape[1]
         if count < 1 or (values >= 0).any():
@@ -182,12 +191,12 @@ class _Search:
         return excess_of(self.matrix, shift + 1 / values, norms, count, None).max() < HOPEFUL
 
     def _checked(self, basis: np.ndarray) -> tuple[Ritz | None, bool]:
-        """The best pairs in the basis, and whether copies may still hide."""
+        """The best pairs in the basis, and whether copies of one may still be missing."""
         if not (count := min(self.count, basis.shape[1])):
             return None, False
         ritz = rayleigh_ritz(self.matrix, basis, count, count + GUARDS, self.near)
-        # Copies hide only where this round filled its block with one eigenvalue, and further
-        # copies of the last are not wanted.
+        # Copies can be missing only if this round found as many of one eigenvalue as its block has
+        # vectors. The last eigenvalue is exempt, since no more copies of it are wanted.
         key = remoteness(ritz.values[:count], self.near)
         new = column_norms(self.settled.T @ ritz.vectors[:, :count]) ** 2 < 1 - 0.1 / count
         last = key[-1] if count == self.count else np.inf

@@ -10,12 +10,13 @@ from .budget import spend, work_left
 from .krylov import chebyshev
 from .matrix import Matrix, Product
 
+# A ball's *thickness* is the number of nodes on its boundary, over the root of the entries inside.
 FLAT = 2.4  # planar meshes and neighbour graphs have 1 to 2.3; solids of 10,000 nodes, 3 or more
-LUMPY = 12  # at any scale: beads of a few hundred nodes stay under it
+LUMPY = 12  # no ball of a flat graph is thicker; beads of a few hundred nodes stay under it
 BALLS = 4  # a ball that meets a mesh's long outer edges grows too fast, so a few are tried
 SMALL_BALL = 250  # nodes, enough to tell a plane from a solid
 FACTORING_SPEED = 4  # SuperLU's operations that take as long as one entry of a sparse product
-SOLVE_WORK = 15  # for each node and vector in a solve with factors, beside their entries
+SOLVE_WORK = 15  # for each node and vector in a solve, beside the entries of the factors
 
 
 def factor_width(entries: sparse.csr_array) -> float:
@@ -46,7 +47,8 @@ def flat_separator(matrix: Matrix) -> int | None:
         thickness = boundary / np.sqrt(np.cumsum(np.diff(entries.indptr)[order]))
         if len(order) < n or thickness.max() > LUMPY or boundary.max() > LUMPY * n**0.5:
             return None
-        # The larger ball is clear of single hops and of the rim; the smaller, of long edges.
+        # Balls of two sizes are tried. The larger is past the noise of the first few hops, and has
+        # not reached the graph's rim. The smaller is less likely to have met a long edge.
         if min(thickness[a : 2 * a].mean() for a in (n // 40, min(n // 40, SMALL_BALL))) < FLAT:
             return int(boundary.max())
     return None
@@ -85,12 +87,12 @@ def inverse(matrix: Matrix, shift: float, definite: bool) -> Product:
     solved_spike = by_factors(spike)
 
     def solve(vectors: np.ndarray) -> np.ndarray:
-        """Sherman and Morrison's formula."""
+        """The inverse with the spike, by Sherman and Morrison's formula."""
         solved = by_factors(vectors)
         return solved + np.outer(solved_spike, spike @ solved / (1 - spike @ solved_spike))
 
     def refined(vectors: np.ndarray) -> np.ndarray:
-        """The formula cancels badly where the shift is close to an eigenvalue of the factors."""
+        """That formula loses digits near an eigenvalue of the factors, so it is corrected."""
         solved = solve(vectors)
         for _ in range(3):
             residual = vectors - matrix @ solved + shift * solved

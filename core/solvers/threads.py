@@ -52,7 +52,7 @@ class _OneThread:
             return self.before or [each.num_threads for each in _blas(self.scipy).lib_controllers]
 
     def _set(self, threads: list[int]) -> bool:
-        """Whether it took effect.
+        """Set each library's threads, and say whether that took effect.
 
         Since version 3.8, threadpoolctl obeys only the Python thread that last set a limit, until
         that thread leaves a `with` block of limits. The last caller may be another thread than the
@@ -65,13 +65,14 @@ class _OneThread:
         return threads == [library.num_threads for library in pools.lib_controllers]
 
 
+# For work that calls both libraries. It holds SciPy's, and leaves NumPy's its threads.
 one_thread_pool = _OneThread(scipy=True)
-# For work made of many small products, between which NumPy's threads would only spin.
+# For work that is shared out, or made of small products, where NumPy's threads would only spin.
 one_numpy_thread = _OneThread(scipy=False)
 
 
 def blas_threads() -> int:
-    """How many threads linear algebra may use now."""
+    """How many threads BLAS may use now."""
     pools = ThreadpoolController().select(user_api="blas").info()
     return max((pool["num_threads"] for pool in pools), default=1)
 
@@ -124,6 +125,7 @@ def _helpers(process: int) -> ThreadPoolExecutor:
 
 @cache
 def _blas(scipy: bool) -> ThreadpoolController:
+    """The BLAS that came with SciPy's wheel, or else all the others that are loaded."""
     loaded = ThreadpoolController().select(user_api="blas")
     paths = [library.filepath for library in loaded.lib_controllers]
     own = {path for path in paths if {"scipy", "scipy.libs"} & set(Path(path).parts[-3:-1])}

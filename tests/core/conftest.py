@@ -9,3 +9,16 @@ def no_dense_fallback():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(dispatch, "LARGEST_FALLBACK", 0)
         yield
+
+
+@pytest.fixture
+def methods(monkeypatch):
+    """The names of the solver's methods that are tried, in order."""
+    tried = []
+
+    def recording(long, work, *arguments, **callbacks):
+        tried.append("gradients" if arguments[-1] is False else work.__name__)
+        return work(*arguments, **callbacks)
+
+    monkeypatch.setattr(dispatch, "cancellable", recording)
+    return tried

@@ -166,3 +166,9 @@ def test_a_constant_on_the_diagonal_only_moves_the_scan():
     )
     np.testing.assert_allclose(moved.values + 1000, plain.values, atol=1e-3)
     np.testing.assert_allclose(moved.counts, plain.counts, rtol=0.02)
+
+
+@pytest.mark.parametrize("vector", [[1, 2], [0, 0, 0], [1, np.nan, 0], ["a", "b", "c"], None])
+def test_a_decay_needs_a_finite_number_for_each_node(vector):
+    with pytest.raises(el.InputError, match="3 finite numbers"):
+        el.decay(el.Graph.from_matrix(1 - np.eye(3)), vector)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from eigenlens.core import Graph, InputError, leverage, limits, load, spectrum
+from eigenlens.core import Graph, InputError, leverage, limits, load, spectra, spectrum
 from eigenlens.core.spectral.operators import OPERATORS
 
 pytestmark = pytest.mark.usefixtures("no_dense_fallback")
@@ -191,6 +191,12 @@ def test_a_bad_argument_is_named(arguments):
     with pytest.raises(InputError) as caught:
         spectrum(Graph.from_matrix(path(3), groups="abc"), **arguments)
     assert [caught.value.setting] == list(arguments)
+
+
+@pytest.mark.parametrize("call", [lambda g: spectrum(g.weights()), lambda g: spectra(g, 0.1)])
+def test_an_argument_of_the_wrong_kind_is_refused(call):
+    with pytest.raises(InputError):
+        call(Graph.from_matrix(path(3)))
 
 
 def test_limits_apply_to_what_the_graph_can_give(monkeypatch):

@@ -10,12 +10,15 @@ import awkward_graphs
 import numpy as np
 import pytest
 from awkward_graphs import check, disjoint
+from scipy import linalg
 
 import eigenlens as el
 from eigenlens.core import Graph, InputError, load, solving, spectrum
 from eigenlens.core.export import npz_bytes
 from eigenlens.core.progress import Cancelled, watched
 from eigenlens.core.solvers import dispatch, isolation
+from eigenlens.core.solvers.krylov import Krylov
+from eigenlens.core.solvers.lanczos import top_by_lanczos
 from eigenlens.core.solving import Solver
 from eigenlens.core.spectral.eigenpairs import Preview, Spectrum
 from eigenlens.core.spectral.operators import OPERATORS, definition_of
@@ -62,9 +65,7 @@ def test_a_preview_is_close_and_marked_and_never_the_result(beads, operator):
     assert [solver.preview(eps) for eps in (0, 0.09, 1.1)] == [None] * 3
 
 
-@pytest.mark.parametrize(
-    "use", [el.findings, el.places, el.audit, npz_bytes, lambda guess: el.leverage(guess, 1)]
-)
+@pytest.mark.parametrize("use", [el.findings, el.places, el.audit, npz_bytes])
 def test_a_preview_is_no_spectrum_and_cannot_be_judged_or_saved(beads, use):
     solver = Solver(beads, 12)
     solver.prepare(0.1)
@@ -136,14 +137,30 @@ def test_early_ranks_are_as_exact_as_the_result(sparse_beads, operator, crumbs):
         check(result, len(result.values) - 1)
 
 
-def test_no_early_ranks_skip_a_copy():
-    graph, early = (
-        Graph.from_matrix(awkward_graphs.flower(6, awkward_graphs.random_graph(250, 20))),
-        [],
-    )
-    Solver(graph, 30).at(early=early.append)
-    for result in early:
-        check(result, len(result.values) - 1)
+@pytest.mark.parametrize("loses_copies", [False, True])
+def test_early_ranks_stop_before_an_eigenvalue_that_may_lack_copies(
+    sparse_beads, loses_copies, monkeypatch
+):
+    # The beads give distinct first ranks, and the petals then give one eigenvalue five times.
+    petals = awkward_graphs.flower(6, awkward_graphs.complete(4))
+    beads, n = sparse_beads.weights(), sparse_beads.n + petals.shape[0]
+    weights = disjoint(beads, petals) + awkward_graphs.from_edges(n, [0], [sparse_beads.n], 8.0)
+
+    def showing_two_copies_first(matrix, count, hint, on_look):
+        """Two starting vectors find only two copies, until rounding supplies the others."""
+        values, vectors = linalg.eigh(matrix.toarray(), subset_by_index=(n - 60, n - 1))
+        order = np.delete(np.arange(60)[::-1], [6, 7, 8])
+        basis = np.vstack([vectors.T[order], np.zeros((2, n))]).astype(np.float32)
+        on_look(Krylov(values[order], np.zeros(57), 2, 1, np.eye(57), basis, np.zeros((2, 57))))
+        return top_by_lanczos(matrix, count, hint, None)
+
+    if loses_copies:
+        monkeypatch.setattr(dispatch, "top_by_lanczos", showing_two_copies_first)
+    early = []
+    result = Solver(Graph.from_matrix(weights), 30).at(early=early.append)
+    assert early and np.flatnonzero(result.repeated)[:5].tolist() == [4, 5, 6, 7, 8]
+    for first in early:
+        check(first, len(first.values) - 1)
 
 
 def test_a_solve_in_another_process_gives_the_same(sparse_beads, monkeypatch, children):

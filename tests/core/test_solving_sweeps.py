@@ -179,3 +179,23 @@ def test_probes_find_the_copies_that_a_start_from_earlier_solves_lacks():
         graph = crossing_levels(np.r_[120, np.linspace(20, 19, 12), np.linspace(bulk, 0, 57)], 9)
         for eps in (11.14, 11.15, 11.16):
             check(list(spectra(graph, [40, eps], 5, "adjacency"))[1], 5)
+
+
+def test_an_eigenvector_that_earlier_solves_lack_is_probed_for_copies(monkeypatch):
+    """A run from a hint is only sure to find one copy of a new eigenvalue, so here it loses one.
+
+    Rounding usually supplies the other, and would hide a missing probe.
+    """
+    graph = crossing_levels(np.r_[120, np.linspace(20, 19, 12), np.linspace(5, 0, 237)], 3)
+    solver = Solver(graph, 6, "adjacency")
+    assert not solver.at(80).repeated.any()
+
+    def lacking_a_copy(matrix, count, hint, on_look):
+        assert hint is not None
+        exact = np.linalg.eigh(matrix.toarray())[1][:, ::-1]
+        return lanczos.Estimate(np.delete(exact[:, :20], 2, axis=1), -1.0, copies=3, hinted=True)
+
+    monkeypatch.setattr(dispatch, "top_by_lanczos", lacking_a_copy)
+    result = solver.at(30)
+    assert result.repeated.tolist() == [False, True, True, False, False, False, False]
+    check(result, 6)

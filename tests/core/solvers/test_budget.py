@@ -8,21 +8,7 @@ from scipy import sparse
 
 from eigenlens.core import Graph, spectrum
 from eigenlens.core.progress import watched
-from eigenlens.core.solvers import budget, chebyshev, dispatch, isolation, light_nodes
-
-
-@pytest.fixture
-def methods(monkeypatch):
-    """The names of the methods that are tried, in order."""
-    tried = []
-
-    def recording(long, work, *arguments, **callbacks):
-        tried.append("gradients" if arguments[-1] is False else work.__name__)
-        return work(*arguments, **callbacks)
-
-    monkeypatch.setattr(dispatch, "cancellable", recording)
-    monkeypatch.setattr(light_nodes, "cancellable", recording)
-    return tried
+from eigenlens.core.solvers import budget, chebyshev, isolation, light_nodes
 
 
 def with_light_nodes(weights, share, lightness):
@@ -70,13 +56,14 @@ def test_the_budget_follows_work_into_another_process():
 
 
 @pytest.mark.parametrize("lightness", [1e-9, 1e-30])
-def test_light_nodes_among_heavy_ones_need_no_full_factors(lightness, methods):
+def test_light_nodes_among_heavy_ones_need_no_full_factors(lightness, monkeypatch):
+    monkeypatch.setattr(light_nodes, "_by_factors", None)
     graph = Graph.from_matrix(with_light_nodes(random_graph(300, 60), 0.7, lightness))
     check(spectrum(graph, 12), 12)
-    assert methods == ["dense_pairs"]
 
 
 def test_a_light_part_whose_factors_fill_in_goes_to_lapack(methods, monkeypatch):
+    monkeypatch.setattr(light_nodes, "cancellable", dispatch.cancellable)
     monkeypatch.setattr(light_nodes, "splu", None)
     parts = awkward_graphs.disjoint(random_graph(100, 12), 1e-40 * random_graph(200, 30))
     ties = awkward_graphs.from_edges(300, np.arange(100), 100 + np.arange(100), 1e-40)

@@ -29,19 +29,6 @@ def spread(n, decades):
     return awkward_graphs.from_edges(n, edges.row, edges.col, weights)
 
 
-@pytest.fixture
-def methods(monkeypatch):
-    """The names of the methods that are tried, in order."""
-    tried = []
-
-    def recording(long, work, *arguments, **callbacks):
-        tried.append("gradients" if arguments[-1] is False else work.__name__)
-        return work(*arguments, **callbacks)
-
-    monkeypatch.setattr(dispatch, "cancellable", recording)
-    return tried
-
-
 @pytest.mark.parametrize("operator", ["walk", "laplacian"])
 @pytest.mark.parametrize(
     ("weights", "method"),
