@@ -8,7 +8,7 @@ from scipy import sparse
 
 from eigenlens.core import Graph, spectrum
 from eigenlens.core.progress import watched
-from eigenlens.core.solvers import budget, chebyshev, isolation, light_nodes
+from eigenlens.core.solvers import budget, chebyshev, dispatch, isolation, light_nodes
 
 
 def with_light_nodes(weights, share, lightness):
