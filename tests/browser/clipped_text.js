@@ -26,6 +26,13 @@
       }
     }
   }
+  const pen = new OffscreenCanvas(1, 1).getContext("2d");
+  for (const menu of document.querySelectorAll("select")) {
+    const chosen = menu.selectedOptions[0]?.text ?? "";
+    pen.font = getComputedStyle(menu).font;
+    if (menu.checkVisibility() && pen.measureText(chosen).width > menu.clientWidth)
+      cut.push(`menu: ${chosen}`);
+  }
   const headline = document.getElementById("headline");
   if (headline.checkVisibility() && parseFloat(getComputedStyle(headline).fontSize) < 15)
     cut.push(`small type: ${headline.textContent}`);

@@ -109,16 +109,9 @@ def test_an_ungrouped_graph_s_trace_brings_the_host_together(app):
     assert np.array_equal(widths, [len(host)])
 
 
-def test_a_small_window_shows_the_evidence_and_whole_menus(visit, server):
+def test_a_small_window_shows_the_evidence(visit, server):
     app = visit(server.address, width=1280, height=720).open("place=bead+3").judged()
     card, evidence = (
         app.page.locator(f"{LIST} {p}").bounding_box() for p in (".body", ".evidence")
     )
     assert evidence["y"] + evidence["height"] <= card["y"] + card["height"] + 1
-    app.open("view=sweep&scan=0").page.wait_for_selector("#set-measure")
-    cut = """[...document.querySelectorAll("aside select")].filter(menu => {
-        const pen = new OffscreenCanvas(1, 1).getContext("2d");
-        pen.font = getComputedStyle(menu).font;
-        return pen.measureText(menu.selectedOptions[0].text).width > menu.clientWidth;
-    }).map(menu => menu.id)"""
-    assert app.page.evaluate(cut) == []
