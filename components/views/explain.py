@@ -38,6 +38,7 @@ from .explore_findings import rank_row
 from .view import Panel, View
 
 MOST_ROWS = 200
+AS_HEAVY = 0.95  # a predicted group with this share of the heaviest group's mass is no error
 
 
 @dataclass(frozen=True)
@@ -139,11 +140,14 @@ def prediction_table(lens: Lens) -> html.Table:
 
     def row(rank: int, match: int) -> html.Tr:
         """An exact rank, beside the predicted one that is most like it."""
-        group, predicted = names[model.exact_mass[:, match].argmax()], names[model.top_group[rank]]
+        mass, predicted = model.exact_mass[:, match], model.top_group[rank]
+        group = names[mass.argmax()]
+        if mass[predicted] < AS_HEAVY * mass.max():
+            group += f" (model: {names[predicted]})"
         found, error = known.of(match), abs(model.ipr[rank] / exact.ipr[match] - 1)
         ipr = f"Model rank {rank}: IPR {model.ipr[rank]:.2g} against {exact.ipr[match]:.2g}"
         cells = [
-            group if group == predicted else f"{group} (model: {predicted})",
+            group,
             html.Span("repeated" if exact.repeated[match] else f"{error:.1%}", title=ipr),
             f"{model.overlap[rank]:.0%}",
             found and html.Span(found.verdict, className=f"verdict {found.verdict}"),

@@ -102,7 +102,9 @@ def test_a_prediction_of_another_group_says_which_is_the_model_s():
     pairs = {
         (str(a + 1), str(b + 1)) for a, b in zip(exact, model.top_group, strict=True) if a != b
     }
-    assert shown and set(shown) == pairs
+    assert shown and set(shown) <= pairs
+    even = markup(explain.prediction_table(lens_for({"view": "explain", "eps": "0.1"})))
+    assert "model:" not in even.split("<tr")[2]  # rank 0 has the same mass on every bead
 
 
 def test_the_two_kinds_of_level_have_different_names():
