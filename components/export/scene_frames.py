@@ -7,6 +7,7 @@ stops below it and those above it can then be drawn apart, on different cores.
 
 import json
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from html.parser import HTMLParser
 from typing import Any, NamedTuple
@@ -20,8 +21,9 @@ from ..lens import Lens, place_key
 from ..page import chrome
 from ..page.frames import Board, drawn
 from ..results.following import along_eps
-from ..schema import Content
+from ..schema import Content, Shown
 from ..state import EPS_LADDER, text_of
+from ..storage.archive import in_passing
 from ..widgets.controls import eps_control, rank_control, reading
 from ..widgets.markup import markup
 from ..widgets.seeds import described
@@ -29,7 +31,7 @@ from .exported_lens import ExportedLens, finish
 from .pack import Pack, Packed, Reference
 
 DRAWING = "Drawing the frames"
-WIDE_STRIDE = 20  # two stops to a decade, where each stop is costly
+HALF_DECADE = 20  # in stops of the live slider
 MOST_PLACES = 200
 PLACES_SHARE = 0.5  # of a scene's allowance, which the frames of its places may take besides
 # These panels say nothing without verdicts. On a small graph they are tested at every stop.
@@ -89,8 +91,10 @@ class SceneFrames:
         throughout = lens.graph.n <= MOST_NODES_TESTED_THROUGHOUT and any(
             panel.name in NEED_VERDICTS for panel in live.screen
         )
-        stride = WIDE_STRIDE if lens.heavy or throughout else allowance.stride
-        self.ladder = tuple(sorted({*own, *(EPS_LADDER[::stride] if live.slides else ())}))
+        stops = EPS_LADDER[:: HALF_DECADE if lens.heavy else allowance.stride]
+        if throughout:
+            stops = _stops_to_test(lens.eps)
+        self.ladder = tuple(sorted({*own, *(stops if live.slides else ())}))
         self.judged_at = (self.ladder if throughout else own) if live.has_verdicts else ()
         # On a large graph, finding the places and scanning the spectrum are too slow for each stop.
         self.thorough_at = self.ladder if lens.graph.n <= EXACT_NODES else own
@@ -142,7 +146,9 @@ class SceneFrames:
         for selection in selections:
             report(DRAWING, len(rows) / len(selections))
             before = self.pack.nbytes
-            rows[selection] = self._row(selection, stops, own_rank=selections[0].rank)
+            # The first row does the costly work. The others are spared the disk's bookkeeping.
+            with in_passing() if rows else nullcontext():
+                rows[selection] = self._row(selection, stops, own_rank=selections[0].rank)
             next_row_fits = 2 * self.pack.nbytes - before <= limit
             if not (next_row_fits or selection.place):
                 break
@@ -197,17 +203,20 @@ class SceneFrames:
 
     def _frame(self, lens: Lens) -> dict[str, Any]:
         """Each card of the scene is filled, whatever the pace of its panel on the live page."""
-        board, panels = Board(lens), {}
+        panels = {}
         for panel in self.board.screen:
             finish(panel, lens, scanning=lens.eps in self.thorough_at)
             if panel.applies(lens):
                 panels[panel.name] = drawn(panel, lens)
             else:
                 panels[panel.name] = {"instead": f"{panel.title} does not apply here."}
-        shown = board.shown() | {"reach": len(self.ladder)}
+        shown: Shown = {"eps": lens.eps, "reach": len(self.ladder), "rough": False}
+        if self.board.view.ranked:
+            place, last = lens.place.name if lens.place else "", len(lens.spectrum.values) - 1
+            shown |= {"rank": lens.rank, "place": place, "flip": lens.page.flip, "last": last}
         return {
             "panels": self._packed(panels),
-            "texts": board.texts(),
+            "texts": Board(lens).texts(),
             "shown": shown,
             "controls": {name: reading(shown.get(name)) for name in ("eps", "rank")},
         }
@@ -254,6 +263,16 @@ class SceneFrames:
         if isinstance(part, np.ndarray):
             return self.pack.put(part, rounded=of_nodes and key in ("y", "color"))
         return self.pack.put(part) if key == "hovertext" else part
+
+
+def _stops_to_test(own: float) -> tuple[float, ...]:
+    """The stops of a scene that is tested against chance at each of them, which is costly.
+
+    There is one to a decade. Above the scene's own coupling there are two, since that is where
+    vectors begin to mix and their explanations change.
+    """
+    halves = EPS_LADDER[::HALF_DECADE]
+    return (*halves[::2], *(eps for eps in halves if eps >= 2 * own))
 
 
 class _PlacesOffered(HTMLParser):

@@ -32,6 +32,7 @@ Result_co = TypeVar("Result_co", covariant=True)
 Result = TypeVar("Result")
 
 CALLER = 0  # the calling thread's number; the workers count from 1
+LONG_QUEUE = 8  # a job of so many tasks is not short, so its workers start at once
 OWN_SHARE = 1 / 3  # of a first task's share of the progress; the tasks that follow have the rest
 
 _storage: Storage  # in a worker process, its own
@@ -166,7 +167,8 @@ def _help(queue: _Queue[Any], number: int, setup: _Setup) -> None:
         return future.done()
 
     # Until there is a task for this worker, its core is left to the caller's solves and tests.
-    queue.ended.wait(SHORT_JOB_SECONDS)
+    if queue.waiting() < LONG_QUEUE:
+        queue.ended.wait(SHORT_JOB_SECONDS)
     while not queue.ended.is_set() and queue.waiting() < number:
         queue.ended.wait(POLL_SECONDS)
     if queue.ended.is_set():
