@@ -35,8 +35,9 @@ STYLES = ("css/style.css", "css/stage.css")
 FRAME_BYTES = 14_000_000  # compressed; with Plotly and base64 the file stays under 25 MB
 MOST_FRAMES = 4_500
 VIEW_STRIDE, TOUR_STRIDE = 5, 10  # eight and four stops of the slider to a decade
-# Most scenes need less than an equal share of the bytes, so each may draw this many shares.
-MOST_SHARES = 2.5
+# Scenes, and the two sides of one, need very unequal room. So each draws more than is sure to fit,
+# and the surplus is dropped in the end: so many times its equal share, or so many whole files.
+MOST_SHARES, MOST_FILES = 2.5, 1.5
 
 
 def view_file(query: Query, storage: Storage) -> bytes:
@@ -155,7 +156,8 @@ def _drawn(
 ) -> tuple[list[_Scene], dict[str, bytes]]:
     """The scenes, and the chunks that they need."""
     count = len(queries)
-    allowance = Allowance(stride, FRAME_BYTES * min(1, MOST_SHARES / count), MOST_FRAMES / count)
+    room = FRAME_BYTES * min(MOST_SHARES / count, MOST_FILES)
+    allowance = Allowance(stride, room, MOST_FRAMES / count)
     sharing: dict[Hashable, dict[int, Query]] = defaultdict(dict)
     for number, query in enumerate(queries, 1):
         with naming_scene(number, count > 1):
