@@ -74,6 +74,8 @@ class Community(FrozenArrays):
         community of any other size.
     rounds
         The stages of the search, each with its `title`, `seeds`, `scores` and `sweep`.
+    search_rounds, find_ladder, find_firmness
+        What the attributes above are computed from. A program has no need of them.
 
     Examples
     --------

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..arguments import checked_whole, require_type
+from ..arguments import checked_whole
 from ..counting import counted
 from ..errors import InputError
 from ..nulls import Null
@@ -21,7 +21,7 @@ from ..places.trials import TESTING
 from ..processes import Crew
 from ..progress import report, watched_as
 from ..solvers.threads import one_numpy_thread, one_thread_pool
-from ..spectral.eigenpairs import Spectrum
+from ..spectral.eigenpairs import Spectrum, require_exact
 from ..tables import data_frame, findings_table
 from .attribution import Attribution, attributions
 from .causes import Cause, cause_of
@@ -155,7 +155,7 @@ def findings(
     >>> [f.rank for f in el.findings(result) if f.verdict == "real"]
     [5, 6, 7, 8, 9]
     """
-    require_type(result, Spectrum)
+    require_exact(result, "judged")
     last = len(result.values) - 1
     if not isinstance(ranks, Iterable | None):
         raise InputError(f"Give the ranks as a list, such as [{ranks!r:.40}].", "rank")

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arguments import require_type
 from ..graph import Graph
 from ..lazy import cached_property
 from ..nulls import Null
@@ -14,7 +13,7 @@ from ..phrasing import layer_phrase
 from ..processes import Crew
 from ..progress import report
 from ..solvers.threads import one_numpy_thread, one_thread_pool
-from ..spectral.eigenpairs import Spectrum
+from ..spectral.eigenpairs import Spectrum, require_exact
 from ..tables import data_frame, places_table
 from .borders import Borders, borders
 from .contrasts import has_gap, items_text, separating_items
@@ -120,7 +119,7 @@ def places(
     >>> sorted(each.name for each in found if each.parent)
     ['module 1', 'module 2']
     """
-    require_type(result, Spectrum)
+    require_exact(result, "searched for places")
     asked = Asked.checked(result.graph, null, alpha, seed, draws)
     with Crew() as crew:
         survey = Survey(result, search(result), asked, crew)

@@ -215,9 +215,10 @@ def require_spectrum_or_preview(result: object) -> None:
 
 
 def require_exact(result: Eigenpairs, done: str) -> None:
-    """Raise an `InputError` for a preview. `done` completes its message, as "saved" does."""
+    """Refuse anything but a `Spectrum`. `done`, such as "saved", is what a preview cannot be."""
     if isinstance(result, Preview):
         raise InputError(f"A preview cannot be {done}; solve at this coupling first.")
+    require_type(result, Spectrum)
 
 
 def _real_array(values: np.ndarray) -> np.ndarray | None:
