@@ -172,3 +172,10 @@ def test_a_constant_on_the_diagonal_only_moves_the_scan():
 def test_a_decay_needs_a_finite_number_for_each_node(vector):
     with pytest.raises(el.InputError, match="3 finite numbers"):
         el.decay(el.Graph.from_matrix(1 - np.eye(3)), vector)
+
+
+def test_a_decay_is_fitted_above_the_noise_in_its_tail():
+    noise = 1e-9 * np.random.default_rng(0).standard_normal(401)
+    vector = np.exp(-np.abs(np.arange(401) - 200) / 3) + noise
+    chain = el.Graph.from_matrix(np.eye(401, k=1) + np.eye(401, k=-1))
+    assert el.decay(chain, vector).length == pytest.approx(3, rel=0.01)

@@ -8,7 +8,17 @@ from scipy import sparse
 
 from eigenlens.core import Graph, spectrum
 from eigenlens.core.progress import watched
-from eigenlens.core.solvers import budget, chebyshev, dispatch, isolation, light_nodes
+from eigenlens.core.solvers import (
+    budget,
+    chebyshev,
+    dense,
+    dispatch,
+    isolation,
+    light_nodes,
+    spectral_transforms,
+)
+from eigenlens.core.solvers.matrix import Family
+from eigenlens.core.spectral.operators import WALK
 
 
 def with_light_nodes(weights, share, lightness):
@@ -48,6 +58,27 @@ def test_a_small_graph_is_solved_even_if_the_iteration_fails(methods, monkeypatc
     monkeypatch.setattr(chebyshev, "PASSES", 0)
     check(spectrum(awkward_graphs.awkward("random"), 8), 8)
     assert methods == ["_by_polynomials", "dense_pairs"]
+
+
+def test_a_dense_solve_survives_the_failure_of_lapack_s_driver_for_a_few_pairs(monkeypatch):
+    def failing(*arguments, **keywords):
+        raise np.linalg.LinAlgError("Internal Error.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(dense.linalg, "eigh", failing)
+        result = spectrum(awkward_graphs.awkward("grid"), 10)
+    check(result, 10)
+
+
+def test_products_and_factors_are_counted_before_they_are_made(monkeypatch):
+    graph = awkward_graphs.awkward("random")
+    matrix = Family(graph.within, graph.between, WALK).at(1)
+    monkeypatch.setattr(spectral_transforms, "splu", None)
+    with budget.limited_to(100 * matrix.cost):
+        matrix @ np.ones((graph.n, 2))
+        assert 90 * matrix.cost < budget.work_left() < 99 * matrix.cost
+        with pytest.raises(budget.OverBudget):
+            spectral_transforms.inverse(matrix, 0.1, definite=False)
 
 
 def test_the_budget_follows_work_into_another_process():
