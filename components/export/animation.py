@@ -22,7 +22,7 @@ from ..views import lens_for
 from .exported_lens import ExportedLens
 from .figure_captions import note_of, settings_of
 from .print_figures import LINE_HEIGHT, Paper, panel_figure, printed, wrapped
-from .sharing import shared_out
+from .sharing import on_every_core
 
 COMPUTING = "Computing the frames"
 STOPS = EPS_LADDER[::4]
@@ -73,7 +73,7 @@ def stills(lens: Lens, panels: Sequence[str], paper: Paper) -> list[dict[str, An
     page = lens.changed(rank=lens.rank).page if Board(lens).view.ranked else lens.page
     query, own = query_of(lens.source, page), sum(eps < lens.eps for eps in STOPS)
     tasks = [_Sweeping(query, side, panels) for side in (STOPS[:own], STOPS[own:]) if side]
-    sides = shared_out(tasks, lens.storage, tokens_in(query), COMPUTING)
+    sides = on_every_core(tasks, lens.storage, tokens_in(query), COMPUTING)
     made = [still for side in sides for still in side]
 
     size, width = paper.caption_size, len(panels) * paper.width - 2 * CAPTION_INSET

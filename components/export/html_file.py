@@ -29,7 +29,7 @@ from ..views import lens_for
 from ..widgets.markup import action_button, attrs, markup
 from .pack import Pack, Packed
 from .scene_frames import DRAWING, Allowance, Columns, Opening, Run, SceneFrames, Selection
-from .sharing import shared_out
+from .sharing import on_every_core
 
 STYLES = ("css/style.css", "css/stage.css")
 FRAME_BYTES = 14_000_000  # compressed; with Plotly and base64 the file stays under 25 MB
@@ -165,7 +165,7 @@ def _drawn(
         sharing[source, page.absolute, page.k, page.operator, page.near][number] = query
     tasks = [_Drawing(str(min(each)), each, allowance, count > 1) for each in sharing.values()]
     tokens = {token for query in queries for token in tokens_in(query)}
-    results = shared_out(tasks, storage, tokens, DRAWING)
+    results = on_every_core(tasks, storage, tokens, DRAWING)
 
     openings = {number: each for result in results for number, each in result.openings.items()}
     scenes = [

@@ -23,6 +23,7 @@ from ...core.processes import (
     worker_processes,
 )
 from ...core.progress import report, watched
+from ...core.solvers.threads import one_numpy_thread, one_thread_pool
 from ..storage import Storage
 from ..storage.archive import Archive
 from ..storage.cache import Cache
@@ -42,7 +43,7 @@ class Task(Protocol[Result_co]):
     def __call__(self, storage: Storage) -> tuple[Result_co, Sequence["Task[Result_co]"]]: ...
 
 
-def shared_out(
+def on_every_core(
     tasks: Sequence[Task[Result]], storage: Storage, tokens: Collection[str], doing: str
 ) -> list[Result]:
     """The results of the tasks and of all that follow from them, in an order that never varies.
@@ -173,7 +174,13 @@ def _help(queue: _Queue[Any], number: int, setup: _Setup) -> None:
         queue.ended.wait(POLL_SECONDS)
     if queue.ended.is_set():
         return
-    with suppress(BrokenExecutor, OSError), worker_processes(1, _start, setup) as pool:
+    with (
+        suppress(BrokenExecutor, OSError),
+        # The caller's BLAS threads would only spin on the core that the worker needs.
+        one_thread_pool(),
+        one_numpy_thread(),
+        worker_processes(1, _start, setup) as pool,
+    ):
         if not awaited(started := pool.submit(int)) or started.exception():
             return
         while not queue.ended.is_set():

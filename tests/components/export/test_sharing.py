@@ -58,7 +58,7 @@ def test_a_worker_has_the_caller_s_data_and_what_it_fails_at_is_done_again(tmp_p
 
     heard = []
     with watched(lambda doing, fraction: heard.append((doing, fraction))):
-        results = sharing.shared_out([waiting_for(signal), reading], storage, [token], "Job")
+        results = sharing.on_every_core([waiting_for(signal), reading], storage, [token], "Job")
     assert results == ["waited", (False, b"a b", 7, 2**24, 0, True), "refused", "died"]
     assert {doing for doing, _ in heard} == {"Job"}
     assert heard == sorted(heard) and heard[0][1] == 0 and 0.5 < heard[-1][1] <= 1
@@ -81,7 +81,7 @@ def test_cancelling_ends_a_worker_in_the_middle_of_its_task(tmp_path):
             raise Cancelled
 
     with pytest.raises(Cancelled), watched(cancel_once_started):
-        sharing.shared_out([waiting_for(signal), endless], Storage(), [], "Job")
+        sharing.on_every_core([waiting_for(signal), endless], Storage(), [], "Job")
     assert not is_running()
 
 
