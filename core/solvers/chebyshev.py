@@ -8,6 +8,7 @@ is as small as the error, is computed in single precision, so the result is not 
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from ..progress import report
 from .krylov import random_rows, scout
 from .matrix import Matrix, Product
 from .rayleigh_ritz import SUFFICIENT_RESIDUAL, Ritz, column_norms, orthonormal, rayleigh_ritz
+from .tall import pieces
+from .threads import shared_out
 
 FIRST_DEGREE, LAST_DEGREE = 20, 40_000
 TRUSTED_DEGREE = 400  # before a longer filter, the caller is asked whether another method is better
@@ -31,6 +34,7 @@ GAIN = 10.0  # the most that one pass tries to shrink a residual
 SPREAD = 12.0  # the most that one vector may outgrow another that is filtered with it
 DEFLATION = 9.0  # the most that the top vector may grow before it is projected out again
 RUNAWAY = 30.0  # a correction this many times its expected size is a vector that the block lacked
+ELEMENTWISE_WORK = 20  # multiplications in BLAS that take as long as updating one entry of z
 
 
 def refined(
@@ -170,8 +174,16 @@ class Filter:
                     return change, growth, False
                 previous, change = deflated(previous), deflated(change)
             following = doubled(change)
-            following -= previous
-            following += forcing * (2 * growth).astype(np.float32)
+            add_terms = partial(_add_terms, following, previous, forcing, 2 * growth)
+            shared_out(add_terms, pieces(len(change), ELEMENTWISE_WORK * change.size))
             previous, change = change, following
             before, growth = growth, 2 * points * growth - before
         return deflated(change), growth, True
+
+
+def _add_terms(
+    product: np.ndarray, previous: np.ndarray, forcing: np.ndarray, sizes: np.ndarray, nodes: slice
+) -> None:
+    """Turn `2 A z_k` into `z_{k+1}` on these nodes, in place."""
+    product[nodes] -= previous[nodes]
+    product[nodes] += forcing[nodes] * sizes.astype(np.float32)
