@@ -1,4 +1,4 @@
-"""Makes the README's two pictures with the product itself: python docs/pictures.py"""
+"""Makes the manual's two pictures with the product itself: python docs/pictures.py"""
 
 import sys
 from pathlib import Path
@@ -11,7 +11,7 @@ from driving import Driver, chromium, running_server  # noqa: E402
 
 with sync_playwright() as playwright, running_server() as server:
     app = Driver(chromium(playwright), server.address)
-    app.open("source=migration&shows=places").judged()
+    app.open("source=migration&place=Michigan").judged()
     app.page.screenshot(path=HERE / "explore.png")
     app.open().judged().click("Save Eigenvector")
     app.page.fill("#export-width", "1000")
