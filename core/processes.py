@@ -69,7 +69,8 @@ def worker_processes(
 
 class _Pool(loky.ProcessPoolExecutor):
     def __init__(self, count: int, **options: Any) -> None:
-        super().__init__(count, **options)
+        # A worker keeps results, and loky would take that growth for a leak and restart it.
+        super().__init__(count, env={"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}, **options)
         self.count = count
 
     def submit(self, *task: Any, **named: Any) -> Future:

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from .. import limits
 from ..arguments import is_whole, require_type
 from ..errors import InputError
 from ..graph import Graph, Partition
+from ..solvers.dense import pairs_of
 from ..solving import spectrum
 from ..spectral.clustering import latent_clusters
 from ..spectral.eigengaps import cluster_count
@@ -87,9 +88,7 @@ def leading_modes(
     """
     size, scale = len(degrees), degrees**-0.5
     if size <= DENSE_BLOCK:
-        top = (max(0, size - count), size - 1)
-        values, vectors = linalg.eigh(block.toarray() * scale * scale[:, None], subset_by_index=top)
-        return values[::-1], vectors[:, ::-1]
+        return pairs_of(block.toarray() * scale * scale[:, None], min(count, size))
     found = spectrum(
         Graph.from_matrix(block * scale * scale[:, None]), count - 1, operator="adjacency"
     )

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.sparse.linalg import eigsh
 
 from ..graph import Graph
 from ..progress import report
+from ..solvers.dense import pairs_of
 from ..solving import spectrum
 from ..spectral.operators import scaled
 from .cuts import Ties, ladder, sweeps
@@ -82,20 +83,17 @@ def walk_vectors(ties: Ties, count: int, rough: bool = False) -> tuple[np.ndarra
     n, count = ties.n, min(count, ties.n)
     scale = 1 / np.sqrt(np.where(ties.degrees > 0, ties.degrees, 1))
     if n <= max(DENSE_NODES, 3 * count):
-        matrix = ties.weights.toarray() * scale * scale[:, None]
-        values, vectors = linalg.eigh(matrix, subset_by_index=(n - count, n - 1))
-        if len(values) < count:  # LAPACK may return too few if the range ends among repeated ones.
-            values, vectors = (part[..., -count:] for part in np.linalg.eigh(matrix))
-    elif rough and n > ROUGH_NODES:
+        values, vectors = pairs_of(ties.weights.toarray() * scale * scale[:, None], count)
+        return values, vectors * scale[:, None]
+    if rough and n > ROUGH_NODES:
         matrix = scaled(ties.weights, scale).astype(np.float32)
         values, vectors = eigsh(matrix, count, which="LA", tol=ROUGH_TOLERANCE, rng=0)
-    elif ties.weights.data.min() < 0:
+        return values[::-1], vectors[:, ::-1] * scale[:, None]
+    if ties.weights.data.min() < 0:
         found = spectrum(Graph.from_matrix(scaled(ties.weights, scale), signed=True), count - 1)
         return found.values, found.vectors * scale[:, None]
-    else:
-        found = spectrum(Graph.from_matrix(_pruned(ties)), count - 1)
-        return found.values, found.vectors
-    return values[::-1], vectors[:, ::-1] * scale[:, None]
+    found = spectrum(Graph.from_matrix(_pruned(ties)), count - 1)
+    return found.values, found.vectors
 
 
 def _pruned(ties: Ties) -> sparse.csr_array:
