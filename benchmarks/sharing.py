@@ -12,7 +12,7 @@ from eigenlens.components.views.view import Pace
 
 MODEL = {"count": "8", "size": "250", "p1": "0.3", "p2": "0.05", "link_density": "0.01"}
 LONG_TEST = {"query": MODEL | {"draws": "999"}, "paces": [Pace.JUDGED], "ahead": True}
-SWEEP = {"query": {"view": "sweep", "run": "1", "replicates": "20"}, "paces": [Pace.LIVE]}
+SWEEP = {"query": {"view": "sweep", "run": "1", "replicates": "20"}, "gradual": True}
 OTHERS = {"nobody": [], "a sweep": [SWEEP], "three tests of 999 draws": [LONG_TEST] * 3}
 HEAD_START_SECONDS = 8
 PATIENCE_SECONDS = 45

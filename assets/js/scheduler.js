@@ -211,7 +211,8 @@ export class Scheduler {
     const paces = partial
       ? [AHEAD]
       : [...(carried ? [] : [AHEAD]), LIVE, ...(wanted.below ? [AT_REST] : [])];
-    const asked = { ...request, paces, hurried: this.#hurried(), sliding, first: !shown };
+    const gradual = Boolean(answer.again) && painted.turn === turn;
+    const asked = { ...request, paces, hurried: this.#hurried(), sliding, gradual, first: !shown };
     const looking = setTimeout(() => this.#showEarly(mine), EARLY_MS);
     let frame = await this.feed.frame(asked, mine.stop.signal).catch(() => null);
     clearTimeout(looking);

@@ -27,6 +27,9 @@ from .jobs import Jobs
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 THREADS = 48  # most only wait for a solve, and a classroom must still find a free one
 CONNECTIONS = 400  # a browser keeps up to six open
+# NumPy gives up Python's lock for each call. Beside a thread of plain Python it then waits this
+# long to get it back, and the default of 5 ms would slow many small calls down severalfold.
+SWITCH_SECONDS = 0.0003
 # The page loads nothing from anywhere else, and the browser is told to hold it to that.
 CONTENT_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
 INDEX = """<!DOCTYPE html>
@@ -126,6 +129,7 @@ def serve(
     )
     shown = f"[{host}]" if ":" in host else host
     print(f"Eigenlens is at http://{shown}:{sockets[0].getsockname()[1]}/", flush=True)
+    sys.setswitchinterval(SWITCH_SECONDS)
     # Requests already run side by side; BLAS threads would only spin against them and the browser.
     with one_thread_pool(), one_numpy_thread():
         server.run()

@@ -57,6 +57,7 @@ class PageRequest(Settings):
     first: bool = False  # the page has just opened, so settings that are at fault are dropped
     hurried: bool = False  # a preview will do
     sliding: bool = False  # a slider made the last change, so the next may follow at once
+    gradual: bool = False  # it only asks for the next slice of gradual work
     beyond: int | None = None  # asks for the ranks verified so far, if they go beyond this one
     known: dict[str, str] = Field(default_factory=dict)  # stamps of panels that the browser has
     panel: str = ""
@@ -140,7 +141,7 @@ def frame() -> Response:
     problem = {
         k: v for k, v in ask.query.items() if k not in Page.model_fields or k in SOLVE_SETTINGS
     }
-    job = Job(ask.tab, frozenset(problem.items()), ask.kind)
+    job = Job(ask.tab, frozenset(problem.items()), ask.kind, ask.gradual)
     with jobs().running(job), in_passing(ask.hurried or ask.sliding):
         if ask.first:
             made = frames.first_frame(ask.query, ask.paces, storage())

@@ -27,13 +27,14 @@ AWAITED = (Kind.FRAME, Kind.ERRAND)
 # solve, which background work cannot slow by much.
 URGENT_SECONDS = 2.0
 # Work that is too long to start again gives way by pausing, for a multiple of the time that it has
-# just run. For another visitor the multiple is small, so that their sweep or drag cannot stall it.
+# just run. For another visitor the multiple is small, so that their drag cannot stall it.
 PAUSE_FOR_OWN_PAGE, PAUSE_FOR_OTHERS, LONGEST_PAUSE_SECONDS = 6, 1, 0.5
 # Work that has used this much CPU goes on only in one of the lanes of its kind. However many
 # visitors ask for something huge, memory then stays bounded and quick requests still get a core.
-LONG_SECONDS, LANES = 0.75, 2
-# A test against chance hands its lane to one that has had less than half as long in a lane. It
-# first gets this long, so that equal tests finish one after another rather than all at the end.
+LONG_SECONDS = 0.75
+LANES = dict.fromkeys(Kind, 2) | {Kind.VERDICTS: 1}  # one test against chance uses every core
+# A test against chance hands its lane to one that has had less than half as long in it. It first
+# gets this long, so that equal tests finish one after another rather than all at the end.
 TURN_SECONDS = 3.0
 POLL_SECONDS = 0.05
 
@@ -43,6 +44,7 @@ class Job:
     tab: str  # a random name that each open page gives itself
     problem: Hashable  # the solve that it needs
     kind: Kind
+    gradual: bool = False  # a further slice of a sweep or a fit, which other work need not mind
     started: float = field(default_factory=time.monotonic)
     cpu_at_start: float = field(default_factory=time.thread_time)
     cpu_at_report: float = field(default_factory=time.thread_time)
@@ -125,7 +127,8 @@ class Jobs:
             raise Cancelled
         before, job.cpu_at_report = job.cpu_at_report, time.thread_time()
         young = time.monotonic() - URGENT_SECONDS
-        urgent = {each.tab for each in self._all() if each.kind in AWAITED and each.started > young}
+        awaited = (each for each in self._all() if each.kind in AWAITED and not each.gradual)
+        urgent = {each.tab for each in awaited if each.started > young}
         if job.kind in AWAITED or not urgent:
             return
         if job.kind is Kind.AHEAD or (job.kind is Kind.RESTING and job.tab in urgent):
@@ -144,7 +147,7 @@ class Jobs:
                 if job.kind is not Kind.VERDICTS or job.lane_seconds < TURN_SECONDS + 2 * least:
                     return True
                 self._leave_lane(job)
-            free = LANES - sum(each.in_lane_since is not None for each in alike)
+            free = LANES[job.kind] - sum(each.in_lane_since is not None for each in alike)
             job.queued = free <= sum(_turn(each) < _turn(job) for each in queue)
             job.in_lane_since = None if job.queued else time.monotonic()
             return not job.queued

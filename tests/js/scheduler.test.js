@@ -257,8 +257,15 @@ test("the server is told when any slider made the change, so that it writes noth
 test("gradual work is asked for until it is done", async (t) => {
   const { scheduler, open, answer } = await opened(t, { again: { run: null } });
   assert.equal(scheduler.settled(), false);
-  await answer();
+  assert.equal((await answer()).gradual, true);
   assert.deepEqual([open, scheduler.settled()], [[], true]);
+});
+
+test("a change in the midst of gradual work is as urgent as any", async (t) => {
+  const { scheduler, answer } = await opened(t, { again: {} });
+  scheduler.change({ k: "20" });
+  await answer({ again: {} });
+  assert.equal((await answer()).gradual, false);
 });
 
 test("a lost server is announced and tried again", async (t) => {

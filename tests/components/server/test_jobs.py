@@ -46,7 +46,8 @@ def until(condition):
         (("a", 1, VERDICTS), ("b", 2, FRAME), False),
         (("a", 1, AHEAD), ("b", 2, FRAME), True),
         (("a", 1, RESTING), ("a", 2, FRAME), True),
-        (("a", 1, RESTING), ("b", 2, FRAME), False),  # or b's sweep would stop a's verdicts
+        (("a", 1, RESTING), ("b", 2, FRAME), False),  # or b's drag would stop a's verdicts
+        (("a", 1, AHEAD), ("b", 2, FRAME, True), False),  # a slice of b's sweep
     ],
 )
 def test_superseded_work_and_work_ahead_are_dropped(older, newer, dropped):
@@ -114,10 +115,10 @@ def test_no_number_of_other_long_jobs_holds_up_verdicts():
         assert entered.done() and jobs.progress(job.tab) is None
 
 
-def test_long_tests_against_chance_hand_their_lane_to_a_new_one_and_get_it_back():
+def test_a_long_test_against_chance_hands_its_lane_to_a_new_one_and_gets_it_back():
     jobs = Jobs()
     with ExitStack() as stack:
-        (old, _, reports), _ = long_jobs(stack, jobs, VERDICTS, 2)
+        [(old, _, reports)] = long_jobs(stack, jobs, VERDICTS, 1)
         with ExitStack() as newcomer:
             [(new, entered, _)] = long_jobs(newcomer, jobs, VERDICTS, 1)
             new.tab = "new"
