@@ -27,8 +27,8 @@ from .jobs import Jobs
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 THREADS = 48  # most only wait for a solve, and a classroom must still find a free one
 CONNECTIONS = 400  # a browser keeps up to six open
-# NumPy gives up Python's lock for each call. Beside a thread of plain Python it then waits this
-# long to get it back, and the default of 5 ms would slow many small calls down severalfold.
+# NumPy gives up Python's lock for each call. Beside a thread of plain Python it may then wait this
+# long to get it back, and the default of 5 ms is far longer than most calls take.
 SWITCH_SECONDS = 0.0003
 # The page loads nothing from anywhere else, and the browser is told to hold it to that.
 CONTENT_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
