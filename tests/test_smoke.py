@@ -23,6 +23,7 @@ LINES = {
     "community karate --seeds 1 2": 0,
     "sweep twolevel --vary eps=0.1,1 -k 10 --workers 1 -o sweep.csv": 0,
     "export karate -k 3 -o page.html": 0,
+    "prepare tour:model --disk 0": 2,
     "fetch karate": 0,
     "serve --port -1": 2,
 }
