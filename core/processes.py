@@ -63,7 +63,7 @@ def worker_processes(
     finally:
         _pools.remove(pool)
         our_end.close()
-        pool.shutdown(kill_workers=True)
+        pool.end()
         watched_end.close()
 
 
@@ -82,6 +82,13 @@ class _Pool(loky.ProcessPoolExecutor):
             return super().submit(*task, **named)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+    def end(self) -> None:
+        """Kill the workers, and drop the tasks that were on their way to them."""
+        unread = self._call_queue._reader
+        self.shutdown(kill_workers=True)
+        # Until this is closed, loky's thread waits to send a large task that nobody will read.
+        unread.close()
 
 
 def _start_worker(lifeline: Any, start: Callable[..., None] | None, arguments: tuple) -> None:

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 from functools import partial
 
@@ -70,6 +71,11 @@ def test_cancelling_ends_a_busy_worker_with_large_tasks_queued(crew):
     if sys.platform != "win32":
         with pytest.raises(ProcessLookupError):
             os.kill(worker, 0)
+    # A thread that still tried to send those tasks would hold their memory for good.
+    for thread in threading.enumerate():
+        if thread.name == "QueueFeederThread":
+            thread.join(30)
+            assert not thread.is_alive()
 
 
 def test_a_worker_starts_no_workers_of_its_own():
