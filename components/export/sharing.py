@@ -28,6 +28,7 @@ from ..storage import Storage
 from ..storage.archive import Archive
 from ..storage.cache import Cache
 from ..storage.signed_folder import SignedFolder
+from ..storage.uploads import File, Uploads
 
 Result_co = TypeVar("Result_co", covariant=True)
 Result = TypeVar("Result")
@@ -51,7 +52,8 @@ def on_every_core(
     `tokens` name the uploads that the tasks read. Progress is reported as `doing`.
     """
     queue, uploads = _Queue(tasks), storage.uploads
-    files = [(file.data, file.name) for file in map(uploads.stored, filter(uploads.has, tokens))]
+    stored = {token: uploads.stored(token) for token in tokens if uploads.has(token)}
+    files = {token: File(file.data, file.name) for token, file in stored.items()}  # without owners
     archive = storage.archive
     setup = _Setup(
         files,
@@ -86,7 +88,7 @@ def on_every_core(
 class _Setup:
     """What a worker needs for a storage that has the caller's data and keeps to its limits."""
 
-    files: list[tuple[bytes, str]]  # the content and the name of each
+    files: dict[str, File]  # by token
     given: Graph | None
     memory_bytes: int
     folder: Path
@@ -199,9 +201,7 @@ def _help(queue: _Queue[Any], number: int, setup: _Setup) -> None:
 def _start(setup: _Setup) -> None:
     global _storage
     archive = Archive(SignedFolder(setup.folder, setup.disk_bytes), setup.keeps_own_data)
-    _storage = Storage(Cache(setup.memory_bytes), given=setup.given, archive=archive)
-    for data, name in setup.files:
-        _storage.uploads.store(data, name)  # one installation gives one file the same token
+    _storage = Storage(Cache(setup.memory_bytes), Uploads(setup.files), setup.given, archive)
 
 
 def _run(task: Task[Result]) -> tuple[Result, Sequence[Task[Result]]]:

@@ -8,7 +8,6 @@ signature, and is never loaded. No fault of the disk is an error, since all of i
 import hmac
 import os
 import re
-import secrets
 import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -18,8 +17,8 @@ import numpy as np
 import platformdirs
 
 from ...core.writing import write_whole
+from .key_files import kept_key
 
-KEY_BYTES = 32
 ALIGNMENT = 64  # each part starts at a multiple of this, so that arrays can be used where they lie
 SMALLEST_FILE = 50_000  # a file counts as at least this many bytes, which bounds their number
 LARGEST_SHARE = 0.25  # of the capacity, for one file
@@ -94,22 +93,11 @@ class SignedFolder:
                 self.remove(name)
 
     def _signature(self, name: str, pieces: Iterable[bytes | memoryview]) -> bytes:
-        signature = hmac.new(_key(), name.encode(), "sha256")
+        # The key is read each time, so that processes which each made one at once agree afterwards.
+        signature = hmac.new(kept_key(key_file()), name.encode(), "sha256")
         for piece in pieces:
             signature.update(piece)
         return signature.digest().ljust(ALIGNMENT, b"\0")
-
-
-def _key() -> bytes:
-    """Read each time, so that processes which each made a key at once agree from then on."""
-    path = key_file()
-    with suppress(FileNotFoundError):
-        if len(key := path.read_bytes()) == KEY_BYTES:
-            return key
-    path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    path.touch(0o600)
-    write_whole(path, key := secrets.token_bytes(KEY_BYTES))
-    return key
 
 
 def key_file() -> Path:

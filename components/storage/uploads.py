@@ -1,10 +1,8 @@
 """Files that visitors bring. They are held in memory, each under a name that cannot be guessed."""
 
 import hmac
-import secrets
 import threading
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PureWindowsPath
@@ -23,9 +21,9 @@ from ...core.sources.files import cache_folder
 from ...core.sources.source import Source
 from ..figures.outlines import with_county_names
 from .access import Access
+from .key_files import fresh_key, kept_key
 
 KEPT_BYTES = 512 * 2**20
-SECRET_BYTES = 32
 NAME_LETTERS = 120  # the end of a longer name is kept, since it tells the format
 ROLE_WORDS = {"file": "the graph's file", "nodes": "the node table", "items": "the table of items"}
 FILE_ROLES = tuple(ROLE_WORDS)  # the settings of an `Upload` that hold a token
@@ -41,10 +39,11 @@ class File:
 
 
 class Uploads:
-    def __init__(self) -> None:
+    def __init__(self, permanent: Mapping[str, File] | None = None) -> None:
+        """`permanent` holds, by token, files that another process has stored."""
         self._guard = threading.RLock()
         self._recent = LRUCache[str, File](KEPT_BYTES, lambda file: len(file.data) + FILE_OVERHEAD)
-        self._permanent: dict[str, File] = {}
+        self._permanent = dict(permanent or {})
 
     def store(self, data: bytes, name: str, owner: str | None = None) -> str:
         """Keep a file, and return its token. The least recently used files make room.
@@ -114,14 +113,10 @@ def _token(file: File) -> str:
 @cache
 def _secret() -> bytes:
     """This installation's key for tokens, without which a guessed file could be confirmed."""
-    path, fresh = cache_folder() / "upload-secret", secrets.token_bytes(SECRET_BYTES)
-    with suppress(OSError):
-        if path.exists() and len(kept := path.read_bytes()) == SECRET_BYTES:
-            return kept
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(0o600)
-        path.write_bytes(fresh)
-    return fresh
+    try:
+        return kept_key(cache_folder() / "upload-secret")
+    except OSError:  # tokens then last only as long as the process
+        return fresh_key()
 
 
 class Upload(Source, ReadOptions):

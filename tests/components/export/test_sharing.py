@@ -27,7 +27,9 @@ def waiting_for(signal):
     """A task that holds the caller until a worker has made the file `signal`."""
 
     def task(storage):
+        deadline = time.monotonic() + 60
         while not signal.exists():
+            assert time.monotonic() < deadline
             report("Waiting")
             time.sleep(0.01)
         return "waited", []
@@ -35,10 +37,12 @@ def waiting_for(signal):
     return task
 
 
-def test_a_worker_has_the_caller_s_data_and_what_it_fails_at_is_done_again(tmp_path):
+def test_a_worker_has_the_caller_s_data_and_what_it_fails_at_is_done_again(tmp_path, monkeypatch):
     archive, caller = Archive(SignedFolder(tmp_path, 0), own_data=True), os.getpid()
     storage = Storage(Cache(2**24), given=load(nx.path_graph(7)), archive=archive)
     token, signal = storage.uploads.store(b"a b", "mine.txt"), tmp_path / "signal"
+    # With another cache folder, or one that was deleted, the worker would make other tokens.
+    monkeypatch.setenv("EIGENLENS_CACHE", str(tmp_path / "new"))
 
     def reading(storage):
         seen = os.getpid() == caller, storage.uploads.stored(token).data, storage.given.n
