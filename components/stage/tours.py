@@ -13,7 +13,7 @@ from ...core import limits
 from ...core.errors import InputError
 from ...core.sources.source import Source
 from ..assets import ASSETS
-from ..state import MOST_STAGE_PANELS, Page, Query, Text, parse, text_of, unpacked
+from ..state import MOST_STAGE_PANELS, Page, Query, Text, packed, parse, text_of, unpacked
 from ..storage.uploads import FILE_ROLES
 from ..views import TOURS, panel_named, view_named
 from ..views.explore_comparison import COMPARING
@@ -149,16 +149,23 @@ def _setting_names(source: Source) -> set[str]:
 
 def scene_of(query: Query) -> Scene:
     """The scene for a page with these settings. Its `panels` are those that were on screen."""
-    source, page = parse(query)
-    known = _setting_names(source) - {*SCENE_KEYS, *PASSING_SETTINGS}
-    known -= {"view"} if page.view == TOURS else set()
+    _, page = parse(query)
     panels = tuple(filter(None, page.panels.split(",")))[:MOST_STAGE_PANELS]
-    if not page.present and not COMPARING & set(panels):
-        known -= {"pin"}  # on stage it would put a pinned copy beside each panel
-    settings = {name: text for name, text in query.items() if name in known}
+    settings = _lasting(query)
+    # On stage, a pin puts a copy beside each panel, which Explore shows only when it compares.
+    if settings.pop("pin", "") and (page.present or COMPARING & set(panels)):
+        settings["pin"] = packed(_lasting(unpacked(page.pin)))
     if "phase" in panels and not page.results:
         settings["run"] = "1"  # another server has to compute the diagram first
     return Scene(settings={**settings}, panels=panels, caption=page.caption)
+
+
+def _lasting(query: Query) -> dict[str, str]:
+    """The settings that a scene keeps of a view. A link may hold others, which a tour refuses."""
+    source, page = parse(query)
+    known = _setting_names(source) - {*SCENE_KEYS, *PASSING_SETTINGS}
+    known -= {"view"} if page.view == TOURS else set()
+    return {name: text for name, text in query.items() if name in known}
 
 
 @cache

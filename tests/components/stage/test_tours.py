@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eigenlens.components.stage.tours import built_in_tours, read_tour, scene_of
+from eigenlens.components.stage.tours import Tour, built_in_tours, read_tour, scene_of
 from eigenlens.core import InputError
 
 # Every later release must open this file as it stands.
@@ -95,3 +95,10 @@ def test_a_scene_of_a_diagram_runs_its_sweep_unless_it_shows_a_table():
     query = {"view": "sweep", "panels": "phase", "ran": "x"}
     assert scene_of(query).settings == {"view": "sweep", "run": "1"}
     assert scene_of(query | {"results": "token"}).settings == {"view": "sweep", "results": "token"}
+
+
+def test_a_scene_s_pinned_view_drops_what_a_tour_would_refuse():
+    pin = "source=karate&k=4&names=12ab%3Dmine.txt&utm_source=mail"
+    scene = scene_of({"source": "karate", "panels": "matched", "pin": pin})
+    tour = read_tour(Tour(scenes=[scene]).model_dump_json().encode())
+    assert tour.scenes[0].settings == {"source": "karate", "pin": "source=karate&k=4"}
