@@ -59,11 +59,11 @@ def least(curve: np.ndarray) -> int:
 
 def prefix_weights(weights: sparse.csr_array, order: np.ndarray) -> np.ndarray:
     """`s^T W s` for the indicator s of each prefix of `order`, which may leave nodes out."""
-    place = np.full(weights.shape[0], len(order))
-    place[order] = np.arange(len(order))
+    place, steps = np.full(weights.shape[0], len(order)), np.arange(len(order))
+    place[order], rows = steps, weights[order]
     # An edge is inside from the moment its later end joins.
-    joins = np.maximum(np.repeat(place, np.diff(weights.indptr)), place[weights.indices])
-    return np.cumsum(np.bincount(joins, weights.data, len(order) + 1)[:-1])
+    joins = np.maximum(np.repeat(steps, np.diff(rows.indptr)), place[rows.indices])
+    return np.cumsum(np.bincount(joins, rows.data, len(order) + 1)[:-1])
 
 
 def conductance(volume: np.ndarray, inside: np.ndarray, total: float) -> np.ndarray:

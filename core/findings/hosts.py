@@ -81,7 +81,7 @@ def host_of(result: Spectrum, rank: int, order: np.ndarray) -> Host:
     first = int(np.argmax(excess >= LEAST_EXCESS * excess.max()))
     order = order[: max(first, int(REACH * np.searchsorted(held, REACH_MASS))) + 3]
     sizes = np.arange(1, len(order) + 1)
-    inside = prefix_weights(block_of(graph, order, result.eps), sizes - 1)
+    inside = prefix_weights(graph.within, order) + result.eps * prefix_weights(graph.between, order)
     leaks = conductance(np.cumsum(degrees[order]), inside, degrees.sum())
     # Among sets that nothing leaves, the floor prefers the one with most mass.
     costs = (leaks + 1e-9) * np.sqrt(sizes)

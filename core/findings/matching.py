@@ -161,6 +161,8 @@ def follow(vector: np.ndarray, after: Spectrum, rank: int | None = None) -> tupl
     The cosine's square is their overlap. If it is negative, the rank's vector must be flipped to
     continue this one. Unless a `rank` is given, the rank with the largest overlap is taken.
     """
-    cosines = cosines_between(vector[:, None], after.vectors, after.metric)[0]
-    rank = int(np.abs(cosines).argmax()) if rank is None else min(rank, len(cosines) - 1)
-    return rank, float(cosines[rank])
+    first = 0 if rank is None else min(rank, len(after.values) - 1)
+    candidates = after.vectors if rank is None else after.vectors[:, [first]]
+    cosines = cosines_between(vector[:, None], candidates, after.metric)[0]
+    best = int(np.abs(cosines).argmax())
+    return first + best, float(cosines[best])
