@@ -3,6 +3,7 @@
 import threading
 import time
 from contextlib import contextmanager, suppress
+from itertools import count
 
 import requests
 from browsing import Driver, browser, print_table, running_server
@@ -11,11 +12,17 @@ import eigenlens as el
 from eigenlens.components.views.view import Pace
 
 MODEL = {"count": "8", "size": "250", "p1": "0.3", "p2": "0.05", "link_density": "0.01"}
-LONG_TEST = {"query": MODEL | {"draws": "999"}, "paces": [Pace.JUDGED], "ahead": True}
+TEST = {"query": MODEL | {"draws": "999"}, "paces": [Pace.JUDGED], "ahead": True}
+LONG_TEST = TEST | {"query": TEST["query"] | {"size": "1000"}}
 SWEEP = {"query": {"view": "sweep", "run": "1", "replicates": "20"}, "gradual": True}
-OTHERS = {"nobody": [], "a sweep": [SWEEP], "three tests of 999 draws": [LONG_TEST] * 3}
+OTHERS = {
+    "nobody": [],
+    "a sweep": [SWEEP],
+    "a long test": [LONG_TEST],
+    "three who test one graph after another": [TEST] * 3,
+}
 HEAD_START_SECONDS = 8
-PATIENCE_SECONDS = 45
+PATIENCE_SECONDS = 90
 
 
 def verdict_seconds(chrome, server, query):
@@ -33,13 +40,19 @@ def verdict_seconds(chrome, server, query):
 
 @contextmanager
 def visitors(server, asks):
-    """Each sends its request again and again, for a graph of its own."""
+    """Each sends its request again and again, for graphs of its own.
+
+    Gradual work takes many requests. Any other request needs a new graph each time, or its result
+    would be kept and cost nothing.
+    """
     done = threading.Event()
 
     def visit(number, ask):
-        body = ask | {"tab": str(number), "query": ask["query"] | {"seed": str(number + 1)}}
+        seeds = count(number + 1, 0 if ask.get("gradual") else len(asks))
         with suppress(requests.ConnectionError):  # the server is stopped under it
             while not done.is_set():
+                query = ask["query"] | {"seed": str(next(seeds))}
+                body = ask | {"tab": str(number), "query": query}
                 requests.post(f"{server.address}api/frame", json=body)
 
     for number, ask in enumerate(asks):

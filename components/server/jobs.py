@@ -33,8 +33,8 @@ PAUSE_FOR_OWN_PAGE, PAUSE_FOR_OTHERS, LONGEST_PAUSE_SECONDS = 6, 1, 0.5
 # visitors ask for something huge, memory then stays bounded and quick requests still get a core.
 LONG_SECONDS = 0.75
 LANES = dict.fromkeys(Kind, 2) | {Kind.VERDICTS: 1}  # one test against chance uses every core
-# A test against chance hands its lane to one that has had less than half as long in it. It first
-# gets this long, so that equal tests finish one after another rather than all at the end.
+# A test against chance keeps its lane for this long, plus twice what the newest waiting one has had.
+# A new test thus waits little, and equal tests finish one after another rather than all at the end.
 TURN_SECONDS = 3.0
 POLL_SECONDS = 0.05
 
@@ -53,14 +53,9 @@ class Job:
     held_up: bool = False  # `doing` says what it waits for
     superseded: bool = False
     cancelled: bool = False
-    queued: bool = False  # for a lane
     in_lane_since: float | None = None
-    earlier_lane_seconds: float = 0.0
-
-    @property
-    def lane_seconds(self) -> float:
-        since = self.in_lane_since
-        return self.earlier_lane_seconds + (0 if since is None else time.monotonic() - since)
+    lane_seconds: float = 0.0  # in the turns that are over
+    due: float | None = None  # while it waits for a lane, its place in the queue, as a time
 
 
 class Jobs:
@@ -141,26 +136,27 @@ class Jobs:
         """Take a lane or keep it, if it is this job's turn; otherwise join the queue."""
         with self._guard:
             alike = [each for each in self._running if each.kind is job.kind and each is not job]
-            queue = [each for each in alike if each.queued]
+            queue = {each: each.due for each in alike if each.due is not None}
+            now = time.monotonic()
             if job.in_lane_since is not None:
                 least = min((each.lane_seconds for each in queue), default=float("inf"))
-                if job.kind is not Kind.VERDICTS or job.lane_seconds < TURN_SECONDS + 2 * least:
+                turn_is_over = now - job.in_lane_since >= TURN_SECONDS + 2 * least
+                if job.kind is not Kind.VERDICTS or not turn_is_over:
                     return True
                 self._leave_lane(job)
+            # Newer jobs may pass this one, but only until it has waited for as long as it has run.
+            due = now + job.lane_seconds if job.due is None else job.due
             free = LANES[job.kind] - sum(each.in_lane_since is not None for each in alike)
-            job.queued = free <= sum(_turn(each) < _turn(job) for each in queue)
-            job.in_lane_since = None if job.queued else time.monotonic()
-            return not job.queued
+            admitted = sum(other < due for other in queue.values()) < free
+            job.in_lane_since, job.due = (now, None) if admitted else (None, due)
+            return admitted
 
     def _leave_lane(self, job: Job) -> None:
         with self._guard:
-            job.earlier_lane_seconds, job.in_lane_since = job.lane_seconds, None
+            if job.in_lane_since is not None:
+                job.lane_seconds += time.monotonic() - job.in_lane_since
+            job.in_lane_since = None
 
     def _all(self) -> list[Job]:
         with self._guard:
             return list(self._running)
-
-
-def _turn(job: Job) -> tuple[float, float]:
-    """The order of a queue: the least time in a lane so far, and then the earliest start."""
-    return job.earlier_lane_seconds, job.started

@@ -2,6 +2,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from types import SimpleNamespace
 
 import pytest
 
@@ -135,6 +136,26 @@ def test_a_long_test_against_chance_hands_its_lane_to_a_new_one_and_gets_it_back
             entered.result(30)
             assert not resumed.done()
         resumed.result(30)
+
+
+def test_a_stream_of_new_tests_against_chance_does_not_starve_an_older_one(monkeypatch):
+    clock = SimpleNamespace(now=time.monotonic(), sleep=time.sleep, thread_time=time.thread_time)
+    clock.monotonic = lambda: clock.now
+    monkeypatch.setattr("eigenlens.components.server.jobs.time", clock)
+    jobs = Jobs()
+    with ExitStack() as stack:
+        [(old, _, reports)] = long_jobs(stack, jobs, VERDICTS, 1)
+        with ExitStack() as first:
+            [(_, entered, _)] = long_jobs(first, jobs, VERDICTS, 1)
+            clock.now += TURN_SECONDS + 1
+            resumed = reports()
+            entered.result(30)
+            until(lambda: old.held_up)
+            clock.now += TURN_SECONDS + 2  # the old one has now waited for longer than it has run
+            [(_, later, _)] = long_jobs(stack, jobs, VERDICTS, 1)
+        resumed.result(10)
+        reports().result(10)  # and it gets a whole turn
+        assert not later.done()
 
 
 def test_whoever_waits_for_the_same_work_hears_how_it_is_getting_on():
