@@ -191,12 +191,14 @@ def cancel(chrome):
         alone = seconds(lambda: other.type("k", "21"))
         app.page.evaluate("eigenlens.go({count: '100', size: '100', k: '1999'})")
         app.page.wait_for_timeout(5000)
-        assert process.children()
+        # The server's other children are idle workers, which stay.
+        solver = max(process.children(), key=lambda child: child.cpu_percent(0.1))
+        assert solver.cpu_percent(0.1) > 50
         beside = seconds(lambda: other.type("k", "22"))
 
         def stop():
             app.click("Cancel")
-            while process.children():
+            while solver.is_running():
                 time.sleep(0.01)
 
         print_table(
