@@ -33,8 +33,8 @@ PAUSE_FOR_OWN_PAGE, PAUSE_FOR_OTHERS, LONGEST_PAUSE_SECONDS = 6, 1, 0.5
 # visitors ask for something huge, memory then stays bounded and quick requests still get a core.
 LONG_SECONDS = 0.75
 LANES = dict.fromkeys(Kind, 2) | {Kind.VERDICTS: 1}  # one test against chance uses every core
-# A test against chance keeps its lane for this long, plus twice what the newest waiting one has had.
-# A new test thus waits little, and equal tests finish one after another rather than all at the end.
+# A test against chance keeps its lane for this long, plus twice the least time that any waiting
+# test has run. A new test thus waits little, and equal tests do not all finish at the very end.
 TURN_SECONDS = 3.0
 POLL_SECONDS = 0.05
 

@@ -86,7 +86,7 @@ def seed_regions(lens: Lens) -> dict[str, Any]:
         for name in [node_phrase(graph, node)]
     ]
     if absent := len(seed_ids(lens.page.seeds)) - len(chosen):
-        chips.append(html.P(f"{absent} of the seeds: not in this graph.", className="hint"))
+        chips.append(html.P(f"This graph lacks {absent} of the seeds.", className="hint"))
     if not chosen:
         example = " and ".join(node_phrase(graph, node) for node in seeds_of(lens))
         chips.append(html.P(f"Example: {example}", className="hint"))
