@@ -15,6 +15,7 @@ from ..storage.given import Given
 from ..storage.uploads import FILE_ROLES, Upload
 from ..views import view_of
 from ..views.explore_scan import SCAN
+from ..views.sweep_plan import diagram_settings
 
 GIVEN = "given"  # the variable for a graph from Python, where `graph` is taken by another
 # The other settings decide a figure. `el.figure` takes the view from the name of the panel.
@@ -146,6 +147,7 @@ def _community(lens: Lens) -> list[str]:
 
 def _drawing(lens: Lens, panel: str) -> list[str]:
     source, settings = _figure_settings(lens)
+    settings |= diagram_settings(lens) if panel == "phase" else {}
     # The verdicts may move a rank that was not chosen. A place needs none, and may have none.
     if view_of(lens).ranked and lens.place is None:
         settings["rank"] = lens.rank

@@ -270,7 +270,8 @@ def stills() -> Response:
 
 @api.post("/scene")
 def scene() -> Response:
-    return answer(tours.scene_of(tour_data.on_files(asked().query, storage())).model_dump())
+    query = tour_data.on_files(tours.as_drawn(asked().query, storage()), storage())
+    return answer(tours.scene_of(query).model_dump())
 
 
 @api.post("/rehearsal")

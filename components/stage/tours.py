@@ -14,9 +14,11 @@ from ...core.errors import InputError
 from ...core.sources.source import Source
 from ..assets import ASSETS
 from ..state import MOST_STAGE_PANELS, Page, Query, Text, packed, parse, text_of, unpacked
+from ..storage import Storage
 from ..storage.uploads import FILE_ROLES
-from ..views import TOURS, panel_named, view_named
+from ..views import TOURS, lens_for, panel_named, view_named
 from ..views.explore_comparison import COMPARING
+from ..views.sweep_plan import diagram_settings
 
 FORMAT, VERSION = "eigenlens-tour", 2
 FOLDER = ASSETS / "tours"
@@ -145,6 +147,14 @@ def _check_scene(scene: Scene) -> None:
 
 def _setting_names(source: Source) -> set[str]:
     return {"source", *type(source).model_fields, *Page.model_fields}
+
+
+def as_drawn(query: Query, storage: Storage) -> Query:
+    """The same view, with the settings of its diagram if the controls have changed since Run."""
+    if not query.get("ran") or "phase" not in query.get("panels", "").split(","):
+        return query
+    drawn = diagram_settings(lens_for(query, storage))
+    return {**query, **{name: text_of(value) for name, value in drawn.items()}}
 
 
 def scene_of(query: Query) -> Scene:

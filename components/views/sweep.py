@@ -16,7 +16,7 @@ from ...core.errors import InputError
 from ...core.sources import SOURCES
 from ...core.sweep import MEASURES, CouplingScan, Plan, Row
 from ...core.sweep.axes import Kind
-from ...core.sweep.measurements import ON_REQUEST, measures_of
+from ...core.sweep.measurements import measures_of
 from ..figures import ranks, sweep_plots
 from ..figures.marks import Figure
 from ..lens import Lens
@@ -29,6 +29,7 @@ from .sweep_plan import (
     USUAL_LAST_RANK,
     as_run,
     chosen_axes,
+    diagram_measure,
     is_random,
     is_started,
     last_rank,
@@ -132,9 +133,7 @@ def phase_figure(lens: Lens) -> Figure:
             f"This sweep varies {len(plan.axes)} settings; the diagram shows one or two."
         )
     limits.require_within(plan.size // plan.replicates, MOST_CELLS, "cells in the diagram")
-    shown = chosen_measure(lens)
-    if not (lens.page.results or _computes(plan, shown)):
-        shown = measure(as_run(lens))
+    shown = chosen_measure(lens) if lens.page.results else diagram_measure(lens)
     summary = sweep.summarize(plan, rows, shown)
     if len(rows) == plan.size and not summary.count.any():
         raise InputError(_why_empty(rows, shown))
@@ -156,10 +155,6 @@ def _menu_title(name: str) -> str:
     return IN_MENU.get(name, MEASURES[name])
 
 
-def _computes(plan: Plan, name: str) -> bool:
-    return name not in ON_REQUEST or getattr(plan, name)
-
-
 def _why_empty(rows: list[Row], shown: str) -> str:
     if all(row.error for row in rows):
         return f"No point of this sweep is possible. {rows[0].error}"
@@ -170,7 +165,7 @@ def _awaiting_run(lens: Lens, plan: Plan) -> str:
     """What the controls ask for and the diagram lacks, since it was run before they changed."""
     if lens.page.results:
         return ""
-    wanted = [] if _computes(plan, measure(lens)) else [f"“{_menu_title(measure(lens))}”"]
+    wanted = [] if diagram_measure(lens) == measure(lens) else [f"“{_menu_title(measure(lens))}”"]
     if last_rank(lens) != plan.k:
         wanted.append(f"last rank {last_rank(lens)} in place of {plan.k}")
     return f"press Run for {' and '.join(wanted)}" if wanted else ""

@@ -142,6 +142,21 @@ def as_run(lens: Lens) -> Lens:
     return lens
 
 
+def diagram_measure(lens: Lens) -> str:
+    """The measure that was chosen or, if the sweep that ran did not compute it, that sweep's."""
+    chosen, earlier = measure(lens), measure(as_run(lens))
+    return earlier if chosen in ON_REQUEST else chosen
+
+
+def diagram_settings(lens: Lens) -> dict[str, object]:
+    """The settings that make the diagram afresh, where the controls have changed since its run."""
+    earlier = as_run(lens)
+    drawn = {"k": last_rank(earlier), "measure": diagram_measure(lens)}
+    drawn["replicates"] = replicates(earlier)
+    asked = {"k": last_rank(lens), "measure": measure(lens), "replicates": replicates(lens)}
+    return {} if drawn == asked else drawn
+
+
 def is_started(lens: Lens) -> bool:
     """Whether Run is in force. It holds for the plan that it was pressed on, and for no other."""
     if not lens.page.run or lens.page.results:

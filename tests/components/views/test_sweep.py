@@ -7,7 +7,9 @@ import pytest
 
 from eigenlens.components.cli import main
 from eigenlens.components.export.print_figures import Paper, paper_figure
+from eigenlens.components.export.snippet import snippet
 from eigenlens.components.page.frames import completed, frame
+from eigenlens.components.server import create_app
 from eigenlens.components.state import patched
 from eigenlens.components.storage import Storage
 from eigenlens.components.views import lens_for, panel_named, sweep
@@ -193,6 +195,21 @@ def test_a_diagram_outlasts_a_change_of_measure_or_last_rank_and_says_what_it_la
         assert note_of(edited) == remark + plain and after == query | edit
     again, _ = framed(patched(query, {"k": "12", "measure": "spacing", "run": "1", "ran": None}))
     assert note_of(again) == "2 of 2 points"
+
+
+@pytest.mark.parametrize("edit", [{"measure": "spacing"}, {"k": "3", "measure": "ipr"}])
+def test_a_scene_and_a_snippet_give_the_diagram_that_was_seen_and_not_the_one_that_awaits_run(edit):
+    _, query = framed(ONE_AXIS | SMALL | {"across_values": "0.1,1", "replicates": "2"})
+    query |= edit | {"panels": "phase"}
+    lens = lens_for(query, STORAGE)
+    scene = create_app().server.test_client().post("/api/scene", json={"query": query}).json
+    staged = swept(**scene["settings"])
+    assert sweep.table(staged)[0] == sweep.table(lens)[0]
+    assert sweep.chosen_measure(staged) == edit["measure"].replace("spacing", "host_mass")
+    names = {}
+    exec(snippet(lens, "phase"), names)
+    seen = paper_figure(lens, "phase", Paper())
+    np.testing.assert_allclose(names["fig"].data[-1].y, seen["data"][-1]["y"])
 
 
 def test_a_link_of_an_earlier_release_still_runs():
