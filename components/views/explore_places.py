@@ -124,10 +124,8 @@ def _table(lens: Lens, found: Places, rows: Sequence[ListedPlace]) -> list[Any]:
 
     chosen, most, lines = lens.place, EXPORTED_ROWS if lens.exported else MOST_ROWS, []
     for row in rows[:most]:
-        is_chosen, depth = (
-            row.place is chosen,
-            0 if row.thread else min(row.place.depth, MOST_INDENTS),
-        )
+        is_chosen = row.place is chosen
+        depth = 0 if row.thread else min(row.place.depth, MOST_INDENTS)
         name: list[Any] = [
             html.Button(capitalized(row.name)),
             row.inside and html.Span(row.inside, className="inside excerpt"),

@@ -26,7 +26,7 @@ from ..storage.uploads import File
 from ..widgets.controls import control, controls, range_control, reading, section
 from ..widgets.markup import action_button, attrs, download_button, patch_button
 from .sweep_plan import (
-    USUAL_LAST_RANK,
+    SWEEP_LAST_RANK,
     as_run,
     chosen_axes,
     diagram_measure,
@@ -332,8 +332,8 @@ def has_diagram(lens: Lens) -> bool:
 
 def heat_figure(lens: Lens) -> Figure:
     note = (
-        f"ranks 0 to {lens.k} of {USUAL_LAST_RANK}"
-        if lens.page.k is None and lens.k < min(USUAL_LAST_RANK, lens.graph.n - 1)
+        f"ranks 0 to {lens.k} of {SWEEP_LAST_RANK}"
+        if lens.page.k is None and lens.k < min(SWEEP_LAST_RANK, lens.graph.n - 1)
         else ""
     )
     return sweep_plots.heat_figure(scan(lens), lens.graph.n, lens.eps, lens.rank, note)
@@ -347,8 +347,8 @@ def adjusted(lens: Lens) -> Lens:
     says.
     """
     lens = lens.changed(near=None)
-    if lens.page.k is None and (lens.k > USUAL_LAST_RANK or (lens.page.rank or 0) >= lens.k):
-        return lens.changed(k=USUAL_LAST_RANK)
+    if lens.page.k is None and (lens.k > SWEEP_LAST_RANK or (lens.page.rank or 0) >= lens.k):
+        return lens.changed(k=SWEEP_LAST_RANK)
     return lens
 
 

@@ -23,7 +23,7 @@ from ..widgets.controls import slider_stops
 DEFAULT_STEPS = 7
 # This is the shell's default. The lens's own suits only the loaded graph, and could cut short the
 # band of a point that has more groups.
-USUAL_LAST_RANK = Plan.model_fields["k"].default
+SWEEP_LAST_RANK = Plan.model_fields["k"].default
 REPLICATES = 3
 SPACING_REPLICATES = 20  # the spacing ratio of a small lattice is noisy
 FAULTY = "faulty"  # the stamp of settings that make no plan
@@ -90,7 +90,7 @@ def replicates(lens: Lens) -> int:
 
 def last_rank(lens: Lens) -> int:
     """The last rank that a sweep solves for, which is at least the last of its band."""
-    chosen = lens.page.k or USUAL_LAST_RANK
+    chosen = lens.page.k or SWEEP_LAST_RANK
     return min(max([chosen, *(sweep.parse_band(lens.page.band) or ())]), limits.EIGENPAIRS - 1)
 
 
@@ -144,8 +144,8 @@ def as_run(lens: Lens) -> Lens:
 
 def diagram_measure(lens: Lens) -> str:
     """The measure that was chosen or, if the sweep that ran did not compute it, that sweep's."""
-    chosen, earlier = measure(lens), measure(as_run(lens))
-    return earlier if chosen in ON_REQUEST else chosen
+    chosen = measure(lens)
+    return measure(as_run(lens)) if chosen in ON_REQUEST else chosen
 
 
 def diagram_settings(lens: Lens) -> dict[str, object]:

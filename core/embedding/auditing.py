@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arguments import require_type
 from ..counting import counted
 from ..errors import InputError
 from ..phrasing import in_a_row, node_phrase
@@ -203,7 +202,6 @@ def audit(result: Spectrum, dimensions: int = 10, places: Iterable[Place] | None
 def auditable(result: Spectrum, dimensions: int) -> int:
     """`dimensions` as an int. It raises an `InputError` unless the spectrum can supply them."""
     require_exact(result, "audited")
-    require_type(result, Spectrum)
     if result.near is not None:
         raise InputError("An embedding uses the first ranks, so solve without `near`.", "near")
     remedy = (

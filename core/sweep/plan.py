@@ -159,7 +159,6 @@ class Plan(Settings):
 
         They cannot be checked alone, since they may clash with the default of a varied setting.
         """
-        # They are judged at points of the grid, as the default of a varied one may not suit them.
         faults = []
         for place in np.linspace(0, self.size - 1, min(self.size, POINTS_TRIED)).astype(int):
             try:

@@ -107,7 +107,7 @@ def _by_columns(table: Table) -> list[str]:
         binary = {*table.texts[np.unique(table.cells[:GLANCE_ROWS, -3:])]} <= BINARY
         return ["matrix", *RECTANGULAR] if binary else ["matrix", "votes", *RECTANGULAR]
     if any(has_fractions(table.sample(j)) for j in ends):
-        unclear = _may_not_be_features(table, ends)
+        unclear = _may_not_be_features(table, ends, related)
         return ["observations", "matrix", "edges", "two-mode"] if unclear else ["observations"]
     if bare and len(np.unique(np.count_nonzero(table.cells, axis=1))) > 2:  # rows of many lengths
         return ["adjacency-list", "edges", "matrix"]
@@ -115,11 +115,11 @@ def _by_columns(table: Table) -> list[str]:
         return ["matrix", *RECTANGULAR]
     if vote_columns(table) and not shared_names:
         return ["votes", "edges"]
-    listed = _is_edge_list(table, ends, numeric)
+    listed = _is_edge_list(table, ends, related, numeric)
     return ["edges"] if listed else ["two-mode", "edges", "observations", "votes"]
 
 
-def _may_not_be_features(table: Table, ends: tuple[int, int]) -> bool:
+def _may_not_be_features(table: Table, ends: tuple[int, int], related: float) -> bool:
     """Whether columns with fractions could be something other than measurements.
 
     They could be ids such as 0704.0001, or a matrix that has lost a row or a column.
@@ -129,14 +129,14 @@ def _may_not_be_features(table: Table, ends: tuple[int, int]) -> bool:
         return names_a_row or table.keys[0] == "source"
     width = table.width - ends[0]
     like_a_matrix = abs(len(table) - width) < 2 or not square(table).diagonal().any()
-    return like_a_matrix or (width <= EDGE_COLUMNS and kinship(table, *ends) > FRACTIONAL_IDS)
+    return like_a_matrix or (width <= EDGE_COLUMNS and related > FRACTIONAL_IDS)
 
 
-def _is_edge_list(table: Table, ends: tuple[int, int], numeric: bool) -> bool:
+def _is_edge_list(table: Table, ends: tuple[int, int], related: float, numeric: bool) -> bool:
     """Whether the table is narrow enough, or repeats its ids enough, to be read without asking."""
     width = table.width - ends[0]
     narrow = width <= EDGE_COLUMNS
-    recurring = kinship(table, *ends) > 0 or not table.distinct(ends[0])
+    recurring = related > 0 or not table.distinct(ends[0])
     if not numeric:
         return narrow or recurring
     if table.header is None:  # KONECT's lists have a fourth column, which is a time

@@ -74,9 +74,8 @@ def feature_columns(roles: Roles) -> list[int]:
     places = [j for axis in ("x_column", "y_column") if (j := roles.column.get(axis)) is not None]
     skipped = {*roles.index, *roles.named(IDS)}
     likely = [j for j in roles.free() if numeric[j] and j not in skipped]
-    if steps := [j for j in likely[:GLANCE_COLUMNS] if len(likely) > 2 and _counts_steps(roles, j)][
-        :1
-    ]:
+    counting = [j for j in likely[:GLANCE_COLUMNS] if len(likely) > 2 and _counts_steps(roles, j)]
+    if steps := counting[:1]:
         roles.decisions.notes.append(f"Left out, as it counts steps: {table.title(steps[0])}.")
     if not (features := roles.take_data({*likely, *places} - {*steps})):
         raise roles.decisions.refuse("kind", "it has no columns of numbers to compare its rows by")

@@ -216,9 +216,8 @@ def _holds_moments(roles: Roles, j: int, ends: tuple[int, int]) -> bool:
     if name not in headings.LAYERS and (name or j > ends[0]):
         # A column with no heading holds times if it is in order and the same pairs keep coming
         # back.
-        again = len(np.unique(table.cells[: len(whole), ends], axis=0)) < DISTINCT_CONTACTS * len(
-            whole
-        )
+        pairs = np.unique(table.cells[: len(whole), ends], axis=0)
+        again = len(pairs) < DISTINCT_CONTACTS * len(whole)
         return not name and len({*whole}) >= FEWEST_MOMENTS and whole == sorted(whole) and again
     fine = len({*values}) > max(MOST_SPARSE_PERIODS, len(values) / 3)
     fine = fine or (has_fractions(values) and name != "layer")
